@@ -1,0 +1,1 @@
+//! Matches, suites and their statistics. Drives engines as child processes.

@@ -1,0 +1,82 @@
+//! Stones on a board, and the lines that they make.
+
+use super::{Cell, DIRECTIONS, Game, Player, Rule};
+
+/// The stones of a board, with no notion of turns.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Stones {
+    pub game: Game,
+    cells: Vec<Option<Player>>,
+}
+
+/// An unbroken row of one side's stones: `behind` of them before a cell, and `ahead` after it.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub behind: i32,
+    pub ahead: i32,
+}
+
+impl Run {
+    pub fn length(self) -> usize {
+        (self.behind + 1 + self.ahead) as usize
+    }
+}
+
+impl Stones {
+    pub fn new(game: Game) -> Self {
+        Self { game, cells: vec![None; game.area()] }
+    }
+
+    pub fn get(&self, cell: Cell) -> Option<Player> {
+        self.cells[self.game.index(cell)]
+    }
+
+    pub fn set(&mut self, cell: Cell, stone: Option<Player>) {
+        self.cells[self.game.index(cell)] = stone;
+    }
+
+    fn holds(&self, player: Player, from: Cell, direction: (i32, i32), distance: i32) -> bool {
+        self.game.step(from, direction, distance).is_some_and(|cell| self.get(cell) == Some(player))
+    }
+
+    /// The run that a stone of `player` on `cell` is, or would be, part of.
+    pub fn run(&self, player: Player, cell: Cell, direction: (i32, i32)) -> Run {
+        let reach =
+            |sign: i32| (1..).take_while(|i| self.holds(player, cell, direction, sign * i)).count() as i32;
+        Run { behind: reach(-1), ahead: reach(1) }
+    }
+
+    /// That run, if it wins under the game's rule.
+    pub fn winning_run(&self, player: Player, cell: Cell, direction: (i32, i32)) -> Option<Run> {
+        let run = self.run(player, cell, direction);
+        let (exact, longer) = (run.length() == self.game.k(), run.length() > self.game.k());
+        let shut_in = || {
+            self.holds(!player, cell, direction, -run.behind - 1)
+                && self.holds(!player, cell, direction, run.ahead + 1)
+        };
+        let wins = match self.game.rule() {
+            Rule::Freestyle => exact || longer,
+            Rule::Exact => exact,
+            Rule::Renju => exact || longer && player == Player::O,
+            Rule::Caro => longer || exact && !shut_in(),
+            Rule::CaroExact => exact && !shut_in(),
+        };
+        wins.then_some(run)
+    }
+
+    /// Whether a stone of `player` on `cell` is, or would be, part of a winning line.
+    pub fn wins(&self, player: Player, cell: Cell) -> bool {
+        DIRECTIONS.into_iter().any(|direction| self.winning_run(player, cell, direction).is_some())
+    }
+
+    /// The stones of `player` that stand in winning lines, by column and then by row.
+    pub fn winning_cells(&self, player: Player) -> Vec<Cell> {
+        let mut cells: Vec<Cell> = self
+            .game
+            .cells()
+            .filter(|&cell| self.get(cell) == Some(player) && self.wins(player, cell))
+            .collect();
+        cells.sort();
+        cells
+    }
+}

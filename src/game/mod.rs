@@ -1,0 +1,44 @@
+//! The rules: plain, checked and slow. They referee matches and are the oracle for the fast boards.
+
+mod cell;
+mod diagram;
+mod fen;
+mod lines;
+mod moves;
+mod player;
+mod position;
+pub(crate) mod renju;
+mod rules;
+#[cfg(test)]
+pub(crate) mod testing;
+
+pub use cell::Cell;
+pub(crate) use cell::DIRECTIONS;
+pub use fen::FenError;
+pub use moves::{Move, MoveError};
+pub use player::{Outcome, Player};
+pub use position::Position;
+pub use rules::{Game, GameError, Rule};
+
+/// A word of the user's, shortened and escaped so that an error stays one readable line.
+pub(crate) fn excerpt(word: &str) -> String {
+    const LONGEST: usize = 40;
+    let mut shown = String::new();
+    for letter in word.chars().take(LONGEST) {
+        if letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}') {
+            shown.extend(letter.escape_default());
+        } else {
+            shown.push(letter);
+        }
+    }
+    if word.chars().nth(LONGEST).is_some() {
+        shown.push_str("...");
+    }
+    shown
+}
+
+/// Reads decimal digits alone (no sign), saturating instead of overflowing.
+fn decimal(word: &str) -> Option<usize> {
+    let is_number = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| word.parse().unwrap_or(usize::MAX))
+}

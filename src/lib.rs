@@ -1,0 +1,16 @@
+//! An engine and exact solver for games of k in a row.
+
+mod arena;
+mod cli;
+mod engine;
+mod game;
+mod notation;
+mod protocol;
+mod search;
+mod text;
+
+#[doc(hidden)]
+pub use cli::run_command_line;
+pub use engine::*;
+pub use game::{Cell, FenError, Game, GameError, Move, MoveError, Outcome, Player, Position, Rule};
+pub use search::{Algorithm, Clock, Effort, Event, Limits, Line, Report, Score, Settings, Signals, Value};

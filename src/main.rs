@@ -1,0 +1,5 @@
+//! The `inarow` command.
+
+fn main() -> std::process::ExitCode {
+    inarow::run_command_line()
+}

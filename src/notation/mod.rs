@@ -1,0 +1,1 @@
+//! Whole positions as other programs write them.

@@ -1,0 +1,1 @@
+//! Lines to commands and replies to lines, in each dialect.

@@ -1,0 +1,47 @@
+//! The options that outlast a search.
+
+use std::time::Duration;
+
+/// Which search answers a `go`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Everything the engine has.
+    #[default]
+    Tuned,
+    /// The textbook search of every line, with no table and no extension.
+    Minimax,
+    /// The values and moves of `Minimax`, in fewer nodes.
+    AlphaBeta,
+}
+
+/// How to search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The number of threads. Only one gives repeatable results.
+    pub threads: usize,
+    /// The number of best moves to report, each with its score and line.
+    pub multi_pv: usize,
+    /// Whether the opening book may be used.
+    pub own_book: bool,
+    /// The time kept back from every move for the pipe and the caller.
+    pub move_overhead: Duration,
+    /// Which search answers.
+    pub algorithm: Algorithm,
+    /// Picks among equally good moves; 0 always takes the same one.
+    pub seed: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            threads: 1,
+            multi_pv: 1,
+            own_book: true,
+            move_overhead: Duration::from_millis(10),
+            algorithm: Algorithm::Tuned,
+            seed: 0,
+        }
+    }
+}
