@@ -1,6 +1,7 @@
 //! The command line: a file per subcommand.
 
 mod analyse;
+mod bench;
 mod completions;
 mod matches;
 mod serve;
@@ -35,6 +36,7 @@ enum Command {
     Analyse(analyse::Args),
     Suite(suite::Args),
     Match(matches::Args),
+    Bench(bench::Args),
     Completions(completions::Args),
 }
 
@@ -51,6 +53,7 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Analyse(args)) => analyse::run(args),
         Some(Command::Suite(args)) => suite::run(args),
         Some(Command::Match(args)) => matches::run(args),
+        Some(Command::Bench(args)) => bench::run(args),
         Some(Command::Completions(args)) => completions::run(args),
     };
     match outcome {

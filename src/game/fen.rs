@@ -70,31 +70,40 @@ impl Position {
         stones: impl IntoIterator<Item = (Cell, Player)>,
         to_move: Option<Player>,
     ) -> Result<Self, FenError> {
+        let stones: Vec<(Cell, Player)> = stones.into_iter().collect();
+        let [x, o] =
+            [Player::X, Player::O].map(|side| stones.iter().filter(|&&(_, player)| player == side).count());
+        let behind = if x > o { Player::O } else { Player::X };
+        let position = Self::from_any_stones(game, stones, to_move.unwrap_or(behind))?;
+        if x.abs_diff(o) > 1 {
+            Err(FenError::Counts(x, o))
+        } else if x != o && position.to_move() != behind {
+            Err(FenError::Turn(position.to_move()))
+        } else {
+            Ok(position)
+        }
+    }
+
+    /// As [`Position::from_stones`] with any counts, for dialects that allow passes and puzzles.
+    pub(crate) fn from_any_stones(
+        game: Game,
+        stones: impl IntoIterator<Item = (Cell, Player)>,
+        to_move: Player,
+    ) -> Result<Self, FenError> {
         let mut board = Stones::new(game);
-        let mut counts = [0_usize; 2];
         for (cell, player) in stones {
             if game.cell(cell.column(), cell.row()).is_none() || board.get(cell).is_some() {
                 return Err(FenError::Misplaced(cell));
             }
             board.set(cell, Some(player));
-            counts[player as usize] += 1;
         }
         let winners =
             [Player::X, Player::O].map(|player| (!board.winning_cells(player).is_empty()).then_some(player));
-        let behind = if counts[0] > counts[1] { Player::O } else { Player::X };
-        let position = Self::set_up(board, to_move.unwrap_or(behind), winners[0].or(winners[1]));
-
-        if let Some(cell) = game.cells().find(|&cell| position.stone(cell).is_some() && position.floats(cell))
-        {
-            Err(FenError::Floating(cell))
-        } else if counts[0].abs_diff(counts[1]) > 1 {
-            Err(FenError::Counts(counts[0], counts[1]))
-        } else if counts[0] != counts[1] && position.to_move() != behind {
-            Err(FenError::Turn(position.to_move()))
-        } else if winners.iter().all(Option::is_some) {
-            Err(FenError::TwoWinners)
-        } else {
-            Ok(position)
+        let position = Self::set_up(board, to_move, winners[0].or(winners[1]));
+        match game.cells().find(|&cell| position.stone(cell).is_some() && position.floats(cell)) {
+            Some(cell) => Err(FenError::Floating(cell)),
+            None if winners.iter().all(Option::is_some) => Err(FenError::TwoWinners),
+            None => Ok(position),
         }
     }
 

@@ -75,9 +75,12 @@ pub enum GameError {
     /// k is no number, under 2 or too long for the board.
     #[error("bad k '{0}'; expected a number that is at least 2 and fits on the {1}x{2} board")]
     Length(String, usize, usize),
-    /// Renju's forbidden moves are defined only for five in a row, freely placed.
-    #[error("rule renju needs k 5 and a board without gravity")]
+    /// Renju's forbidden moves are defined only for five in a row.
+    #[error("rule renju needs k 5")]
     Renju,
+    /// With gravity, any line of k or more wins.
+    #[error("rule '{0}' is for games without gravity; connect4 has only rule freestyle")]
+    Gravity(Rule),
 }
 
 /// A game of k in a row. Parses from and displays as `NAME [WxH] [k K] [rule R]`.
@@ -125,7 +128,10 @@ impl Game {
         if !(2..=width.max(height)).contains(&k) {
             return Err(GameError::Length(k.to_string(), width, height));
         }
-        if rule == Rule::Renju && (gravity || k != 5) {
+        if gravity && rule != Rule::Freestyle {
+            return Err(GameError::Gravity(rule));
+        }
+        if rule == Rule::Renju && k != 5 {
             return Err(GameError::Renju);
         }
         Ok(Self { width: width as u8, height: height as u8, k: k as u8, gravity, rule })
@@ -293,6 +299,7 @@ mod tests {
             ("connect4 7x6 8x7", "'8x7'"),
             ("gomoku rule swap", "'swap'"),
             ("renju k 4", "needs k 5"),
+            ("connect4 rule exact", "'exact'"),
         ] {
             let message = text.parse::<Game>().unwrap_err().to_string();
             assert!(message.contains(fault), "{text}: {message}");

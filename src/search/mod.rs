@@ -1,13 +1,35 @@
 //! Searching: iterative deepening, exact solving, the clock, tables and threads. No I/O.
 
+mod bench;
+mod clock;
+mod deepening;
+mod driver;
+mod exact;
 mod limits;
+mod memory;
+mod meter;
+mod perft;
+mod picker;
+mod points;
 mod report;
 mod score;
+mod searcher;
 mod settings;
 mod signals;
+mod solver;
+mod table;
+mod tables;
+mod task;
+#[cfg(test)]
+mod tests;
 
+pub(crate) use bench::bench;
 pub use limits::{Clock, Limits};
+pub(crate) use meter::STACK_BYTES;
+pub(crate) use perft::perft;
 pub use report::{Effort, Event, Line, Report};
 pub use score::{Score, Value};
+pub(crate) use searcher::{Searcher, evaluate};
 pub use settings::{Algorithm, Settings};
 pub use signals::Signals;
+pub(crate) use solver::{Question, Solution, Solver};

@@ -1,0 +1,190 @@
+//! Every row, column and diagonal as a word, and the table that reads shapes off them.
+//!
+//! The low half of a word has a bit for each X stone and the high half for each O stone. A cell off the
+//! board has both. Each half starts with [`MARGIN`] such cells, which also close the other half's far end.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering};
+
+use super::shape::{CENTRE, Goal, Shape, View};
+use super::spots::{along, coordinates, spot_of};
+use crate::board::Spot;
+use crate::game::{Game, Player, Rule};
+
+/// Also the longest reach that the table serves; it then has a million entries.
+const MARGIN: u32 = 5;
+
+/// The shapes of both sides, by the cells around a point. Filled as they are met, so nobody waits for it.
+pub(super) struct ShapeTable {
+    goals: [Goal; 2],
+    /// How far away a stone can change a cell's shape.
+    reach: u32,
+    /// As [`Lines::shapes`], inverted so that zero means unknown. Empty if `reach` is too long.
+    known: Box<[AtomicU8]>,
+}
+
+impl ShapeTable {
+    pub fn new(game: Game) -> Self {
+        let reach = game.k() as u32 - u32::from(game.rule() == Rule::Freestyle);
+        let size = if reach <= MARGIN { 1 << (4 * reach) } else { 0 };
+        let goals = [Player::X, Player::O].map(|player| Goal::new(game, player));
+        Self { goals, reach, known: std::iter::repeat_with(AtomicU8::default).take(size).collect() }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Lines {
+    words: [[u64; 64]; 4],
+    table: Arc<ShapeTable>,
+}
+
+/// One line, and a place on it.
+#[derive(Clone, Copy)]
+pub(super) struct Line {
+    word: u64,
+    place: u32,
+}
+
+impl Line {
+    /// The empty cells within `reach` of the place, itself included, as bits from `place - reach` up.
+    fn empty_nearby(self, reach: u32) -> u64 {
+        let empty = u64::from(!(self.word | self.word >> 32) as u32);
+        (empty << reach) >> self.place & ((2 << (2 * reach)) - 1)
+    }
+
+    fn view(self, side: usize) -> View {
+        let clear = [self.word as u32, (self.word >> 32) as u32]
+            .map(|half| u64::from(!half) << (CENTRE - self.place));
+        let (not_own, not_enemy) = (clear[side], clear[side ^ 1]);
+        View { own: !not_own & not_enemy, enemy: not_own & !not_enemy, wall: !not_own & !not_enemy }
+    }
+}
+
+impl Lines {
+    pub fn new(game: Game, table: Arc<ShapeTable>) -> Self {
+        let mut lines = Self { words: [[u64::MAX; 64]; 4], table };
+        for spot in game.cells().map(spot_of) {
+            lines.toggle(0, spot);
+            lines.toggle(1, spot);
+        }
+        lines
+    }
+
+    /// Puts a stone of `side` on the empty `spot`, or takes it off again.
+    pub fn toggle(&mut self, side: usize, spot: Spot) {
+        for direction in 0..4 {
+            let (line, place) = locate(spot, direction);
+            self.words[direction][line] ^= 1 << (place + 32 * side as u32);
+        }
+    }
+
+    fn line(&self, spot: Spot, direction: usize) -> Line {
+        let (line, place) = locate(spot, direction);
+        Line { word: self.words[direction][line], place }
+    }
+
+    /// The numbers of the shapes at the empty `spot`: X's in the low four bits, O's in the high four.
+    pub fn shapes(&self, spot: Spot, direction: usize) -> u8 {
+        self.table.shapes(self.line(spot, direction))
+    }
+
+    /// Calls `visit` with each empty cell whose shapes along `direction` depend on `spot`, and those shapes.
+    #[inline(always)]
+    pub fn for_each_neighbour(&self, spot: Spot, direction: usize, mut visit: impl FnMut(Spot, u8)) {
+        let (line, table) = (self.line(spot, direction), &*self.table);
+        let mut empty = line.empty_nearby(table.reach);
+        while empty != 0 {
+            let distance = empty.trailing_zeros() as i32 - table.reach as i32;
+            empty &= empty - 1;
+            let there = Line { place: line.place.wrapping_add_signed(distance), ..line };
+            visit(along(spot, direction, distance), table.shapes(there));
+        }
+    }
+
+    /// The cells along `direction` that would make five once `side` has played `spot`.
+    pub fn five_points(&self, side: usize, spot: Spot, direction: usize) -> impl Iterator<Item = Spot> {
+        let points = self.table.goals[side].five_points(self.line(spot, direction).view(side));
+        super::shape::bits(points)
+            .map(move |point| along(spot, direction, point.trailing_zeros() as i32 - CENTRE as i32))
+    }
+
+    /// The empty cells at the ends of the run that a stone of `side` on `spot` is, or would be, part of.
+    pub fn open_ends(&self, side: usize, spot: Spot, direction: usize) -> impl Iterator<Item = Spot> + use<> {
+        let view = self.line(spot, direction).view(side);
+        let is_empty =
+            move |&distance: &i32| (view.enemy | view.wall) >> CENTRE.wrapping_add_signed(distance) & 1 == 0;
+        view.run_ends().into_iter().filter(is_empty).map(move |distance| along(spot, direction, distance))
+    }
+
+    /// Renju's recursive rule, for Black on the empty `spot`. The stones end up as they were.
+    pub fn is_forbidden(&mut self, spot: Spot) -> bool {
+        let shapes = self.black_shapes(spot);
+        let count = |kind: fn(Shape) -> bool| shapes.into_iter().filter(|&shape| kind(shape)).count();
+        if shapes.contains(&Shape::Five) {
+            return false;
+        }
+        if shapes.contains(&Shape::Foul) || count(Shape::is_four) >= 2 {
+            return true;
+        }
+        if count(Shape::is_open_three) < 2 {
+            return false;
+        }
+        self.toggle(0, spot);
+        let threes =
+            (0..4).filter(|&line| shapes[line].is_open_three() && self.is_real_three(spot, line)).count();
+        self.toggle(0, spot);
+        threes >= 2
+    }
+
+    fn is_real_three(&mut self, spot: Spot, direction: usize) -> bool {
+        self.open_ends(0, spot, direction).any(|end| {
+            let shapes = self.black_shapes(end);
+            shapes[direction] == Shape::OpenFour && !shapes.contains(&Shape::Five) && !self.is_forbidden(end)
+        })
+    }
+
+    fn black_shapes(&self, spot: Spot) -> [Shape; 4] {
+        [0, 1, 2, 3].map(|direction| Shape::from_bits(self.shapes(spot, direction).into()))
+    }
+}
+
+impl ShapeTable {
+    #[inline(always)]
+    fn shapes(&self, line: Line) -> u8 {
+        if self.known.is_empty() {
+            return self.work_out(line);
+        }
+        // Both halves at once: the cells before the place, then those after it.
+        let around = line.word.rotate_right(line.place - self.reach);
+        let side = ((1_u64 << self.reach) - 1) * (1 << 32 | 1);
+        let packed = around & side | around >> 1 & side << self.reach;
+        let slot = &self.known[(packed | packed >> (32 - 2 * self.reach)) as u32 as usize];
+        match slot.load(Ordering::Relaxed) {
+            0 => {
+                let shapes = self.work_out(line);
+                slot.store(!shapes, Ordering::Relaxed);
+                shapes
+            }
+            inverted => !inverted,
+        }
+    }
+
+    #[inline(never)]
+    fn work_out(&self, line: Line) -> u8 {
+        let [x, o] = [0, 1].map(|side| self.goals[side].shape(line.view(side)) as u8);
+        x | o << 4
+    }
+}
+
+/// The line through `spot` in `direction`, and the bit of `spot` in its low half.
+#[inline(always)]
+fn locate(spot: Spot, direction: usize) -> (usize, u32) {
+    let (column, row) = coordinates(spot);
+    let (line, place) = match direction {
+        0 => (row, column),
+        1 => (column, row),
+        2 => (column + Game::MAX_SIDE - row, column),
+        _ => (column + row, column),
+    };
+    (line % 64, place as u32 + MARGIN)
+}

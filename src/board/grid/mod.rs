@@ -1,0 +1,237 @@
+//! The board of every free-placement game. Each empty cell knows what a stone of either side would make
+//! there, and a move refreshes only the cells on its four lines.
+
+mod crossing;
+mod lines;
+mod plan;
+mod shape;
+mod spots;
+mod tactics;
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use crossing::{Crossing, Rank, Shapes};
+use lines::Lines;
+use plan::Plan;
+use spots::{SpotSet, coordinates, spot_of};
+
+use super::{Board, Choice, Choices, Omitted, SPOTS, Spot, Spots, Verdict, position_key, stone_key};
+use crate::game::{Cell, Game, Position};
+
+#[derive(Clone)]
+pub(crate) struct Grid {
+    plan: Arc<Plan>,
+    /// Judging a forbidden point tries stones out, and takes them off again.
+    lines: RefCell<Lines>,
+    /// Each side's shapes at each spot; stale while a stone is there.
+    cells: Box<[[Shapes; 2]; SPOTS]>,
+    side: usize,
+    now: Totals,
+    earlier: Vec<Totals>,
+    /// The cells that moves have changed, as they were before.
+    changes: Vec<(Spot, [Shapes; 2])>,
+}
+
+/// Sums over the empty cells, by side where there are two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Totals {
+    key: u64,
+    change_count: usize,
+    empty_count: u32,
+    suspects: u32,
+    worth: [i32; 2],
+    ranks: [[u16; Rank::COUNT]; 2],
+    /// The cells that make a four or better.
+    fours: [SpotSet; 2],
+    empty: SpotSet,
+    /// Near a stone, and perhaps not empty.
+    candidates: SpotSet,
+}
+
+impl Totals {
+    #[inline(always)]
+    fn replace(&mut self, side: usize, spot: Spot, old: Crossing, new: Crossing) {
+        self.worth[side] += i32::from(new.worth - old.worth);
+        if old.rank != new.rank {
+            let ranks = &mut self.ranks[side];
+            ranks[old.rank as usize] = ranks[old.rank as usize].wrapping_sub(1);
+            ranks[new.rank as usize] = ranks[new.rank as usize].wrapping_add(1);
+            if (old.rank >= Rank::Four) != (new.rank >= Rank::Four) {
+                self.fours[side].toggle(spot);
+            }
+        }
+        self.suspects = self.suspects + u32::from(new.suspect) - u32::from(old.suspect);
+    }
+}
+
+impl Grid {
+    fn shapes(&self, side: usize, spot: Spot) -> Shapes {
+        self.cells[usize::from(spot) % SPOTS][side]
+    }
+
+    fn crossing(&self, side: usize, spot: Spot) -> Crossing {
+        self.plan.crossings[side].get(self.shapes(side, spot))
+    }
+
+    fn add_choices(&self, spots: impl Iterator<Item = Spot>, choices: &mut Choices) {
+        for spot in spots.filter(|&spot| !self.is_forbidden(spot)) {
+            let promise = self.crossing(self.side, spot).attack + self.crossing(self.side ^ 1, spot).defence;
+            choices.push(Choice { spot, promise });
+        }
+    }
+
+    /// Whether one winning line could hold both spots.
+    fn share_a_line(&self, one: Spot, other: Spot) -> bool {
+        let ((column, row), (other_column, other_row)) = (coordinates(one), coordinates(other));
+        let (across, up) = (column.abs_diff(other_column), row.abs_diff(other_row));
+        (across == 0 || up == 0 || across == up) && across.max(up) < self.plan.game.k()
+    }
+}
+
+impl Board for Grid {
+    fn new(position: &Position) -> Self {
+        let plan = Plan::of(position.game());
+        let mut lines = Lines::new(plan.game, plan.shapes.clone());
+        let mut cells = Box::new([[Shapes::default(); 2]; SPOTS]);
+        let mut now = Totals {
+            key: position_key(position, spot_of),
+            empty_count: position.empty_count() as u32,
+            candidates: plan.first_candidates,
+            ..Totals::default()
+        };
+        let mut empty = SpotSet::default();
+        for cell in plan.game.cells() {
+            let spot = spot_of(cell);
+            match position.stone(cell) {
+                None => empty.insert(spot),
+                Some(player) => {
+                    lines.toggle(player as usize, spot);
+                    now.candidates = now.candidates | plan.surroundings[usize::from(spot)];
+                }
+            }
+        }
+        for spot in empty.iter() {
+            let both = [0, 1, 2, 3].map(|direction| lines.shapes(spot, direction));
+            for side in 0..2 {
+                let shapes =
+                    (0..4).fold(Shapes::default(), |all, line| all.with(line, both[line] >> (4 * side) & 15));
+                cells[usize::from(spot)][side] = shapes;
+                now.replace(side, spot, Crossing::default(), plan.crossings[side].get(shapes));
+            }
+        }
+        now.empty = empty;
+        let side = position.to_move() as usize;
+        Self { plan, lines: lines.into(), cells, side, now, earlier: Vec::new(), changes: Vec::new() }
+    }
+
+    fn game(&self) -> Game {
+        self.plan.game
+    }
+
+    fn spot(&self, cell: Cell) -> Spot {
+        spot_of(cell)
+    }
+
+    fn cell(&self, spot: Spot) -> Cell {
+        let (column, row) = coordinates(spot);
+        self.plan.game.cell(column, row).expect("the spot is a cell")
+    }
+
+    fn play(&mut self, spot: Spot) {
+        self.earlier.push(self.now);
+        for side in 0..2 {
+            self.now.replace(side, spot, self.crossing(side, spot), Crossing::default());
+        }
+        let Self { plan, lines, cells, side, now, changes, .. } = self;
+        let lines = lines.get_mut();
+        lines.toggle(*side, spot);
+        for direction in 0..4 {
+            lines.for_each_neighbour(spot, direction, |neighbour, both| {
+                let cell = &mut cells[usize::from(neighbour) % SPOTS];
+                let old = *cell;
+                changes.push((neighbour, old));
+                *cell = [old[0].with(direction, both & 15), old[1].with(direction, both >> 4)];
+                for (side, crossings) in plan.crossings.into_iter().enumerate() {
+                    now.replace(side, neighbour, crossings.get(old[side]), crossings.get(cell[side]));
+                }
+            });
+        }
+        now.key ^= stone_key(*side, spot);
+        now.change_count = changes.len();
+        now.empty_count -= 1;
+        now.empty.toggle(spot);
+        now.candidates = now.candidates | plan.surroundings[usize::from(spot)];
+        *side ^= 1;
+    }
+
+    fn undo(&mut self, spot: Spot) {
+        self.side ^= 1;
+        self.now = self.earlier.pop().expect("a move was played");
+        self.lines.get_mut().toggle(self.side, spot);
+        for (neighbour, old) in self.changes.drain(self.now.change_count..) {
+            self.cells[usize::from(neighbour) % SPOTS] = old;
+        }
+    }
+
+    fn key(&self) -> u64 {
+        self.now.key
+    }
+
+    fn empty_count(&self) -> u32 {
+        self.now.empty_count
+    }
+
+    fn legal_moves(&self) -> Spots {
+        let spots = self.plan.game.cells().map(spot_of);
+        spots.filter(|&spot| self.now.empty.contains(spot) && !self.is_forbidden(spot)).collect()
+    }
+
+    fn wins(&self, spot: Spot) -> bool {
+        self.crossing(self.side, spot).rank == Rank::Five
+    }
+
+    fn verdict(&self) -> Option<Verdict> {
+        self.decide()
+    }
+
+    fn in_check(&self) -> bool {
+        self.has(self.side ^ 1, Rank::Five)
+    }
+
+    fn choices(&self, choices: &mut Choices) -> Omitted {
+        let (spots, omitted) = match self.defences() {
+            Some((defences, plies)) => (defences, Omitted::Lose { plies }),
+            None => (self.now.empty & self.now.candidates, Omitted::Unproven),
+        };
+        self.add_choices(spots.iter(), choices);
+        omitted
+    }
+
+    fn other_choices(&self, choices: &mut Choices) {
+        self.add_choices((self.now.empty & !self.now.candidates).iter(), choices);
+    }
+
+    fn checks(&self, previous: Option<Spot>, choices: &mut Choices) {
+        // Fours that build nothing, or have no tie to the attack so far, only multiply the orders to try.
+        let leads_on = |&spot: &Spot| match self.crossing(self.side, spot).rank {
+            Rank::Four => {
+                self.plan.game.rule() == crate::game::Rule::Renju && self.side == 1 && previous.is_none()
+            }
+            Rank::FourPlus => previous.is_none_or(|previous| self.share_a_line(previous, spot)),
+            _ => true,
+        };
+        self.add_choices(self.now.fours[self.side].iter().filter(leads_on), choices);
+    }
+
+    fn evaluate(&self) -> i32 {
+        const LIMIT: i32 = 10_000;
+        // Having the move makes our shapes worth more than theirs.
+        let [ours, theirs] = [self.side, self.side ^ 1].map(|side| self.now.worth[side]);
+        (ours + ours / 4 - theirs).clamp(-LIMIT, LIMIT)
+    }
+
+    fn wants_pruning(&self) -> bool {
+        !Plan::is_small(self.plan.game)
+    }
+}

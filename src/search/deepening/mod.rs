@@ -1,0 +1,189 @@
+//! Iterative deepening: the root moves, searched one ply deeper each time.
+
+mod alpha_beta;
+mod selectivity;
+mod textbook;
+
+use std::cmp::Reverse;
+
+use alpha_beta::{AlphaBeta, Window};
+use textbook::Textbook;
+pub(super) use textbook::leaf_value;
+
+use super::meter::{Meter, Stopped};
+use super::points::{self, INFINITE, Points, WON};
+use super::table::Table;
+use super::task::Task;
+use super::{Algorithm, Line, Score, Value};
+use crate::board::{Board, Choices, Omitted, Spot, Verdict};
+
+#[derive(Clone)]
+struct RootMove {
+    /// Starts with the move. Complete only for the best `multi_pv` moves.
+    line: Vec<Spot>,
+    points: Points,
+    /// Whether the board thinks it worth a look while another move holds.
+    is_candidate: bool,
+}
+
+/// The state of one thread's deepening, which can pause and go on.
+#[derive(Clone)]
+pub(super) struct Deepening<'a, B> {
+    search: AlphaBeta<'a, B>,
+    textbook: Option<Textbook<B>>,
+    /// Best first.
+    moves: Vec<RootMove>,
+    /// The order in which the textbook tries them.
+    plain_order: Vec<Spot>,
+    multi_pv: usize,
+    /// The last depth completed.
+    pub depth: u32,
+}
+
+impl<'a, B: Board> Deepening<'a, B> {
+    pub fn new(board: B, task: &Task, table: &'a Table) -> Self {
+        let plain_order: Vec<Spot> = task.moves.iter().map(|played| board.spot(played.cell())).collect();
+        let textbook = match task.settings.algorithm {
+            _ if task.limits.solve => None,
+            Algorithm::Tuned => None,
+            Algorithm::Minimax => Some(Textbook::new(board.clone(), task.position, false)),
+            Algorithm::AlphaBeta => Some(Textbook::new(board.clone(), task.position, true)),
+        };
+        let moves = first_order(&board, task.varied(plain_order.clone()));
+        Self {
+            search: AlphaBeta::new(board, table),
+            textbook,
+            moves,
+            plain_order,
+            multi_pv: task.multi_pv(),
+            depth: 0,
+        }
+    }
+
+    pub fn is_textbook(&self) -> bool {
+        self.textbook.is_some()
+    }
+
+    pub fn seldepth(&self) -> u32 {
+        self.search.seldepth.max(self.depth)
+    }
+
+    /// Searches one ply deeper. If stopped, it keeps any move already shown to be better.
+    pub fn deepen(&mut self, meter: &mut Meter) -> Result<(), Stopped> {
+        if self.is_textbook() {
+            self.deepen_by_the_book(meter)?;
+        } else if self.multi_pv == 1 {
+            self.find_best(0, meter)?;
+        } else {
+            // A half-finished list would mix depths and could name a move twice.
+            let before = self.moves.clone();
+            (0..self.multi_pv)
+                .try_for_each(|rank| self.find_best(rank, meter))
+                .inspect_err(|_| self.moves = before)?;
+            self.moves[..self.multi_pv].sort_by_key(|root| Reverse(root.points));
+        }
+        self.depth += 1;
+        Ok(())
+    }
+
+    /// Brings the best of the moves from `rank` on to that place.
+    fn find_best(&mut self, rank: usize, meter: &mut Meter) -> Result<(), Stopped> {
+        let known = self.moves[rank].clone();
+        let mut alpha = -INFINITE;
+        for index in rank..self.moves.len() {
+            if alpha > -WON && !self.moves[index].is_candidate {
+                continue;
+            }
+            let (spot, window) = (self.moves[index].line[0], Window { alpha, beta: INFINITE });
+            let (mut points, mut line) =
+                self.search.root_move(spot, self.depth + 1, window, index - rank, meter)?;
+            // A pruned search can miss a proof that an earlier one found, but the proof stands.
+            if index == rank && known.points >= WON && points < known.points {
+                (points, line) = (known.points, known.line.clone());
+            }
+            if points > alpha {
+                alpha = points;
+                self.moves[index] = RootMove { line, points, is_candidate: true };
+                self.moves[rank..=index].rotate_right(1);
+            }
+        }
+        Ok(())
+    }
+
+    fn deepen_by_the_book(&mut self, meter: &mut Meter) -> Result<(), Stopped> {
+        let textbook = self.textbook.as_mut().expect("a textbook algorithm is chosen");
+        let mut ranked: Vec<RootMove> = Vec::new();
+        for &spot in &self.plain_order {
+            let alpha = ranked.get(self.multi_pv - 1).map_or(-INFINITE, |root| root.points);
+            let (points, line) = textbook.root_move(spot, self.depth + 1, alpha, meter)?;
+            let place = ranked.partition_point(|root| root.points >= points);
+            ranked.insert(place, RootMove { line, points, is_candidate: true });
+        }
+        self.moves = ranked;
+        Ok(())
+    }
+
+    /// The best lines so far. There is always a first one.
+    pub fn lines(&self) -> Vec<Line> {
+        let board = &self.search.board;
+        let count = if self.depth == 0 { 1 } else { self.multi_pv };
+        let line = |root: &RootMove| {
+            let score = self.score(root.points);
+            let spots = played_out(board.clone(), root.line.clone(), score.value);
+            Line { score, moves: spots.into_iter().map(|spot| board.to_move(spot)).collect() }
+        };
+        self.moves[..count].iter().map(line).collect()
+    }
+
+    fn score(&self, points: Points) -> Score {
+        let board = &self.search.board;
+        let full_width = self.is_textbook() || !board.wants_pruning();
+        // Any quicker end would be two plies quicker, and all within the depth were seen. So is any win in one.
+        let seen = if full_width { self.depth } else { self.depth.min(1) };
+        match points::to_value(points) {
+            value @ (Value::Win(plies) | Value::Loss(plies)) => {
+                Score { value, exact: plies <= seen + 2 && seen > 0 }
+            }
+            _ if seen >= board.empty_count() => Score { value: Value::Draw, exact: true },
+            value => Score { value, exact: false },
+        }
+    }
+}
+
+/// `spots` in the order that the board likes, so that even the first is a sound move with no search at all.
+fn first_order<B: Board>(board: &B, spots: Vec<Spot>) -> Vec<RootMove> {
+    let mut choices = Choices::new();
+    let verdict = board.verdict();
+    let omitted = if verdict.is_none() { Some(board.choices(&mut choices)) } else { None };
+    let promise = |spot| match verdict {
+        Some(Verdict::Win { by, .. }) if by == spot => Some(0),
+        _ => choices.iter().find(|choice| choice.spot == spot).map(|choice| choice.promise),
+    };
+    let mut rated: Vec<(Option<i16>, Spot)> = spots.into_iter().map(|spot| (promise(spot), spot)).collect();
+    rated.sort_by_key(|&(promise, _)| Reverse(promise));
+    let root_move = |(promise, spot): (Option<i16>, Spot)| RootMove {
+        line: vec![spot],
+        points: board.evaluate(),
+        is_candidate: promise.is_some() || omitted != Some(Omitted::Unproven),
+    };
+    rated.into_iter().map(root_move).collect()
+}
+
+/// `line` with the last moves of a forced end added; the search stops where the board can see them.
+fn played_out<B: Board>(mut board: B, mut line: Vec<Spot>, value: Value) -> Vec<Spot> {
+    let (Value::Win(plies) | Value::Loss(plies)) = value else { return line };
+    for ply in 0..plies as usize {
+        if ply == line.len() {
+            let next = match board.verdict() {
+                Some(Verdict::Win { by, .. }) => Some(by),
+                _ => first_order(&board, board.legal_moves().to_vec()).first().map(|root| root.line[0]),
+            };
+            line.extend(next);
+        }
+        match line.get(ply) {
+            Some(&spot) if !board.wins(spot) => board.play(spot),
+            _ => break,
+        }
+    }
+    line
+}

@@ -1,0 +1,83 @@
+//! Exact scores, on Pascal Pons's scale, and the questions that narrow them down.
+//!
+//! A draw is 0. A win by the last or last but one stone that fits on the board is 1, by the two before them
+//! 2, and so on; a loss is the negative. Such a score does not depend on the root, so tables can share it.
+
+use crate::search::{Score, Value};
+
+/// The score of a win in `plies`, with `empty` cells now.
+pub(in crate::search) const fn win_in(plies: u32, empty: u32) -> i32 {
+    (empty + 2).saturating_sub(plies) as i32 / 2
+}
+
+/// The most plies in which a win or loss of this score ends.
+pub(super) const fn plies_of(score: i32, empty: u32) -> u32 {
+    let plies = (empty + 2).saturating_sub(2 * score.unsigned_abs());
+    // The mover wins on an odd ply and loses on an even one.
+    if (plies % 2 == 1) == (score > 0) { plies } else { plies.saturating_sub(1) }
+}
+
+/// What is proven about a position: `lower <= score <= upper`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::search) struct Bounds {
+    pub lower: i32,
+    pub upper: i32,
+}
+
+impl Bounds {
+    /// All that an unfinished position with `empty` cells can score.
+    pub const fn widest(empty: u32) -> Self {
+        Self { lower: -win_in(2, empty), upper: win_in(1, empty) }
+    }
+
+    pub const fn exactly(score: i32) -> Self {
+        Self { lower: score, upper: score }
+    }
+
+    pub const fn is_exact(self) -> bool {
+        self.lower >= self.upper
+    }
+
+    /// Whether win, draw or loss is known.
+    pub const fn is_decided(self) -> bool {
+        self.lower.signum() == self.upper.signum()
+    }
+
+    /// The `target` of the next question, "is the score at least `target`?".
+    ///
+    /// Questions about quick wins are cheap, as they limit the depth, so this leans to them and not to the middle.
+    pub fn next_target(self) -> i32 {
+        let middle = self.lower + (self.upper - self.lower) / 2;
+        1 + if middle <= 0 { middle.min(self.lower / 2) } else { middle.max(self.upper / 2) }
+    }
+
+    /// As [`Bounds::next_target`], when only win, draw or loss is wanted.
+    pub fn next_weak_target(self) -> i32 {
+        // A quick win is far cheaper to find when the question asks for one, so the first questions stay.
+        const CLOSE: i32 = 6;
+        match self.next_target() {
+            target if target.abs() > CLOSE => target,
+            _ => i32::from(self.upper > 0),
+        }
+    }
+
+    /// Takes in the answer to the question for `target`.
+    pub fn learn(&mut self, target: i32, bound: i32) {
+        if bound >= target {
+            self.lower = self.lower.max(bound);
+        } else {
+            self.upper = self.upper.min(bound);
+        }
+    }
+
+    /// The proven result, with `empty` cells on the board.
+    pub fn score(self, empty: u32) -> Option<Score> {
+        let value = match (self.lower, self.upper) {
+            (1.., _) => Value::Win(plies_of(self.lower, empty)),
+            (_, ..0) => Value::Loss(plies_of(self.upper, empty)),
+            (0, 0) => Value::Draw,
+            _ => return None,
+        };
+        Some(Score { value, exact: self.is_exact() })
+    }
+}

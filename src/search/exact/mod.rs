@@ -1,0 +1,66 @@
+//! Exact solving: yes-or-no questions to a prover, until the value is known.
+
+mod bounds;
+mod ranking;
+mod threats;
+
+pub(super) use bounds::{Bounds, win_in};
+pub(super) use ranking::Ranking;
+pub(super) use threats::ThreatProver;
+
+use super::meter::{Meter, Stopped};
+use crate::game::{Move, Outcome, Position};
+
+/// The answer to "is the score at least `target`?".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Answer {
+    /// A lower bound if it reaches the target, else an upper bound.
+    pub bound: i32,
+    /// A move that achieves the lower bound.
+    pub by: Option<Move>,
+}
+
+/// A search that proves scores. Threads that ask the same question share the work.
+pub(super) trait Prover: Sync {
+    /// `position` is unfinished, and `target` is within [`Bounds::widest`].
+    fn ask(&self, position: &Position, target: i32, meter: &mut Meter) -> Result<Answer, Stopped>;
+}
+
+/// As [`Prover::ask`], for the score that the mover gets by `played`.
+pub(super) fn ask_about(
+    prover: &dyn Prover,
+    position: &Position,
+    played: Move,
+    target: i32,
+    meter: &mut Meter,
+) -> Result<Answer, Stopped> {
+    let next = position.play(played).expect("the move is legal");
+    let reply = Bounds::widest(next.empty_count() as u32);
+    let bound = match next.outcome() {
+        Some(Outcome::Win(_)) => win_in(1, position.empty_count() as u32),
+        Some(Outcome::Draw) => 0,
+        None if -reply.upper >= target => -reply.upper,
+        None if -reply.lower < target => -reply.lower,
+        None => -prover.ask(&next, 1 - target, meter)?.bound,
+    };
+    Ok(Answer { bound, by: (bound >= target).then_some(played) })
+}
+
+/// The first of `moves` that scores at least `target`, or an upper bound on them all.
+pub(super) fn ask_among(
+    prover: &dyn Prover,
+    position: &Position,
+    moves: &[Move],
+    target: i32,
+    meter: &mut Meter,
+) -> Result<Answer, Stopped> {
+    let mut bound = i32::MIN;
+    for &played in moves {
+        let answer = ask_about(prover, position, played, target, meter)?;
+        if answer.bound >= target {
+            return Ok(answer);
+        }
+        bound = bound.max(answer.bound);
+    }
+    Ok(Answer { bound, by: None })
+}

@@ -1,0 +1,101 @@
+//! The way in to a search: it owns the tables, which outlast each search.
+
+use std::time::Instant;
+
+use super::clock::Allowance;
+use super::deepening::leaf_value;
+use super::driver::{Driver, Reporter};
+use super::meter::{Budget, Meter};
+use super::tables::{Purpose, Tables};
+use super::task::Task;
+use super::{Algorithm, Event, Limits, Report, Score, Settings, Signals, Value};
+use crate::board::with_board;
+use crate::game::{Game, Outcome, Position};
+
+pub(crate) struct Searcher {
+    hash_mb: usize,
+    /// Made when first needed, for the game at hand.
+    tables: Option<Tables>,
+}
+
+impl Default for Searcher {
+    fn default() -> Self {
+        Self { hash_mb: Self::DEFAULT_HASH_MB, tables: None }
+    }
+}
+
+impl Searcher {
+    pub const DEFAULT_HASH_MB: usize = 64;
+    pub const MAX_HASH_MB: usize = 1 << 20;
+    pub const MAX_THREADS: usize = 256;
+
+    /// Clears the tables. Returns the size really in use, which is smaller if `megabytes` cannot be had.
+    pub fn set_hash(&mut self, megabytes: usize) -> usize {
+        let game = self.tables.take().map_or_else(Game::default, |tables| tables.game);
+        self.hash_mb = megabytes.clamp(1, Self::MAX_HASH_MB);
+        self.hash_mb = self.tables_for(game).megabytes;
+        self.hash_mb
+    }
+
+    /// Forgets all that was learnt.
+    pub fn clear(&mut self) {
+        self.tables.iter_mut().for_each(Tables::clear);
+    }
+
+    /// Takes the page faults of a large table now, while no clock is running.
+    pub fn warm_up(&mut self) {
+        if self.hash_mb > Self::DEFAULT_HASH_MB {
+            self.tables.iter().for_each(Tables::touch);
+        }
+    }
+
+    fn tables_for(&mut self, game: Game) -> &mut Tables {
+        // The old tables go first, so that two sets never exist at once.
+        self.tables.take_if(|tables| tables.game != game);
+        self.tables.get_or_insert_with(|| Tables::new(game, self.hash_mb, Purpose::Play))
+    }
+
+    /// Searches until a limit, counted from `started`, or a signal ends it. The report returned is also the
+    /// last one sent. A finished game gets no lines and no events.
+    pub fn search(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        settings: &Settings,
+        signals: &Signals,
+        started: Instant,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Report {
+        let report = Task::new(position, limits, settings).map(|task| {
+            self.tables_for(position.game()).start_search();
+            let tables = &*self.tables_for(position.game());
+            let allowance = Allowance::new(limits, settings.move_overhead, position.empty_count());
+            let budget = Budget::new(signals, started, allowance)
+                .with_nodes(limits.nodes)
+                .with_pondering(limits.ponder);
+            let reporter = Reporter::new(&budget, tables, on_event);
+            let heartbeat = || reporter.beat();
+            let meter = Meter::new(&budget).with_heartbeat(&heartbeat);
+            tables.with_prover(settings.threads, settings.own_book, |prover| {
+                with_board!(position, |board| Driver::new(board, &task, &reporter, meter).run(prover))
+            })
+        });
+        let is_held_back = || limits.infinite || limits.ponder && signals.ponder_hit_at().is_none();
+        signals.wait_until(|| signals.is_stopped() || !is_held_back());
+        report.unwrap_or_default()
+    }
+}
+
+/// The score of `position` with no search.
+pub(crate) fn evaluate(position: &Position, algorithm: Algorithm) -> Score {
+    let value = match position.outcome() {
+        Some(Outcome::Draw) => Value::Draw,
+        Some(Outcome::Win(winner)) if winner == position.to_move() => Value::Win(0),
+        Some(Outcome::Win(_)) => Value::Loss(0),
+        None if algorithm == Algorithm::Tuned => {
+            Value::Estimate(with_board!(position, |board| board.evaluate()))
+        }
+        None => Value::Estimate(leaf_value(position)),
+    };
+    Score { value, exact: position.outcome().is_some() }
+}

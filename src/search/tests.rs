@@ -1,0 +1,182 @@
+//! Every search against a plain one that knows only the rules.
+
+use std::collections::HashMap;
+use std::time::Instant;
+
+use super::exact::win_in;
+use super::*;
+use crate::game::testing::{position, random_games};
+use crate::game::{Move, Outcome, Position};
+
+/// Pons's score by plain minimax over the plain rules.
+#[derive(Default)]
+pub(super) struct Oracle(HashMap<String, i32>);
+
+impl Oracle {
+    pub fn score(&mut self, position: &Position) -> i32 {
+        let fen = position.fen();
+        if let Some(&score) = self.0.get(&fen) {
+            return score;
+        }
+        let moves = position.legal_moves();
+        let wins = |&played: &Move| matches!(position.play(played).unwrap().outcome(), Some(Outcome::Win(_)));
+        let moves = moves.iter().copied().find(wins).map_or(moves, |win| vec![win]);
+        let score = moves.into_iter().map(|played| self.score_of(position, played)).max().unwrap();
+        self.0.insert(fen, score);
+        score
+    }
+
+    pub fn score_of(&mut self, position: &Position, played: Move) -> i32 {
+        let next = position.play(played).unwrap();
+        match next.outcome() {
+            Some(Outcome::Win(_)) => win_in(1, position.empty_count() as u32),
+            Some(Outcome::Draw) => 0,
+            None => -self.score(&next),
+        }
+    }
+}
+
+const SMALL_GAMES: [&str; 9] = [
+    "connect4 5x4",
+    "connect4 4x5 k 3",
+    "connect4 6x5 k 5",
+    "tictactoe",
+    "tictactoe 4x4 k 4",
+    "tictactoe 6x5 k 4",
+    "gomoku 7x4 k 4 rule exact",
+    "gomoku 6x5 k 4 rule caro",
+    "renju 7x6",
+];
+
+/// For each small game, positions that the oracle can afford.
+fn late_positions() -> impl Iterator<Item = Vec<Position>> {
+    let late = |game: &str| {
+        let most_empty = if game.starts_with("connect4") { 11 } else { 8 };
+        random_games(game, 6).into_iter().filter(|position| position.empty_count() <= most_empty).collect()
+    };
+    SMALL_GAMES.into_iter().map(late)
+}
+
+fn search(searcher: &mut Searcher, position: &Position, limits: &Limits, settings: &Settings) -> Report {
+    searcher.search(position, limits, settings, &Signals::default(), Instant::now(), &mut drop)
+}
+
+/// The line is legal, and a claimed end is real, no sooner than the truth, and reached by the line.
+fn check_line(oracle: &mut Oracle, position: &Position, line: &Line) {
+    let (truth, empty) = (oracle.score_of(position, line.moves[0]), position.empty_count());
+    let end = line.moves.iter().fold(position.clone(), |position, &played| position.play(played).unwrap());
+    let ends_in = |plies: u32, winner| {
+        line.moves.len() == plies as usize && end.outcome() == Some(Outcome::Win(winner))
+    };
+    let holds = match line.score.value {
+        Value::Win(plies) => {
+            truth >= win_in(plies, empty as u32).max(1) && ends_in(plies, position.to_move())
+        }
+        Value::Loss(plies) => {
+            -truth >= win_in(plies, empty as u32).max(1) && ends_in(plies, !position.to_move())
+        }
+        Value::Draw | Value::Estimate(_) => true,
+    };
+    assert!(
+        holds && line.score.pons(empty).is_none_or(|score| score == truth),
+        "{line:?} is {truth} in\n{position}"
+    );
+}
+
+#[test]
+fn deepening_claims_only_what_is_true() {
+    for positions in late_positions() {
+        let (mut oracle, mut searcher) = (Oracle::default(), Searcher::default());
+        for (index, position) in positions.iter().enumerate() {
+            let settings = Settings { multi_pv: [1, 3, 99][index % 3], ..Settings::default() };
+            for depth in [1, 2, 4, 11] {
+                let report = search(&mut searcher, position, &Limits::depth(depth), &settings);
+                report.lines.iter().for_each(|line| check_line(&mut oracle, position, line));
+                let claim = report.lines[0].score.pons(position.empty_count());
+                assert!(claim.is_none_or(|score| score == oracle.score(position)), "{report:?}\n{position}");
+            }
+        }
+    }
+}
+
+#[test]
+fn solving_ranks_every_move_exactly() {
+    for positions in late_positions() {
+        let (mut oracle, mut searcher) = (Oracle::default(), Searcher::default());
+        for (index, position) in positions.iter().enumerate() {
+            let settings = Settings { multi_pv: 99, seed: index as u64 % 2, ..Settings::default() };
+            let lines = search(&mut searcher, position, &Limits::solve(), &settings).lines;
+            lines.iter().for_each(|line| check_line(&mut oracle, position, line));
+            let scores: Vec<i32> =
+                lines.iter().filter_map(|line| line.score.pons(position.empty_count())).collect();
+            assert!(
+                scores.len() == position.legal_moves().len() && scores.iter().rev().is_sorted(),
+                "\n{position}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_bulk_solver_agrees_strongly_and_weakly() {
+    for positions in late_positions() {
+        let (mut oracle, solver) = (Oracle::default(), Solver::new(positions[0].game(), 1, 1, false));
+        for position in &positions {
+            let solve = |question| solver.solve(position, &question, &Signals::default()).unwrap();
+            let all = solve(Question { all_moves: true, ..Question::default() });
+            for &(played, score) in &all.moves {
+                assert_eq!(
+                    score.pons(position.empty_count()),
+                    Some(oracle.score_of(position, played)),
+                    "\n{position}"
+                );
+            }
+            let best = solve(Question { best_move: true, ..Question::default() });
+            assert_eq!((best.score, best.best), (all.score, all.best), "\n{position}");
+            let weak = solve(Question { weak: true, best_move: true, ..Question::default() });
+            let result = oracle.score(position).signum();
+            assert_eq!(weak.score.mate().map_or(0, i32::signum), result, "\n{position}");
+            assert_eq!(oracle.score_of(position, weak.best.unwrap()).signum(), result, "\n{position}");
+        }
+    }
+}
+
+#[test]
+fn textbook_alpha_beta_matches_minimax_in_fewer_nodes() {
+    let mut saved = 0;
+    for position in ["connect4", "tictactoe", "renju 5x5"].into_iter().flat_map(|game| random_games(game, 1))
+    {
+        let [minimax, alpha_beta] = [Algorithm::Minimax, Algorithm::AlphaBeta].map(|algorithm| {
+            let settings = Settings { algorithm, multi_pv: 2, ..Settings::default() };
+            search(&mut Searcher::default(), &position, &Limits::depth(3), &settings)
+        });
+        assert_eq!(minimax.lines, alpha_beta.lines, "\n{position}");
+        saved += minimax.effort.nodes.checked_sub(alpha_beta.effort.nodes).unwrap();
+    }
+    assert!(saved > 0);
+}
+
+#[test]
+fn minimax_plays_every_move_of_tic_tac_toe() {
+    let settings = Settings { algorithm: Algorithm::Minimax, ..Settings::default() };
+    let report = search(&mut Searcher::default(), &position("tictactoe", ""), &Limits::depth(9), &settings);
+    assert_eq!((report.effort.nodes, report.lines[0].score.to_string()), (549_945, "cp 0 exact".into()));
+}
+
+#[test]
+fn mates_found_with_pruning_survive_every_defence() {
+    let mut mates = 0;
+    for game in ["gomoku 7x7", "renju 7x7", "tictactoe 6x6 k 4", "gomoku 7x6 rule caro"] {
+        let (mut searcher, solver) = (Searcher::default(), Solver::new(game.parse().unwrap(), 16, 1, false));
+        for position in random_games(game, 3) {
+            let score =
+                search(&mut searcher, &position, &Limits::depth(4), &Settings::default()).lines[0].score;
+            let Some(mate) = score.mate().filter(|mate| mate.abs() <= 4) else { continue };
+            let truth = solver.solve(&position, &Question::default(), &Signals::default()).unwrap().score;
+            let is_no_later = |truth: i32| truth.signum() == mate.signum() && truth.abs() <= mate.abs();
+            assert!(truth.mate().is_some_and(is_no_later), "{score} is {truth} in\n{position}");
+            mates += 1;
+        }
+    }
+    assert!(mates > 50, "only {mates} mates were met");
+}
