@@ -1,1 +1,232 @@
 //! Whole positions as other programs write them.
+
+mod boards;
+mod fields;
+mod move_list;
+
+pub(crate) use fields::first_word;
+pub(crate) use move_list::{MoveListError, play_digits, play_words};
+use serde_json::Value;
+
+use crate::game::{Game, Position, excerpt};
+
+/// How a line spells a position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Notation {
+    /// Moves as in the protocol: `3 3 4`, or `b2 a1`
+    Moves,
+    /// Columns from 1, run together: `4455`
+    Pons,
+    /// Columns from 0, run together: `3344`
+    Digits,
+    /// Cells run together: `h8i9`
+    Pos,
+    /// Rows from the top: `7/7/7/7/3o3/3xx2 o`
+    Fen,
+    /// A Kaggle ConnectX observation: `{"board": [0, ...], "mark": 1}`
+    Kaggle,
+    /// A row of the UCI Machine Learning data set: `b,b,x,o,...`
+    Uciml,
+}
+
+/// What a line of data holds.
+pub(crate) struct Entry {
+    /// The `id` of a JSON line, or null.
+    pub id: Value,
+    pub position: Result<Position, String>,
+}
+
+impl Notation {
+    /// Whether a position is a string of column digits.
+    pub fn is_digits(self) -> bool {
+        matches!(self, Self::Pons | Self::Digits)
+    }
+
+    /// Whether the line is blank, a comment or a header. No line depends on another, so files can be cut and
+    /// joined anywhere.
+    pub fn skips(self, line: &str) -> bool {
+        let text = line.trim_start_matches(|letter| fields::is_padding(letter) || letter == '"');
+        text.is_empty()
+            || text.starts_with('#')
+            || fields::is_header(text)
+            || self == Self::Uciml && boards::is_uciml_header(text)
+    }
+
+    pub fn read(self, game: Game, line: &str) -> Entry {
+        let text = fields::unwrapped(line);
+        if !text.starts_with('{') {
+            return Entry { id: Value::Null, position: self.read_text(game, &text) };
+        }
+        // Python prints an observation with single quotes.
+        let object = serde_json::from_str::<Value>(&text)
+            .or_else(|error| serde_json::from_str(&text.replace('\'', "\"")).map_err(|_| error));
+        match object {
+            Ok(object) => Entry { position: self.read_object(game, &object), id: object["id"].clone() },
+            Err(error) => {
+                let cause = error.to_string().replace("at line 1 column", "at column");
+                Entry { id: Value::Null, position: Err(format!("bad JSON: {cause}")) }
+            }
+        }
+    }
+
+    fn read_object(self, game: Game, object: &Value) -> Result<Position, String> {
+        match (self, object["position"].as_str()) {
+            (Self::Kaggle, _) => boards::kaggle_observation(game, object),
+            (_, Some(text)) => self.read_text(game, text),
+            (_, None) => {
+                Err("expected a JSON line to have a string \"position\", or --notation kaggle".into())
+            }
+        }
+    }
+
+    fn read_text(self, game: Game, text: &str) -> Result<Position, String> {
+        let start = Position::new(game);
+        let text = fields::without_comment(text);
+        let played = match self {
+            Self::Fen => return fen(game, text),
+            Self::Kaggle => return boards::kaggle_list(game, text),
+            Self::Uciml => return boards::uciml(game, text),
+            Self::Pons => play_digits(start, fields::first_word(text)?, 1),
+            Self::Digits => play_digits(start, fields::first_word(text)?, 0),
+            Self::Moves => play_words(start, move_words(text)?),
+            Self::Pos => play_words(start, pos_words(text)?),
+        };
+        played.map_err(|error| error.to_string())
+    }
+}
+
+fn fen(game: Game, text: &str) -> Result<Position, String> {
+    let words: Vec<&str> = fields::words(text).collect();
+    Position::from_fen(game, &words.join(" ")).map_err(|error| error.to_string())
+}
+
+/// Also reads a `position` command, a list in brackets, and moves in a field each.
+fn move_words(text: &str) -> Result<impl Iterator<Item = &str>, String> {
+    let mut cells = text.split([',', ';']).filter(|cell| !cell.trim().is_empty());
+    if cells.clone().count() > 1 && cells.any(|cell| cell.split_whitespace().count() > 1) {
+        return Err(
+            "both spaces and commas or semicolons split this line, so where its moves end is unclear; \
+                    expected the moves alone"
+                .into(),
+        );
+    }
+    let is_preamble =
+        |word: &&str| ["position", "startpos", "moves", "-"].iter().any(|w| w.eq_ignore_ascii_case(word));
+    Ok(fields::words(text).skip_while(is_preamble))
+}
+
+/// Labels may follow the string, unless they could be more of its moves.
+fn pos_words(text: &str) -> Result<Vec<&str>, String> {
+    let first = fields::first_word(text)?;
+    let mut moves = cell_names(if first == "-" { "" } else { first });
+    let others: Vec<&str> = fields::words(text).skip(1).collect();
+    let is_cell = |name: &&str| {
+        name.starts_with(|letter: char| letter.is_ascii_alphabetic())
+            && name.ends_with(|digit: char| digit.is_ascii_digit())
+    };
+    let are_moves = |word: &&str| cell_names(word).iter().all(is_cell);
+    match others.iter().take_while(|word| are_moves(word)).count() {
+        0 => {}
+        count if moves.len() == 1 => moves.extend(others[..count].iter().flat_map(|word| cell_names(word))),
+        1 if others.len() > 1 => {}
+        _ => {
+            return Err(format!(
+                "unclear whether '{}' is a move; expected the moves run together",
+                excerpt(others[0])
+            ));
+        }
+    }
+    Ok(moves)
+}
+
+/// Cuts before each letter.
+fn cell_names(mut word: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    while !word.is_empty() {
+        let next = word.char_indices().skip(1).find(|(_, letter)| letter.is_alphabetic());
+        let name;
+        (name, word) = word.split_at(next.map_or(word.len(), |(index, _)| index));
+        names.push(name);
+    }
+    names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Notation::*;
+    use super::*;
+
+    const SMALL: &str = "connect4 4x2 k 3";
+
+    fn read(notation: Notation, game: &str, line: &str) -> Result<String, String> {
+        assert!(!notation.skips(line), "{line}");
+        notation.read(game.parse().unwrap(), line).position.map(|position| position.fen())
+    }
+
+    #[test]
+    fn every_spelling_gives_the_same_board() {
+        for (notation, lines) in [
+            (Moves, &["1 1 2", "b B2 P@c1", "1,1,2,,", "[1, 1, 2]", "\"1 1 2\";;", "1\t1\t2 # note"][..]),
+            (Moves, &["position startpos moves 1 1 2", r#"{"position": "1 1 2"}"#]),
+            (Pons, &["223", " 223 -4 more", "223,18", "\"223\",\"18\"", "223\t1", "223;1", "'223"]),
+            (Digits, &["112", "112 0"]),
+            (Pos, &["b1b2c1", "B1B2C1", "b1 b2 c1", "b1b2c1 d1 13", "b1b2c1,win"]),
+            (Fen, &["1o2/1xx1", "1O2/1XX1,o", "\"1o2/1xx1 o\","]),
+            (Uciml, &["b,b,x,o,x,b,b,b,win", "B;B;X;O;X;B;B;B", r#""b","b","x","o","x","b","b","b","loss""#]),
+            (Kaggle, &["[0,2,0,0,0,1,1,0]", "0,2,0,0,0,1,1,0", "{'board': [0,2,0,0,0,1,1,0], 'mark': 2}"]),
+            (Kaggle, &[r#""{""board"": [0,2,0,0,0,1,1,0]}""#]),
+            (Kaggle, &[r#"{"observation": {"board": [0,2,0,0,0,1,1,0]}, "configuration": {"inarow": 3}}"#]),
+        ] {
+            for line in lines {
+                assert_eq!(read(notation, SMALL, line).as_deref(), Ok("1o2/1xx1 o"), "{line}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_dash_is_the_empty_board() {
+        for notation in [Moves, Pons, Digits, Pos] {
+            assert_eq!(read(notation, SMALL, "-").as_deref(), Ok("4/4 x"));
+        }
+    }
+
+    #[test]
+    fn refusals_give_the_cause() {
+        for (notation, line, cause) in [
+            (Moves, "1 1 2,3", "unclear"),
+            (Moves, "112", "spaces between"),
+            (Moves, r#"{"board": []}"#, "--notation kaggle"),
+            (Pons, "220", "move 3: '0' is not a column; expected a digit in 1..4"),
+            (Pons, "222", "move 3: column 2 is full"),
+            (Pons, "2.2E+02", "'.'"),
+            (Pons, ",18", "first field is empty"),
+            (Digits, "0é", "move 2: 'é'"),
+            (Digits, "001122", "move 6: '2' comes after the end"),
+            (Pos, "b1b2 c1", "unclear whether 'c1'"),
+            (Pos, "b1z9", "move 2: 'z9'"),
+            (Uciml, "b,b,x,o", "4 cells; expected 8"),
+            (Uciml, "b,b,x,o,x,b,b,b,b", "9 cells; expected 8"),
+            (Uciml, "b,b,x,o,q,b,b,b", "'q'"),
+            (Uciml, "b,x,b,b,b,b,b,b", "floating"),
+            (Kaggle, "[0,0,0,0,0,0,0,3]", "'3'"),
+            (Kaggle, r#"{"board": [0,0,0,0,0,0,0,1], "mark": 1}"#, "cannot be the side to move"),
+            (Kaggle, r#"{"board": [0,0,0,0,0,0,0,0], "mark": 0}"#, "mark '0'"),
+            (Kaggle, r#"{"board": [0,0,0,0,0,0,0,0], "columns": 2, "rows": 4}"#, "'connect4 2x4 k 3'"),
+            (Kaggle, r#"{"mark": 1}"#, "\"board\""),
+            (Kaggle, r#"{"board": [0"#, "bad JSON"),
+        ] {
+            let message = read(notation, SMALL, line).unwrap_err();
+            assert!(message.contains(cause), "{line}: {message}");
+        }
+    }
+
+    #[test]
+    fn headers_and_empty_rows_are_no_positions() {
+        for line in ["", " ;; ", "\"\",\"\"", "# 1 1", "\"# a, b\",", "Position,Score", "\"moves\"", "sep=;"]
+        {
+            assert!(Moves.skips(line) && Pons.skips(line), "{line}");
+        }
+        assert!(Uciml.skips("a1,a2,a3,class") && Uciml.skips("pos_01,pos_02,winner"));
+        assert!(!Moves.skips("position startpos") && !Moves.skips("moves d d") && !Pons.skips("oops"));
+    }
+}

@@ -1,0 +1,63 @@
+//! What spreadsheets and other programs wrap around a position.
+
+use std::borrow::Cow;
+
+const DELIMITERS: [char; 2] = [',', ';'];
+
+pub(super) fn is_padding(letter: char) -> bool {
+    letter.is_whitespace() || DELIMITERS.contains(&letter)
+}
+
+/// The line without empty fields at its end, and without its quotes if it is one quoted field.
+pub(super) fn unwrapped(line: &str) -> Cow<'_, str> {
+    let text = line.trim_start().trim_end_matches(is_padding);
+    match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
+        Some(inner) if !inner.replace("\"\"", "").contains('"') => inner.trim().replace("\"\"", "\"").into(),
+        _ => text.into(),
+    }
+}
+
+pub(super) fn without_comment(text: &str) -> &str {
+    text.split_once('#').map_or(text, |(before, _)| before)
+}
+
+/// The words of every field, less the quotes around them and the brackets around a list.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    let text = text.trim();
+    let text = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).unwrap_or(text);
+    text.split(is_padding).map(|word| word.trim_matches(['"', '\''])).filter(|word| !word.is_empty())
+}
+
+/// Taking the next word for an empty field would read a score as a position.
+pub(crate) fn first_word(text: &str) -> Result<&str, String> {
+    if text.trim_start_matches('"').starts_with(DELIMITERS) {
+        return Err("the first field is empty; expected a position, or '-' for the empty board".into());
+    }
+    Ok(words(text).next().unwrap_or_default())
+}
+
+/// Whether the line names columns: the first as positions are called, and none as a move is spelt.
+pub(super) fn is_header(text: &str) -> bool {
+    const NAMES: [&str; 12] = [
+        "position",
+        "positions",
+        "moves",
+        "sequence",
+        "input",
+        "board",
+        "fen",
+        "pos",
+        "pons",
+        "digits",
+        "game",
+        "sep=",
+    ];
+    let is_name = |word: &str| {
+        word.chars().take(2).filter(|letter| letter.is_alphabetic()).count() == 2
+            && !word.eq_ignore_ascii_case("startpos")
+    };
+    let mut words = words(text);
+    text.starts_with(char::is_alphabetic)
+        && words.next().is_some_and(|first| NAMES.iter().any(|name| name.eq_ignore_ascii_case(first)))
+        && words.all(is_name)
+}

@@ -1,0 +1,43 @@
+//! What the targets in `fuzz/` call. Compiled only for them.
+
+use std::time::Instant;
+
+use clap::ValueEnum;
+
+use super::{Dialect, Gomocup, Input, Replies, Uci};
+use crate::game::Game;
+use crate::notation::Notation;
+use crate::text::Lines;
+
+/// Runs `input` as a session in each dialect, stopping every search as it begins.
+pub fn session(input: &[u8]) {
+    converse(Uci::new(Game::default()), input);
+    converse(Gomocup::new(None), input);
+}
+
+fn converse(mut dialect: impl Dialect, input: &[u8]) {
+    let mut replies = Replies::default();
+    for line in Lines::new(input).map_while(Result::ok) {
+        // These are read, but running them would take the fuzzer's time or memory.
+        let is_costly =
+            ["bench", "hash", "thread"].iter().any(|word| line.text.to_lowercase().contains(word));
+        for input in dialect.read(line).into_iter().filter(|_| !is_costly) {
+            let Input::Command(command) = input else { continue };
+            if let Some(running) = dialect.run(command, Instant::now(), &mut replies) {
+                running.watch.signals.stop();
+                running.watch.events.iter().for_each(|event| dialect.report(event, &mut replies));
+                dialect.finish(&mut replies);
+            }
+        }
+    }
+    assert!(!replies.take().contains(|letter: char| letter.is_control() && letter != '\n'));
+}
+
+/// Reads `line` in each notation of the data tools.
+pub fn notations(game: Game, line: &str) {
+    for notation in Notation::value_variants().iter().filter(|notation| !notation.skips(line)) {
+        if let Err(error) = notation.read(game, line).position {
+            assert!(!error.contains(char::is_control));
+        }
+    }
+}

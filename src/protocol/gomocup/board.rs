@@ -1,0 +1,144 @@
+//! The board as a Gomocup manager describes it: stones in any order and number, with no rule attached.
+
+use std::fmt;
+
+use crate::game::{Cell, Game, Player, Position};
+
+/// `x,y` from 0. As in `pos` strings, y is the rank less one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Point {
+    pub x: i64,
+    pub y: i64,
+}
+
+impl Point {
+    const PASS: Self = Self { x: -1, y: -1 };
+}
+
+impl From<Cell> for Point {
+    fn from(cell: Cell) -> Self {
+        Self { x: cell.column() as i64, y: cell.row() as i64 }
+    }
+}
+
+impl fmt::Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.x, self.y)
+    }
+}
+
+/// A line of `BOARD`, which tells whose a stone is but not its colour.
+#[derive(Clone, Copy)]
+pub(crate) struct Stone {
+    pub point: Point,
+    pub is_own: bool,
+}
+
+pub(super) struct Board {
+    size: (usize, usize),
+    stones: Vec<(Cell, Player)>,
+    to_move: Player,
+}
+
+impl Board {
+    pub fn new(size: (usize, usize)) -> Self {
+        Self { size, stones: Vec::new(), to_move: Player::X }
+    }
+
+    /// The brain is to move. Its colour follows from the counts, or failing that from the first stone.
+    pub fn with_own_turn(size: (usize, usize), stones: &[Stone]) -> Result<Self, String> {
+        let own = match own_lead(stones) {
+            0 => Player::X,
+            -1 => Player::O,
+            _ => own_by_first(stones),
+        };
+        Ok(Self { to_move: own, ..Self::of(size, stones, own)? })
+    }
+
+    /// Either side may be to move: the one with fewer stones, or else Black.
+    pub fn with_turn_by_count(size: (usize, usize), stones: &[Stone]) -> Result<Self, String> {
+        let lead = own_lead(stones);
+        let own = match lead {
+            1 => Player::X,
+            -1 => Player::O,
+            _ => own_by_first(stones),
+        };
+        let to_move = match lead {
+            ..0 => own,
+            0 => Player::X,
+            1.. => !own,
+        };
+        Ok(Self { to_move, ..Self::of(size, stones, own)? })
+    }
+
+    /// The stones of a swap2 opening, whose colours alternate.
+    pub fn of_swap2(size: (usize, usize), stones: &[Stone]) -> Result<Self, String> {
+        if ![0, 3, 5].contains(&stones.len()) {
+            return Err(format!("SWAP2BOARD has {} stones; expected 0, 3 or 5", stones.len()));
+        }
+        let mut board = Self::new(size);
+        stones.iter().try_for_each(|stone| board.play(stone.point))?;
+        Ok(board)
+    }
+
+    fn of(size: (usize, usize), stones: &[Stone], own: Player) -> Result<Self, String> {
+        let mut board = Self::new(size);
+        for stone in stones {
+            board.to_move = if stone.is_own { own } else { !own };
+            board.play(stone.point)?;
+        }
+        Ok(board)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.stones.is_empty()
+    }
+
+    /// Puts down a stone of the side to move, unless `point` is a pass.
+    pub fn play(&mut self, point: Point) -> Result<(), String> {
+        if point != Point::PASS {
+            let cell = self.cell(point)?;
+            if self.index_of(cell).is_some() {
+                return Err(format!("{point} is occupied"));
+            }
+            self.stones.push((cell, self.to_move));
+        }
+        self.to_move = !self.to_move;
+        Ok(())
+    }
+
+    pub fn take_back(&mut self, point: Point) -> Result<(), String> {
+        self.to_move = if point == Point::PASS {
+            !self.to_move
+        } else {
+            let index = self.index_of(self.cell(point)?).ok_or_else(|| format!("{point} holds no stone"))?;
+            self.stones.remove(index).1
+        };
+        Ok(())
+    }
+
+    pub fn position(&self, game: Game) -> Result<Position, String> {
+        Position::from_any_stones(game, self.stones.iter().copied(), self.to_move)
+            .map_err(|error| error.to_string())
+    }
+
+    fn index_of(&self, cell: Cell) -> Option<usize> {
+        self.stones.iter().position(|&(taken, _)| taken == cell)
+    }
+
+    fn cell(&self, point: Point) -> Result<Cell, String> {
+        let (width, height) = self.size;
+        let within = |place: i64, length| usize::try_from(place).ok().filter(|&place| place < length);
+        let cell = within(point.x, width).zip(within(point.y, height)).and_then(|(x, y)| Cell::new(x, y));
+        cell.ok_or_else(|| format!("{point} is off the board; expected 0,0 to {},{}", width - 1, height - 1))
+    }
+}
+
+/// How many more turns the brain has had than its opponent.
+fn own_lead(stones: &[Stone]) -> i32 {
+    stones.iter().map(|stone| if stone.is_own { 1 } else { -1 }).sum()
+}
+
+fn own_by_first(stones: &[Stone]) -> Player {
+    if stones.first().is_none_or(|stone| stone.is_own) { Player::X } else { Player::O }
+}

@@ -1,0 +1,163 @@
+//! Lines to commands. A board takes many lines.
+
+use super::board::{Point, Stone};
+use crate::game::{Game, excerpt};
+use crate::protocol::Input;
+use crate::protocol::words::{clean, integer, split_word};
+use crate::text::TextLine;
+
+type Stones = Result<Vec<Stone>, String>;
+
+/// A command that replaces the board carries its error, because refusing it leaves no board to play on.
+pub(crate) enum Command {
+    Start(Result<(usize, usize), String>),
+    Restart,
+    Begin,
+    Turn(Point),
+    Play(Point),
+    TakeBack(Point),
+    Board(Stones),
+    QuietBoard(Stones),
+    Swap2(Stones),
+    BestLines(usize),
+    Info { key: String, value: String },
+    About,
+    ClearTable,
+    ShowInfo,
+    ShowForbidden,
+    Unknown(String),
+    Refused(String),
+}
+
+pub(super) fn can_be_first(line: &str) -> bool {
+    let word = split_word(line).0.to_ascii_uppercase();
+    ["START", "RECTSTART", "ABOUT", "INFO"].contains(&word.as_str()) || word.starts_with("YX")
+}
+
+/// A board whose `DONE` has not come yet.
+struct Listing {
+    command: fn(Stones) -> Command,
+    names_owners: bool,
+    stones: Stones,
+}
+
+#[derive(Default)]
+pub(super) struct Reader {
+    listing: Option<Listing>,
+    pub has_met_yixin: bool,
+}
+
+impl Reader {
+    pub fn read(&mut self, line: TextLine) -> Option<Input<Command>> {
+        let (text, flaw) = clean(line);
+        let (word, rest) = split_word(&text);
+        let name = word.to_ascii_uppercase();
+        self.has_met_yixin |= name.starts_with("YX");
+        let rest = flaw.clone().map_or(Ok(rest), Err);
+        let command = match (name.as_str(), &mut self.listing) {
+            ("", _) if flaw.is_none() => return None,
+            (comment, _) if comment.starts_with('#') => return None,
+            ("END", _) => return Some(Input::Abandon),
+            ("YXSTOP" | "STOP", _) => return Some(Input::Stop),
+            // Never answered, even when flawed: Piskvork names its folder in the local code page.
+            ("INFO", _) => {
+                let (key, value) = split_word(rest.ok()?);
+                Command::Info { key: key.to_ascii_lowercase(), value: value.into() }
+            }
+            ("DONE", Some(_)) => self.listing.take().map(|listing| (listing.command)(listing.stones))?,
+            (_, Some(listing)) => {
+                listing.add(flaw.map_or(Ok(text.as_str()), Err));
+                return None;
+            }
+            ("BOARD", None) => return self.begin_listing(Command::Board, true, rest),
+            ("YXBOARD", None) => return self.begin_listing(Command::QuietBoard, true, rest),
+            ("SWAP2BOARD", None) => return self.begin_listing(Command::Swap2, false, rest),
+            ("START", None) => {
+                Command::Start(rest.and_then(|rest| sides(rest, "START 15")).map(|[n]| (n, n)))
+            }
+            ("RECTSTART", None) => {
+                Command::Start(rest.and_then(|rest| sides(rest, "RECTSTART 20,15")).map(Into::into))
+            }
+            (_, None) => rest.and_then(|rest| one_liner(&name, word, rest)).unwrap_or_else(Command::Refused),
+        };
+        Some(Input::Command(command))
+    }
+
+    fn begin_listing(
+        &mut self,
+        command: fn(Stones) -> Command,
+        names_owners: bool,
+        rest: Result<&str, String>,
+    ) -> Option<Input<Command>> {
+        let stones = rest.and_then(|rest| match rest {
+            "" => Ok(Vec::new()),
+            _ => Err(format!("unexpected '{}'; expected each stone on a line of its own", excerpt(rest))),
+        });
+        self.listing = Some(Listing { command, names_owners, stones });
+        None
+    }
+}
+
+impl Listing {
+    /// Only the first error is kept.
+    fn add(&mut self, text: Result<&str, String>) {
+        // Room for a pass between any two stones.
+        const MOST_LINES: usize = 2 * Game::MAX_SIDE * Game::MAX_SIDE;
+        let Ok(stones) = &mut self.stones else { return };
+        match text.and_then(|text| stone(text, self.names_owners)) {
+            Ok(_) if stones.len() == MOST_LINES => self.stones = Err("more stones than any board has".into()),
+            Ok(stone) => stones.push(stone),
+            Err(error) => self.stones = Err(error),
+        }
+    }
+}
+
+fn one_liner(name: &str, word: &str, rest: &str) -> Result<Command, String> {
+    Ok(match name {
+        "RESTART" => Command::Restart,
+        "BEGIN" => Command::Begin,
+        "TURN" => Command::Turn(point(rest)?),
+        "PLAY" => Command::Play(point(rest)?),
+        "TAKEBACK" => Command::TakeBack(point(rest)?),
+        "ABOUT" => Command::About,
+        "YXNBEST" => match integer(rest) {
+            Some(count @ 1..) => Command::BestLines(count.min(Game::MAX_SIDE.pow(2) as i64) as usize),
+            _ => return Err(format!("bad count '{}'; expected a number of at least 1", excerpt(rest))),
+        },
+        "YXHASHCLEAR" => Command::ClearTable,
+        "YXSHOWINFO" => Command::ShowInfo,
+        "YXSHOWFORBID" => Command::ShowForbidden,
+        _ => Command::Unknown(format!("command '{}'", excerpt(word))),
+    })
+}
+
+/// Exactly `N` numbers, split by commas or spaces.
+fn numbers<const N: usize>(text: &str) -> Option<[i64; N]> {
+    let words =
+        text.split(|letter: char| letter == ',' || letter.is_whitespace()).filter(|word| !word.is_empty());
+    words.take(N + 1).map(integer).collect::<Option<Vec<i64>>>()?.try_into().ok()
+}
+
+fn sides<const N: usize>(text: &str, example: &str) -> Result<[usize; N], String> {
+    let is_side = |&side: &i64| (1..=Game::MAX_SIDE as i64).contains(&side);
+    let sides = numbers(text).filter(|sides| sides.iter().all(is_side));
+    sides.map(|sides| sides.map(|side| side as usize)).ok_or_else(|| {
+        format!("unsupported size '{}'; expected up to {}, as in '{example}'", excerpt(text), Game::MAX_SIDE)
+    })
+}
+
+fn point(text: &str) -> Result<Point, String> {
+    let [x, y] = numbers(text).ok_or_else(|| format!("bad point '{}'; expected x,y", excerpt(text)))?;
+    Ok(Point { x, y })
+}
+
+fn stone(text: &str, names_owner: bool) -> Result<Stone, String> {
+    if !names_owner {
+        return Ok(Stone { point: point(text)?, is_own: false });
+    }
+    match numbers(text) {
+        Some([x, y, owner @ (1 | 2)]) => Ok(Stone { point: Point { x, y }, is_own: owner == 1 }),
+        Some([x, y, 3]) => Err(format!("{x},{y} is blocked, but the continuous game is not supported")),
+        _ => Err(format!("bad stone '{}'; expected x,y,1 or x,y,2 or DONE", excerpt(text))),
+    }
+}

@@ -1,0 +1,165 @@
+//! What `INFO` lines have said, and the limits that follow from it.
+
+use std::time::Duration;
+
+use crate::game::{Rule, excerpt};
+use crate::protocol::words::{DEEPEST, integer, look_up, milliseconds};
+use crate::search::{Clock, Limits, Searcher};
+
+/// The `time_left` of a game with no clock.
+const ENDLESS: i64 = i32::MAX as i64;
+
+#[derive(Default)]
+pub(super) struct Info {
+    turn_time: Option<Duration>,
+    match_time: Option<Duration>,
+    time_left: Option<i64>,
+    /// Since the game began or `time_left` was told, for managers that do not tell it before each move.
+    spent: Duration,
+    increment: Duration,
+    depth: Option<u32>,
+    nodes: Option<u64>,
+    threads: usize,
+    memory_mb: Option<usize>,
+    hash_mb: Option<usize>,
+    rule: Option<i64>,
+    has_met_piskvork: bool,
+    pub ponders: bool,
+    pub shows_detail: bool,
+    /// `INFO` is never answered, so a fault waits for the next request for a move.
+    pub complaint: Option<String>,
+}
+
+type Set = fn(&mut Info, i64);
+
+const KEYS: [(&str, Set); 13] = [
+    ("timeout_turn", |info, time| info.turn_time = Some(milliseconds(time))),
+    ("timeout_match", |info, time| info.match_time = positive(time).map(milliseconds)),
+    ("time_left", |info, time| (info.time_left, info.spent) = (Some(time), Duration::ZERO)),
+    ("time_increment", |info, time| info.increment = milliseconds(time)),
+    ("max_depth", |info, plies| info.depth = positive(plies).map(|plies| plies.min(DEEPEST) as u32)),
+    ("max_node", |info, nodes| info.nodes = positive(nodes).map(|nodes| nodes as u64)),
+    ("thread_num", |info, count| info.threads = count.clamp(1, Searcher::MAX_THREADS as i64) as usize),
+    ("max_memory", |info, bytes| info.memory_mb = positive(bytes).map(|bytes| size(bytes >> 20))),
+    ("hash_size", |info, kilobytes| {
+        info.hash_mb = positive(kilobytes).map(|kilobytes| size(kilobytes >> 10))
+    }),
+    ("rule", |info, rule| info.rule = Some(rule)),
+    ("game_type", |info, _| info.has_met_piskvork = true),
+    ("pondering", |info, flag| info.ponders = flag != 0),
+    ("show_detail", |info, flag| info.shows_detail = flag != 0),
+];
+
+fn positive(number: i64) -> Option<i64> {
+    (number > 0).then_some(number)
+}
+
+fn size(megabytes: i64) -> usize {
+    usize::try_from(megabytes).unwrap_or(usize::MAX)
+}
+
+impl Info {
+    /// Unknown keys are ignored, as the protocol asks.
+    pub fn set(&mut self, key: &str, value: &str) {
+        match (look_up(&KEYS, key), integer(value)) {
+            (Some(set), Some(number)) => set(self, number),
+            (Some(_), None) => {
+                self.complaint =
+                    Some(format!("INFO {key} '{}' was ignored; expected a number", excerpt(value)));
+            }
+            (None, _) => {}
+        }
+    }
+
+    pub fn start_game(&mut self) {
+        // A `time_left` that nothing was spent from came just before `START`, and is for this game.
+        if !std::mem::take(&mut self.spent).is_zero() {
+            self.time_left = None;
+        }
+    }
+
+    pub fn spend(&mut self, time: Duration) {
+        self.spent = (self.spent + time).saturating_sub(self.increment).max(Duration::from_nanos(1));
+    }
+
+    pub fn limits(&self) -> Limits {
+        let budget = match self.time_left {
+            Some(time) => (time < ENDLESS).then(|| milliseconds(time)),
+            None => self.match_time,
+        };
+        let clock = budget.map(|budget| Clock {
+            remaining: budget.saturating_sub(self.spent),
+            increment: self.increment,
+            moves_to_go: None,
+        });
+        Limits { depth: self.depth, nodes: self.nodes, movetime: self.turn_time, clock, ..Limits::default() }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.max(1)
+    }
+
+    /// `max_memory` bounds the whole process, so the table leaves room for the rest.
+    pub fn hash_mb(&self) -> usize {
+        const ALL_BUT_THE_TABLE_MB: usize = 32;
+        let room = self.memory_mb.map_or(usize::MAX, |total| total.saturating_sub(ALL_BUT_THE_TABLE_MB));
+        self.hash_mb.unwrap_or(Searcher::DEFAULT_HASH_MB).min(room).clamp(1, Searcher::MAX_HASH_MB)
+    }
+
+    /// The rule, if one was named. Piskvork adds 2 for its continuous game, but to Yixin-Board 2 is Renju.
+    pub fn rule(&self, has_met_yixin: bool) -> Result<Option<Rule>, String> {
+        let Some(number) = self.rule else { return Ok(None) };
+        Ok(Some(match number {
+            2 if has_met_yixin || !self.has_met_piskvork => Rule::Renju,
+            0 | 2 => Rule::Freestyle,
+            1 | 3 => Rule::Exact,
+            4..=7 => Rule::Renju,
+            8 | 10 => Rule::Caro,
+            9 | 11 => Rule::CaroExact,
+            _ => return Err(format!("unsupported rule {number}; expected 0, 1, 4, 8 or 9")),
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn told(lines: &[(&str, &str)]) -> Info {
+        let mut info = Info::default();
+        lines.iter().for_each(|(key, value)| info.set(key, value));
+        info
+    }
+
+    fn remaining(info: &Info) -> Option<u128> {
+        info.limits().clock.map(|clock| clock.remaining.as_millis())
+    }
+
+    #[test]
+    fn the_table_stays_within_max_memory() {
+        assert_eq!(told(&[("max_memory", "0")]).hash_mb(), 64);
+        assert_eq!(told(&[("max_memory", "73400320")]).hash_mb(), 38);
+        assert_eq!(told(&[("max_memory", "1000")]).hash_mb(), 1);
+        assert_eq!(told(&[("hash_size", "262144")]).hash_mb(), 256);
+        assert_eq!(told(&[("hash_size", "1048576"), ("max_memory", "367001600")]).hash_mb(), 318);
+    }
+
+    #[test]
+    fn the_clock_runs_down_between_tellings_and_restarts_with_the_game() {
+        let mut info = told(&[("timeout_match", "5000")]);
+        info.spend(Duration::from_millis(1200));
+        assert_eq!(remaining(&info), Some(3800));
+        info.set("time_left", "-7");
+        assert_eq!(remaining(&info), Some(0));
+        info.spend(Duration::ZERO);
+        info.start_game();
+        assert_eq!(remaining(&info), Some(5000));
+        assert_eq!(remaining(&told(&[("timeout_match", "0"), ("time_left", "2147483647")])), None);
+    }
+
+    #[test]
+    fn zero_means_at_once_for_a_turn_and_no_limit_elsewhere() {
+        let keys = ["timeout_turn", "timeout_match", "max_depth", "max_node"];
+        assert_eq!(told(&keys.map(|key| (key, "0"))).limits(), Limits::movetime(Duration::ZERO));
+    }
+}

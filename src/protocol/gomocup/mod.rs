@@ -1,0 +1,281 @@
+//! The Gomocup protocol of Piskvork and c-gomoku-cli, with Yixin-Board's extensions.
+
+mod board;
+mod command;
+mod info;
+
+use std::time::Instant;
+
+use board::{Board, Point};
+use command::{Command, Reader};
+use info::Info;
+
+use super::{AUTHOR, Dialect, Ending, Input, NAME, Replies, Running, VERSION, nodes_per_second};
+use crate::engine::{Engine, Search, Task};
+use crate::game::{Cell, Game, Outcome, Position, Rule};
+use crate::search::{Event, Limits, Report, Searcher, Value};
+use crate::text::TextLine;
+
+/// Black, White, Black near a corner, where the edges take away Black's advantage. It fits the smallest board.
+const SWAP2_OPENING: [Point; 3] = [Point { x: 1, y: 1 }, Point { x: 4, y: 3 }, Point { x: 3, y: 4 }];
+
+/// A session as a Gomocup brain.
+pub(crate) struct Gomocup {
+    reader: Reader,
+    engine: Engine,
+    info: Info,
+    /// Gives the length of a line, and the rule until `INFO rule` does.
+    base: Game,
+    /// Unknown before the first `START`, and after a refused one.
+    size: Option<(usize, usize)>,
+    /// Unknown also after a refused `BOARD`.
+    board: Option<Board>,
+    hash_mb: usize,
+    request: Option<Request>,
+    /// A search on the opponent's time, whose only use is to fill the table.
+    pondering: Option<Search>,
+}
+
+/// A move that is being thought about.
+struct Request {
+    task: Task<Report>,
+    started: Instant,
+    /// Whether the answer may be to change colours instead.
+    may_swap: bool,
+}
+
+impl Gomocup {
+    pub fn new(game: Option<Game>) -> Self {
+        let base = game.filter(|game| !game.has_gravity()).unwrap_or(Game::GOMOKU);
+        Self {
+            reader: Reader::default(),
+            engine: Engine::new(base),
+            info: Info::default(),
+            base,
+            size: None,
+            board: None,
+            hash_mb: Searcher::DEFAULT_HASH_MB,
+            request: None,
+            pondering: None,
+        }
+    }
+
+    /// Whether a session whose first line is this speaks Gomocup.
+    pub fn opens_with(line: &str) -> bool {
+        command::can_be_first(line)
+    }
+
+    fn try_run(
+        &mut self,
+        command: Command,
+        started: Instant,
+        out: &mut Replies,
+    ) -> Result<Option<Running>, String> {
+        match command {
+            Command::Start(size) => {
+                (self.size, self.board) = (None, None);
+                self.start(size?, out)?;
+            }
+            Command::Restart => self.start(self.size()?, out)?,
+            Command::Begin if !self.board()?.is_empty() => return Err("BEGIN needs an empty board".into()),
+            Command::Begin => return self.think(1, false, started, out),
+            Command::Turn(point) => {
+                self.board()?.play(point)?;
+                return self.think(1, false, started, out);
+            }
+            Command::Play(point) => {
+                self.board()?.play(point)?;
+                out.send(point);
+            }
+            Command::TakeBack(point) => {
+                self.board()?.take_back(point)?;
+                out.send("OK");
+            }
+            Command::Board(stones) => {
+                self.set_board(|size| Board::with_own_turn(size, &stones?))?;
+                return self.think(1, false, started, out);
+            }
+            Command::QuietBoard(stones) => {
+                self.set_board(|size| Board::with_turn_by_count(size, &stones?))?
+            }
+            Command::Swap2(stones) => {
+                self.set_board(|size| Board::of_swap2(size, &stones?))?;
+                if !self.board()?.is_empty() {
+                    return self.think(1, true, started, out);
+                }
+                let board = self.board()?;
+                SWAP2_OPENING.into_iter().try_for_each(|point| board.play(point))?;
+                out.send(SWAP2_OPENING.map(|point| point.to_string()).join(" "));
+            }
+            Command::BestLines(count) => return self.think(count, false, started, out),
+            Command::Info { key, value } => {
+                self.info.set(&key, &value);
+                self.resize_table();
+            }
+            Command::About => {
+                out.send(format_args!(r#"name="{NAME}", version="{VERSION}", author="{AUTHOR}""#))
+            }
+            Command::ClearTable => self.engine.forget(),
+            Command::ShowInfo => self.info.shows_detail = true,
+            Command::ShowForbidden => {
+                let cells = self.position()?.forbidden_cells();
+                let list: String =
+                    cells.iter().map(|cell| format!("{:02}{:02}", cell.column(), cell.row())).collect();
+                out.send(format_args!("FORBID {list}."));
+            }
+            Command::Unknown(error) => out.send(format_args!("UNKNOWN {error}")),
+            Command::Refused(error) => return Err(error),
+        }
+        Ok(None)
+    }
+
+    fn start(&mut self, (width, height): (usize, usize), out: &mut Replies) -> Result<(), String> {
+        let game = Game::new(width, height, self.base.k(), false, Rule::Freestyle).map_err(|_| {
+            format!("unsupported size {width}x{height}; expected {} to {}", self.base.k(), Game::MAX_SIDE)
+        })?;
+        self.engine.new_game(game);
+        self.info.start_game();
+        (self.size, self.board) = (Some((width, height)), Some(Board::new((width, height))));
+        out.send("OK");
+        Ok(())
+    }
+
+    fn size(&self) -> Result<(usize, usize), String> {
+        self.size.ok_or_else(|| "there is no board; expected START first".into())
+    }
+
+    fn board(&mut self) -> Result<&mut Board, String> {
+        self.size()?;
+        self.board
+            .as_mut()
+            .ok_or_else(|| "the last board was refused; expected BOARD, RESTART or START".into())
+    }
+
+    fn set_board(
+        &mut self,
+        make: impl FnOnce((usize, usize)) -> Result<Board, String>,
+    ) -> Result<(), String> {
+        self.board = None;
+        self.board = Some(make(self.size()?)?);
+        Ok(())
+    }
+
+    /// Made afresh for each request, because `INFO rule` comes after `START`.
+    fn position(&mut self) -> Result<Position, String> {
+        let (width, height) = self.size()?;
+        let rule = self.info.rule(self.reader.has_met_yixin)?.unwrap_or(self.base.rule());
+        let game = Game::new(width, height, self.base.k(), false, rule).map_err(|error| error.to_string())?;
+        self.board()?.position(game)
+    }
+
+    fn resize_table(&mut self) {
+        let wanted = self.info.hash_mb();
+        if std::mem::replace(&mut self.hash_mb, wanted) != wanted {
+            let in_use = self.engine.set_hash(wanted);
+            if in_use < wanted {
+                self.info.complaint =
+                    Some(format!("a table of {wanted} MB cannot be had; {in_use} MB is in use"));
+            }
+        }
+    }
+
+    fn think(
+        &mut self,
+        lines: usize,
+        may_swap: bool,
+        started: Instant,
+        out: &mut Replies,
+    ) -> Result<Option<Running>, String> {
+        if let Some(complaint) = self.info.complaint.take() {
+            out.send(format_args!("MESSAGE {complaint}"));
+        }
+        let position = self.position()?;
+        if let Some(outcome) = position.outcome() {
+            // To us a game with only forbidden moves left is drawn, but a manager still waits for one.
+            let empty = position.game().cells().find(|&cell| position.stone(cell).is_none());
+            let cell = empty.filter(|_| outcome == Outcome::Draw).ok_or("the game is already over")?;
+            self.play(cell, out);
+            return Ok(None);
+        }
+        self.engine.set_position(position);
+        let settings = self.engine.settings_mut();
+        (settings.multi_pv, settings.threads) = (lines, self.info.threads());
+        let task = self.engine.start_since(self.info.limits(), started);
+        let running = Running { watch: task.watch.clone(), ending: Ending::ByItself };
+        self.request = Some(Request { task, started, may_swap });
+        Ok(Some(running))
+    }
+
+    fn play(&mut self, cell: Cell, out: &mut Replies) {
+        let point = Point::from(cell);
+        self.board().and_then(|board| board.play(point)).expect("the move was chosen on this board");
+        out.send(point);
+    }
+
+    fn ponder(&mut self) {
+        if let Ok(position) = self.position() {
+            self.engine.set_position(position);
+            self.engine.settings_mut().multi_pv = 1;
+            self.pondering = Some(self.engine.start(Limits { infinite: true, ..Limits::default() }));
+        }
+    }
+}
+
+impl Dialect for Gomocup {
+    type Command = Command;
+
+    fn read(&mut self, line: TextLine) -> Vec<Input<Command>> {
+        self.reader.read(line).into_iter().collect()
+    }
+
+    fn run(&mut self, command: Command, started: Instant, out: &mut Replies) -> Option<Running> {
+        self.pondering = None;
+        self.try_run(command, started, out).unwrap_or_else(|error| {
+            out.send(format_args!("ERROR {error}"));
+            None
+        })
+    }
+
+    fn report(&mut self, event: Event, out: &mut Replies) {
+        match event {
+            Event::Report(report) if self.info.shows_detail => send_lines(&report, out),
+            Event::Report(_) => {}
+            Event::Progress(effort) => {
+                out.send(format_args!("DEBUG nodes {} time {}", effort.nodes, effort.elapsed.as_millis()));
+            }
+        }
+    }
+
+    fn finish(&mut self, out: &mut Replies) {
+        let Some(Request { task, started, may_swap }) = self.request.take() else { return };
+        let report = task.wait();
+        if !self.info.shows_detail {
+            send_lines(&report, out);
+        }
+        let best = report.lines.first().expect("an unfinished game has a move");
+        if may_swap && matches!(best.score.value, Value::Loss(_) | Value::Estimate(..0)) {
+            out.send("SWAP");
+        } else {
+            self.play(best.moves[0].cell(), out);
+        }
+        self.info.spend(started.elapsed());
+        if self.info.ponders {
+            self.ponder();
+        }
+    }
+}
+
+fn send_lines(Report { depth, effort, lines, .. }: &Report, out: &mut Replies) {
+    for (line, rank) in lines.iter().zip(1..) {
+        let moves: Vec<String> =
+            line.moves.iter().map(|played| Point::from(played.cell()).to_string()).collect();
+        out.send(format_args!(
+            "MESSAGE depth {depth} multipv {rank} score {} nodes {} nps {} time {} pv {}",
+            line.score,
+            effort.nodes,
+            nodes_per_second(*effort),
+            effort.elapsed.as_millis(),
+            moves.join(" ")
+        ));
+    }
+}

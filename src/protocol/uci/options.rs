@@ -1,0 +1,121 @@
+//! The options. An entry of `all` is everything that the protocol needs to announce, check and set one.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::Uci;
+use super::cute_chess::{self, Spelling};
+use crate::game::{Game, excerpt};
+use crate::protocol::words::{choices, integer, look_up};
+use crate::search::{Algorithm, Searcher, Settings};
+
+const ALGORITHMS: [(&str, Algorithm); 3] =
+    [("tuned", Algorithm::Tuned), ("minimax", Algorithm::Minimax), ("alphabeta", Algorithm::AlphaBeta)];
+
+/// Cute Chess holds the bounds of a number in 32 bits.
+const LARGEST_SPIN: usize = i32::MAX as usize;
+
+/// Displays as the line that announces it.
+pub(super) struct Declaration(&'static str, Kind);
+
+enum Kind {
+    Check {
+        default: bool,
+        set: fn(&mut Uci, bool),
+    },
+    Spin {
+        default: usize,
+        min: usize,
+        max: usize,
+        set: fn(&mut Uci, usize) -> Result<(), String>,
+    },
+    /// The first name is the default; `set` is given the place of the chosen one.
+    Combo {
+        names: Vec<&'static str>,
+        set: fn(&mut Uci, usize),
+    },
+}
+
+pub(super) fn all() -> Vec<Declaration> {
+    let defaults = Settings::default();
+    let spin = |name, default, min, max, set| Declaration(name, Kind::Spin { default, min, max, set });
+    let check = |name, default, set| Declaration(name, Kind::Check { default, set });
+    let combo = |name, names, set| Declaration(name, Kind::Combo { names, set });
+    vec![
+        spin("Hash", Searcher::DEFAULT_HASH_MB, 1, Searcher::MAX_HASH_MB, set_hash),
+        spin("Threads", defaults.threads, 1, Searcher::MAX_THREADS, |uci, count| {
+            uci.engine.settings_mut().threads = count;
+            Ok(())
+        }),
+        spin("MultiPV", defaults.multi_pv, 1, Game::MAX_SIDE.pow(2), |uci, count| {
+            uci.engine.settings_mut().multi_pv = count;
+            Ok(())
+        }),
+        check("OwnBook", defaults.own_book, |uci, is_on| uci.engine.settings_mut().own_book = is_on),
+        spin("Move Overhead", defaults.move_overhead.as_millis() as usize, 0, 10_000, |uci, time| {
+            uci.engine.settings_mut().move_overhead = Duration::from_millis(time as u64);
+            Ok(())
+        }),
+        check("Ponder", false, |uci, is_on| uci.names_ponder_move = is_on),
+        spin("Seed", defaults.seed as usize, 0, LARGEST_SPIN, |uci, seed| {
+            uci.engine.settings_mut().seed = seed as u64;
+            Ok(())
+        }),
+        combo("Algorithm", ALGORITHMS.map(|(name, _)| name).into(), |uci, index| {
+            uci.engine.settings_mut().algorithm = ALGORITHMS[index].1;
+        }),
+        combo(cute_chess::OPTION, cute_chess::variant_names(), |uci, index| {
+            uci.new_game(cute_chess::variant(index));
+            uci.spelling = Spelling::Drop;
+        }),
+    ]
+}
+
+fn set_hash(uci: &mut Uci, megabytes: usize) -> Result<(), String> {
+    match uci.engine.set_hash(megabytes) {
+        in_use if in_use < megabytes => {
+            Err(format!("a Hash of {megabytes} MB cannot be had; {in_use} MB is in use"))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(super) fn set(uci: &mut Uci, name: &str, value: &str) -> Result<(), String> {
+    let options = all();
+    let Some(Declaration(name, kind)) = options.iter().find(|option| option.0.eq_ignore_ascii_case(name))
+    else {
+        let known = choices(options.iter().map(|option| option.0));
+        return Err(format!("unknown option '{}'; expected {known}", excerpt(name)));
+    };
+    let refusal = |expected: &str| match value {
+        "" => format!("{name} needs a value; expected 'setoption name {name} value V' with {expected}"),
+        _ => format!("bad value '{}' for {name}; expected {expected}", excerpt(value)),
+    };
+    match kind {
+        Kind::Check { set, .. } => {
+            let is_on = look_up(&[("true", true), ("false", false)], value);
+            set(uci, is_on.ok_or_else(|| refusal("true or false"))?);
+        }
+        Kind::Spin { min, max, set, .. } => {
+            let number = integer(value).and_then(|number| usize::try_from(number).ok());
+            let number = number.filter(|number| (min..=max).contains(&number));
+            set(uci, number.ok_or_else(|| refusal(&format!("a number in {min}..{max}")))?)?;
+        }
+        Kind::Combo { names, set } => {
+            let index = names.iter().position(|name| name.eq_ignore_ascii_case(value));
+            set(uci, index.ok_or_else(|| refusal(&choices(names.iter().copied())))?);
+        }
+    }
+    Ok(())
+}
+
+impl fmt::Display for Declaration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "option name {} type ", self.0)?;
+        match &self.1 {
+            Kind::Check { default, .. } => write!(f, "check default {default}"),
+            Kind::Spin { default, min, max, .. } => write!(f, "spin default {default} min {min} max {max}"),
+            Kind::Combo { names, .. } => write!(f, "combo default {} var {}", names[0], names.join(" var ")),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! What the dialects share in reading a line.
+
+use std::num::IntErrorKind;
+use std::time::Duration;
+
+use crate::text::TextLine;
+
+/// More plies than any game has.
+pub(super) const DEEPEST: i64 = 1000;
+
+/// The text of a line, and why it cannot be trusted if it cannot.
+pub(super) fn clean(line: TextLine) -> (String, Option<String>) {
+    // A caller written in C may send the NUL that ends its strings; any other is damage.
+    let text = line.text.trim_matches(|letter: char| letter == '\0' || letter.is_whitespace());
+    let has_nul = if text.is_empty() { &line.text } else { text }.contains('\0');
+    let flaw = line.flaw.map(|flaw| flaw.to_string());
+    let flaw = flaw.or_else(|| has_nul.then(|| "the line holds a NUL byte; expected text".into()));
+    (text.replace(['\0', char::REPLACEMENT_CHARACTER], " "), flaw)
+}
+
+/// The first word, and all that follows it.
+pub(super) fn split_word(text: &str) -> (&str, &str) {
+    let text = text.trim_start();
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (word, rest.trim_start())
+}
+
+/// The text before the first word that is `keyword`, and the text after it.
+pub(super) fn split_at_keyword<'a>(text: &'a str, keyword: &str) -> Option<(&'a str, &'a str)> {
+    let mut rest = text.trim_start();
+    while !rest.is_empty() {
+        let (word, after) = split_word(rest);
+        if word.eq_ignore_ascii_case(keyword) {
+            return Some((text[..text.len() - rest.len()].trim(), after));
+        }
+        rest = after;
+    }
+    None
+}
+
+/// The value that `word` names, in any letter case.
+pub(super) fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
+    table.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, value)| value)
+}
+
+/// A table's names as a choice: `a, b or c`.
+pub(super) fn choices<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<&str> = names.into_iter().collect();
+    match names.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+/// A decimal number; one too large to hold is as large as can be.
+pub(super) fn integer(word: &str) -> Option<i64> {
+    // Parsing reports an overflow before it has seen a stray letter further on.
+    if !word.strip_prefix(['-', '+']).unwrap_or(word).bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    match word.parse::<i64>() {
+        Ok(number) => Some(number),
+        Err(error) if *error.kind() == IntErrorKind::PosOverflow => Some(i64::MAX),
+        Err(error) if *error.kind() == IntErrorKind::NegOverflow => Some(i64::MIN),
+        Err(_) => None,
+    }
+}
+
+/// GUIs send negative clocks, and a deadline must not overflow.
+pub(super) fn milliseconds(count: i64) -> Duration {
+    const THREE_YEARS: i64 = 100_000_000_000;
+    Duration::from_millis(count.clamp(0, THREE_YEARS) as u64)
+}

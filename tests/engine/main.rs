@@ -1,0 +1,11 @@
+//! The engine as its callers meet it: the real binary, over real pipes.
+
+mod bad_input;
+mod client;
+mod commands;
+mod gomocup;
+mod order;
+mod pipe;
+mod pitfalls;
+mod random_sessions;
+mod transcripts;
