@@ -1,0 +1,87 @@
+//! The arguments of both data tools.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, ensure};
+use clap::builder::RangedU64ValueParser;
+
+pub(in crate::cli) use super::row::Task;
+use super::row::{Format, Output};
+use super::stream;
+pub(in crate::cli) use super::stream::Judge;
+use crate::game::Game;
+use crate::notation::Notation;
+use crate::search::Searcher;
+use crate::text::Lines;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct DataArgs {
+    /// The positions; standard input if left out or `-`
+    file: Option<PathBuf>,
+    /// The game: NAME [WxH] [k K] [rule R]
+    #[arg(long, value_name = "SPEC", default_value = "connect4")]
+    pub game: Game,
+    /// How a line spells a position
+    #[arg(long, default_value = "moves", ignore_case = true)]
+    notation: Notation,
+    /// How the answers are written
+    #[arg(long, default_value = "text", ignore_case = true)]
+    output: Output,
+    /// Leave out the first row of CSV, which names the fields
+    #[arg(long)]
+    no_header: bool,
+    /// Give the value of every legal move
+    #[arg(long)]
+    pub all_moves: bool,
+    /// Do not use the opening book
+    #[arg(long)]
+    pub no_book: bool,
+    /// The size of the table; in `analyse`, of each thread's
+    #[arg(long, value_name = "MB", default_value_t = Searcher::DEFAULT_HASH_MB)]
+    #[arg(value_parser = one_to(Searcher::MAX_HASH_MB))]
+    pub hash: usize,
+    /// The number of positions to work on at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = one_to(Searcher::MAX_THREADS))]
+    pub threads: usize,
+}
+
+fn one_to(most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+impl DataArgs {
+    pub fn format(&self, task: Task) -> anyhow::Result<Format> {
+        let Self { game, notation, output, all_moves, .. } = *self;
+        ensure!(
+            game.has_gravity() || !notation.is_digits(),
+            "digits name columns, but {game} has no gravity; expected --notation moves, pos or fen"
+        );
+        Ok(Format { game, notation, output, task, all_moves })
+    }
+
+    pub fn warn_of_smaller_table(&self, in_use: usize) {
+        if in_use < self.hash {
+            // A closed standard error is no reason to withhold the answers.
+            let _ = writeln!(io::stderr(), "warning: {} MB cannot be had; {in_use} MB is in use", self.hash);
+        }
+    }
+
+    /// Answers every line of the input, with a judge for each thread.
+    pub fn stream<J: Judge>(&self, format: Format, judge: impl Fn() -> J) -> anyhow::Result<ExitCode> {
+        let (name, lines) = match self.file.as_deref().filter(|path| path.as_os_str() != "-") {
+            None => ("standard input".into(), Lines::new(io::stdin())),
+            Some(path) => {
+                let name = format!("'{}'", path.display());
+                let file = File::open(path).with_context(|| format!("cannot open {name}"))?;
+                (name, Lines::new(file))
+            }
+        };
+        let header = if self.no_header { Vec::new() } else { format.header() };
+        let summary = stream::run(lines, format, header, (0..self.threads).map(|_| judge()).collect())?;
+        summary.reading.with_context(|| format!("cannot read {name}"))?;
+        Ok(if summary.has_refusals { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+}
