@@ -1,0 +1,113 @@
+//! When rows come, and that they do not depend on each other.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Child;
+use std::sync::mpsc::{Receiver, channel};
+use std::thread;
+use std::time::Duration;
+
+use crate::{random_lines, run, spawn};
+
+/// Long enough for a loaded machine; only a hang takes longer.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// On this board `-` takes longer than anyone will wait, and `EASY` no time.
+const VAST: &str = "solve --game 'connect4 12x12' --notation digits";
+const EASY: &str = "010101";
+
+/// Kills the child however the test ends.
+struct Running(Child);
+
+impl Running {
+    fn rows(&mut self) -> Receiver<String> {
+        let lines = BufReader::new(self.0.stdout.take().unwrap()).lines();
+        let (sender, rows) = channel();
+        thread::spawn(move || lines.map(Result::unwrap).try_for_each(|line| sender.send(line)));
+        rows
+    }
+
+    fn send(&mut self, text: &str) {
+        self.0.stdin.as_mut().unwrap().write_all(text.as_bytes()).unwrap();
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[test]
+fn an_answer_waits_neither_for_more_input_nor_for_a_hard_position() {
+    for threads in [1, 2] {
+        let mut solver = Running(spawn(&format!("{VAST} --threads {threads}")));
+        let rows = solver.rows();
+        for rest in ["\n", "\r\n\r\n# note\r\n", "\r", "\n01", "\n-\n"] {
+            solver.send(&format!("\n{EASY}{rest}"));
+            assert_eq!(rows.recv_timeout(PATIENCE).unwrap(), "010101 69");
+            if rest == "\n01" {
+                solver.send("0101\n");
+                assert_eq!(rows.recv_timeout(PATIENCE).unwrap(), "010101 69");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_closed_output_ends_the_run_quietly() {
+    let mut solver = spawn(VAST);
+    drop(solver.stdout.take());
+    let mut input = solver.stdin.take().unwrap();
+    input.write_all(format!("{EASY}\n-\n").as_bytes()).unwrap();
+    let output = solver.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+fn rows_depend_on_neither_threads_nor_order_nor_where_the_input_is_cut() {
+    for (tool, game, plies) in [
+        ("solve", "connect4 5x4", 7),
+        ("solve --all-moves", "tictactoe 4x3", 5),
+        ("solve --weak --all-moves", "connect4 5x4", 9),
+        ("analyse --depth 5 --hash 2", "connect4", 12),
+        ("analyse --nodes 2000 --hash 2", "renju 9x9", 12),
+    ] {
+        let input = random_lines(game, 30, plies) + "no move\n";
+        let lines: Vec<&str> = input.lines().collect();
+        let answer = |more: &str, lines: &[&str]| {
+            run(&format!("{tool} --game '{game}' {more}"), lines.join("\n")).output
+        };
+        let single = answer("", &lines);
+        assert_eq!(single.lines().count(), lines.len());
+        assert_eq!(answer("--threads 3", &lines), single, "{tool}");
+        assert_eq!(lines.chunks(11).map(|part| answer("", part)).collect::<String>(), single, "{tool}");
+        let backwards: Vec<&str> = lines.iter().rev().copied().collect();
+        assert!(answer("", &backwards).lines().rev().eq(single.lines()), "{tool}");
+    }
+}
+
+#[test]
+fn threads_that_join_a_position_give_its_one_answer() {
+    let solve = |threads| {
+        run(&format!("solve --game 'connect4 6x4' --no-book --all-moves --threads {threads}"), "2 3").output
+    };
+    let single = solve(1);
+    assert!(single.contains("exact\tbestmove"), "{single}");
+    assert_eq!(solve(4), single);
+}
+
+#[test]
+fn threads_that_join_a_position_keep_to_its_time() {
+    let ran = run(&format!("{VAST} --threads 3 --movetime 200"), format!("-\n{EASY}\n"));
+    assert_eq!((ran.status, &*ran.output), (0, "- unknown\n010101 69\n"));
+}
+
+#[test]
+fn a_long_input_behind_a_slow_position_stays_whole_and_in_order() {
+    let finished: String = (0..60_000).map(|index| format!("0101010 {index}\n")).collect();
+    let ran =
+        run(&format!("{VAST} --threads 2 --movetime 300 --output csv --no-header"), format!("-\n{finished}"));
+    let numbers = ran.output.lines().map(|row| row.split(',').next().unwrap().parse::<u32>().unwrap());
+    assert!(numbers.eq(1..=60_001));
+}
