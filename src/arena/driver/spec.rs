@@ -1,0 +1,158 @@
+//! How to start an engine and speak to it.
+
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+use std::{env, fmt};
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+
+use super::failure::Failure;
+use super::halt::Halt;
+use super::process::Process;
+use crate::game::{Move, MoveError, Position, excerpt};
+
+/// The protocols that we can drive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Protocol {
+    Inarow,
+    Uci,
+    Ugi,
+    Gomocup,
+}
+
+impl fmt::Display for Protocol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.to_possible_value().expect("no protocol is skipped").get_name())
+    }
+}
+
+/// How an engine spells moves, which UGI leaves open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Spelling {
+    /// A column from 0 with gravity, else a cell
+    Inarow,
+    /// A column from 1 with gravity, else a cell
+    Pons,
+    /// The cell on which the stone ends up: d1
+    Cells,
+    /// As Cute Chess: P@d1
+    Drops,
+}
+
+impl Spelling {
+    pub(super) fn write(self, position: &Position, played: Move) -> String {
+        match self {
+            Self::Pons if position.game().has_gravity() => (played.cell().column() + 1).to_string(),
+            Self::Inarow | Self::Pons => played.to_string(),
+            Self::Cells => played.cell().to_string(),
+            Self::Drops => format!("P@{}", played.cell()),
+        }
+    }
+
+    pub(super) fn read(self, position: &Position, word: &str) -> Result<Move, MoveError> {
+        match word.parse::<i32>() {
+            Ok(column) if self == Self::Pons => position.parse_move(&column.saturating_sub(1).to_string()),
+            _ => position.parse_move(word),
+        }
+    }
+}
+
+/// An option of the engine's own, such as `Hash=128`.
+#[derive(Clone, Debug)]
+pub(crate) struct EngineOption {
+    pub name: String,
+    pub value: String,
+}
+
+impl EngineOption {
+    pub fn parse(text: &str) -> Result<Self> {
+        let (name, value) = text.split_once('=').unwrap_or_default();
+        // A line break would smuggle in a command.
+        ensure!(
+            !name.trim().is_empty() && !text.contains(char::is_control),
+            "bad option '{}'; expected NAME=VALUE on one line, such as Hash=128",
+            excerpt(text)
+        );
+        Ok(Self { name: name.trim().into(), value: value.trim().into() })
+    }
+}
+
+/// An engine as the user described it.
+#[derive(Clone, Debug)]
+pub(crate) struct EngineSpec {
+    /// As typed.
+    pub command: String,
+    program: PathBuf,
+    arguments: Vec<String>,
+    pub directory: Option<PathBuf>,
+    /// Detected if absent.
+    pub protocol: Option<Protocol>,
+    pub spelling: Option<Spelling>,
+    pub options: Vec<EngineOption>,
+    /// The longest wait for any answer that no clock bounds.
+    pub timeout: Duration,
+}
+
+impl EngineSpec {
+    /// Splits `command` into words as a shell would, but expands nothing. A file's name is taken whole.
+    pub fn new(command: &str, timeout: Duration) -> Result<Self> {
+        let mut words = if Path::new(command).is_file() {
+            vec![command.to_string()]
+        } else {
+            shell_words::split(command).with_context(|| format!("bad engine command '{command}'"))?
+        };
+        ensure!(words.first().is_some_and(|word| !word.is_empty()), "the engine command is empty");
+        let mut program = PathBuf::from(words.remove(0));
+        if program.components().count() > 1 {
+            // Systems disagree on whether a relative path starts from the child's directory.
+            program = path::absolute(program)?;
+        }
+        Ok(Self::of(command, program, words, timeout))
+    }
+
+    /// The engine in this very program.
+    pub fn own(timeout: Duration) -> Result<Self> {
+        let program = env::current_exe().context("cannot find our own program")?;
+        Ok(Self { protocol: Some(Protocol::Inarow), ..Self::of("inarow", program, Vec::new(), timeout) })
+    }
+
+    fn of(command: &str, program: PathBuf, arguments: Vec<String>, timeout: Duration) -> Self {
+        let (command, options) = (command.into(), Vec::new());
+        Self {
+            command,
+            program,
+            arguments,
+            directory: None,
+            protocol: None,
+            spelling: None,
+            options,
+            timeout,
+        }
+    }
+
+    /// Adds an option, in place of any earlier one of that name.
+    pub fn set(&mut self, option: EngineOption) {
+        self.options.retain(|earlier| !earlier.name.eq_ignore_ascii_case(&option.name));
+        self.options.push(option);
+    }
+
+    pub(super) fn program_name(&self) -> String {
+        self.program.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Loading takes longer than answering, so a short time-out does not apply to it.
+    pub(super) fn start_timeout(&self) -> Duration {
+        self.timeout.max(Duration::from_secs(10))
+    }
+
+    pub(super) fn spawn(&self, halt: &Halt) -> Result<Process, Failure> {
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments);
+        if let Some(directory) = &self.directory {
+            command.current_dir(directory);
+        }
+        Process::spawn(command, halt).map_err(|error| Failure::Unstartable(self.command.clone(), error))
+    }
+}

@@ -1,0 +1,164 @@
+//! Random openings, chosen for balance by our own engine.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use crate::arena::driver::{Driver, EngineOption, EngineSpec, Halt, Request};
+use crate::arena::limit::Limit;
+use crate::game::{Cell, Game, Move, Player, Position};
+
+/// An opening is the most level of this many. Ranking them needs no knowledge of the score's scale.
+const CANDIDATES: usize = 10;
+/// The most random positions drawn in search of those candidates. Small games run out of new ones.
+const DRAWS: usize = 10 * CANDIDATES;
+/// A count of nodes gives the same verdict on any machine.
+const JUDGING: Limit = Limit::Nodes(2000);
+/// Freely placed stones stay this near the centre, so that they have a bearing on each other.
+const REACH: usize = 4;
+
+/// A board up to reflection and rotation.
+type Shape = Vec<(Cell, bool)>;
+
+pub(super) struct Generator {
+    game: Game,
+    seed: u64,
+    plies: usize,
+    used: HashSet<Shape>,
+    judge: Option<Driver>,
+}
+
+impl Generator {
+    pub fn new(game: Game, seed: u64, plies: Option<usize>) -> Self {
+        let usual =
+            if game.has_gravity() { (game.area() / 7).clamp(1, 8) } else { (game.area() / 8).clamp(2, 4) };
+        Self { game, seed, plies: plies.unwrap_or(usual), used: HashSet::new(), judge: None }
+    }
+
+    pub fn describe(&self) -> String {
+        format!("generated, {} plies, seed {}", self.plies, self.seed)
+    }
+
+    /// Keeps later openings from repeating this one.
+    pub fn mark_used(&mut self, opening: &Position) {
+        self.used.insert(shape(opening));
+    }
+
+    /// Depends only on the seed, the pair and the openings used before.
+    pub fn generate(&mut self, pair: u64, halt: &Halt) -> Result<Position> {
+        let mut random = ChaCha8Rng::seed_from_u64(self.seed);
+        random.set_stream(pair);
+        let mut candidates = self.candidates(&mut random);
+        if candidates.is_empty() {
+            self.used.clear();
+            candidates = self.candidates(&mut random);
+        }
+        let mut best = 0;
+        if candidates.len() > 1 {
+            let leans =
+                candidates.iter().map(|candidate| self.lean(candidate, halt)).collect::<Result<Vec<_>>>();
+            let leans = leans.context("cannot judge an opening")?;
+            best = (0..leans.len()).min_by_key(|&index| leans[index]).unwrap_or(best);
+        }
+        let opening = candidates.swap_remove(best);
+        self.mark_used(&opening);
+        Ok(opening)
+    }
+
+    fn candidates(&self, random: &mut ChaCha8Rng) -> Vec<Position> {
+        let mut drawn = HashSet::new();
+        let is_new = |position: &Position| {
+            let shape = shape(position);
+            !self.used.contains(&shape) && drawn.insert(shape)
+        };
+        (0..DRAWS).map(|_| self.random_position(random)).filter(is_new).take(CANDIDATES).collect()
+    }
+
+    /// Stops short where every move would end the game.
+    fn random_position(&self, random: &mut ChaCha8Rng) -> Position {
+        let game = self.game;
+        let is_near = |place: usize, side: usize| (2 * place + 1).abs_diff(side) <= 2 * REACH;
+        let is_central =
+            |cell: &Cell| is_near(cell.column(), game.width()) && is_near(cell.row(), game.height());
+        let mut cells: Vec<Cell> =
+            game.cells().filter(|cell| game.has_gravity() || is_central(cell)).collect();
+        let mut position = Position::new(game);
+        for _ in 0..self.plies {
+            cells.shuffle(random);
+            let mut children = cells.iter().filter_map(|&cell| position.play(Move::new(game, cell)).ok());
+            let Some(child) = children.find(|child| child.outcome().is_none()) else { break };
+            position = child;
+        }
+        position
+    }
+
+    /// How far from level a position is: any estimate comes before a forced win, and a slow win before a fast.
+    fn lean(&mut self, position: &Position, halt: &Halt) -> Result<u32> {
+        let judge = match &mut self.judge {
+            Some(judge) => judge,
+            none => {
+                let mut spec = EngineSpec::own(Duration::from_secs(60))?;
+                spec.set(EngineOption::parse("Hash=1")?);
+                none.insert(Driver::start(spec, halt)?)
+            }
+        };
+        judge.new_game(self.game)?;
+        Ok(match judge.search(position, Request::new(JUDGING))?.score {
+            Some(claim) if claim.is_mate => u32::MAX - claim.amount.unsigned_abs(),
+            Some(claim) => claim.amount.unsigned_abs(),
+            None => u32::MAX,
+        })
+    }
+}
+
+fn shape(position: &Position) -> Shape {
+    let game = position.game();
+    let (width, height) = (game.width(), game.height());
+    let stones: Shape =
+        game.cells().filter_map(|cell| Some((cell, position.stone(cell)? == Player::X))).collect();
+    let symmetries = match game.has_gravity() {
+        true => 2,
+        false if width == height => 8,
+        false => 4,
+    };
+    let image = |symmetry: u8| {
+        let moved = stones.iter().filter_map(|&(cell, is_x)| {
+            let column = if symmetry & 1 == 0 { cell.column() } else { width - 1 - cell.column() };
+            let row = if symmetry & 2 == 0 { cell.row() } else { height - 1 - cell.row() };
+            Some((if symmetry & 4 == 0 { game.cell(column, row) } else { game.cell(row, column) }?, is_x))
+        });
+        let mut image: Shape = moved.collect();
+        image.sort_unstable();
+        image
+    };
+    (0..symmetries).map(image).min().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::testing::position;
+
+    #[test]
+    fn first_moves_have_as_many_shapes_as_symmetry_leaves() {
+        for (game, expected) in [("tictactoe", 3), ("tictactoe 5x3", 6), ("connect4", 4)] {
+            let start = position(game, "");
+            let shapes: HashSet<Shape> =
+                start.legal_moves().into_iter().map(|played| shape(&start.play(played).unwrap())).collect();
+            assert_eq!(shapes.len(), expected, "{game}");
+        }
+    }
+
+    #[test]
+    fn a_random_position_is_never_a_finished_game() {
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        for game in ["connect4 1x2 k 2", "tictactoe 2x2 k 2", "tictactoe", "connect4", "renju 6x6"] {
+            let generator = Generator::new(game.parse().unwrap(), 0, Some(40));
+            assert!((0..20).all(|_| generator.random_position(&mut random).outcome().is_none()), "{game}");
+        }
+    }
+}
