@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::arena::driver::{Driver, EngineOption, EngineSpec, Halt, Request};
@@ -18,8 +18,8 @@ const CANDIDATES: usize = 10;
 const DRAWS: usize = 10 * CANDIDATES;
 /// A count of nodes gives the same verdict on any machine.
 const JUDGING: Limit = Limit::Nodes(2000);
-/// Freely placed stones stay this near the centre, so that they have a bearing on each other.
-const REACH: usize = 4;
+/// Freely placed stones share a patch of this side, anywhere on the board. Scattered ones favour X far more.
+const PATCH: usize = 5;
 
 /// A board up to reflection and rotation.
 type Shape = Vec<(Cell, bool)>;
@@ -35,7 +35,7 @@ pub(super) struct Generator {
 impl Generator {
     pub fn new(game: Game, seed: u64, plies: Option<usize>) -> Self {
         let usual =
-            if game.has_gravity() { (game.area() / 7).clamp(1, 8) } else { (game.area() / 8).clamp(2, 4) };
+            if game.has_gravity() { (game.area() / 7).clamp(1, 8) } else { (game.area() / 8).clamp(2, 3) };
         Self { game, seed, plies: plies.unwrap_or(usual), used: HashSet::new(), judge: None }
     }
 
@@ -81,11 +81,13 @@ impl Generator {
     /// Stops short where every move would end the game.
     fn random_position(&self, random: &mut ChaCha8Rng) -> Position {
         let game = self.game;
-        let is_near = |place: usize, side: usize| (2 * place + 1).abs_diff(side) <= 2 * REACH;
-        let is_central =
-            |cell: &Cell| is_near(cell.column(), game.width()) && is_near(cell.row(), game.height());
-        let mut cells: Vec<Cell> =
-            game.cells().filter(|cell| game.has_gravity() || is_central(cell)).collect();
+        let patch = if game.has_gravity() { Game::MAX_SIDE } else { PATCH.max((3 * self.plies).isqrt()) };
+        let [columns, rows] = [game.width(), game.height()].map(|side| {
+            let first = random.random_range(0..=side.saturating_sub(patch));
+            first..first + patch
+        });
+        let is_inside = |cell: &Cell| columns.contains(&cell.column()) && rows.contains(&cell.row());
+        let mut cells: Vec<Cell> = game.cells().filter(is_inside).collect();
         let mut position = Position::new(game);
         for _ in 0..self.plies {
             cells.shuffle(random);
