@@ -63,6 +63,13 @@ fn scores_and_avoided_moves_are_checked() {
 }
 
 #[test]
+fn exact_is_not_asked_of_a_protocol_that_lacks_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s", "tictactoe; score cp 7 exact");
+    sandbox.succeeds("inarow suite s --engine 'sh engine.sh uci'");
+}
+
+#[test]
 fn each_case_starts_afresh_under_its_own_limit_or_the_commands_or_solve() {
     let sandbox = Sandbox::new();
     sandbox.write("s", "tictactoe; bm a1; nodes 5\ntictactoe; bm a1\n");

@@ -64,6 +64,10 @@ impl Examiner {
             ));
         }
         let mut case = case.clone();
+        if let Some(expected) = &mut case.score {
+            // Only our protocol has the word.
+            expected.exact &= self.driver.protocol() == Protocol::Inarow;
+        }
         if self.driver.protocol() == Protocol::Gomocup {
             if case.score.take().is_some() && !case.expects_move() {
                 return Ok(Verdict::Skipped("Gomocup has no scores".into()));
