@@ -16,7 +16,7 @@ use crate::search::{Question, Signals, Solution, Solver};
 
 /// Find the exact value of positions, one a line
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  printf '4455\\n44553\\n' | inarow solve --notation pons --all-moves")]
+#[command(after_help = "Example:\n  printf '4455\\n44553\\n' | inarow solve --notation pons")]
 pub struct Args {
     #[command(flatten)]
     data: DataArgs,

@@ -15,14 +15,23 @@ const UCIML: Symbols = ["b", "x", "o"];
 pub(super) fn kaggle_observation(game: Game, object: &Value) -> Result<Position, String> {
     check_configuration(game, object.get("configuration").unwrap_or(object))?;
     let observation = object.get("observation").unwrap_or(object);
-    let to_move = match &observation["mark"] {
-        Value::Null => None,
-        mark if mark == 1 => Some(Player::X),
-        mark if mark == 2 => Some(Player::O),
-        mark => return Err(format!("bad mark '{}'; expected 1 or 2", excerpt(&mark.to_string()))),
+    let mark = observation.get("mark").filter(|mark| !mark.is_null());
+    let to_move = match mark.map(number).as_deref() {
+        None => None,
+        Some("1") => Some(Player::X),
+        Some("2") => Some(Player::O),
+        Some(mark) => return Err(format!("bad mark '{}'; expected 1 or 2", excerpt(mark))),
     };
     let board = observation["board"].as_array().ok_or("expected the observation to have a list \"board\"")?;
-    fill(game, game.cells(), board.iter().map(Value::to_string), KAGGLE, to_move)
+    fill(game, game.cells(), board.iter().map(number), KAGGLE, to_move)
+}
+
+/// A whole number's digits, also if it was saved as `1.0` or `"1"`.
+fn number(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string().trim_end_matches(".0").into(),
+    }
 }
 
 /// The `board` of an observation alone: row by row from the top.
@@ -32,21 +41,21 @@ pub(super) fn kaggle_list(game: Game, text: &str) -> Result<Position, String> {
 
 fn check_configuration(game: Game, configuration: &Value) -> Result<(), String> {
     let ours = [("columns", game.width()), ("rows", game.height()), ("inarow", game.k())];
-    let theirs = ours.map(|(key, default)| configuration.get(key).map_or(default.into(), Value::clone));
-    if theirs.iter().zip(ours).all(|(theirs, (_, ours))| theirs == ours) {
+    let theirs = ours.map(|(key, default)| configuration.get(key).map_or(default.to_string(), number));
+    if theirs == ours.map(|(_, size)| size.to_string()) {
         return Ok(());
     }
-    let [width, height, k] = theirs.map(|value| excerpt(&value.to_string()));
+    let [width, height, k] = theirs.map(|size| excerpt(&size));
     Err(format!("the observation is of another game; it needs --game 'connect4 {width}x{height} k {k}'"))
 }
 
-/// Column by column from the bottom, then perhaps the data set's label.
+/// Column by column from the bottom, then perhaps labels.
 pub(super) fn uciml(game: Game, text: &str) -> Result<Position, String> {
     let cells =
         (0..game.width()).flat_map(|column| (0..game.height()).filter_map(move |row| game.cell(column, row)));
-    let is_label = |word: &str| ["win", "loss", "draw"].iter().any(|label| label.eq_ignore_ascii_case(word));
+    let is_cell = |word: &str| UCIML.iter().any(|symbol| symbol.eq_ignore_ascii_case(word));
     let mut words: Vec<&str> = fields::words(text).collect();
-    words.pop_if(|last| is_label(last));
+    words.truncate(words.iter().rposition(|word| is_cell(word)).map_or(1, |last| last + 1));
     fill(game, cells, words, UCIML, None)
 }
 

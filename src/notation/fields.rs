@@ -17,8 +17,26 @@ pub(super) fn unwrapped(line: &str) -> Cow<'_, str> {
     }
 }
 
+/// A `#` within a word, or at the start of a line that was not skipped, is no comment.
 pub(super) fn without_comment(text: &str) -> &str {
-    text.split_once('#').map_or(text, |(before, _)| before)
+    text.split_once('#')
+        .filter(|(before, _)| before.ends_with(char::is_whitespace))
+        .map_or(text, |(before, _)| before)
+}
+
+/// `#N/A` or `#VALUE!` stands where a position should be, so it must keep its row.
+pub(super) fn is_spreadsheet_error(text: &str) -> bool {
+    const ERRORS: [&str; 7] = ["#N/A", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#DIV/0!"];
+    words(text).next().is_some_and(|first| ERRORS.contains(&first))
+}
+
+/// Whether the first field is like `"4,455"`, whose first word alone would be another position.
+pub(super) fn has_thousands_separator(line: &str) -> bool {
+    let field = line.trim_start().strip_prefix('"').and_then(|rest| rest.split_once('"'));
+    let groups = field.and_then(|(field, _)| field.split_once(','));
+    groups.is_some_and(|(_, rest)| {
+        rest.split(',').all(|group| group.len() == 3 && group.parse::<u16>().is_ok())
+    })
 }
 
 /// The words of every field, less the quotes around them and the brackets around a list.

@@ -47,13 +47,17 @@ impl Notation {
     pub fn skips(self, line: &str) -> bool {
         let text = line.trim_start_matches(|letter| fields::is_padding(letter) || letter == '"');
         text.is_empty()
-            || text.starts_with('#')
+            || text.starts_with('#') && !fields::is_spreadsheet_error(text)
             || fields::is_header(text)
             || self == Self::Uciml && boards::is_uciml_header(text)
     }
 
     pub fn read(self, game: Game, line: &str) -> Entry {
         let text = fields::unwrapped(line);
+        if self.is_digits() && fields::has_thousands_separator(line) {
+            let error = "the digits are split by commas, as if a number; expected them saved as text";
+            return Entry { id: Value::Null, position: Err(error.into()) };
+        }
         if !text.starts_with('{') {
             return Entry { id: Value::Null, position: self.read_text(game, &text) };
         }
@@ -174,6 +178,8 @@ mod tests {
             (Fen, &["1o2/1xx1", "1O2/1XX1,o", "\"1o2/1xx1 o\","]),
             (Uciml, &["b,b,x,o,x,b,b,b,win", "B;B;X;O;X;B;B;B", r#""b","b","x","o","x","b","b","b","loss""#]),
             (Kaggle, &["[0,2,0,0,0,1,1,0]", "0,2,0,0,0,1,1,0", "{'board': [0,2,0,0,0,1,1,0], 'mark': 2}"]),
+            (Kaggle, &[r#"{"board": [0,2.0,0,0,0,"1",1,0], "mark": 2.0, "rows": 2.0}"#]),
+            (Uciml, &["b,b,x,o,x,b,b,b,won,17"]),
             (Kaggle, &[r#""{""board"": [0,2,0,0,0,1,1,0]}""#]),
             (Kaggle, &[r#"{"observation": {"board": [0,2,0,0,0,1,1,0]}, "configuration": {"inarow": 3}}"#]),
         ] {
@@ -199,6 +205,9 @@ mod tests {
             (Pons, "220", "move 3: '0' is not a column; expected a digit in 1..4"),
             (Pons, "222", "move 3: column 2 is full"),
             (Pons, "2.2E+02", "'.'"),
+            (Pons, "#N/A,18", "'#'"),
+            (Moves, "#REF!", "'#REF!'"),
+            (Pons, "\"2,233\",18", "saved as text"),
             (Pons, ",18", "first field is empty"),
             (Digits, "0é", "move 2: 'é'"),
             (Digits, "001122", "move 6: '2' comes after the end"),
