@@ -4,9 +4,15 @@
 Usage: client.py [PATH_TO_INAROW]
 """
 
+from __future__ import annotations
+
 import subprocess
 import sys
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from typing import Self
 
 
 class EngineError(Exception):
@@ -29,7 +35,7 @@ class Engine:
             [path], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
         )
 
-    def __enter__(self) -> "Engine":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:

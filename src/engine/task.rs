@@ -46,6 +46,7 @@ impl<T> Drop for Task<T> {
 /// assert!(search.wait().best_move().is_some());
 /// ```
 #[derive(Debug)]
+#[must_use = "dropping a search stops it"]
 pub struct Search(pub(super) Task<Report>);
 
 impl Search {

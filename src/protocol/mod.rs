@@ -59,7 +59,8 @@ pub(crate) enum Input<C> {
     PonderHit,
     /// Nothing after this is read.
     End,
-    /// As `Stop` and `End`, but a search that is already running is left unanswered.
+    /// As `End`, for a caller that will not wait. If a search is running, a manager has given up on it, and
+    /// nothing more is answered. Otherwise this may close a script, whose searches get a short while.
     Abandon,
 }
 

@@ -122,6 +122,13 @@ fn yxstop_brings_the_move_and_end_brings_nothing() {
 }
 
 #[test]
+fn end_closes_a_script_without_waiting_out_its_limits() {
+    let lines =
+        Pipe::new().send("START 15|INFO timeout_turn 9000000|TURN 7,7|RESTART|BEGIN|END").until_exit();
+    assert_eq!(lines.iter().filter(|line| is_point(line)).count(), 2);
+}
+
+#[test]
 fn pondering_is_silent_and_yields_to_the_next_command() {
     assert_eq!(
         kinds("START 15|INFO pondering 1|TURN 7,7|TURN 0,0|INFO hash_size 2048|TURN 14,14|END"),

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, never, select};
+use crossbeam_channel::{Receiver, after, never, select};
 
 use crate::protocol::{Dialect, Ending, Input, Replies, Running};
 use crate::text::TextLine;
@@ -13,6 +13,9 @@ use crate::text::TextLine;
 const QUEUE_LIMIT: usize = 4 << 20;
 /// What a waiting command takes besides its text, roughly.
 const ENTRY_SIZE: usize = 128;
+
+/// How long the searches asked for before [`Input::Abandon`] may still take, all together.
+const GRACE: Duration = Duration::from_millis(500);
 
 /// Lines that arrived together.
 pub(super) struct Batch {
@@ -47,6 +50,7 @@ struct Session<D: Dialect> {
     last_stop: Turn,
     last_ponder_hit: Turn,
     has_input_ended: bool,
+    end_of_grace: Receiver<Instant>,
     /// A search that waited behind another gets its full time; one that waited for anything else does not.
     last_search_ended: Instant,
 }
@@ -69,6 +73,7 @@ pub(super) fn serve<D: Dialect>(
         last_stop: 0,
         last_ponder_hit: 0,
         has_input_ended: false,
+        end_of_grace: never(),
         last_search_ended: first.arrived,
     };
     session.admit(Some(first));
@@ -93,6 +98,7 @@ impl<D: Dialect> Session<D> {
                     Err(_) => self.finish_search(),
                 },
                 recv(input) -> batch => self.admit(batch.ok()),
+                recv(self.end_of_grace) -> _ => self.last_stop = Turn::MAX,
                 default(Duration::from_secs(1)) => self.dialect.tick(&mut self.replies),
             }
         } else if self.pings.front().is_some_and(|ping| ping.turn < next_command) {
@@ -136,7 +142,7 @@ impl<D: Dialect> Session<D> {
                     Input::PonderHit => self.last_ponder_hit = turn,
                     Input::End => self.has_input_ended = true,
                     Input::Abandon => {
-                        (self.last_stop, self.has_input_ended) = (turn, true);
+                        (self.end_of_grace, self.has_input_ended) = (after(GRACE), true);
                         if self.running.take().is_some() {
                             self.commands.clear();
                         }

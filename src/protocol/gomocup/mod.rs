@@ -16,8 +16,8 @@ use crate::game::{Cell, Game, Outcome, Position, Rule};
 use crate::search::{Event, Limits, Report, Searcher, Value};
 use crate::text::TextLine;
 
-/// Black, White, Black near a corner, where the edges take away Black's advantage. It fits the smallest board.
-const SWAP2_OPENING: [Point; 3] = [Point { x: 1, y: 1 }, Point { x: 4, y: 3 }, Point { x: 3, y: 4 }];
+/// Black, White, Black near a corner, which Rapfi rates as even on 15x15. It fits a board of 5x5.
+const SWAP2_OPENING: [Point; 3] = [Point { x: 2, y: 3 }, Point { x: 4, y: 4 }, Point { x: 3, y: 2 }];
 
 /// A session as a Gomocup brain.
 pub(crate) struct Gomocup {
