@@ -7,7 +7,7 @@ mod tests;
 
 use arrayvec::ArrayVec;
 
-pub(crate) use gravity::{GravityBoard, Layout, Wide, Word};
+pub(crate) use gravity::{GravityBoard, Layout, NativeWord, Wide, Word};
 pub(crate) use grid::Grid;
 
 use crate::game::{Cell, Game, Move, Position};

@@ -1,10 +1,13 @@
 //! Searching: iterative deepening, exact solving, the clock, tables and threads. No I/O.
 
 mod bench;
+mod book;
 mod clock;
 mod deepening;
 mod driver;
 mod exact;
+mod kernel;
+mod level;
 mod limits;
 mod memory;
 mod meter;
@@ -24,6 +27,8 @@ mod task;
 mod tests;
 
 pub(crate) use bench::bench;
+#[cfg(feature = "training")]
+pub(crate) use kernel::write_ordering_samples;
 pub use limits::{Clock, Limits};
 pub(crate) use meter::STACK_BYTES;
 pub(crate) use perft::perft;

@@ -5,6 +5,7 @@ use std::time::Instant;
 use super::clock::Allowance;
 use super::deepening::leaf_value;
 use super::driver::{Driver, Reporter};
+use super::level;
 use super::meter::{Budget, Meter};
 use super::tables::{Purpose, Tables};
 use super::task::Task;
@@ -42,10 +43,10 @@ impl Searcher {
         self.tables.iter_mut().for_each(Tables::clear);
     }
 
-    /// Takes the page faults of a large table now, while no clock is running.
-    pub fn warm_up(&mut self) {
+    /// Takes the page faults of a large table for `game` now, while no clock is running.
+    pub fn warm_up(&mut self, game: Game) {
         if self.hash_mb > Self::DEFAULT_HASH_MB {
-            self.tables.iter().for_each(Tables::touch);
+            self.tables_for(game).touch();
         }
     }
 
@@ -66,23 +67,40 @@ impl Searcher {
         started: Instant,
         on_event: &mut dyn FnMut(Event),
     ) -> Report {
-        let report = Task::new(position, limits, settings).map(|task| {
-            self.tables_for(position.game()).start_search();
-            let tables = &*self.tables_for(position.game());
-            let allowance = Allowance::new(limits, settings.move_overhead, position.empty_count());
-            let budget = Budget::new(signals, started, allowance)
-                .with_nodes(limits.nodes)
-                .with_pondering(limits.ponder);
-            let reporter = Reporter::new(&budget, tables, on_event);
-            let heartbeat = || reporter.beat();
-            let meter = Meter::new(&budget).with_heartbeat(&heartbeat);
-            tables.with_prover(settings.threads, settings.own_book, |prover| {
-                with_board!(position, |board| Driver::new(board, &task, &reporter, meter).run(prover))
-            })
-        });
+        let mut at_full_strength = |limits: &Limits, settings: &Settings, on_event: &mut dyn FnMut(Event)| {
+            let task = Task::new(position, limits, settings);
+            task.map_or_else(Report::default, |task| self.run(&task, signals, started, on_event))
+        };
+        let report =
+            if settings.level < Settings::FULL_STRENGTH && !limits.solve && position.outcome().is_none() {
+                level::search(position, limits, settings, on_event, &mut at_full_strength)
+            } else {
+                at_full_strength(limits, settings, on_event)
+            };
         let is_held_back = || limits.infinite || limits.ponder && signals.ponder_hit_at().is_none();
         signals.wait_until(|| signals.is_stopped() || !is_held_back());
-        report.unwrap_or_default()
+        report
+    }
+
+    fn run(
+        &mut self,
+        task: &Task,
+        signals: &Signals,
+        started: Instant,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Report {
+        let Task { position, limits, settings, .. } = *task;
+        self.tables_for(position.game()).start_search();
+        let tables = &*self.tables_for(position.game());
+        let allowance = Allowance::new(limits, settings.move_overhead, position.empty_count());
+        let budget =
+            Budget::new(signals, started, allowance).with_nodes(limits.nodes).with_pondering(limits.ponder);
+        let reporter = Reporter::new(&budget, tables, on_event);
+        let heartbeat = || reporter.beat();
+        let meter = Meter::new(&budget).with_heartbeat(&heartbeat);
+        tables.with_prover(settings.threads, settings.own_book, |prover| {
+            with_board!(position, |board| Driver::new(board, task, &reporter, meter).run(prover))
+        })
     }
 }
 

@@ -31,6 +31,13 @@ pub struct Settings {
     pub algorithm: Algorithm,
     /// Picks among equally good moves; 0 always takes the same one.
     pub seed: u64,
+    /// The playing strength, from 1 to [`Settings::FULL_STRENGTH`].
+    pub level: u8,
+}
+
+impl Settings {
+    /// The highest level, at which nothing is held back.
+    pub const FULL_STRENGTH: u8 = 10;
 }
 
 impl Default for Settings {
@@ -42,6 +49,7 @@ impl Default for Settings {
             move_overhead: Duration::from_millis(10),
             algorithm: Algorithm::Tuned,
             seed: 0,
+            level: Self::FULL_STRENGTH,
         }
     }
 }

@@ -78,7 +78,12 @@ fn solve(
     }
     let bounds = match moves.iter().map(|&(_, bounds)| bounds).max_by_key(|bounds| bounds.lower) {
         Some(best) => best,
-        None => narrow(widest, question.weak, |target| prover.ask(position, target, meter))?,
+        None => {
+            let known = prover.known(position).map(|bound| Answer { bound, by: None });
+            narrow(widest, question.weak, |target| {
+                known.map_or_else(|| prover.ask(position, target, meter), Ok)
+            })?
+        }
     };
 
     let best = if question.all_moves {
@@ -111,9 +116,9 @@ pub(super) fn narrow(
         let target = if weak { bounds.next_weak_target() } else { bounds.next_target() };
         bounds.learn(target, ask(target)?.bound);
     }
-    Ok(match bounds.lower {
-        1.. if weak => Bounds { lower: 1, ..widest },
-        ..0 if weak => Bounds { upper: -1, ..widest },
+    Ok(match bounds.lower.signum() {
+        1 if weak => Bounds { lower: 1, ..widest },
+        -1 if weak => Bounds { upper: -1, ..widest },
         _ => bounds,
     })
 }

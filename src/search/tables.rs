@@ -1,8 +1,8 @@
 //! The tables of one game, within one `Hash`.
 
-use std::io;
-
+use super::book::Book;
 use super::exact::{Prover, ThreatProver};
+use super::kernel::Kernel;
 use super::memory;
 use super::table::Table;
 use crate::game::Game;
@@ -18,21 +18,37 @@ pub(super) struct Tables {
     pub game: Game,
     pub megabytes: usize,
     pub general: Table,
+    pub kernel: Option<Kernel>,
 }
 
 impl Tables {
     /// Of `megabytes` in all, or fewer if that cannot be had.
-    pub fn new(game: Game, megabytes: usize, _purpose: Purpose) -> Self {
-        let (general, megabytes) = memory::largest(megabytes, |bytes| -> io::Result<_> { Table::new(bytes) });
-        Self { game, megabytes, general }
+    pub fn new(game: Game, megabytes: usize, purpose: Purpose) -> Self {
+        const UNUSED: usize = 4096;
+        let build = |bytes| {
+            // Where the kernel can solve, deepening only supplies a move to fall back on.
+            let general = match purpose {
+                _ if !Kernel::serves(game) => bytes,
+                Purpose::Play => bytes / 8,
+                Purpose::SolveOnly => UNUSED,
+            };
+            Ok((
+                Table::new(general)?,
+                Kernel::serves(game).then(|| Kernel::new(game, bytes - general)).transpose()?,
+            ))
+        };
+        let ((general, kernel), megabytes) = memory::largest(megabytes, build);
+        Self { game, megabytes, general, kernel }
     }
 
     pub fn clear(&mut self) {
         self.general.clear();
+        self.kernel.iter_mut().for_each(|kernel| kernel.store.clear());
     }
 
     pub fn touch(&self) {
         self.general.touch();
+        self.kernel.iter().for_each(|kernel| kernel.store.touch());
     }
 
     pub fn start_search(&mut self) {
@@ -40,15 +56,19 @@ impl Tables {
     }
 
     pub fn has_kernel(&self) -> bool {
-        false
+        self.kernel.is_some()
     }
 
     pub fn hashfull(&self) -> u32 {
-        self.general.hashfull()
+        self.kernel.iter().map(|kernel| kernel.store.hashfull()).fold(self.general.hashfull(), u32::max)
     }
 
     /// Calls `work` with the best prover for the game.
-    pub fn with_prover<T>(&self, _threads: usize, _use_book: bool, work: impl FnOnce(&dyn Prover) -> T) -> T {
-        work(&ThreatProver { table: &self.general })
+    pub fn with_prover<T>(&self, threads: usize, _use_book: bool, work: impl FnOnce(&dyn Prover) -> T) -> T {
+        let book: Option<&Book> = None;
+        match &self.kernel {
+            Some(kernel) => work(&kernel.prover(threads, book)),
+            None => work(&ThreatProver { table: &self.general }),
+        }
     }
 }

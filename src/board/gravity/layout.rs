@@ -8,7 +8,7 @@
 //! ```
 
 use super::Word;
-use crate::game::{Cell, Game, Player, Position};
+use crate::game::{Cell, Game, Position};
 
 /// The masks of one board size.
 #[derive(Clone, Copy, Debug)]
@@ -41,9 +41,17 @@ impl<W: Word> Layout<W> {
             .expect("the bit is a cell")
     }
 
-    pub fn stones(&self, position: &Position, player: Player) -> W {
-        let cells = self.game.cells().filter(|&cell| position.stone(cell) == Some(player));
-        cells.fold(W::EMPTY, |stones, cell| stones | W::bit(self.index(cell)))
+    /// The stones of the side to move, and of the other.
+    pub fn sides(&self, position: &Position) -> [W; 2] {
+        let mut sides = [W::EMPTY; 2];
+        for column in 0..self.game.width() {
+            let cells = (0..).map_while(|row| self.game.cell(column, row));
+            for (cell, player) in cells.map_while(|cell| Some((cell, position.stone(cell)?))) {
+                let side = &mut sides[usize::from(player != position.to_move())];
+                *side = *side | W::bit(self.index(cell));
+            }
+        }
+        sides
     }
 
     /// The shifts along a column, a row and the two diagonals.
@@ -54,6 +62,16 @@ impl<W: Word> Layout<W> {
     /// The lowest empty cell of each column.
     pub fn playable(&self, occupied: W) -> W {
         occupied.plus(self.bottom) & self.cells
+    }
+
+    /// The moves after which the opponent cannot win at once.
+    pub fn safe_moves(&self, occupied: W, enemy_threats: W) -> W {
+        let playable = self.playable(occupied);
+        let urgent = playable & enemy_threats;
+        if urgent.without_first().any() {
+            return W::EMPTY;
+        }
+        (if urgent.any() { urgent } else { playable }) & !enemy_threats.down(1)
     }
 
     /// The cells, empty or not, that would complete a line of `stones`.

@@ -7,7 +7,7 @@ mod word;
 use std::sync::Arc;
 
 pub(crate) use layout::Layout;
-pub(crate) use word::{Wide, Word};
+pub(crate) use word::{NativeWord, Wide, Word};
 
 use super::{Board, Choice, Choices, Omitted, Spot, Spots, Verdict, lines_through, position_key, stone_key};
 use crate::game::{Cell, Game, Position};
@@ -39,14 +39,8 @@ impl<W: Word> GravityBoard<W> {
         self.layout.playable(self.now.occupied)
     }
 
-    /// Moves after which the opponent cannot win at once.
     fn safe_moves(&self) -> W {
-        let playable = self.playable();
-        let urgent = playable & self.now.enemy_threats;
-        if urgent.without_first().any() {
-            return W::EMPTY;
-        }
-        (if urgent.any() { urgent } else { playable }) & !self.now.enemy_threats.down(1)
+        self.layout.safe_moves(self.now.occupied, self.now.enemy_threats)
     }
 
     fn promise(&self, spot: Spot) -> i16 {
@@ -67,8 +61,7 @@ impl<W: Word> Board for GravityBoard<W> {
         for cell in game.cells() {
             line_counts[layout.index(cell) as usize] = lines_through(game, cell) as i16;
         }
-        let [mover, opponent] =
-            [position.to_move(), !position.to_move()].map(|side| layout.stones(position, side));
+        let [mover, opponent] = layout.sides(position);
         let lines =
             |stones: W| stones.indices().map(|index| i32::from(line_counts[index as usize])).sum::<i32>();
         let now = State {

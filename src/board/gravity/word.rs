@@ -47,8 +47,26 @@ pub(crate) trait Word:
     }
 }
 
+/// A word that the processor handles whole.
+pub(crate) trait NativeWord: Word + Ord {
+    /// The low bits of `bits`.
+    fn from_u128(bits: u128) -> Self;
+    fn to_u128(self) -> u128;
+}
+
 macro_rules! native_word {
     ($word:ty) => {
+        impl NativeWord for $word {
+            #[inline(always)]
+            fn from_u128(bits: u128) -> Self {
+                bits as Self
+            }
+            #[inline(always)]
+            fn to_u128(self) -> u128 {
+                self.into()
+            }
+        }
+
         impl Word for $word {
             const EMPTY: Self = 0;
 

@@ -22,8 +22,18 @@ pub(super) struct Answer {
 
 /// A search that proves scores. Threads that ask the same question share the work.
 pub(super) trait Prover: Sync {
+    /// The score, if it is in a book.
+    fn known(&self, _position: &Position) -> Option<i32> {
+        None
+    }
+
     /// `position` is unfinished, and `target` is within [`Bounds::widest`].
     fn ask(&self, position: &Position, target: i32, meter: &mut Meter) -> Result<Answer, Stopped>;
+}
+
+/// What is known of an unfinished position before any question.
+pub(super) fn first_bounds(prover: &dyn Prover, position: &Position) -> Bounds {
+    prover.known(position).map_or(Bounds::widest(position.empty_count() as u32), Bounds::exactly)
 }
 
 /// As [`Prover::ask`], for the score that the mover gets by `played`.
@@ -35,7 +45,7 @@ pub(super) fn ask_about(
     meter: &mut Meter,
 ) -> Result<Answer, Stopped> {
     let next = position.play(played).expect("the move is legal");
-    let reply = Bounds::widest(next.empty_count() as u32);
+    let reply = first_bounds(prover, &next);
     let bound = match next.outcome() {
         Some(Outcome::Win(_)) => win_in(1, position.empty_count() as u32),
         Some(Outcome::Draw) => 0,

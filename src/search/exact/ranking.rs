@@ -60,11 +60,19 @@ impl<'a> Ranking<'a> {
 
     /// Works until all the lines asked for are proven to their ends.
     pub fn complete(&mut self, prover: &dyn Prover, meter: &mut Meter) -> Result<(), Stopped> {
+        let is_whole = self.proven.is_empty() && !self.task.is_restricted;
+        if let Some(score) = prover.known(self.task.position).filter(|_| is_whole) {
+            self.by.take_if(|_| self.bounds.lower < score);
+            self.bounds = Bounds::exactly(score);
+        }
         while !self.is_complete() {
             while !self.bounds.is_exact() {
                 self.ask(prover, self.bounds.next_target(), meter)?;
             }
             let score = self.bounds.lower;
+            if self.by.is_none() {
+                self.ask(prover, score, meter)?;
+            }
             let best = match self.by {
                 Some(best) if self.task.settings.seed == 0 => best,
                 _ => ask_among(prover, self.task.position, &self.rest, score, meter)?

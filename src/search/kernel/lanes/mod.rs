@@ -1,0 +1,162 @@
+//! Eight boards side by side, in whatever registers the processor has. The kernel is written once over these
+//! traits, and every implementation gives the same bits.
+
+mod portable;
+mod wide;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::sync::LazyLock;
+
+pub(super) use wide::Pair;
+
+use crate::board::{NativeWord, Word};
+use crate::search::memory::CacheLine;
+
+pub(super) const LANES: usize = 8;
+
+/// One bit a lane.
+pub(super) type Mask = u8;
+
+/// A word for each lane, as the low and the high 64 bits.
+pub(super) type Halves = [[u64; LANES]; 2];
+
+/// A board in each lane.
+pub(super) trait Lanes:
+    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> + Not<Output = Self>
+{
+    type Word: NativeWord;
+    /// A number in each lane.
+    type Numbers: Vector;
+
+    fn splat(word: Self::Word) -> Self;
+    fn from_halves(halves: &Halves) -> Self;
+    fn lane(&self, index: usize) -> Self::Word;
+    /// Shifts by 1 to 63 bits.
+    fn up(self, distance: u32) -> Self;
+    fn down(self, distance: u32) -> Self;
+    fn plus(self, other: Self) -> Self;
+    fn minus(self, other: Self) -> Self;
+    /// `self` in the lanes where `test` is not zero, else `other`.
+    fn where_any(self, test: Self::Numbers, other: Self) -> Self;
+    /// Not zero in the lanes that have a bit.
+    fn folded(self) -> Self::Numbers;
+    fn count(self) -> Self::Numbers;
+
+    /// The lanes that have a bit.
+    #[inline(always)]
+    fn any(self) -> Mask {
+        self.folded().nonzero()
+    }
+
+    /// 1 in the lanes that have a bit.
+    #[inline(always)]
+    fn presence(self) -> Self::Numbers {
+        Self::Numbers::splat(1).where_any(self.folded(), Self::Numbers::splat(0))
+    }
+
+    #[inline(always)]
+    fn without_first(self) -> Self {
+        self & self.plus(Self::splat(!Self::Word::EMPTY))
+    }
+}
+
+/// Eight lanes of 64 bits.
+pub(super) trait Vector: Lanes<Word = u64, Numbers = Self> {
+    /// Each word as a relaxed atomic load would read it.
+    fn load(line: &CacheLine) -> Self;
+    fn nonzero(self) -> Mask;
+    /// The lanes that are less than `other`'s, unsigned.
+    fn less(self, other: Self) -> Mask;
+    /// The products of the low 32 bits. Their own low 32 bits are right for a negative factor too.
+    fn times(self, factor: i32) -> Self;
+    /// Calls `work` as a function of its own, compiled for these registers. Whatever it inlines is too.
+    fn enabled<T>(work: impl FnOnce() -> T) -> T;
+}
+
+/// Work that can run on any kind of vector.
+pub(super) trait Job {
+    type Output;
+    fn run<V: Vector>(self) -> Self::Output;
+}
+
+/// A kind of vector. Asking for one that the processor lacks gets the next best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::search) enum Simd {
+    Portable,
+    Avx2,
+    Avx512,
+}
+
+impl Simd {
+    pub const ALL: [Self; 3] = [Self::Portable, Self::Avx2, Self::Avx512];
+
+    /// The widest, unless the environment variable `INAROW_SIMD` names another.
+    pub fn chosen() -> Self {
+        static CHOSEN: LazyLock<Simd> = LazyLock::new(|| {
+            let wanted = std::env::var("INAROW_SIMD").unwrap_or_default();
+            let named = Simd::ALL.into_iter().find(|simd| format!("{simd:?}").eq_ignore_ascii_case(&wanted));
+            if named.is_none() && !wanted.is_empty() {
+                log::warn!("INAROW_SIMD is {wanted:?}; expected avx512, avx2 or portable");
+            }
+            let chosen = named.unwrap_or(Simd::Avx512).min(Simd::widest());
+            log::info!("the solver uses {chosen:?}");
+            chosen
+        });
+        *CHOSEN
+    }
+
+    fn widest() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        return x86::widest();
+        #[cfg(not(target_arch = "x86_64"))]
+        Self::Portable
+    }
+
+    pub(super) fn run<J: Job>(self, job: J) -> J::Output {
+        #[cfg(target_arch = "x86_64")]
+        return x86::run(self, job);
+        #[cfg(not(target_arch = "x86_64"))]
+        job.run::<portable::Portable>()
+    }
+}
+
+/// The bit operators of a lane type, from an expression for each in `$a` and `$b`.
+macro_rules! bit_operators {
+    ([$($generics:tt)*] $lanes:ty, |$a:ident, $b:ident| & $and:expr, | $or:expr, ^ $xor:expr) => {
+        $crate::search::kernel::lanes::bit_operators!([$($generics)*] $lanes, BitAnd bitand |$a, $b| $and);
+        $crate::search::kernel::lanes::bit_operators!([$($generics)*] $lanes, BitOr bitor |$a, $b| $or);
+        $crate::search::kernel::lanes::bit_operators!([$($generics)*] $lanes, BitXor bitxor |$a, $b| $xor);
+        impl<$($generics)*> std::ops::Not for $lanes {
+            type Output = Self;
+
+            #[inline(always)]
+            fn not(self) -> Self {
+                self ^ Self::splat(!0)
+            }
+        }
+    };
+    ([$($generics:tt)*] $lanes:ty, $operator:ident $method:ident |$a:ident, $b:ident| $result:expr) => {
+        impl<$($generics)*> std::ops::$operator for $lanes {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, $b: Self) -> Self {
+                let $a = self;
+                $result
+            }
+        }
+    };
+}
+use bit_operators;
+
+/// The lanes of `mask`, lowest first.
+#[inline(always)]
+pub(super) fn lanes_of(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}
