@@ -9,6 +9,7 @@ mod notation;
 mod protocol;
 mod search;
 mod text;
+mod ui;
 
 #[doc(hidden)]
 pub use cli::run_command_line;

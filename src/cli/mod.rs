@@ -2,11 +2,16 @@
 
 mod analyse;
 mod bench;
+mod book;
 mod completions;
+mod gui;
 mod matches;
+mod play;
 mod serve;
 mod solve;
 mod suite;
+#[cfg(feature = "training")]
+mod training;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -36,7 +41,12 @@ enum Command {
     Analyse(analyse::Args),
     Suite(suite::Args),
     Match(matches::Args),
+    Play(play::Args),
+    Gui(gui::Args),
+    Book(book::Args),
     Bench(bench::Args),
+    #[cfg(feature = "training")]
+    Training(training::Args),
     Completions(completions::Args),
 }
 
@@ -53,7 +63,12 @@ pub fn run_command_line() -> ExitCode {
         Some(Command::Analyse(args)) => analyse::run(args),
         Some(Command::Suite(args)) => suite::run(args),
         Some(Command::Match(args)) => matches::run(args),
+        Some(Command::Play(args)) => play::run(args),
+        Some(Command::Gui(args)) => gui::run(args),
+        Some(Command::Book(args)) => book::run(args),
         Some(Command::Bench(args)) => bench::run(args),
+        #[cfg(feature = "training")]
+        Some(Command::Training(args)) => training::run(args),
         Some(Command::Completions(args)) => completions::run(args),
     };
     match outcome {

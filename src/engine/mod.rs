@@ -121,7 +121,8 @@ impl Engine {
 
     /// Does now the set-up that would otherwise be paid for by the first search's clock.
     pub(crate) fn warm_up(&mut self) {
-        self.worker.call(Searcher::warm_up);
+        let game = self.position.game();
+        self.worker.call(move |searcher| searcher.warm_up(game));
     }
 }
 

@@ -1,0 +1,1 @@
+//! The terminal game and the browser board.
