@@ -36,7 +36,7 @@ fn the_game_flag_picks_the_first_game_and_ucinewgame_keeps_it() {
 #[test]
 fn every_announced_option_takes_its_default_and_its_least_value() {
     let options: Vec<String> = run("uci").into_iter().filter(|line| line.starts_with("option ")).collect();
-    assert!(options.len() >= 9);
+    assert!(options.len() >= 10);
     for option in options {
         let name = between(&option, "name", "type").to_uppercase();
         let words: Vec<&str> = option.split(' ').collect();

@@ -19,7 +19,9 @@ const GAMES: [&str; 8] = [
 ];
 
 /// None of these changes the position or asks for a move.
-const BYSTANDERS: [&str; 20] = [
+const BYSTANDERS: [&str; 22] = [
+    "setoption name Level value 2",
+    "setoption name Level value 10",
     "stop",
     "ponderhit",
     "show",

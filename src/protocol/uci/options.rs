@@ -57,6 +57,10 @@ pub(super) fn all() -> Vec<Declaration> {
             Ok(())
         }),
         check("Ponder", false, |uci, is_on| uci.names_ponder_move = is_on),
+        spin("Level", defaults.level.into(), 1, Settings::FULL_STRENGTH.into(), |uci, level| {
+            uci.engine.settings_mut().level = level as u8;
+            Ok(())
+        }),
         spin("Seed", defaults.seed as usize, 0, LARGEST_SPIN, |uci, seed| {
             uci.engine.settings_mut().seed = seed as u64;
             Ok(())
