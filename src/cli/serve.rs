@@ -54,7 +54,11 @@ fn is_named_as_a_brain() -> bool {
 fn read_input(batches: &Sender<Batch>) {
     let mut input = Lines::new(io::stdin());
     let mut lines = Vec::new();
-    while let Some(Ok(line)) = input.next() {
+    while let Some(Ok(mut line)) = input.next() {
+        // Only its first words matter, and marking its bad bytes may have tripled its size.
+        if line.flaw.is_some() {
+            line.text = line.text.chars().take(256).collect();
+        }
         lines.push(line);
         if !input.has_buffered_line() {
             let batch = Batch { lines: std::mem::take(&mut lines), arrived: Instant::now() };
