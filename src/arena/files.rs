@@ -16,7 +16,7 @@ pub(super) fn read_lines(path: &Path) -> Result<impl Iterator<Item = Result<Text
 }
 
 /// Gives an existing file new contents, so that it holds all the old or all the new whenever we are killed.
-pub(super) fn replace(path: &Path, contents: &[u8]) -> Result<()> {
+pub(crate) fn replace(path: &Path, contents: &[u8]) -> Result<()> {
     let write = || -> Result<()> {
         // A link must stay a link.
         let target = fs::canonicalize(path)?;

@@ -1,7 +1,7 @@
 //! Matches, suites and their statistics. Drives engines as child processes.
 
 pub(crate) mod driver;
-mod files;
+pub(crate) mod files;
 pub(crate) mod limit;
 pub(crate) mod matches;
 mod setup;

@@ -32,9 +32,8 @@ pub fn run(Args { data, depth, nodes, movetime }: Args) -> anyhow::Result<ExitCo
     let limits = Limits { depth, nodes, movetime, ..Limits::default() };
     let settings = Settings {
         multi_pv: if data.all_moves { data.game.area() } else { 1 },
-        own_book: !data.no_book,
         move_overhead: Duration::ZERO,
-        ..Settings::default()
+        ..data.settings()?
     };
     // Each thread has a whole table, so that an answer does not depend on their number.
     data.stream(format, || {

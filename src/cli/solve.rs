@@ -12,7 +12,7 @@ use std::time::Duration;
 use data::{DataArgs, Judge, Task};
 
 use crate::game::Position;
-use crate::search::{Question, Signals, Solution, Solver};
+use crate::search::{Question, Settings, Signals, Solution, Solver};
 
 /// Find the exact value of positions, one a line
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         all_moves: data.all_moves,
         movetime: args.movetime.map(|time| Duration::from_millis(time.into())),
     };
-    let solver = Solver::new(data.game, data.hash, data.threads, !data.no_book);
+    let solver = Solver::new(data.game, data.hash, Settings { threads: data.threads, ..data.settings()? });
     data.warn_of_smaller_table(solver.hash_mb());
     let judge = Arc::new(Exact { solver, question });
     data.stream(format, || Arc::clone(&judge))

@@ -1,10 +1,12 @@
 //! The session: a game, options and the search thread. Typed calls in, typed events out.
 
+mod book_file;
 mod task;
 mod worker;
 
 use std::time::Instant;
 
+pub(crate) use book_file::read_book;
 pub use task::Search;
 pub(crate) use task::{Task, Watch};
 use worker::Worker;

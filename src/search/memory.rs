@@ -2,8 +2,9 @@
 #![allow(unsafe_code)]
 
 use std::ops::Deref;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::{fs, io};
+use std::{fs, io, thread};
 
 use memmap2::{MmapMut, MmapRaw};
 
@@ -26,12 +27,14 @@ impl CacheLine {
     }
 }
 
-/// Cache lines that cost nothing until they are first touched.
+/// Cache lines that cost nothing until they are first touched. Clones share them.
+#[derive(Clone)]
 pub(super) struct Pages {
-    map: MmapRaw,
+    map: Arc<MmapRaw>,
     /// The bytes before the first huge-page boundary.
     skipped: usize,
     line_count: usize,
+    is_warm: bool,
 }
 
 impl Pages {
@@ -42,14 +45,27 @@ impl Pages {
         if let Err(error) = map.advise_range(memmap2::Advice::HugePage, skipped, bytes) {
             log::debug!("no huge pages: {error}");
         }
-        Ok(Self { map, skipped, line_count: bytes / size_of::<CacheLine>() })
+        Ok(Self { map: Arc::new(map), skipped, line_count: bytes / size_of::<CacheLine>(), is_warm: false })
     }
 
-    /// Takes the page faults now, and not on somebody's clock.
-    pub fn touch(&self) {
+    /// Takes the page faults now, and not on somebody's clock: on this thread if `wait`, else on another.
+    pub fn warm_up(&mut self, wait: bool) {
         const LINES_IN_A_SMALL_PAGE: usize = 64;
-        for line in self.iter().step_by(LINES_IN_A_SMALL_PAGE) {
-            line.0[0].store(line.0[0].load(Ordering::Relaxed), Ordering::Relaxed);
+        if std::mem::replace(&mut self.is_warm, true) {
+            return;
+        }
+        let pages = self.clone();
+        let touch = move || {
+            let is_still_wanted = |_: &&CacheLine| Arc::strong_count(&pages.map) > 1;
+            for line in pages.iter().step_by(LINES_IN_A_SMALL_PAGE).take_while(is_still_wanted) {
+                // A write that changes nothing, and that the compiler cannot turn into a read.
+                let _ = line.0[0].compare_exchange(0, 0, Ordering::Relaxed, Ordering::Relaxed);
+            }
+        };
+        if wait {
+            touch();
+        } else if let Err(error) = thread::Builder::new().spawn(touch) {
+            log::debug!("no thread to warm the table up: {error}");
         }
     }
 
@@ -58,8 +74,13 @@ impl Pages {
         // Fresh pages are free until used, where zeroing would touch every one.
         match Self::new(self.line_count * size_of::<CacheLine>()) {
             Ok(fresh) => *self = fresh,
-            Err(_) => self.iter().flat_map(|line| &line.0).for_each(|word| word.store(0, Ordering::Relaxed)),
+            Err(_) => self.zero(),
         }
+    }
+
+    /// As `wipe`, in place.
+    pub fn zero(&mut self) {
+        self.iter().flat_map(|line| &line.0).for_each(|word| word.store(0, Ordering::Relaxed));
     }
 }
 

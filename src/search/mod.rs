@@ -27,6 +27,7 @@ mod task;
 mod tests;
 
 pub(crate) use bench::bench;
+pub(crate) use book::{Book, BookError, Builder, Draft, Part, Plan};
 #[cfg(feature = "training")]
 pub(crate) use kernel::write_ordering_samples;
 pub use limits::{Clock, Limits};

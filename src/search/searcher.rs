@@ -43,11 +43,10 @@ impl Searcher {
         self.tables.iter_mut().for_each(Tables::clear);
     }
 
-    /// Takes the page faults of a large table for `game` now, while no clock is running.
+    /// Takes the tables' page faults before a clock runs. Only one who asked for large tables waits for it.
     pub fn warm_up(&mut self, game: Game) {
-        if self.hash_mb > Self::DEFAULT_HASH_MB {
-            self.tables_for(game).touch();
-        }
+        let is_large = self.hash_mb > Self::DEFAULT_HASH_MB;
+        self.tables_for(game).warm_up(is_large);
     }
 
     fn tables_for(&mut self, game: Game) -> &mut Tables {
@@ -98,7 +97,7 @@ impl Searcher {
         let reporter = Reporter::new(&budget, tables, on_event);
         let heartbeat = || reporter.beat();
         let meter = Meter::new(&budget).with_heartbeat(&heartbeat);
-        tables.with_prover(settings.threads, settings.own_book, |prover| {
+        tables.with_prover(settings.threads, settings.book_for(position.game()), |prover| {
             with_board!(position, |board| Driver::new(board, task, &reporter, meter).run(prover))
         })
     }

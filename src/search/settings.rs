@@ -1,6 +1,10 @@
 //! The options that outlast a search.
 
+use std::sync::Arc;
 use std::time::Duration;
+
+use super::Book;
+use crate::game::Game;
 
 /// Which search answers a `go`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,11 +37,18 @@ pub struct Settings {
     pub seed: u64,
     /// The playing strength, from 1 to [`Settings::FULL_STRENGTH`].
     pub level: u8,
+    /// Used in place of the built-in book, for its own game.
+    pub(crate) book_file: Option<Arc<Book>>,
 }
 
 impl Settings {
     /// The highest level, at which nothing is held back.
     pub const FULL_STRENGTH: u8 = 10;
+
+    pub(crate) fn book_for(&self, game: Game) -> Option<&Book> {
+        let from_file = self.book_file.as_deref().filter(|book| book.plan.game == game);
+        from_file.or_else(|| Book::built_in(game)).filter(|_| self.own_book)
+    }
 }
 
 impl Default for Settings {
@@ -50,6 +61,7 @@ impl Default for Settings {
             algorithm: Algorithm::Tuned,
             seed: 0,
             level: Self::FULL_STRENGTH,
+            book_file: None,
         }
     }
 }

@@ -6,7 +6,7 @@ use super::clock::Allowance;
 use super::exact::{Answer, Bounds, Prover, ask_about, ask_among};
 use super::meter::{Budget, Meter, Stopped};
 use super::tables::{Purpose, Tables};
-use super::{Score, Signals};
+use super::{Score, Settings, Signals};
 use crate::game::{Game, Move, Position};
 
 /// What to find out about a position.
@@ -31,14 +31,13 @@ pub(crate) struct Solution {
 /// One table for any number of threads and positions of one game.
 pub(crate) struct Solver {
     tables: Tables,
-    threads: usize,
-    use_book: bool,
+    settings: Settings,
 }
 
 impl Solver {
-    /// `threads` is how many may call [`Solver::solve`] at once.
-    pub fn new(game: Game, hash_mb: usize, threads: usize, use_book: bool) -> Self {
-        Self { tables: Tables::new(game, hash_mb, Purpose::SolveOnly), threads, use_book }
+    /// Of `settings`, only the book counts, and `threads`: how many may call [`Solver::solve`] at once.
+    pub fn new(game: Game, hash_mb: usize, settings: Settings) -> Self {
+        Self { tables: Tables::new(game, hash_mb, Purpose::SolveOnly), settings }
     }
 
     /// The size really in use.
@@ -53,7 +52,10 @@ impl Solver {
         let budget = Budget::new(signals, Instant::now(), allowance);
         let mut meter = Meter::new(&budget);
         let solve = |prover: &dyn Prover| solve(prover, position, question, &mut meter);
-        let solution = self.tables.with_prover(self.threads, self.use_book, solve).ok();
+        let solution = self
+            .tables
+            .with_prover(self.settings.threads, self.settings.book_for(position.game()), solve)
+            .ok();
         log::debug!("{} nodes", meter.nodes());
         solution
     }
@@ -112,7 +114,7 @@ pub(super) fn narrow(
     mut ask: impl FnMut(i32) -> Result<Answer, Stopped>,
 ) -> Result<Bounds, Stopped> {
     let mut bounds = widest;
-    while !bounds.is_exact() && !(weak && bounds.is_decided()) {
+    while !(bounds.is_exact() || weak && bounds.is_decided()) {
         let target = if weak { bounds.next_weak_target() } else { bounds.next_target() };
         bounds.learn(target, ask(target)?.bound);
     }

@@ -84,8 +84,8 @@ impl Table {
         Ok(Self { pages: Pages::new(bytes)?, epoch: 1, age: 0 })
     }
 
-    pub fn touch(&self) {
-        self.pages.touch();
+    pub fn warm_up(&mut self, wait: bool) {
+        self.pages.warm_up(wait);
     }
 
     pub fn clear(&mut self) {

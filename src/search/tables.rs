@@ -46,9 +46,9 @@ impl Tables {
         self.kernel.iter_mut().for_each(|kernel| kernel.store.clear());
     }
 
-    pub fn touch(&self) {
-        self.general.touch();
-        self.kernel.iter().for_each(|kernel| kernel.store.touch());
+    pub fn warm_up(&mut self, wait: bool) {
+        self.general.warm_up(wait);
+        self.kernel.iter_mut().for_each(|kernel| kernel.store.warm_up(wait));
     }
 
     pub fn start_search(&mut self) {
@@ -64,8 +64,12 @@ impl Tables {
     }
 
     /// Calls `work` with the best prover for the game.
-    pub fn with_prover<T>(&self, threads: usize, _use_book: bool, work: impl FnOnce(&dyn Prover) -> T) -> T {
-        let book: Option<&Book> = None;
+    pub fn with_prover<T>(
+        &self,
+        threads: usize,
+        book: Option<&Book>,
+        work: impl FnOnce(&dyn Prover) -> T,
+    ) -> T {
         match &self.kernel {
             Some(kernel) => work(&kernel.prover(threads, book)),
             None => work(&ThreatProver { table: &self.general }),

@@ -120,7 +120,8 @@ fn solving_ranks_every_move_exactly() {
 #[test]
 fn the_bulk_solver_agrees_strongly_and_weakly() {
     for positions in late_positions() {
-        let (mut oracle, solver) = (Oracle::default(), Solver::new(positions[0].game(), 1, 1, false));
+        let (mut oracle, solver) =
+            (Oracle::default(), Solver::new(positions[0].game(), 1, Settings::default()));
         for position in &positions {
             let solve = |question| solver.solve(position, &question, &Signals::default()).unwrap();
             let all = solve(Question { all_moves: true, ..Question::default() });
@@ -167,7 +168,8 @@ fn minimax_plays_every_move_of_tic_tac_toe() {
 fn mates_found_with_pruning_survive_every_defence() {
     let mut mates = 0;
     for game in ["gomoku 7x7", "renju 7x7", "tictactoe 6x6 k 4", "gomoku 7x6 rule caro"] {
-        let (mut searcher, solver) = (Searcher::default(), Solver::new(game.parse().unwrap(), 16, 1, false));
+        let (mut searcher, solver) =
+            (Searcher::default(), Solver::new(game.parse().unwrap(), 16, Settings::default()));
         for position in random_games(game, 3) {
             let score =
                 search(&mut searcher, &position, &Limits::depth(4), &Settings::default()).lines[0].score;

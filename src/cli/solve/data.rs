@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use clap::builder::RangedU64ValueParser;
@@ -12,9 +13,10 @@ pub(in crate::cli) use super::row::Task;
 use super::row::{Format, Output};
 use super::stream;
 pub(in crate::cli) use super::stream::Judge;
+use crate::engine::read_book;
 use crate::game::Game;
 use crate::notation::Notation;
-use crate::search::Searcher;
+use crate::search::{Searcher, Settings};
 use crate::text::Lines;
 
 #[derive(clap::Args)]
@@ -38,7 +40,10 @@ pub(in crate::cli) struct DataArgs {
     pub all_moves: bool,
     /// Do not use the opening book
     #[arg(long)]
-    pub no_book: bool,
+    no_book: bool,
+    /// Use this opening book, made by `inarow book`, in place of the built-in one
+    #[arg(long, value_name = "FILE", conflicts_with = "no_book")]
+    book: Option<PathBuf>,
     /// The size of the table; in `analyse`, of each thread's
     #[arg(long, value_name = "MB", default_value_t = Searcher::DEFAULT_HASH_MB)]
     #[arg(value_parser = one_to(Searcher::MAX_HASH_MB))]
@@ -53,6 +58,15 @@ fn one_to(most: usize) -> RangedU64ValueParser<usize> {
 }
 
 impl DataArgs {
+    /// The default settings, with the book that was asked for.
+    pub fn settings(&self) -> anyhow::Result<Settings> {
+        let read = |path: &PathBuf| {
+            read_book(path, Some(self.game)).with_context(|| format!("cannot use {}", path.display()))
+        };
+        let book_file = self.book.as_ref().map(read).transpose()?.map(Arc::new);
+        Ok(Settings { own_book: !self.no_book, book_file, ..Settings::default() })
+    }
+
     pub fn format(&self, task: Task) -> anyhow::Result<Format> {
         let Self { game, notation, output, all_moves, .. } = *self;
         ensure!(

@@ -1,16 +1,22 @@
 //! The options. An entry of `all` is everything that the protocol needs to announce, check and set one.
 
 use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::Uci;
 use super::cute_chess::{self, Spelling};
+use crate::engine::read_book;
 use crate::game::{Game, excerpt};
 use crate::protocol::words::{choices, integer, look_up};
 use crate::search::{Algorithm, Searcher, Settings};
 
 const ALGORITHMS: [(&str, Algorithm); 3] =
     [("tuned", Algorithm::Tuned), ("minimax", Algorithm::Minimax), ("alphabeta", Algorithm::AlphaBeta)];
+
+/// UCI's spelling of an empty string.
+const EMPTY: &str = "<empty>";
 
 /// Cute Chess holds the bounds of a number in 32 bits.
 const LARGEST_SPIN: usize = i32::MAX as usize;
@@ -34,6 +40,10 @@ enum Kind {
         names: Vec<&'static str>,
         set: fn(&mut Uci, usize),
     },
+    /// Empty by default.
+    Text {
+        set: fn(&mut Uci, &str) -> Result<(), String>,
+    },
 }
 
 pub(super) fn all() -> Vec<Declaration> {
@@ -52,6 +62,7 @@ pub(super) fn all() -> Vec<Declaration> {
             Ok(())
         }),
         check("OwnBook", defaults.own_book, |uci, is_on| uci.engine.settings_mut().own_book = is_on),
+        Declaration("Book File", Kind::Text { set: set_book }),
         spin("Move Overhead", defaults.move_overhead.as_millis() as usize, 0, 10_000, |uci, time| {
             uci.engine.settings_mut().move_overhead = Duration::from_millis(time as u64);
             Ok(())
@@ -84,6 +95,14 @@ fn set_hash(uci: &mut Uci, megabytes: usize) -> Result<(), String> {
     }
 }
 
+fn set_book(uci: &mut Uci, path: &str) -> Result<(), String> {
+    let game = uci.engine.position().game();
+    let book = (!path.is_empty()).then(|| read_book(Path::new(path), Some(game))).transpose();
+    let book = book.map_err(|error| format!("cannot use '{}' as a book: {error}", excerpt(path)))?;
+    uci.engine.settings_mut().book_file = book.map(Arc::new);
+    Ok(())
+}
+
 pub(super) fn set(uci: &mut Uci, name: &str, value: &str) -> Result<(), String> {
     let options = all();
     let Some(Declaration(name, kind)) = options.iter().find(|option| option.0.eq_ignore_ascii_case(name))
@@ -105,6 +124,7 @@ pub(super) fn set(uci: &mut Uci, name: &str, value: &str) -> Result<(), String> 
             let number = number.filter(|number| (min..=max).contains(&number));
             set(uci, number.ok_or_else(|| refusal(&format!("a number in {min}..{max}")))?)?;
         }
+        Kind::Text { set } => set(uci, if value == EMPTY { "" } else { value })?,
         Kind::Combo { names, set } => {
             let index = names.iter().position(|name| name.eq_ignore_ascii_case(value));
             set(uci, index.ok_or_else(|| refusal(&choices(names.iter().copied())))?);
@@ -119,6 +139,7 @@ impl fmt::Display for Declaration {
         match &self.1 {
             Kind::Check { default, .. } => write!(f, "check default {default}"),
             Kind::Spin { default, min, max, .. } => write!(f, "spin default {default} min {min} max {max}"),
+            Kind::Text { .. } => write!(f, "string default {EMPTY}"),
             Kind::Combo { names, .. } => write!(f, "combo default {} var {}", names[0], names.join(" var ")),
         }
     }

@@ -11,7 +11,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::lanes::{LANES, Mask, Vector, lanes_of};
-use crate::board::{NativeWord, Word};
+use crate::board::NativeWord;
 use crate::search::memory::CacheLine;
 
 pub(super) const MIN_LINES: usize = 1 << DATA_BITS;
@@ -64,15 +64,19 @@ impl Place<'_> {
         self.line.prefetch();
     }
 
+    /// Whether the score is known to be under `target`, and whether it is known to reach it.
+    #[inline(always)]
+    pub fn knows<V: Vector>(self, target: i32) -> (bool, bool) {
+        let (entries, score) = (V::load(self.line), score_bits(target));
+        let is_under = self.matches(entries, 1 << WORK_BITS, score + MAX_WORK) != 0;
+        (is_under, self.matches(entries, AT_LEAST | score, 2 * AT_LEAST - 1) != 0)
+    }
+
     /// Whether the score is at least `target`, if that is known.
     #[inline(always)]
     pub fn answer<V: Vector>(self, target: i32) -> Option<bool> {
-        let (entries, score) = (V::load(self.line), score_bits(target));
-        if self.matches(entries, 1 << WORK_BITS, score + MAX_WORK) != 0 {
-            Some(false)
-        } else {
-            (self.matches(entries, AT_LEAST | score, 2 * AT_LEAST - 1) != 0).then_some(true)
-        }
+        let (is_under, reaches) = self.knows::<V>(target);
+        (is_under || reaches).then_some(reaches)
     }
 
     /// Records the answer for `target`, in place of a weaker one or else of the entry that took least work.
@@ -82,14 +86,9 @@ impl Place<'_> {
         let work = (u64::from(nodes.max(1).ilog2()) * 2 / 3 + 1).min(MAX_WORK);
         let entry = self.tag | kind | score_bits(target) | work;
         let same = self.matches(entries, kind, kind + AT_LEAST - 1);
-        // Starting from a slot that depends on the key spreads out the replacement among equals.
-        let (slots, start) = (self.slots(), (self.tag >> 58) as usize);
-        let cheapest = || {
-            let rank =
-                |slot: usize| (entries.lane(slot) & MAX_WORK) as usize * LANES + (slot ^ start) % slots;
-            ((0..slots).map(rank).fold(usize::MAX, usize::min) ^ start) % slots
-        };
-        let slot = if same != 0 { same.trailing_zeros() as usize } else { cheapest() };
+        let slots = self.slots();
+        let candidates = if same != 0 { same } else { Mask::MAX >> (LANES - slots) };
+        let (_, slot) = V::least((entries & V::splat(MAX_WORK)).shorts(), candidates);
         self.line.0[slot % LANES].store(entry, Relaxed);
         if let Some(extension) = self.extension {
             // Tied to its entry, so that words of two writers never pass for a pair.

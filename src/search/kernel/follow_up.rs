@@ -31,7 +31,7 @@ impl<L: Lanes> FollowUp<L> {
         let later = children.empty & !children.playable;
         let (mut applies, mut upper) = (children.present, L::splat(geometry.upper_rows()));
         if question.empty % 2 == 0 {
-            let odd_threats = children.threats & later & !upper;
+            let odd_threats = children.steps.threats & later & !upper;
             let chosen = odd_threats ^ odd_threats.without_first();
             // Adding a bit to a full column carries into its spare bit.
             let spare = L::splat(geometry.cells()).plus(chosen) & L::splat(geometry.spare_row());
@@ -39,7 +39,7 @@ impl<L: Lanes> FollowUp<L> {
             applies &= odd_threats.any();
         }
         let our_share = later & upper;
-        let ceilings = children.threats & our_share;
+        let ceilings = children.steps.threats & our_share;
         let in_play = children.empty & geometry.up_to_first(ceilings);
         let enemy_fours = geometry.fours(L::splat(opponent) | in_play & !our_share);
         Self { applies, our_share, ceilings: ceilings & in_play, in_play, enemy_fours }

@@ -2,8 +2,8 @@
 //!
 //! All of it is `const`, so that for the standard board every shift and mask is known when compiling.
 
-use super::lanes::{Halves, LANES, Lanes};
-use crate::board::{NativeWord, Word};
+use super::lanes::{Halves, LANES, Lanes, Vector};
+use crate::board::NativeWord;
 use crate::game::Game;
 
 /// Boards wider than [`LANES`] take several passes.
@@ -21,6 +21,8 @@ pub(super) struct Geometry {
     /// For each batch, a column a lane; and the column's mirror image.
     pub columns: [Halves; MAX_BATCHES],
     pub mirrored_columns: [Halves; MAX_BATCHES],
+    /// For each batch, how far each column is from the nearer edge.
+    pub centrality: [Halves; MAX_BATCHES],
 }
 
 impl Geometry {
@@ -39,6 +41,7 @@ impl Geometry {
             left_half: (1 << (width.div_ceil(2) * stride - 1)) - 1,
             columns: [[[0; LANES]; 2]; MAX_BATCHES],
             mirrored_columns: [[[0; LANES]; 2]; MAX_BATCHES],
+            centrality: [[[0; LANES]; 2]; MAX_BATCHES],
         };
         let mut index = 0;
         while index < width {
@@ -48,6 +51,8 @@ impl Geometry {
             geometry.upper_rows |= (0xaaaa_aaaa >> (32 - game.height())) << (index * stride);
             set_lane(&mut geometry.columns[index / LANES], index % LANES, here);
             set_lane(&mut geometry.mirrored_columns[index / LANES], index % LANES, opposite);
+            let from_edge = if 2 * index < width { index } else { width - 1 - index };
+            set_lane(&mut geometry.centrality[index / LANES], index % LANES, from_edge as u128);
             index += 1;
         }
         geometry
@@ -107,7 +112,8 @@ impl Geometry {
     /// The union of `along` a row and both diagonals. It is given the shift between neighbours.
     #[inline(always)]
     pub fn sideways<L: Lanes>(&self, along: impl Fn(u32) -> L) -> L {
-        along(self.stride) | along(self.stride + 1) | along(self.stride - 1)
+        let (row, rising, falling) = (self.stride, self.stride + 1, self.stride - 1);
+        stretch(&along, row) | stretch(&along, rising) | stretch(&along, falling)
     }
 
     /// The cells, empty or not, that would complete a four of `stones`.
@@ -143,6 +149,14 @@ impl Geometry {
 pub(super) fn fours_along<L: Lanes>(cells: L, step: u32) -> L {
     let pairs = cells & cells.down(step);
     pairs & pairs.down(2 * step)
+}
+
+#[inline(always)]
+fn stretch<L: Lanes>(along: &impl Fn(u32) -> L, step: u32) -> L {
+    L::Numbers::stretch(
+        #[inline(always)]
+        || along(step),
+    )
 }
 
 const fn set_lane(halves: &mut Halves, lane: usize, word: u128) {

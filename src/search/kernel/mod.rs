@@ -78,7 +78,12 @@ impl Kernel {
 
     /// The number under which a book keeps `position` and its mirror image.
     pub fn key(&self, position: &Position) -> u128 {
-        self.root(position).key()
+        let [mover, opponent] = self.layout.sides(position);
+        self.key_of(mover, mover | opponent)
+    }
+
+    pub fn key_of(&self, mover: u128, occupied: u128) -> u128 {
+        (mover + occupied).min(self.geometry.mirrored(mover + occupied))
     }
 }
 
@@ -148,6 +153,6 @@ impl Job for Asking<'_, '_> {
 impl Asking<'_, '_> {
     fn prove<L: Lanes, const STANDARD: bool>(self) -> Result<u128, Stopped> {
         let mut proof = Proof::<L, STANDARD>::new(self.resources, self.meter);
-        proof.prove_root(&self.node.narrowed(), self.question).map(NativeWord::to_u128)
+        proof.prove_root(&self.node.resized(), self.question).map(NativeWord::to_u128)
     }
 }

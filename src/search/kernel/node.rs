@@ -23,22 +23,21 @@ pub(super) struct Node<W> {
     pub last: W,
 }
 
-impl Node<u128> {
-    pub fn narrowed<W: NativeWord>(&self) -> Node<W> {
+impl<W: NativeWord> Node<W> {
+    pub fn resized<To: NativeWord>(&self) -> Node<To> {
+        let resized = |cells: W| To::from_u128(cells.to_u128());
         Node {
-            mover: W::from_u128(self.mover),
-            occupied: W::from_u128(self.occupied),
-            mirrored_mover: W::from_u128(self.mirrored_mover),
-            mirrored_occupied: W::from_u128(self.mirrored_occupied),
-            threats: W::from_u128(self.threats),
-            enemy_threats: W::from_u128(self.enemy_threats),
-            safe: W::from_u128(self.safe),
-            last: W::from_u128(self.last),
+            mover: resized(self.mover),
+            occupied: resized(self.occupied),
+            mirrored_mover: resized(self.mirrored_mover),
+            mirrored_occupied: resized(self.mirrored_occupied),
+            threats: resized(self.threats),
+            enemy_threats: resized(self.enemy_threats),
+            safe: resized(self.safe),
+            last: resized(self.last),
         }
     }
-}
 
-impl<W: NativeWord> Node<W> {
     #[inline(always)]
     pub fn opponent(&self) -> W {
         self.mover ^ self.occupied
@@ -63,11 +62,17 @@ impl<W: NativeWord> Node<W> {
 pub(super) struct Children<L> {
     /// The lanes that have a move.
     pub present: Mask,
-    pub moves: L,
-    pub mirrored_moves: L,
     pub ours: L,
     pub empty: L,
     pub playable: L,
+    pub steps: Steps<L>,
+}
+
+/// All that it takes to get from a node to each of its [`Children`].
+#[derive(Clone, Copy)]
+pub(super) struct Steps<L> {
+    pub moves: L,
+    pub mirrored_moves: L,
     pub threats: L,
     /// The opponent's safe moves.
     pub replies: L,
@@ -88,24 +93,30 @@ impl<L: Lanes> Children<L> {
         let options = urgent.where_any(urgent.folded(), playable);
         let replies =
             L::splat(L::Word::EMPTY).where_any(urgent.without_first().folded(), options & !threats.down(1));
+        let mirrored_moves = mirrored_playable & L::from_halves(&geometry.mirrored_columns[batch]);
         Self {
             present: moves.any(),
-            moves,
-            mirrored_moves: mirrored_playable & L::from_halves(&geometry.mirrored_columns[batch]),
             ours,
             empty,
             playable,
-            threats,
-            replies,
+            steps: Steps { moves, mirrored_moves, threats, replies },
         }
     }
 
     /// The moves that win two plies later, whatever the reply. The board must not be full after them.
     #[inline(always)]
     pub fn unanswerable(&self) -> Mask {
-        self.present & !self.replies.any()
+        self.present & !self.steps.replies.any()
     }
 
+    /// The move of the first of `lanes`.
+    #[inline(always)]
+    pub fn one_move_of(&self, lanes: Mask) -> L::Word {
+        self.steps.moves.lane(lanes.trailing_zeros() as usize)
+    }
+}
+
+impl<L: Lanes> Steps<L> {
     #[inline(always)]
     pub fn child(&self, parent: &Node<L::Word>, lane: usize) -> Node<L::Word> {
         let played = self.moves.lane(lane);

@@ -10,7 +10,7 @@ use super::facts::{Facts, Place};
 use super::follow_up::FollowUp;
 use super::geometry::{Geometry, MAX_BATCHES};
 use super::lanes::{LANES, Lanes, Mask, Vector, lanes_of};
-use super::node::{Children, Node, Question};
+use super::node::{Children, Node, Question, Steps};
 use super::ordering::{self, View};
 use super::team::{Crowd, Path, SHARED_DEPTH};
 use crate::board::{NativeWord, Word};
@@ -42,11 +42,10 @@ pub(super) struct Proof<'a, 'm, L, const STANDARD: bool> {
 
 /// A node's moves, by column.
 struct Moves<L> {
-    batches: ArrayVec<Children<L>, MAX_BATCHES>,
+    /// With each batch's [`ordering::ranks`].
+    batches: ArrayVec<(Steps<L>, [u16; LANES]), MAX_BATCHES>,
     /// A bit for each move not yet refuted.
     open: u32,
-    /// Higher is tried earlier.
-    ranks: [i32; MAX_BATCHES * LANES],
 }
 
 impl<'a, 'm, L: Lanes, const STANDARD: bool> Proof<'a, 'm, L, STANDARD> {
@@ -59,73 +58,86 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> Proof<'a, 'm, L, STANDARD> {
         if STANDARD { &Geometry::STANDARD } else { self.resources.geometry }
     }
 
-    /// As [`Self::prove`], and lets other threads at the same root see when it is done.
+    /// Some of the moves that reach the target; empty if none does. The mover has a safe move and no win in one.
     pub fn prove_root(&mut self, node: &Node<L::Word>, question: Question) -> Result<L::Word, Stopped> {
-        let place = self.resources.far.place(node.key());
-        let is_shared = question.depth() >= SHARED_DEPTH && self.resources.crowd.is_some();
-        if is_shared && !L::Numbers::enabled(|| self.holds(node, question, place))? {
-            return Ok(L::Word::EMPTY);
-        }
-        self.prove(node, question)
+        L::Numbers::enabled(
+            #[inline(always)]
+            || {
+                // Going through the table first lets the other threads at this root see when it is done.
+                let is_shared = question.depth() >= SHARED_DEPTH && self.resources.crowd.is_some();
+                if is_shared && !self.holds(node, question, self.resources.far.place(node.key()))? {
+                    return Ok(L::Word::EMPTY);
+                }
+                Ok(match question.depth() {
+                    // Too soon for the attacker: we cannot win before ply 3, nor can he before ply 4.
+                    ..3 if question.is_attack() => L::Word::EMPTY,
+                    ..3 => node.safe,
+                    3 => self.wins_in_three(node),
+                    4 => self.survives_four(node),
+                    _ => self.prove(node, question)?,
+                })
+            },
+        )
     }
 
-    /// Some of the moves that reach the target; empty if none does. The mover has a safe move and no win in one.
+    /// As [`Self::prove_root`], at a depth of five or more.
     #[inline(always)]
-    pub fn prove(&mut self, node: &Node<L::Word>, question: Question) -> Result<L::Word, Stopped> {
-        match question.depth() {
-            // Too soon for the attacker: we cannot win before ply 3, nor can he before ply 4.
-            ..3 => Ok(if question.is_attack() { L::Word::EMPTY } else { node.safe }),
-            _ => L::Numbers::enabled(
-                #[inline(always)]
-                || self.search(node, question),
-            ),
-        }
+    fn prove(&mut self, node: &Node<L::Word>, question: Question) -> Result<L::Word, Stopped> {
+        L::Numbers::enabled(
+            #[inline(always)]
+            move || self.search(node, question),
+        )
     }
 
     #[inline(always)]
     fn search(&mut self, node: &Node<L::Word>, question: Question) -> Result<L::Word, Stopped> {
         self.meter.tick()?;
         let (geometry, depth) = (self.geometry(), question.depth());
-        if depth <= 4 {
-            return Ok(if depth == 3 { self.wins_in_three(node) } else { self.survives_four(node) });
-        }
-
-        // 1. All children at once. Most nodes end here, by a move that wins in three or by the follow-up.
         let facts = if depth >= FAR_DEPTH { self.resources.far } else { self.resources.near };
-        let mut moves = Moves { batches: ArrayVec::new(), open: 0, ranks: [0; MAX_BATCHES * LANES] };
+        let mut moves = Moves { batches: ArrayVec::new(), open: 0 };
         let distinct = node.distinct_moves(geometry);
         for batch in 0..geometry.batches() {
+            // 1. All children at once. Many nodes end here, by a move that wins in three or by the follow-up.
             let children = Children::<L>::new(geometry, node, distinct, batch);
-            moves.batches.push(children);
-            if geometry.batches() > 1 && children.present == 0 {
-                continue;
-            }
-            let follow_up = FollowUp::new(geometry, &children, node.opponent(), question);
-            let proven = children.unanswerable() | follow_up.proves(geometry, &children, question);
-            if proven != 0 {
-                return Ok(first_move(&children, proven));
-            }
+            let mut ranks = [0; LANES];
+            if geometry.batches() == 1 || children.present != 0 {
+                let follow_up = FollowUp::new(geometry, &children, node.opponent(), question);
+                let proven = children.unanswerable() | follow_up.proves(geometry, &children, question);
+                if proven != 0 {
+                    return Ok(children.one_move_of(proven));
+                }
 
-            // 2. Rank the moves while their table entries arrive.
-            if depth >= FAR_DEPTH {
-                for lane in lanes_of(children.present.into()) {
-                    facts.place(children.child(node, lane).key()).prefetch();
+                // 2. Rank the moves while their table entries arrive.
+                if depth >= FAR_DEPTH {
+                    for lane in lanes_of(children.present.into()) {
+                        facts.place(children.steps.child(node, lane).key()).prefetch();
+                    }
+                }
+                if distinct.without_first().any() {
+                    let enemy_fours = follow_up.enemy_fours;
+                    ranks = ordering::ranks(&View {
+                        geometry,
+                        node,
+                        question,
+                        batch,
+                        children: &children,
+                        enemy_fours,
+                    });
                 }
             }
             moves.open |= u32::from(children.present) << (batch * LANES);
-            if distinct.without_first().any() {
-                let view = View {
-                    geometry,
-                    node,
-                    question,
-                    children: &children,
-                    enemy_fours: follow_up.enemy_fours,
-                };
-                let promises = ordering::promises(&view);
-                for lane in 0..LANES {
-                    moves.ranks[batch * LANES + lane] = promises.lane(lane) as i32;
+            moves.batches.push((children.steps, ranks));
+        }
+        if depth == 5 {
+            // The children are too cheap for a table.
+            while let Some(column) = moves.take_best() {
+                self.meter.tick()?;
+                let child = moves.child(node, column);
+                if !self.survives_four(&child).any() {
+                    return Ok(child.last);
                 }
             }
+            return Ok(L::Word::EMPTY);
         }
 
         // 3. A child that is known to fail ends the node; one known to hold needs no search.
@@ -133,25 +145,21 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> Proof<'a, 'm, L, STANDARD> {
         let book = self.resources.book.filter(|book| book.reaches(next.empty));
         for column in lanes_of(moves.open) {
             let child = moves.child(node, column);
-            let from_book =
-                book.and_then(|book| book.score(child.key().to_u128())).map(|score| score >= next.target);
-            let answer = if from_book.is_some() {
-                from_book
-            } else {
-                facts.place(child.key()).answer::<L::Numbers>(next.target)
+            let (fails, holds) = match book.and_then(|book| book.score(child.key().to_u128())) {
+                Some(score) => (score < next.target, score >= next.target),
+                None => facts.place(child.key()).knows::<L::Numbers>(next.target),
             };
-            match answer {
-                Some(false) => return Ok(child.last),
-                Some(true) => moves.open &= !(1 << column),
-                None => {}
+            if fails {
+                return Ok(child.last);
             }
+            moves.open &= !(u32::from(holds) << column);
         }
 
         // 4. The rest, best first.
         if depth > SHARED_DEPTH && self.resources.crowd.is_some() {
             return self.share_moves(node, next, &mut moves);
         }
-        while let Some(column) = moves.take_best(geometry) {
+        while let Some(column) = moves.take_best() {
             let child = moves.child(node, column);
             let nodes_before = self.meter.nodes();
             let holds = self.prove(&child, next)?.any();
@@ -172,7 +180,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> Proof<'a, 'm, L, STANDARD> {
         for batch in 0..self.geometry().batches() {
             let children = Children::<L>::new(self.geometry(), node, node.safe, batch);
             if children.unanswerable() != 0 {
-                return first_move(&children, children.unanswerable());
+                return children.one_move_of(children.unanswerable());
             }
         }
         L::Word::EMPTY
@@ -184,7 +192,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> Proof<'a, 'm, L, STANDARD> {
         for batch in 0..self.geometry().batches() {
             let children = Children::<L>::new(self.geometry(), node, node.safe, batch);
             for lane in lanes_of(children.present.into()) {
-                let child = children.child(node, lane);
+                let child = children.steps.child(node, lane);
                 if !self.wins_in_three(&child).any() {
                     return child.last;
                 }
@@ -207,7 +215,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> Proof<'a, 'm, L, STANDARD> {
         };
         let (mut put_off, mut is_first) = (0, true);
         for is_last_round in [false, true] {
-            while let Some(column) = moves.take_best(self.geometry()) {
+            while let Some(column) = moves.take_best() {
                 if self.path.is_overtaken::<L::Numbers>() {
                     return Err(Stopped);
                 }
@@ -244,27 +252,22 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> Proof<'a, 'm, L, STANDARD> {
 impl<L: Lanes> Moves<L> {
     #[inline(always)]
     fn child(&self, parent: &Node<L::Word>, column: usize) -> Node<L::Word> {
-        self.batches[column / LANES].child(parent, column % LANES)
+        self.batches[column / LANES].0.child(parent, column % LANES)
     }
 
     #[inline(always)]
-    fn take_best(&mut self, geometry: &Geometry) -> Option<usize> {
-        const COLUMNS: i32 = (MAX_BATCHES * LANES) as i32;
+    fn take_best(&mut self) -> Option<usize> {
         if self.open == 0 {
             return None;
         }
-        let mut best = i32::MIN;
-        for column in 0..geometry.batches() * LANES {
-            let rank = self.ranks[column] * COLUMNS + column as i32;
-            best = best.max(if self.open >> column & 1 == 1 { rank } else { i32::MIN });
+        let mut best = (u16::MAX, 0);
+        for (batch, (_, ranks)) in self.batches.iter().enumerate() {
+            let (rank, lane) = L::Numbers::least(*ranks, (self.open >> (batch * LANES)) as Mask);
+            if batch == 0 || rank < best.0 {
+                best = (rank, batch * LANES + lane);
+            }
         }
-        let column = best.rem_euclid(COLUMNS) as usize;
-        self.open &= !(1 << column);
-        Some(column)
+        self.open &= !(1 << best.1);
+        Some(best.1)
     }
-}
-
-#[inline(always)]
-fn first_move<L: Lanes>(children: &Children<L>, lanes: Mask) -> L::Word {
-    children.moves.lane(lanes.trailing_zeros() as usize)
 }

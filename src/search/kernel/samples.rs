@@ -11,14 +11,15 @@ use rand_chacha::ChaCha8Rng;
 use super::facts::Facts;
 use super::follow_up::FollowUp;
 use super::geometry::Geometry;
-use super::lanes::{Job, LANES, Vector, lanes_of};
+use super::lanes::{LANES, Lanes, Portable, lanes_of};
 use super::node::{Children, Node, Question};
 use super::ordering::{self, FEATURES, View};
-use super::proof::{Proof, Resources};
-use super::{Kernel, Simd};
+use super::proof::Resources;
+use super::{Asking, Kernel, Simd};
 use crate::board::Word;
 use crate::game::{Game, Position};
 use crate::search::Signals;
+use crate::search::exact::Bounds;
 use crate::search::memory::{MEGABYTE, Pages};
 use crate::search::meter::{Budget, Meter};
 
@@ -34,50 +35,35 @@ const PATIENCE: u64 = 3;
 pub(crate) fn write_ordering_samples(seed: u64, roots: u32, out: &mut dyn Write) -> io::Result<()> {
     let (kernel, scratch) = (Kernel::new(Game::CONNECT4, 16 * MEGABYTE)?, Pages::new(MEGABYTE / 2)?);
     let random = ChaCha8Rng::seed_from_u64(seed);
-    Simd::chosen().run(Sampler {
-        kernel: &kernel,
-        scratch: &scratch,
-        random,
-        roots,
-        seen: HashSet::new(),
-        out,
-    })
+    let mut sampler = Sampler { kernel: &kernel, scratch: &scratch, random, seen: HashSet::new(), out };
+    (0..roots).try_for_each(|_| sampler.sample_one_root())
 }
 
 struct Sampler<'a> {
     kernel: &'a Kernel,
     scratch: &'a Pages,
     random: ChaCha8Rng,
-    roots: u32,
     seen: HashSet<(u64, Question)>,
     out: &'a mut dyn Write,
 }
 
-impl Job for Sampler<'_> {
-    type Output = io::Result<()>;
-
-    fn run<V: Vector>(mut self) -> io::Result<()> {
-        for _ in 0..self.roots {
-            let (node, empty) = self.random_root();
-            // Most of a solver's time goes into the questions next to the true score, so take the last two.
-            let mut bounds = crate::search::exact::Bounds::widest(empty as u32);
-            while !bounds.is_exact() {
-                let target = bounds.next_target();
-                let Some(moves) = self.prove::<V>(&node, Question { empty, target }, None, MOST_NODES).0
-                else {
-                    break;
-                };
-                bounds.learn(target, if moves.any() { target } else { target - 1 });
-            }
-            self.seen.clear();
-            self.walk_proof::<V>(&node, Question { empty, target: bounds.lower })?;
-            self.walk_replies::<V>(&node, Question { empty, target: bounds.upper + 1 })?;
-        }
-        Ok(())
-    }
-}
-
 impl Sampler<'_> {
+    fn sample_one_root(&mut self) -> io::Result<()> {
+        let (node, empty) = self.random_root();
+        let mut bounds = Bounds::widest(empty as u32);
+        while !bounds.is_exact() {
+            let target = bounds.next_target();
+            let Some(moves) = self.prove(&node, Question { empty, target }, None, MOST_NODES).0 else {
+                break;
+            };
+            bounds.learn(target, if moves.any() { target } else { target - 1 });
+        }
+        // Most of a solver's time goes into the two questions next to the true score.
+        self.seen.clear();
+        self.walk_proof(&node, Question { empty, target: bounds.lower })?;
+        self.walk_replies(&node, Question { empty, target: bounds.upper + 1 })
+    }
+
     fn random_root(&mut self) -> (Node<u64>, i32) {
         loop {
             let mut position = Position::new(Game::CONNECT4);
@@ -88,13 +74,13 @@ impl Sampler<'_> {
             let root = self.kernel.root(&position);
             let wins_at_once = (root.threats & self.kernel.layout.playable(root.occupied)).any();
             if position.outcome().is_none() && root.safe.any() && !wins_at_once {
-                return (root.narrowed(), position.empty_count() as i32);
+                return (root.resized(), position.empty_count() as i32);
             }
         }
     }
 
     /// The proving moves, unless that takes over `limit` nodes; and the nodes. Uses the kernel's tables or `cold`.
-    fn prove<V: Vector>(
+    fn prove(
         &self,
         node: &Node<u64>,
         question: Question,
@@ -106,56 +92,60 @@ impl Sampler<'_> {
         let mut meter = Meter::new(&budget);
         let (near, far) = cold.map_or((lease.near(), self.kernel.store.far()), |cold| (cold, cold));
         let resources = Resources { geometry: GEOMETRY, near, far, book: None, crowd: None };
-        let moves = Proof::<V, true>::new(resources, &mut meter).prove(node, question).ok();
+        let asking =
+            Asking { game: Game::CONNECT4, resources, node: node.resized(), question, meter: &mut meter };
+        let moves = Simd::chosen().run(asking).ok().map(|moves| moves as u64);
         (moves, meter.nodes())
     }
 
     /// Visits a node whose mover reaches the target.
-    fn walk_proof<V: Vector>(&mut self, node: &Node<u64>, question: Question) -> io::Result<()> {
+    fn walk_proof(&mut self, node: &Node<u64>, question: Question) -> io::Result<()> {
         if question.depth() <= 4 || !self.seen.insert((node.key(), question)) {
             return Ok(());
         }
-        let children = Children::<V>::new(GEOMETRY, node, node.safe, 0);
+        let children = Children::<Portable>::new(GEOMETRY, node, node.safe, 0);
         let follow_up = FollowUp::new(GEOMETRY, &children, node.opponent(), question);
         if children.unanswerable() | follow_up.proves(GEOMETRY, &children, question) != 0 {
             return Ok(());
         }
-        let Some(best) = self.prove::<V>(node, question, None, MOST_NODES).0.filter(|moves| moves.any())
-        else {
+        let Some(best) = self.prove(node, question, None, MOST_NODES).0.filter(|moves| moves.any()) else {
             return Ok(());
         };
         let first = (best.first() / GEOMETRY.stride) as usize;
-        // Deep nodes are rare and dear, and matter most.
-        let chance = 0.01 * 1.15_f64.powi(question.depth().min(22) - 5);
+        // Deep nodes and attacks are rare, and matter most.
+        let chance = 0.005
+            * 1.15_f64.powi(question.depth().min(22) - 5)
+            * if question.is_attack() { 8.0 } else { 1.0 };
         if children.present.count_ones() > 1 && self.random.random_bool(chance) {
             self.label(
                 &View {
                     geometry: GEOMETRY,
                     node,
                     question,
+                    batch: 0,
                     children: &children,
                     enemy_fours: follow_up.enemy_fours,
                 },
                 first,
             )?;
         }
-        self.walk_replies::<V>(&children.child(node, first), question.after_move())
+        self.walk_replies(&children.steps.child(node, first), question.after_move())
     }
 
     /// Visits a node whose mover misses the target.
-    fn walk_replies<V: Vector>(&mut self, node: &Node<u64>, question: Question) -> io::Result<()> {
+    fn walk_replies(&mut self, node: &Node<u64>, question: Question) -> io::Result<()> {
         if question.depth() > 4 {
-            let children = Children::<V>::new(GEOMETRY, node, node.safe, 0);
+            let children = Children::<Portable>::new(GEOMETRY, node, node.safe, 0);
             for lane in lanes_of(children.present.into()) {
                 if self.random.random_bool(0.8) {
-                    self.walk_proof::<V>(&children.child(node, lane), question.after_move())?;
+                    self.walk_proof(&children.steps.child(node, lane), question.after_move())?;
                 }
             }
         }
         Ok(())
     }
 
-    fn label<V: Vector>(&mut self, view: &View<V>, first: usize) -> io::Result<()> {
+    fn label(&mut self, view: &View<Portable>, first: usize) -> io::Result<()> {
         let mut rows = [[0_i32; 1 + FEATURES]; LANES];
         view.features(|index, values| {
             (0..LANES).for_each(|lane| rows[lane][1 + index] = values.lane(lane) as i32)
@@ -165,9 +155,9 @@ impl Sampler<'_> {
         let mut cheapest = MOST_NODES;
         for lane in [first].into_iter().chain(lanes_of(u32::from(view.children.present) & !(1 << first))) {
             cold.0.iter().flat_map(|line| &line.0).for_each(|slot| slot.store(0, Relaxed));
-            let child = view.children.child(view.node, lane);
+            let child = view.children.steps.child(view.node, lane);
             let (replies, nodes) =
-                self.prove::<V>(&child, view.question.after_move(), Some(cold), PATIENCE * cheapest + 4);
+                self.prove(&child, view.question.after_move(), Some(cold), PATIENCE * cheapest + 4);
             rows[lane][0] = match replies {
                 None => i32::MAX,
                 Some(0) => nodes as i32 + 1,

@@ -42,8 +42,13 @@ impl Store {
         }
     }
 
-    pub fn touch(&self) {
-        self.pages.touch();
+    /// As `clear`, and quicker for a small store that is used again at once.
+    pub fn zero(&mut self) {
+        self.pages.zero();
+    }
+
+    pub fn warm_up(&mut self, wait: bool) {
+        self.pages.warm_up(wait);
     }
 
     pub fn hashfull(&self) -> u32 {

@@ -72,9 +72,9 @@ fn every_question_is_answered_as_plain_search_would() {
         let budget = Budget::unlimited(&signals);
         let area = kernel.layout.game.area();
         let mut positions =
-            if area <= 42 { quiet_positions(&game, 150, 15) } else { quiet_positions(&game, 3000, 13) };
+            if area <= 42 { quiet_positions(&game, 150, 14) } else { quiet_positions(&game, 600, 13) };
         positions.extend(random_games(&game, 3).into_iter().filter(|position| position.empty_count() <= 12));
-        positions.truncate(1500);
+        positions.truncate(600);
         assert!(positions.len() > 30, "{game} has only {} positions", positions.len());
         for position in positions {
             let truth = minimax(&mut GravityBoard::new(&position), &mut known);

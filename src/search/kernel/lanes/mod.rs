@@ -9,6 +9,8 @@ mod x86;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::LazyLock;
 
+#[cfg(feature = "training")]
+pub(super) use portable::Portable;
 pub(super) use wide::Pair;
 
 use crate::board::{NativeWord, Word};
@@ -71,8 +73,18 @@ pub(super) trait Vector: Lanes<Word = u64, Numbers = Self> {
     fn less(self, other: Self) -> Mask;
     /// The products of the low 32 bits. Their own low 32 bits are right for a negative factor too.
     fn times(self, factor: i32) -> Self;
+    /// The low 16 bits of each lane.
+    fn shorts(self) -> [u16; LANES];
+    /// The least of `values` in the lanes of `among`, and its first lane. `u16::MAX` if there is none.
+    fn least(values: [u16; LANES], among: Mask) -> (u16, usize);
     /// Calls `work` as a function of its own, compiled for these registers. Whatever it inlines is too.
     fn enabled<T>(work: impl FnOnce() -> T) -> T;
+
+    /// Calls `work`, a long run of lane arithmetic. Without real vectors, inlining it only slows the compiler.
+    #[inline(always)]
+    fn stretch<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
 }
 
 /// Work that can run on any kind of vector.

@@ -7,7 +7,7 @@ use super::{Halves, LANES, Lanes, Mask, Vector, bit_operators};
 use crate::search::memory::CacheLine;
 
 #[derive(Clone, Copy)]
-pub(super) struct Portable([u64; LANES]);
+pub(in crate::search::kernel) struct Portable([u64; LANES]);
 
 impl Portable {
     #[inline(always)]
@@ -86,8 +86,23 @@ impl Vector for Portable {
     fn times(self, factor: i32) -> Self {
         self.map(|word| u64::from(word as u32) * u64::from(factor as u32))
     }
+    #[inline(always)]
+    fn shorts(self) -> [u16; LANES] {
+        self.0.map(|word| word as u16)
+    }
+    #[inline(always)]
+    fn least(values: [u16; LANES], among: Mask) -> (u16, usize) {
+        let value = |lane: usize| if among >> lane & 1 == 1 { values[lane] } else { u16::MAX };
+        let least =
+            (0..LANES).fold(usize::MAX, |least, lane| least.min(usize::from(value(lane)) * LANES + lane));
+        ((least / LANES) as u16, least % LANES)
+    }
     #[inline(never)]
     fn enabled<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+    #[inline(never)]
+    fn stretch<T>(work: impl FnOnce() -> T) -> T {
         work()
     }
 }

@@ -42,6 +42,17 @@ macro_rules! simd {
     };
 }
 
+/// [`Vector::least`] for both types.
+#[inline(always)]
+fn least(values: [u16; LANES], among: Mask) -> (u16, usize) {
+    let wanted =
+        simd!(_mm_and_si128(_mm_set1_epi16(among.into()), _mm_setr_epi16(1, 2, 4, 8, 16, 32, 64, 128)));
+    let unwanted = simd!(_mm_cmpeq_epi16(wanted, _mm_setzero_si128()));
+    let values = simd!(_mm_or_si128(transmute::<[u16; LANES], __m128i>(values), unwanted));
+    let found = simd!(_mm_cvtsi128_si32(_mm_minpos_epu16(values)));
+    (found as u16, (found >> 16) as usize % LANES)
+}
+
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
 
@@ -123,6 +134,14 @@ impl Vector for Avx512 {
     #[inline(always)]
     fn times(self, factor: i32) -> Self {
         Self(simd!(_mm512_mul_epu32(self.0, _mm512_set1_epi32(factor))))
+    }
+    #[inline(always)]
+    fn shorts(self) -> [u16; LANES] {
+        simd!(transmute::<__m128i, [u16; LANES]>(_mm512_cvtepi64_epi16(self.0)))
+    }
+    #[inline(always)]
+    fn least(values: [u16; LANES], among: Mask) -> (u16, usize) {
+        least(values, among)
     }
     #[inline(always)]
     fn enabled<T>(work: impl FnOnce() -> T) -> T {
@@ -257,6 +276,19 @@ impl Vector for Avx2 {
     fn times(self, factor: i32) -> Self {
         let a = self;
         Self(both!(|a| _mm256_mul_epu32(a, _mm256_set1_epi32(factor))))
+    }
+    #[inline(always)]
+    fn shorts(self) -> [u16; LANES] {
+        let Self([low, high]) = self & Self::splat(u16::MAX.into());
+        // Packing works within each 128 bits, so the middle quarters change places in between.
+        let ints = simd!(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi32(low, high)));
+        let shorts =
+            simd!(_mm_packus_epi32(_mm256_castsi256_si128(ints), _mm256_extracti128_si256::<1>(ints)));
+        simd!(transmute::<__m128i, [u16; LANES]>(shorts))
+    }
+    #[inline(always)]
+    fn least(values: [u16; LANES], among: Mask) -> (u16, usize) {
+        least(values, among)
     }
     #[inline(always)]
     fn enabled<T>(work: impl FnOnce() -> T) -> T {

@@ -1,0 +1,200 @@
+//! The book file. docs/books.md describes the layout.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::{Book, Draft, Plan};
+use crate::game::{Game, Rule};
+
+const MAGIC: &[u8; 8] = b"inarowbk";
+const VERSION: u16 = 1;
+const BLOCK_ENTRIES: usize = 32;
+/// A block's first code and the offset of its entries.
+const INDEX_BYTES: usize = 12;
+const SCORE_BITS: u32 = 7;
+const SCORE_OFFSET: i8 = 64;
+pub(super) const CODE_BITS: usize = (u64::BITS - SCORE_BITS) as usize;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum BookError {
+    #[error("this is not an inarow book")]
+    NotABook,
+    #[error("the book has format version {0}, and this inarow reads only up to {VERSION}; upgrade it")]
+    Newer(u16),
+    #[error("the book is damaged or cut short: its checksum or layout is wrong")]
+    Damaged,
+    #[error("the book is for {found}, not {wanted}")]
+    OtherGame { found: Game, wanted: Game },
+    #[error("no book can be made for {0}; books are for connect4 with k 4, where W x (H + 1) is at most 128")]
+    Unsolvable(Game),
+    #[error("a book for {0} holds at most {1} plies")]
+    TooDeep(Game, usize),
+    #[error("a book of {0} plies does not fit in one of {1}; name the deepest first")]
+    Deeper(u8, u8),
+    #[error("the books give one position different scores, so one of them is wrong")]
+    Disagreement,
+}
+
+/// Where the parts of a book lie in its bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Sections {
+    is_complete: bool,
+    finished: Range<usize>,
+    index: Range<usize>,
+    entries: Range<usize>,
+}
+
+struct Reader<'a> {
+    bytes: &'a [u8],
+    at: usize,
+}
+
+impl Reader<'_> {
+    fn skip(&mut self, length: usize) -> Result<Range<usize>, BookError> {
+        let end =
+            self.at.checked_add(length).filter(|&end| end <= self.bytes.len()).ok_or(BookError::Damaged)?;
+        Ok(std::mem::replace(&mut self.at, end)..end)
+    }
+
+    fn array<const N: usize>(&mut self) -> Result<[u8; N], BookError> {
+        Ok(self.bytes[self.skip(N)?].try_into().expect("N bytes"))
+    }
+
+    /// A count, and then that many items.
+    fn list(&mut self, item_bytes: usize) -> Result<Range<usize>, BookError> {
+        let count = u32::from_le_bytes(self.array()?) as usize;
+        self.skip(count.saturating_mul(item_bytes))
+    }
+}
+
+impl Book {
+    /// Whether a file that starts with these bytes claims to be a book.
+    pub fn has_magic(start: &[u8]) -> bool {
+        start.starts_with(MAGIC)
+    }
+
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self, BookError> {
+        let book = Self::trusting(Cow::Owned(bytes))?;
+        let (body, checksum) = book.bytes.split_at(book.sections.entries.end);
+        if checksum == crc32fast::hash(body).to_le_bytes() { Ok(book) } else { Err(BookError::Damaged) }
+    }
+
+    /// Reads the header alone.
+    pub(super) fn trusting(bytes: Cow<'static, [u8]>) -> Result<Self, BookError> {
+        if !Self::has_magic(&bytes) {
+            return Err(BookError::NotABook);
+        }
+        let mut reader = Reader { bytes: &bytes, at: MAGIC.len() };
+        match u16::from_le_bytes(reader.array()?) {
+            VERSION => {}
+            0 => return Err(BookError::Damaged),
+            newer => return Err(BookError::Newer(newer)),
+        }
+        let [width, height, k, plies, is_complete] = reader.array()?;
+        let min_nodes = u32::from_le_bytes(reader.array()?);
+        let game = Game::new(width.into(), height.into(), k.into(), true, Rule::Freestyle).ok();
+        let plan =
+            game.and_then(|game| Plan { game, plies, min_nodes }.check().ok()).ok_or(BookError::Damaged)?;
+        let (finished, index, entries) = (reader.list(4)?, reader.list(INDEX_BYTES)?, reader.list(1)?);
+        Ok(Self {
+            plan,
+            sections: Sections { is_complete: is_complete != 0, finished, index, entries },
+            bytes,
+        })
+    }
+
+    pub fn to_draft(&self) -> Draft {
+        let finished = self.bytes[self.sections.finished.clone()].as_chunks().0;
+        Draft {
+            plan: self.plan,
+            scores: self.index().iter().flat_map(|block| self.entries(block)).collect(),
+            finished: finished.iter().map(|&batch| u32::from_le_bytes(batch)).collect(),
+            is_complete: self.sections.is_complete,
+        }
+    }
+
+    pub(super) fn find(&self, code: u64) -> Option<i8> {
+        let block = self.index()[..self.index().partition_point(|block| first_code(block) <= code)].last()?;
+        self.entries(block)
+            .find(|&(stored, _)| stored >= code)
+            .and_then(|(stored, score)| (stored == code).then_some(score))
+    }
+
+    fn index(&self) -> &[[u8; INDEX_BYTES]] {
+        self.bytes[self.sections.index.clone()].as_chunks().0
+    }
+
+    fn entries(&self, block: &[u8; INDEX_BYTES]) -> impl Iterator<Item = (u64, i8)> {
+        let offset = u32::from_le_bytes(*block.last_chunk().expect("four bytes")) as usize;
+        let mut bytes = self.bytes[self.sections.entries.clone()].get(offset..).unwrap_or_default().iter();
+        let mut code = first_code(block);
+        let next = move || {
+            let number = read_varint(&mut bytes)?;
+            code = code.wrapping_add(number >> SCORE_BITS);
+            Some((code, (number % (1 << SCORE_BITS)) as i8 - SCORE_OFFSET))
+        };
+        std::iter::from_fn(next).take(BLOCK_ENTRIES)
+    }
+}
+
+impl Draft {
+    pub fn to_book(&self) -> Book {
+        let (mut index, mut entries, mut previous) = (Vec::new(), Vec::new(), 0);
+        for (number, (&code, &score)) in self.scores.iter().enumerate() {
+            if number % BLOCK_ENTRIES == 0 {
+                index.extend(code.to_le_bytes().into_iter().chain((entries.len() as u32).to_le_bytes()));
+                previous = code;
+            }
+            write_varint((code - previous) << SCORE_BITS | (score + SCORE_OFFSET) as u64, &mut entries);
+            previous = code;
+        }
+        let finished = self
+            .finished
+            .iter()
+            .filter(|_| !self.is_complete)
+            .flat_map(|batch| batch.to_le_bytes())
+            .collect();
+
+        let Plan { game, plies, min_nodes } = self.plan;
+        let mut bytes = MAGIC.to_vec();
+        bytes.extend(VERSION.to_le_bytes());
+        bytes.extend([
+            game.width() as u8,
+            game.height() as u8,
+            game.k() as u8,
+            plies,
+            self.is_complete.into(),
+        ]);
+        bytes.extend(min_nodes.to_le_bytes());
+        for (list, item_bytes) in [(finished, 4), (index, INDEX_BYTES), (entries, 1)] {
+            bytes.extend(((list.len() / item_bytes) as u32).to_le_bytes());
+            bytes.extend::<Vec<u8>>(list);
+        }
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        Book::trusting(bytes.into()).expect("what is written can be read")
+    }
+}
+
+fn first_code(block: &[u8; INDEX_BYTES]) -> u64 {
+    u64::from_le_bytes(*block.first_chunk().expect("eight bytes"))
+}
+
+/// Seven bits a byte, lowest first; the top bit says that more follow.
+fn write_varint(mut number: u64, bytes: &mut Vec<u8>) {
+    while number >= 0x80 {
+        bytes.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    bytes.push(number as u8);
+}
+
+fn read_varint(bytes: &mut std::slice::Iter<u8>) -> Option<u64> {
+    let mut number = 0;
+    for (shift, byte) in (0..u64::BITS).step_by(7).zip(bytes) {
+        number |= u64::from(byte & 0x7f) << shift;
+        if byte & 0x80 == 0 {
+            return Some(number);
+        }
+    }
+    None
+}
