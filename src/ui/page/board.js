@@ -1,0 +1,265 @@
+// The board: a picture, under a grid of buttons for the pointer, the keyboard and screen readers.
+
+/** @import { Line, Score, View } from './types.js' */
+/** @import { Session } from './session.js' */
+
+import { CELL, centre, forbiddenMark, margins, range, scenery, stone } from './art.js';
+import { byId, html, svg } from './dom.js';
+import { cellName, coordinates, gameTitle, sideName } from './names.js';
+
+/** A button's place: a cell, or with gravity a whole column. @typedef {{column: number, row: number}} Place */
+
+/** @type {Record<string, [number, number] | undefined>} */
+const KEY_STEPS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+  Home: [-Infinity, 0],
+  End: [Infinity, 0],
+};
+
+const NO_BREAK_SPACE = '\u00a0';
+
+export class Board {
+  #root = byId('board');
+  #session;
+  #game = '';
+  #stoneLayer = svg('g');
+  #markLayer = svg('g');
+  #ghost = svg('g');
+  /** @type {Map<string, SVGElement>} By side and cell. */
+  #stones = new Map();
+  /** @type {HTMLButtonElement[][]} By row from the bottom, then by column. */
+  #buttons = [];
+  /** @type {Place | null} */
+  #aim = null;
+  /** @type {Line[]} */
+  #lines = [];
+  /** @type {string | null} */
+  #better = null;
+  /** @type {View | null} */
+  #drawn = null;
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.#session = session;
+    session.watch(() => this.#draw());
+  }
+
+  get #view() {
+    return this.#session.view;
+  }
+
+  get #hasGravity() {
+    return this.#view.rules.family === 'connect4';
+  }
+
+  /** @param {Line[]} lines Their scores are shown on their first moves. */
+  showLines(lines) {
+    this.#lines = lines;
+    this.#annotate();
+  }
+
+  /** @param {string | null} cell The move that a review prefers here. */
+  showBetter(cell) {
+    this.#better = cell;
+    this.#annotate();
+  }
+
+  focus() {
+    this.#buttons.flat().find((button) => button.tabIndex === 0)?.focus({ preventScroll: true });
+  }
+
+  /** @param {Place} place */
+  play(place) {
+    this.#session.play((view) => {
+      const cell = this.#legalCell(place);
+      if (cell) return cell;
+      if (this.#hasGravity) throw new Error(`column ${place.column + 1} is full`);
+      const name = cellName(place.column, place.row);
+      throw new Error(`point ${name} is ${view.forbidden[name] ? `forbidden: ${view.forbidden[name]}` : 'taken'}`);
+    });
+  }
+
+  /** @param {Place} place */
+  #legalCell({ column, row }) {
+    const name = cellName(column, row);
+    return this.#view.legal.find((cell) => (this.#hasGravity ? coordinates(cell).column === column : cell === name));
+  }
+
+  #draw() {
+    const view = this.#view;
+    const isSameGame = this.#game === view.record.game;
+    if (!isSameGame) this.#build();
+    if (view !== this.#drawn) {
+      this.#placeStones(isSameGame && view.ply - (this.#drawn?.ply ?? 0) === 1);
+      this.#mark();
+      this.#drawn = view;
+    }
+    this.#root.classList.toggle('open', !view.result && !this.#session.isEnginesTurn);
+    this.#annotate();
+    this.#showGhost();
+  }
+
+  #build() {
+    const { rules, record } = this.#view;
+    const hadFocus = this.#root.contains(document.activeElement);
+    const { left, right, top, bottom } = margins(rules);
+    const [width, height] = [rules.width * CELL + left + right, rules.height * CELL + top + bottom];
+    const { back, front } = scenery(rules);
+    const layers = [...back, this.#stoneLayer, this.#ghost, ...front, this.#markLayer];
+    const picture = svg('svg', { viewBox: `${-left} ${-top} ${width} ${height}`, 'aria-hidden': 'true' }, ...layers);
+
+    const rowCount = this.#hasGravity ? 1 : rules.height;
+    this.#buttons = range(rowCount).map((row) => range(rules.width).map((column) => this.#button({ column, row })));
+    this.#buttons[rowCount >> 1][rules.width >> 1].tabIndex = 0;
+    const rows = this.#buttons.map((buttons) =>
+      html('div', { role: 'row' }, ...buttons.map((button) => html('div', { role: 'gridcell' }, button))),
+    );
+    const grid = html('div', { role: 'grid', 'aria-label': `${gameTitle(rules)} board` }, ...rows.reverse());
+    const [above, below] = this.#hasGravity ? [0, 0] : [top, bottom];
+    const insets = [above / height, right / width, below / height, left / width];
+    grid.style.inset = insets.map((share) => `${share * 100}%`).join(' ');
+
+    this.#root.className = rules.family;
+    this.#root.style.setProperty('--aspect', String(width / height));
+    this.#root.style.setProperty('--columns', String(width / CELL));
+    this.#root.replaceChildren(picture, grid);
+    this.#stoneLayer.replaceChildren();
+    this.#stones.clear();
+    this.#aim = null;
+    this.#game = record.game;
+    if (hadFocus) this.focus();
+  }
+
+  /** @param {Place} place */
+  #button(place) {
+    const name = this.#hasGravity ? place.column + 1 : cellName(place.column, place.row);
+    const button = html('button', { type: 'button', tabindex: -1, 'data-place': name });
+    const aimAt = (/** @type {Place | null} */ aim) => {
+      this.#aim = aim;
+      this.#showGhost();
+    };
+    button.onclick = () => this.play(place);
+    button.onpointerenter = (event) => aimAt(event.pointerType === 'touch' ? null : place);
+    button.onpointerleave = button.onblur = () => aimAt(null);
+    button.onfocus = () => {
+      for (const each of this.#buttons.flat()) each.tabIndex = each === button ? 0 : -1;
+      if (button.matches(':focus-visible')) aimAt(place);
+    };
+    button.onkeydown = (event) => {
+      const step = KEY_STEPS[event.key];
+      if (!step || event.altKey || event.metaKey) return;
+      event.preventDefault();
+      const row = nearest(this.#buttons, place.row + step[1]);
+      nearest(row, place.column + step[0]).focus();
+    };
+    return button;
+  }
+
+  /** @param {boolean} isNextMove */
+  #placeStones(isNextMove) {
+    const { stones, rules } = this.#view;
+    for (const [key, element] of this.#stones) {
+      if (stones[key.slice(1)] === key[0]) continue;
+      element.remove();
+      this.#stones.delete(key);
+    }
+    for (const [cell, side] of Object.entries(stones)) {
+      if (!side || this.#stones.has(side + cell)) continue;
+      const element = this.#at(cell, stone(rules.family, side));
+      element.classList.toggle('arriving', isNextMove);
+      element.style.setProperty('--fall', `${-centre(rules, cell).y - CELL / 2}px`);
+      this.#stones.set(side + cell, element);
+      this.#stoneLayer.append(element);
+    }
+  }
+
+  #mark() {
+    const { rules, steps, ply, line, forbidden, stones } = this.#view;
+    const marks = Object.keys(forbidden).map((cell) => this.#at(cell, forbiddenMark()));
+    const last = steps[ply - 1]?.cell;
+    if (last && !line.includes(last)) {
+      const radius = { connect4: 40, tictactoe: 45, gomoku: 17, renju: 17 }[rules.family];
+      const box = { x: -radius, y: -radius, width: 2 * radius, height: 2 * radius };
+      const rx = rules.family === 'tictactoe' ? 10 : radius;
+      marks.push(this.#at(last, svg('rect', { class: `last ${stones[last]}`, ...box, rx })));
+    }
+    marks.push(...line.map((cell) => this.#at(cell, svg('circle', { class: 'winner', r: 43 }))));
+    this.#markLayer.replaceChildren(...marks);
+    for (const [key, element] of this.#stones) {
+      element.classList.toggle('faded', line.length > 0 && !line.includes(key.slice(1)));
+    }
+  }
+
+  /**
+   * @param {string} cell
+   * @param {SVGElement} shape
+   */
+  #at(cell, shape) {
+    const { x, y } = centre(this.#view.rules, cell);
+    return svg('g', { transform: `translate(${x} ${y})` }, shape);
+  }
+
+  #showGhost() {
+    const { rules, toMove } = this.#view;
+    const cell = this.#aim && !this.#session.isEnginesTurn && this.#legalCell(this.#aim);
+    this.#ghost.setAttribute('class', 'ghost');
+    this.#ghost.replaceChildren(...(cell ? [this.#at(cell, stone(rules.family, toMove))] : []));
+  }
+
+  #annotate() {
+    if (this.#game !== this.#view.record.game) return;
+    const advised = this.#session.hint?.cell ?? this.#better;
+    this.#buttons.forEach((buttons, row) =>
+      buttons.forEach((button, column) => {
+        const cell = this.#legalCell({ column, row });
+        const rank = this.#lines.findIndex((line) => line.moves[0].cell === cell);
+        const score = this.#lines[rank]?.score;
+        const isAdvised = cell === advised;
+        const notes = [this.#describe({ column, row }), score && spoken(score), isAdvised && 'suggested'];
+        button.setAttribute('aria-label', notes.filter(Boolean).join(', '));
+        button.setAttribute('aria-disabled', String(!cell));
+        button.classList.toggle('advised', isAdvised);
+        button.title = score ? spoken(score) : (this.#view.forbidden[cellName(column, row)] ?? '');
+        button.replaceChildren(...(score ? [badge(score, rank === 0)] : []));
+      }),
+    );
+  }
+
+  /** @param {Place} place */
+  #describe({ column, row }) {
+    const view = this.#view;
+    const stoneAt = (/** @type {string} */ cell) => {
+      const side = view.stones[cell];
+      const note = view.line.includes(cell) ? ' (winning line)' : cell === view.steps[view.ply - 1]?.cell ? ' (last move)' : '';
+      return side && sideName(view, side) + note;
+    };
+    if (this.#hasGravity) {
+      const discs = range(view.rules.height).map((level) => stoneAt(cellName(column, level))).filter(Boolean);
+      return `Column ${column + 1}, ${discs.length > 0 ? `from the bottom ${discs.join(' ')}` : 'empty'}`;
+    }
+    const cell = cellName(column, row);
+    return `${cell}, ${stoneAt(cell) ?? (view.forbidden[cell] ? `forbidden, ${view.forbidden[cell]}` : 'empty')}`;
+  }
+}
+
+/** @type {<T>(items: T[], index: number) => T} */
+const nearest = (items, index) => items[Math.max(0, Math.min(items.length - 1, index))];
+
+/** @param {Score} score */
+const spoken = (score) => (score.kind === 'estimate' ? `estimate ${score.text}` : score.text);
+
+/**
+ * Holds the score in words and in brief; the style sheet shows whichever fits.
+ * @param {Score} score
+ * @param {boolean} isBest
+ */
+function badge({ kind, moves, cp, text }, isBest) {
+  const pawns = (cp ?? 0) / 100;
+  const estimate = `${pawns < 0 ? '−' : '+'}${Math.abs(pawns).toFixed(Math.abs(pawns) < 9.95 ? 1 : 0)}`;
+  const brief = { win: `W${moves}`, loss: `L${moves}`, draw: '=', estimate }[kind];
+  const parts = [html('span', { class: 'words' }, text.replace(/ (?=\d)/, NO_BREAK_SPACE)), html('span', { class: 'brief' }, brief)];
+  return html('span', { class: `badge score ${kind}${isBest ? ' best' : ''}` }, ...parts);
+}

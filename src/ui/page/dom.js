@@ -1,0 +1,82 @@
+// Making and finding elements. Text goes in only as text nodes, so none of it can become markup.
+
+/** @typedef {Record<string, string | number>} Attributes */
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ * @param {(Node | string)[]} children
+ */
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {(Node | string)[]} children
+ */
+export function html(tag, attributes = {}, ...children) {
+  return filled(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @param {keyof SVGElementTagNameMap} tag
+ * @param {Attributes} attributes
+ * @param {(Node | string)[]} children
+ */
+export function svg(tag, attributes = {}, ...children) {
+  return filled(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+}
+
+/**
+ * @template {Element} [E=HTMLElement]
+ * @param {string} id
+ * @param {new () => E} [kind]
+ */
+export function byId(id, kind) {
+  const element = document.getElementById(id);
+  if (!(element instanceof (kind ?? HTMLElement))) throw new Error(`the page has no fitting #${id}`);
+  return /** @type {E} */ (/** @type {Element} */ (element));
+}
+
+/**
+ * Replaces a list's items, and keeps the keyboard's place among their buttons by `data-ply`.
+ * @param {Element} list
+ * @param {Node[]} items
+ */
+export function refill(list, items) {
+  const focused = list.querySelector(':focus')?.getAttribute('data-ply');
+  list.replaceChildren(...items);
+  const successor = focused && list.querySelector(`[data-ply="${focused}"]`);
+  if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
+}
+
+/**
+ * Sets text only if it differs, as a screen reader would read it out again.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function say(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+let toastTimer = 0;
+
+/** @param {string} text */
+export function toast(text) {
+  const element = byId('toast');
+  element.textContent = text;
+  clearTimeout(toastTimer);
+  toastTimer = window.setTimeout(() => element.replaceChildren(), 3000 + 50 * text.length);
+}
+
+/** @param {unknown} error */
+export function sentence(error) {
+  const text = error instanceof Error ? error.message : String(error);
+  return `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, '')}.`;
+}

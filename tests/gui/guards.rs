@@ -1,0 +1,73 @@
+use std::process::Command;
+
+use serde_json::json;
+
+use super::{BINARY, Server, about};
+
+#[test]
+fn only_its_own_page_is_served() {
+    let server = Server::start(&[]);
+    let port = server.host.strip_prefix("127.0.0.1:").unwrap();
+    for (headers, status) in [
+        ("Host: 127.0.0.1:PORT\r\n", 200),
+        ("Host: localhost:PORT\r\nOrigin: http://localhost:PORT\r\n", 200),
+        ("", 403),
+        ("Host: other.example:PORT\r\n", 403),
+        ("Host: 127.0.0.1.other.example:PORT\r\n", 403),
+        ("Host: localhost:PORT@other.example\r\n", 403),
+        ("Host: 127.0.0.1:PORT\r\nOrigin: http://other.example\r\n", 403),
+        ("Host: 127.0.0.1:PORT\r\nOrigin: http://127.0.0.1:1\r\n", 403),
+        ("Host: 127.0.0.1:PORT\r\nOrigin: null\r\n", 403),
+    ] {
+        for start in ["GET /", "POST /api/options"] {
+            let request = format!("{start} HTTP/1.0\r\n{}\r\n", headers.replace("PORT", port));
+            assert_eq!(server.send(request.as_bytes()).status, status, "{request}");
+        }
+    }
+    assert!(server.get("/").head.contains("content-security-policy: default-src 'self'"));
+}
+
+#[test]
+fn a_large_request_is_refused_whether_or_not_it_says_so() {
+    let server = Server::start(&[]);
+    let start = |route: &str| format!("POST /api/{route} HTTP/1.1\r\nHost: {}\r\n", server.host);
+    let chunk = format!("{:x}\r\n{}", 65_537, " ".repeat(65_537));
+    for request in [
+        start("view") + "Content-Length: 65537\r\n\r\n",
+        start("import") + "Content-Length: 16777217\r\n\r\n",
+        start("view") + "Transfer-Encoding: chunked\r\n\r\n" + &chunk,
+    ] {
+        assert_eq!(server.send(request.as_bytes()).status, 413);
+    }
+}
+
+#[test]
+fn a_bad_request_is_told_why_and_the_server_goes_on() {
+    let server = Server::start(&[]);
+    for (route, question, cause) in [
+        ("view", json!([]), "bad request"),
+        ("view", about("chess", ""), "unknown game 'chess'"),
+        ("view", about("tictactoe", "a1 a1"), "move 2: cell a1 is occupied"),
+        ("move", json!({ "record": { "game": "connect4" }, "level": 0 }), "bad level 0"),
+        ("move", about("tictactoe 2x1 k 2", "a1 b1"), "already over"),
+        ("analysis", about("tictactoe 2x1 k 2", "a1 b1"), "already over"),
+        ("review", json!({ "record": { "game": "connect4", "start": "7/7" } }), "2 rows"),
+        ("import", json!({}), "bad request"),
+    ] {
+        let response = server.post(route, &question);
+        assert_eq!(response.status, 400);
+        let error = response.json()["error"].to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    assert_eq!(["/nothing", "/api/view", "/"].map(|path| server.get(path).status), [404, 405, 200]);
+}
+
+#[test]
+fn a_busy_port_is_named_with_the_way_out() {
+    let server = Server::start(&[]);
+    let port = server.host.strip_prefix("127.0.0.1:").unwrap();
+    let second = Command::new(BINARY).args(["gui", "--no-open", "--port", port]).output().unwrap();
+    let message = String::from_utf8(second.stderr).unwrap();
+    assert!(message.contains(&format!("port {port} is already in use")) && message.contains("--port 0"));
+    assert_eq!((second.status.code(), second.stdout), (Some(2), Vec::new()));
+}

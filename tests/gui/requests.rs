@@ -1,0 +1,54 @@
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::{Server, about};
+
+fn import(server: &Server, file: &[u8]) -> Value {
+    server.post_bytes("import", &[b"{\"game\": \"connect4\"}\n", file].concat()).json()
+}
+
+#[test]
+fn every_file_of_the_page_is_in_the_binary() {
+    let server = Server::start(&[]);
+    for entry in fs::read_dir("src/ui/page").unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        // It holds only comments, for the type checker.
+        if name != "types.js" {
+            assert_eq!(server.get(&format!("/{name}")).text(), fs::read_to_string(entry.path()).unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_view_is_of_the_position_asked_for_and_lists_the_whole_game() {
+    let server = Server::start(&[]);
+    let mut question = about("CONNECT4 7x6", "0 1 0 1 0 1 0");
+    let end = server.post("view", &question).json();
+    assert_eq!([&end["result"], &end["line"]], [&json!("x"), &json!(["a1", "a2", "a3", "a4"])]);
+    question["ply"] = 1.into();
+    let early = server.post("view", &question).json();
+    assert_eq!([&early["result"], &early["stones"]], [&Value::Null, &json!({ "a1": "x" })]);
+    assert_eq!(early["legal"], json!(["a2", "b1", "c1", "d1", "e1", "f1", "g1"]));
+    assert_eq!(early["steps"][6], json!({ "cell": "a4", "label": "1" }));
+
+    let renju = server.post("view", &about("renju", "g8 a1 h8 a3 f9 a5 f10 a7")).json();
+    assert_eq!(renju["forbidden"], json!({ "f8": "double three" }));
+}
+
+#[test]
+fn a_match_record_opens_in_any_encoding_and_while_it_is_being_written() {
+    let server = Server::start(&[]);
+    let record = fs::read_to_string("tests/samples/match-v1.jsonl").unwrap();
+    let whole = import(&server, record.as_bytes());
+    assert_eq!(whole["games"].as_array().unwrap().len(), 6);
+    assert_eq!(whole["games"][0]["title"], "Game 1, shallow against deep: deep won after a crash");
+    let third = json!({ "game": "tictactoe", "start": "3/3/xo1 x", "moves": ["b2", "c3", "a2", "a3", "c2"] });
+    assert_eq!(whole["games"][2]["record"], third);
+
+    let utf16: Vec<u8> = format!("\u{feff}{record}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(import(&server, &utf16), whole);
+    let cut = import(&server, &record.as_bytes()[..record.len() - 20]);
+    assert_eq!(cut["games"].as_array().unwrap()[..], whole["games"].as_array().unwrap()[..5]);
+    assert_eq!(cut["warning"], "line 6 is cut short, and was left out");
+}

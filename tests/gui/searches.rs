@@ -1,0 +1,53 @@
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use super::{Server, about};
+
+#[test]
+fn analysis_ends_with_a_proof_for_every_cell() {
+    let server = Server::start(&[]);
+    let last = server.post("analysis", &about("tictactoe", "b2 b1 a1")).lines().last().unwrap();
+    let lines = last["lines"].as_array().unwrap();
+    let texts: Vec<&str> = lines.iter().map(|line| line["score"]["text"].as_str().unwrap()).collect();
+    assert_eq!(texts, ["loses in 2", "loses in 1", "loses in 1", "loses in 1", "loses in 1", "loses in 1"]);
+    assert_eq!(lines[0]["moves"][0]["cell"], "c3");
+}
+
+#[test]
+fn a_review_names_the_fault_and_the_better_move() {
+    let server = Server::start(&["--movetime", "60000"]);
+    let mut findings: Vec<Value> =
+        server.post("review", &about("tictactoe", "b2 a1 a2 c1 c2")).lines().collect();
+    findings.reverse();
+    let column = |field: &str| Value::from_iter(findings.iter().map(|finding| finding[field].clone()));
+    assert_eq!(column("standing"), json!([0.0, 0.0, 0.0, 0.0, 1.0, 1.0]));
+    assert_eq!(column("fault"), json!([null, null, null, "threw-draw", null, null]));
+    assert_eq!(findings[3]["better"]["cell"], "c2");
+}
+
+/// An analysis of the empty board runs for half a minute, and there are only a few engines. If none stopped
+/// early, these would take five minutes.
+#[test]
+fn an_abandoned_search_gives_its_engine_back() {
+    let server = Server::start(&[]);
+    let started = Instant::now();
+    for _ in 0..30 {
+        assert!(server.post("analysis", &about("gomoku", "")).json()["lines"].is_array());
+        assert!(started.elapsed() < Duration::from_secs(55), "the searches went on");
+    }
+}
+
+#[test]
+fn a_seed_gives_the_same_move_whatever_other_tabs_do() {
+    let server = Server::start(&["--movetime", "60000"]);
+    let reply = |seed: u64| {
+        let mut question = about("connect4", "3 3");
+        (question["level"], question["seed"]) = (4.into(), seed.into());
+        server.post("move", &question).json()
+    };
+    let alone: Vec<Value> = (1..12).map(reply).collect();
+    let _others = [(); 3].map(|()| server.post("analysis", &about("gomoku", "h8")));
+    server.post("move", &about("connect4", "3 3 4 4 1 1")).json();
+    assert_eq!((1..12).map(reply).collect::<Vec<_>>(), alone);
+}
