@@ -74,6 +74,10 @@ pub(crate) trait Board: Clone + Send {
     fn other_choices(&self, _choices: &mut Choices) {}
     /// Adds the checks worth trying in a search of continuous checks, in which our last move was `previous`.
     fn checks(&self, _previous: Option<Spot>, _choices: &mut Choices) {}
+    /// False only if this move cannot lead to a win with our next.
+    fn may_win_in_three(&self, _spot: Spot) -> bool {
+        true
+    }
     /// An estimate, well inside the range of `i16`.
     fn evaluate(&self) -> i32;
     /// Whether the board is so wide that a search must skip unlikely moves to get anywhere.

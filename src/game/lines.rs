@@ -35,11 +35,16 @@ impl Stones {
         self.cells[self.game.index(cell)] = stone;
     }
 
-    fn holds(&self, player: Player, from: Cell, direction: (i32, i32), distance: i32) -> bool {
-        self.game.step(from, direction, distance).is_some_and(|cell| self.get(cell) == Some(player))
+    fn holds(&self, player: Player, from: Cell, (across, up): (i32, i32), distance: i32) -> bool {
+        // A step off the left or the bottom wraps to a huge number.
+        let column = (from.column() as i32 + across * distance) as usize;
+        let row = (from.row() as i32 + up * distance) as usize;
+        column < self.game.width()
+            && self.cells.get(row.wrapping_mul(self.game.width()).wrapping_add(column)) == Some(&Some(player))
     }
 
     /// The run that a stone of `player` on `cell` is, or would be, part of.
+    #[inline]
     pub fn run(&self, player: Player, cell: Cell, direction: (i32, i32)) -> Run {
         let reach =
             |sign: i32| (1..).take_while(|i| self.holds(player, cell, direction, sign * i)).count() as i32;
@@ -47,6 +52,7 @@ impl Stones {
     }
 
     /// That run, if it wins under the game's rule.
+    #[inline]
     pub fn winning_run(&self, player: Player, cell: Cell, direction: (i32, i32)) -> Option<Run> {
         let run = self.run(player, cell, direction);
         let (exact, longer) = (run.length() == self.game.k(), run.length() > self.game.k());

@@ -72,12 +72,13 @@ impl<'a, B: Board> Driver<'a, B> {
         let limits = self.task.limits;
         let mut turn = FIRST_TURN;
         loop {
-            let deepening_is_over = !(limits.solve && turn > LAST_TURN_OF_A_SOLVE) && self.deepen_for(turn);
+            let only_proves = limits.solve && limits.depth.is_none() && turn > LAST_TURN_OF_A_SOLVE;
+            let deepening_is_over = only_proves || self.deepen_for(turn);
             if self.is_answered() || self.reporter.budget.is_spent() {
                 break;
             }
             let proving_turn = match self.prover_share() {
-                Some(_) if deepening_is_over || limits.solve && turn >= LAST_TURN_OF_A_SOLVE => u64::MAX,
+                Some(_) if deepening_is_over => u64::MAX,
                 Some(share) => (turn as f64 * share) as u64,
                 None if deepening_is_over => break,
                 None => 0,
@@ -108,9 +109,10 @@ impl<'a, B: Board> Driver<'a, B> {
         let empty = self.task.position.empty_count();
         let end_is_in_sight = self.report.lines.first().is_some_and(|line| line.score.mate().is_some());
         match () {
+            () if limits.depth.is_some() || self.deepening.is_textbook() => None,
             () if limits.solve => Some(32.0),
-            () if limits.depth.is_some() || limits.nodes.is_some() || self.deepening.is_textbook() => None,
-            () if has_kernel && empty <= 48 => Some(12.0),
+            () if limits.nodes.is_some() => None,
+            () if has_kernel && empty <= 48 => Some(20.0),
             () if limits.mate.is_some() || has_kernel && end_is_in_sight => Some(4.0),
             () if empty <= 25 || end_is_in_sight => Some(1.0),
             () => has_kernel.then_some(0.25),
@@ -127,9 +129,7 @@ impl<'a, B: Board> Driver<'a, B> {
         let is_exact = lines.iter().all(|line| line.score.exact);
         match limits.depth {
             _ if limits.mate.is_some_and(is_mate) => true,
-            Some(depth) if !limits.solve => self.deepening.depth >= depth,
-            // A proof goes on to its whole line, and to the seed's pick among equals.
-            _ if is_exact && self.prover_share().is_some() && self.reporter.tables.has_kernel() => false,
+            Some(depth) => self.deepening.depth >= depth || limits.solve && is_exact,
             _ => is_exact || has_no_choice,
         }
     }

@@ -6,7 +6,7 @@ use crate::game::Move;
 
 /// When a search ends. Every limit given applies; with none, it takes one second.
 ///
-/// `depth` or `nodes` means iterative deepening alone, with no book and no exact solver, unless `solve` is set.
+/// `depth` means iterative deepening alone, with no book and no exact solver. So does `nodes` without `solve`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {

@@ -68,21 +68,20 @@ fn solve(
     meter: &mut Meter,
 ) -> Result<Solution, Stopped> {
     let empty = position.empty_count() as u32;
-    let widest = Bounds::widest(empty);
     let to_score = |bounds: Bounds| bounds.score(empty).expect("the result is known");
 
     let mut moves = Vec::new();
     if question.all_moves {
         for played in position.legal_moves() {
             let ask = |target| ask_about(prover, position, played, target, meter);
-            moves.push((played, narrow(widest, question.weak, ask)?));
+            moves.push((played, narrow(prover, empty, question.weak, ask)?));
         }
     }
     let bounds = match moves.iter().map(|&(_, bounds)| bounds).max_by_key(|bounds| bounds.lower) {
         Some(best) => best,
         None => {
             let known = prover.known(position).map(|bound| Answer { bound, by: None });
-            narrow(widest, question.weak, |target| {
+            narrow(prover, empty, question.weak, |target| {
                 known.map_or_else(|| prover.ask(position, target, meter), Ok)
             })?
         }
@@ -107,15 +106,17 @@ fn solve(
     Ok(solution)
 }
 
-/// Narrows `widest` to the exact score or, if `weak`, to all the scores with the same result.
+/// Narrows the bounds of a position with `empty` cells to the exact score or, if `weak`, to all the scores with the same result.
 pub(super) fn narrow(
-    widest: Bounds,
+    prover: &dyn Prover,
+    empty: u32,
     weak: bool,
     mut ask: impl FnMut(i32) -> Result<Answer, Stopped>,
 ) -> Result<Bounds, Stopped> {
+    let widest = Bounds::widest(empty);
     let mut bounds = widest;
     while !(bounds.is_exact() || weak && bounds.is_decided()) {
-        let target = if weak { bounds.next_weak_target() } else { bounds.next_target() };
+        let target = prover.next_target(bounds, empty, weak);
         bounds.learn(target, ask(target)?.bound);
     }
     Ok(match bounds.lower.signum() {

@@ -1,7 +1,7 @@
 //! The tables of one game, within one `Hash`.
 
 use super::book::Book;
-use super::exact::{Prover, ThreatProver};
+use super::exact::{Prover, ThreatProver, WindowProver};
 use super::kernel::Kernel;
 use super::memory;
 use super::table::Table;
@@ -72,6 +72,7 @@ impl Tables {
     ) -> T {
         match &self.kernel {
             Some(kernel) => work(&kernel.prover(threads, book)),
+            None if WindowProver::serves(self.game) => work(&WindowProver { table: &self.general }),
             None => work(&ThreatProver { table: &self.general }),
         }
     }

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use super::exact::win_in;
+use super::exact::{Bounds, Prover, ThreatProver, WindowProver, ask_about, win_in};
+use super::meter::{Budget, Meter};
+use super::table::Table;
 use super::*;
 use crate::game::testing::{position, random_games};
 use crate::game::{Move, Outcome, Position};
@@ -181,4 +183,46 @@ fn mates_found_with_pruning_survive_every_defence() {
         }
     }
     assert!(mates > 50, "only {mates} mates were met");
+}
+
+#[test]
+fn the_two_provers_of_free_placement_answer_alike() {
+    let signals = Signals::default();
+    let budget = Budget::unlimited(&signals);
+    for (game, games, most_empty) in [
+        ("3x3", 40, 9),
+        ("4x4", 20, 16),
+        ("4x4 k 4", 10, 13),
+        ("5x5 k 4", 40, 17),
+        ("7x4 k 4", 40, 17),
+        ("6x6 k 5", 20, 15),
+        ("12x1", 20, 12),
+        ("11x11 k 4", 4, 121),
+    ] {
+        let table = Table::new(1 << 22).unwrap();
+        let provers: [&dyn Prover; 2] = [&WindowProver { table: &table }, &ThreatProver { table: &table }];
+        for position in random_games(&format!("tictactoe {game}"), games)
+            .iter()
+            .filter(|position| position.empty_count() <= most_empty)
+        {
+            let widest = Bounds::widest(position.empty_count() as u32);
+            // On the large board only the questions about quick wins are affordable.
+            let is_affordable =
+                |target: &i32| most_empty < 100 || target - widest.lower < 3 || widest.upper - target < 3;
+            for target in (widest.lower..=widest.upper).filter(is_affordable) {
+                let mut meter = Meter::new(&budget);
+                let [windows, threats] =
+                    provers.map(|prover| prover.ask(position, target, &mut meter).unwrap());
+                assert_eq!(
+                    windows.bound >= target,
+                    threats.bound >= target,
+                    "target {target} in\n{position}"
+                );
+                if let Some(played) = windows.by {
+                    let check = ask_about(provers[1], position, played, windows.bound, &mut meter).unwrap();
+                    assert!(check.bound >= windows.bound, "{windows:?} in\n{position}");
+                }
+            }
+        }
+    }
 }

@@ -6,7 +6,7 @@ use crate::sandbox::{PROJECT, Sandbox};
 
 #[test]
 fn the_shell_blocks_of_each_page_run() {
-    for page in ["matches", "suites"] {
+    for page in ["matches", "suites", "books"] {
         let text = fs::read_to_string(format!("{PROJECT}/docs/{page}.md")).unwrap();
         let blocks: Vec<&str> =
             text.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix("sh\n")).collect();
@@ -21,7 +21,9 @@ fn the_shell_blocks_of_each_page_run() {
 
 #[test]
 fn the_example_of_each_help_runs() {
-    for (subcommand, ending) in [("match", "in 10 games"), ("suite", "1 passed")] {
+    for (subcommand, ending) in
+        [("match", "in 10 games"), ("suite", "1 passed"), ("book", "complete"), ("bench", "nodes")]
+    {
         let sandbox = Sandbox::new();
         let help = sandbox.succeeds(&format!("inarow {subcommand} --help"));
         crate::sandbox::assert_has(&sandbox.succeeds(help.split_once("Example:").unwrap().1), ending);

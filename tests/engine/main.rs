@@ -8,4 +8,5 @@ mod order;
 mod pipe;
 mod pitfalls;
 mod random_sessions;
+mod solving;
 mod transcripts;

@@ -17,7 +17,7 @@ use plan::Plan;
 use spots::{SpotSet, coordinates, spot_of};
 
 use super::{Board, Choice, Choices, Omitted, SPOTS, Spot, Spots, Verdict, position_key, stone_key};
-use crate::game::{Cell, Game, Position};
+use crate::game::{Cell, Game, Position, Rule};
 
 #[derive(Clone)]
 pub(crate) struct Grid {
@@ -215,13 +215,15 @@ impl Board for Grid {
     fn checks(&self, previous: Option<Spot>, choices: &mut Choices) {
         // Fours that build nothing, or have no tie to the attack so far, only multiply the orders to try.
         let leads_on = |&spot: &Spot| match self.crossing(self.side, spot).rank {
-            Rank::Four => {
-                self.plan.game.rule() == crate::game::Rule::Renju && self.side == 1 && previous.is_none()
-            }
+            Rank::Four => self.plan.game.rule() == Rule::Renju && self.side == 1 && previous.is_none(),
             Rank::FourPlus => previous.is_none_or(|previous| self.share_a_line(previous, spot)),
             _ => true,
         };
         self.add_choices(self.now.fours[self.side].iter().filter(leads_on), choices);
+    }
+
+    fn may_win_in_three(&self, spot: Spot) -> bool {
+        self.now.fours[self.side].contains(spot)
     }
 
     fn evaluate(&self) -> i32 {

@@ -8,7 +8,7 @@ use std::thread;
 use super::positions::{self, Stones};
 use super::{Book, BookError, Draft, Plan, code};
 use crate::game::Position;
-use crate::search::exact::{Bounds, Prover};
+use crate::search::exact::Prover;
 use crate::search::kernel::Kernel;
 use crate::search::memory::{self, MEGABYTE};
 use crate::search::meter::{Budget, Meter, Stopped};
@@ -145,7 +145,7 @@ impl<'a> Worker<'a> {
     fn solve(&self, kernel: &Kernel, position: &Position, node_limit: Option<u64>) -> Result<i32, Stopped> {
         let budget = Budget::unlimited(self.signals).with_nodes(node_limit);
         let (prover, mut meter) = (kernel.prover(1, self.deeper), Meter::new(&budget));
-        let widest = Bounds::widest(position.empty_count() as u32);
-        Ok(narrow(widest, false, |target| prover.ask(position, target, &mut meter))?.lower)
+        let empty = position.empty_count() as u32;
+        Ok(narrow(&prover, empty, false, |target| prover.ask(position, target, &mut meter))?.lower)
     }
 }

@@ -24,6 +24,8 @@ struct RootMove {
     points: Points,
     /// Whether the board thinks it worth a look while another move holds.
     is_candidate: bool,
+    /// The seed's choice among equal scores is the move with the most luck.
+    luck: usize,
 }
 
 /// The state of one thread's deepening, which can pause and go on.
@@ -49,7 +51,13 @@ impl<'a, B: Board> Deepening<'a, B> {
             Algorithm::Minimax => Some(Textbook::new(board.clone(), task.position, false)),
             Algorithm::AlphaBeta => Some(Textbook::new(board.clone(), task.position, true)),
         };
-        let moves = first_order(&board, task.varied(plain_order.clone()));
+        let mut moves = first_order(&board, plain_order.clone());
+        if task.settings.seed != 0 {
+            moves
+                .iter_mut()
+                .zip(task.varied((0..plain_order.len()).collect()))
+                .for_each(|(root, luck)| root.luck = luck);
+        }
         Self {
             search: AlphaBeta::new(board, table),
             textbook,
@@ -94,16 +102,17 @@ impl<'a, B: Board> Deepening<'a, B> {
             if alpha > -WON && !self.moves[index].is_candidate {
                 continue;
             }
-            let (spot, window) = (self.moves[index].line[0], Window { alpha, beta: INFINITE });
+            let (spot, luck) = (self.moves[index].line[0], self.moves[index].luck);
+            let window = Window { alpha: alpha - Points::from(luck > self.moves[rank].luck), beta: INFINITE };
             let (mut points, mut line) =
                 self.search.root_move(spot, self.depth + 1, window, index - rank, meter)?;
             // A pruned search can miss a proof that an earlier one found, but the proof stands.
             if index == rank && known.points >= WON && points < known.points {
                 (points, line) = (known.points, known.line.clone());
             }
-            if points > alpha {
+            if points > window.alpha {
                 alpha = points;
-                self.moves[index] = RootMove { line, points, is_candidate: true };
+                self.moves[index] = RootMove { line, points, is_candidate: true, luck };
                 self.moves[rank..=index].rotate_right(1);
             }
         }
@@ -117,7 +126,7 @@ impl<'a, B: Board> Deepening<'a, B> {
             let alpha = ranked.get(self.multi_pv - 1).map_or(-INFINITE, |root| root.points);
             let (points, line) = textbook.root_move(spot, self.depth + 1, alpha, meter)?;
             let place = ranked.partition_point(|root| root.points >= points);
-            ranked.insert(place, RootMove { line, points, is_candidate: true });
+            ranked.insert(place, RootMove { line, points, is_candidate: true, luck: 0 });
         }
         self.moves = ranked;
         Ok(())
@@ -165,13 +174,18 @@ fn first_order<B: Board>(board: &B, spots: Vec<Spot>) -> Vec<RootMove> {
         line: vec![spot],
         points: board.evaluate(),
         is_candidate: promise.is_some() || omitted != Some(Omitted::Unproven),
+        luck: 0,
     };
     rated.into_iter().map(root_move).collect()
 }
 
 /// `line` with the last moves of a forced end added; the search stops where the board can see them.
 fn played_out<B: Board>(mut board: B, mut line: Vec<Spot>, value: Value) -> Vec<Spot> {
-    let (Value::Win(plies) | Value::Loss(plies)) = value else { return line };
+    let plies = match value {
+        Value::Win(plies) | Value::Loss(plies) => plies,
+        Value::Draw => board.empty_count(),
+        Value::Estimate(_) => 0,
+    };
     for ply in 0..plies as usize {
         if ply == line.len() {
             let next = match board.verdict() {

@@ -61,6 +61,21 @@ impl Bounds {
         }
     }
 
+    /// The question about the quickest win, of either side, that is not yet ruled out. On a wide board each
+    /// costs several times the one before, so the others would be wasted.
+    pub fn quickest_target(self, empty: u32) -> i32 {
+        // On a small board a draw is likely, and is cheaper to prove with no deadline at all.
+        const SMALL_BOARD: u32 = 64;
+        const QUICK: u32 = 11;
+        let is_ours = self.upper > 0 && (self.lower >= 0 || self.upper >= -self.lower);
+        let plies = plies_of(if is_ours { self.upper } else { self.lower }, empty);
+        match is_ours {
+            _ if !self.is_decided() && plies > QUICK && empty <= SMALL_BOARD => i32::from(self.upper > 0),
+            true => self.upper,
+            false => self.lower + 1,
+        }
+    }
+
     /// Takes in the answer to the question for `target`.
     pub fn learn(&mut self, target: i32, bound: i32) {
         if bound >= target {

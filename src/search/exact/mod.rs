@@ -3,10 +3,12 @@
 mod bounds;
 mod ranking;
 mod threats;
+mod windows;
 
 pub(super) use bounds::{Bounds, win_in};
 pub(super) use ranking::Ranking;
 pub(super) use threats::ThreatProver;
+pub(super) use windows::WindowProver;
 
 use super::meter::{Meter, Stopped};
 use crate::game::{Move, Outcome, Position};
@@ -25,6 +27,11 @@ pub(super) trait Prover: Sync {
     /// The score, if it is in a book.
     fn known(&self, _position: &Position) -> Option<i32> {
         None
+    }
+
+    /// The cheapest question to ask next. If `weak`, only win, draw or loss is wanted.
+    fn next_target(&self, bounds: Bounds, _empty: u32, weak: bool) -> i32 {
+        if weak { bounds.next_weak_target() } else { bounds.next_target() }
     }
 
     /// `position` is unfinished, and `target` is within [`Bounds::widest`].

@@ -67,7 +67,7 @@ impl<'a> Ranking<'a> {
         }
         while !self.is_complete() {
             while !self.bounds.is_exact() {
-                self.ask(prover, self.bounds.next_target(), meter)?;
+                self.ask(prover, prover.next_target(self.bounds, self.empty(), false), meter)?;
             }
             let score = self.bounds.lower;
             if self.by.is_none() {

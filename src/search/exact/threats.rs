@@ -1,10 +1,10 @@
-//! The prover for every game that has no kernel of its own.
+//! The prover for any game.
 //!
 //! Each question becomes "can the attacker force a line within so many plies?", which needs no estimates
 //! and lets the board's threats cut the defender's replies.
 
 use super::bounds::{plies_of, win_in};
-use super::{Answer, Prover};
+use super::{Answer, Bounds, Prover};
 use crate::board::{Board, Choices, Omitted, Spot, Verdict, with_board};
 use crate::game::Position;
 use crate::search::meter::{Meter, Stopped};
@@ -19,6 +19,10 @@ pub(in crate::search) struct ThreatProver<'a> {
 }
 
 impl Prover for ThreatProver<'_> {
+    fn next_target(&self, bounds: Bounds, empty: u32, _weak: bool) -> i32 {
+        bounds.quickest_target(empty)
+    }
+
     fn ask(&self, position: &Position, target: i32, meter: &mut Meter) -> Result<Answer, Stopped> {
         with_board!(position, |board| Attack { board, table: self.table, meter }.answer(target))
     }
@@ -65,6 +69,7 @@ impl<B: Board> Attack<'_, '_, B> {
 
         let nodes_before = self.meter.nodes();
         let mut choices = self.all_choices().0;
+        choices.retain(|choice| within > 3 || self.board.may_win_in_three(choice.spot));
         let hint = known.and_then(|entry| entry.best);
         choices
             .iter_mut()

@@ -34,8 +34,11 @@ fn solve(prover: KernelProver, position: &Position) -> (i32, u64) {
     let signals = Signals::default();
     let budget = Budget::unlimited(&signals);
     let mut meter = Meter::new(&budget);
-    let widest = Bounds::widest(position.empty_count() as u32);
-    (narrow(widest, false, |target| prover.ask(position, target, &mut meter)).unwrap().lower, meter.nodes())
+    let empty = position.empty_count() as u32;
+    (
+        narrow(&prover, empty, false, |target| prover.ask(position, target, &mut meter)).unwrap().lower,
+        meter.nodes(),
+    )
 }
 
 fn smallest_kernel(game: &str) -> Kernel {

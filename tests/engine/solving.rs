@@ -1,0 +1,62 @@
+//! Exact values, against published results.
+
+use std::collections::BTreeSet;
+
+use crate::pipe::{answer, best_moves, run};
+
+#[test]
+fn small_games_have_their_published_results() {
+    for (game, score, plies) in [
+        ("tictactoe", "cp 0", 9),
+        ("tictactoe 4x3", "mate 4", 7),
+        ("tictactoe 4x4", "mate 3", 5),
+        ("tictactoe 4x4 k 4", "cp 0", 16),
+        ("tictactoe 5x5 k 4", "cp 0", 25),
+        ("tictactoe 6x5 k 4", "mate 6", 11),
+        ("tictactoe 11x11 k 4", "mate 6", 11),
+        ("tictactoe 7x4 k 4", "cp 0", 28),
+        ("tictactoe 6x6 k 5", "cp 0", 36),
+        ("connect4 4x4", "cp 0", 16),
+        ("connect4 5x6", "cp 0", 30),
+        ("connect4 6x4", "mate -12", 24),
+        ("connect4 7x4", "cp 0", 28),
+        ("connect4 8x4", "mate -16", 32),
+        ("connect4 4x8", "cp 0", 32),
+    ] {
+        for threads in [1, 3] {
+            let script = format!("newgame {game}\nsetoption name Threads value {threads}\ngo solve");
+            assert!(
+                run(&script).iter().rfind(|line| line.contains(" pv ")).unwrap().contains(" exact "),
+                "{game}"
+            );
+            let solved = answer(&script);
+            assert_eq!((solved.score.as_str(), solved.pv.len()), (score, plies), "{game}");
+        }
+    }
+}
+
+#[test]
+fn a_depth_limits_a_solve() {
+    let lines = run("newgame connect4 10x10\ngo solve depth 3");
+    assert!(lines[lines.len() - 2].starts_with("info depth 3 "), "{lines:#?}");
+}
+
+#[test]
+fn a_seed_picks_among_the_best_moves_and_repeats() {
+    for (setup, go, best) in [
+        ("newgame tictactoe\nplay b2", "depth 8", vec!["a1", "a3", "c1", "c3"]),
+        ("newgame tictactoe\nplay a1 b2 c3", "solve", vec!["a2", "b1", "b3", "c2"]),
+        ("newgame connect4 4x4", "solve", vec!["0", "1", "2", "3"]),
+        ("newgame connect4\nposition moves 3 3 4 4", "movetime 5000", vec!["2", "5"]),
+    ] {
+        let script: String =
+            (1..40).map(|seed| format!("setoption name Seed value {seed}\n{setup}\ngo {go}\n")).collect();
+        let (first, second) = (run(&script), run(&script));
+        assert_eq!(best_moves(&first), best_moves(&second), "{setup}");
+        assert_eq!(
+            best_moves(&first).into_iter().collect::<BTreeSet<_>>(),
+            best.into_iter().collect(),
+            "{setup}"
+        );
+    }
+}
