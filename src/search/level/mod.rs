@@ -45,13 +45,13 @@ const SKILLS: [Skill; 9] = {
     [
         Skill { candidates: Obvious(5), depth: 1, sight: 1..=2, slip: 0.6 },
         Skill { candidates: Obvious(5), depth: 1, sight: 1..=4, slip: 0.45 },
-        Skill { candidates: Obvious(5), depth: 1, sight: 2..=4, slip: 0.36 },
-        Skill { candidates: Obvious(6), depth: 2, sight: 3..=6, slip: 0.3 },
-        Skill { candidates: Obvious(7), depth: 3, sight: 5..=8, slip: 0.22 },
-        Skill { candidates: Best(3), depth: 3, sight: KEEN, slip: 0.18 },
-        Skill { candidates: Best(3), depth: 5, sight: KEEN, slip: 0.12 },
-        Skill { candidates: Best(2), depth: 7, sight: KEEN, slip: 0.07 },
-        Skill { candidates: Best(2), depth: 10, sight: KEEN, slip: 0.02 },
+        Skill { candidates: Obvious(5), depth: 1, sight: 2..=4, slip: 0.4 },
+        Skill { candidates: Obvious(6), depth: 2, sight: 3..=6, slip: 0.28 },
+        Skill { candidates: Obvious(7), depth: 3, sight: 5..=8, slip: 0.2 },
+        Skill { candidates: Best(3), depth: 4, sight: KEEN, slip: 0.2 },
+        Skill { candidates: Best(3), depth: 5, sight: KEEN, slip: 0.1 },
+        Skill { candidates: Best(2), depth: 7, sight: KEEN, slip: 0.06 },
+        Skill { candidates: Best(2), depth: 9, sight: KEEN, slip: 0.02 },
     ]
 };
 
