@@ -25,13 +25,17 @@ export const sample = (name) => join(ROOT, 'tests', 'samples', name);
 
 function findChromium() {
   const folders = process.env.PATH.split(delimiter);
-  const paths = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) => folders.map((dir) => join(dir, name)));
+  const paths = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
+    folders.map((dir) => join(dir, name)),
+  );
   return paths.find(existsSync) ?? assert.fail('there is no chromium on PATH');
 }
 
 export async function start(...options) {
   const executablePath = findChromium();
-  const server = spawn(BINARY, ['gui', '--port', '0', '--no-open', ...options], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const server = spawn(BINARY, ['gui', '--port', '0', '--no-open', ...options], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   process.on('exit', () => server.kill());
   const [address] = await once(createInterface(server.stdout), 'line');
   const browser = await chromium.launch({ executablePath, args: FLAGS });
@@ -49,7 +53,10 @@ export async function start(...options) {
       context.setDefaultTimeout(60_000);
       const faults = [];
       context.on('weberror', (error) => faults.push(error.error().stack));
-      context.on('console', (message) => /Content.Security/.test(message.text()) && faults.push(message.text()));
+      context.on(
+        'console',
+        (message) => /Content.Security/.test(message.text()) && faults.push(message.text()),
+      );
       context.on('request', (request) => request.url().includes(address) || faults.push(request.url()));
       try {
         await use(await Tab.open(context, address + fragment));

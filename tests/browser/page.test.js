@@ -5,7 +5,7 @@ import { after, before, test } from 'node:test';
 import { Tab, sample, start } from './harness.js';
 
 let site;
-before(async () => (site = await start('--seed', '1', '--movetime', '300')));
+before(async () => (site = await start('--seed', '1', '--movetime', '20000')));
 after(() => site?.stop());
 
 /** Two people sit at a linked game. */
@@ -16,7 +16,8 @@ const label = (tab, place) => tab.place(place).getAttribute('aria-label');
 async function startGame(tab, name, fields = {}) {
   await tab.press('New game');
   await tab.page.locator('#families').getByText(name, { exact: true }).click();
-  for (const [field, text] of Object.entries(fields)) await tab.page.getByLabel(field, { exact: true }).fill(text);
+  for (const [field, text] of Object.entries(fields))
+    await tab.page.getByLabel(field, { exact: true }).fill(text);
   await tab.press('Start');
 }
 
@@ -187,7 +188,10 @@ test('a link and a saved game of version 1 open whole', async () => {
     await tab.reload();
     await tab.sees('#byline', 'Move 2 of 3: White played f6');
     assert.equal(await value(tab, '#level'), '7');
-    assert.deepEqual(JSON.parse(await tab.page.evaluate(() => sessionStorage.getItem('inarow'))), JSON.parse(saved));
+    assert.deepEqual(
+      JSON.parse(await tab.page.evaluate(() => sessionStorage.getItem('inarow'))),
+      JSON.parse(saved),
+    );
   });
 });
 
@@ -213,7 +217,10 @@ test('text is pasted in and copied out, and the base of digits is never guessed'
       await tab.press('Share');
       await tab.press('Copy text');
       await tab.sees('#share-note', 'Copied');
-      assert.equal(await tab.page.evaluate(() => navigator.clipboard.readText()), 'newgame connect4\nposition moves 3 3 4 2');
+      assert.equal(
+        await tab.page.evaluate(() => navigator.clipboard.readText()),
+        'newgame connect4\nposition moves 3 3 4 2',
+      );
     },
     { permissions: ['clipboard-read', 'clipboard-write'] },
   ));
@@ -222,7 +229,10 @@ test('a .psq file goes out and comes back', () =>
   site.visit(linked('renju+11x9', 'a1k9c2'), async (tab) => {
     await tab.press('Share');
     await tab.page.locator('#export-notation').selectOption('psq');
-    const [download] = await Promise.all([tab.page.waitForEvent('download'), tab.page.getByText('Download').click()]);
+    const [download] = await Promise.all([
+      tab.page.waitForEvent('download'),
+      tab.page.getByText('Download').click(),
+    ]);
     assert.equal(download.suggestedFilename(), 'renju.psq');
     const buffer = readFileSync(await download.path());
     assert.match(buffer.toString(), /^Piskvorky 11x9, 0:0, 0\n1,1,0\n11,9,0\n3,2,0\n/);
@@ -267,7 +277,10 @@ test('the keyboard alone sets up, plays and reviews a game', () =>
   }));
 
 test('a disc drops, unless motion is reduced', async () => {
-  for (const [reducedMotion, animation] of [['no-preference', 'drop'], ['reduce', 'none']]) {
+  for (const [reducedMotion, animation] of [
+    ['no-preference', 'drop'],
+    ['reduce', 'none'],
+  ]) {
     const drop = async (tab) => {
       await tab.play('4');
       const disc = tab.page.locator('.arriving .piece');
@@ -281,7 +294,11 @@ test('nothing is wider than a phone', () =>
   site.visit(
     '',
     async (tab) => {
-      for (const [game, details] of [['connect4+26x2', '26 × 2'], ['gomoku+26x26', '26 × 26'], ['tictactoe+1x9', '1 × 9']]) {
+      for (const [game, details] of [
+        ['connect4+26x2', '26 × 2'],
+        ['gomoku+26x26', '26 × 26'],
+        ['tictactoe+1x9', '1 × 9'],
+      ]) {
         await tab.page.goto(site.address + linked(game, 'a1'));
         await tab.sees('#game-details', details);
         assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), 320, game);

@@ -15,6 +15,21 @@ fn analysis_ends_with_a_proof_for_every_cell() {
 }
 
 #[test]
+fn analysis_of_a_large_board_shows_the_defences_and_no_far_corner() {
+    let server = Server::start(&[]);
+    let mut reports = server.post("analysis", &about("gomoku", "h8 h9 i8 i9 j8")).lines();
+    let report = reports.find(|report| report["depth"].as_u64() >= Some(3)).unwrap();
+    let mut cells: Vec<&str> = report["lines"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|line| line["moves"][0]["cell"].as_str().unwrap())
+        .collect();
+    cells.sort();
+    assert_eq!(cells, ["g8", "k8"]);
+}
+
+#[test]
 fn a_review_names_the_fault_and_the_better_move() {
     let server = Server::start(&["--movetime", "60000"]);
     let mut findings: Vec<Value> =

@@ -30,7 +30,8 @@ pub(in crate::ui) fn read_games(bytes: &[u8], game: Game, notation: Option<Notat
     let mut lines = Vec::new();
     for line in Lines::new(bytes) {
         let line = line?;
-        if !notation.unwrap_or(Notation::Moves).skips(&line.text) {
+        // Text copied from a chat or a forum comes between fences.
+        if !notation.unwrap_or(Notation::Moves).skips(&line.text) && !line.text.starts_with("```") {
             ensure!(
                 lines.len() < 2 * MOST_GAMES,
                 "there are too many lines; the limit is {MOST_GAMES} games"
@@ -178,7 +179,7 @@ mod tests {
             "\u{feff}# mine\r\n\r\n3,3,4\r\n",
             "POSITION startpos moves d d e",
             "newgame connect4\nposition moves 3 3 4",
-            "pons 445",
+            "```text\npons 445\n```",
             "d1d2e1",
             "7/7/7/7/3o3/3xx2",
             "position fen 7/7/7/7/7/3x3 o MOVES 3 4",

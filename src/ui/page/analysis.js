@@ -39,7 +39,8 @@ export function setUpAnalysis(session, board) {
     const record = session.shown;
     const wanted = isWanted ? JSON.stringify(record) : '';
     byId('analysis').hidden = !toggle.checked;
-    if (!isWanted) say(note, session.view.result ? 'The game is over. Step back to analyse it.' : 'Waiting for the move…');
+    if (!isWanted)
+      say(note, session.view.result ? 'The game is over. Step back to analyse it.' : 'Waiting for the move…');
     if (wanted === subject) return;
     subject = wanted;
     search.abort();
@@ -51,11 +52,16 @@ export function setUpAnalysis(session, board) {
     let progress = 'starting';
     say(note, `${whose}, ${progress}…`);
     try {
-      await follow('analysis', { record }, signal, (/** @type {{depth: number, lines: Line[]}} */ { depth, lines }) => {
-        progress = lines.every((line) => line.score.kind !== 'estimate') ? 'proven' : `depth ${depth}`;
-        say(note, `${whose}, ${progress}…`);
-        show(lines);
-      });
+      await follow(
+        'analysis',
+        { record },
+        signal,
+        (/** @type {{depth: number, lines: Line[]}} */ { depth, lines }) => {
+          progress = lines.every((line) => line.score.kind !== 'estimate') ? 'proven' : `depth ${depth}`;
+          say(note, `${whose}, ${progress}…`);
+          show(lines);
+        },
+      );
       say(note, `${whose}, ${progress}.`);
     } catch (error) {
       if (!signal.aborted) say(note, sentence(error));

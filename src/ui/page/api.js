@@ -8,7 +8,9 @@
 async function post(route, question, signal) {
   const body = question instanceof Blob ? question : JSON.stringify(question);
   const response = await fetch(`/api/${route}`, { method: 'POST', body, signal }).catch((error) => {
-    throw signal?.aborted ? error : new Error('the engine does not answer. Is “inarow gui” still running? Your game is saved');
+    throw signal?.aborted
+      ? error
+      : new Error('the engine does not answer. Is “inarow gui” still running? Your game is saved');
   });
   if (!response.ok) throw new Error((await response.json()).error);
   return response;

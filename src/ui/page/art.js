@@ -72,13 +72,21 @@ function frame(rules) {
   const hole = (/** @type {number} */ index) =>
     `M${(index % rules.width) * CELL + 50 - HOLE} ${Math.floor(index / rules.width) * CELL + 50}` +
     `a${HOLE} ${HOLE} 0 0 0 ${2 * HOLE} 0a${HOLE} ${HOLE} 0 0 0 ${-2 * HOLE} 0z`;
-  const holes = range(rules.width * rules.height).map(hole).join('');
+  const holes = range(rules.width * rules.height)
+    .map(hole)
+    .join('');
   const corner = `A${EDGE * 2} ${EDGE * 2} 0 0 1`;
   const outline =
     `M${-EDGE} ${EDGE}${corner} ${EDGE} ${-EDGE}H${width - EDGE}${corner} ${width + EDGE} ${EDGE}` +
     `V${height + EDGE}H${-EDGE}z`;
   const { bottom } = margins(rules);
-  const foot = { class: 'foot', x: -EDGE, y: height + EDGE - 4, width: width + 2 * EDGE, height: bottom - EDGE + 4 };
+  const foot = {
+    class: 'foot',
+    x: -EDGE,
+    y: height,
+    width: width + 2 * EDGE,
+    height: bottom,
+  };
   return {
     back: [svg('rect', { class: 'hollow', width, height })],
     front: [

@@ -68,7 +68,10 @@ export class Board {
   }
 
   focus() {
-    this.#buttons.flat().find((button) => button.tabIndex === 0)?.focus({ preventScroll: true });
+    this.#buttons
+      .flat()
+      .find((button) => button.tabIndex === 0)
+      ?.focus({ preventScroll: true });
   }
 
   /** @param {Place} place */
@@ -78,14 +81,17 @@ export class Board {
       if (cell) return cell;
       if (this.#hasGravity) throw new Error(`column ${place.column + 1} is full`);
       const name = cellName(place.column, place.row);
-      throw new Error(`point ${name} is ${view.forbidden[name] ? `forbidden: ${view.forbidden[name]}` : 'taken'}`);
+      const [noun, foul] = [view.rules.family === 'tictactoe' ? 'cell' : 'point', view.forbidden[name]];
+      throw new Error(`${noun} ${name} is ${foul ? `forbidden: ${foul}` : 'taken'}`);
     });
   }
 
   /** @param {Place} place */
   #legalCell({ column, row }) {
     const name = cellName(column, row);
-    return this.#view.legal.find((cell) => (this.#hasGravity ? coordinates(cell).column === column : cell === name));
+    return this.#view.legal.find((cell) =>
+      this.#hasGravity ? coordinates(cell).column === column : cell === name,
+    );
   }
 
   #draw() {
@@ -109,10 +115,16 @@ export class Board {
     const [width, height] = [rules.width * CELL + left + right, rules.height * CELL + top + bottom];
     const { back, front } = scenery(rules);
     const layers = [...back, this.#stoneLayer, this.#ghost, ...front, this.#markLayer];
-    const picture = svg('svg', { viewBox: `${-left} ${-top} ${width} ${height}`, 'aria-hidden': 'true' }, ...layers);
+    const picture = svg(
+      'svg',
+      { viewBox: `${-left} ${-top} ${width} ${height}`, 'aria-hidden': 'true' },
+      ...layers,
+    );
 
     const rowCount = this.#hasGravity ? 1 : rules.height;
-    this.#buttons = range(rowCount).map((row) => range(rules.width).map((column) => this.#button({ column, row })));
+    this.#buttons = range(rowCount).map((row) =>
+      range(rules.width).map((column) => this.#button({ column, row })),
+    );
     this.#buttons[rowCount >> 1][rules.width >> 1].tabIndex = 0;
     const rows = this.#buttons.map((buttons) =>
       html('div', { role: 'row' }, ...buttons.map((button) => html('div', { role: 'gridcell' }, button))),
@@ -233,11 +245,17 @@ export class Board {
     const view = this.#view;
     const stoneAt = (/** @type {string} */ cell) => {
       const side = view.stones[cell];
-      const note = view.line.includes(cell) ? ' (winning line)' : cell === view.steps[view.ply - 1]?.cell ? ' (last move)' : '';
+      const note = view.line.includes(cell)
+        ? ' (winning line)'
+        : cell === view.steps[view.ply - 1]?.cell
+          ? ' (last move)'
+          : '';
       return side && sideName(view, side) + note;
     };
     if (this.#hasGravity) {
-      const discs = range(view.rules.height).map((level) => stoneAt(cellName(column, level))).filter(Boolean);
+      const discs = range(view.rules.height)
+        .map((level) => stoneAt(cellName(column, level)))
+        .filter(Boolean);
       return `Column ${column + 1}, ${discs.length > 0 ? `from the bottom ${discs.join(' ')}` : 'empty'}`;
     }
     const cell = cellName(column, row);
@@ -260,6 +278,9 @@ function badge({ kind, moves, cp, text }, isBest) {
   const pawns = (cp ?? 0) / 100;
   const estimate = `${pawns < 0 ? '−' : '+'}${Math.abs(pawns).toFixed(Math.abs(pawns) < 9.95 ? 1 : 0)}`;
   const brief = { win: `W${moves}`, loss: `L${moves}`, draw: '=', estimate }[kind];
-  const parts = [html('span', { class: 'words' }, text.replace(/ (?=\d)/, NO_BREAK_SPACE)), html('span', { class: 'brief' }, brief)];
+  const parts = [
+    html('span', { class: 'words' }, text.replace(/ (?=\d)/, NO_BREAK_SPACE)),
+    html('span', { class: 'brief' }, brief),
+  ];
   return html('span', { class: `badge score ${kind}${isBest ? ' best' : ''}` }, ...parts);
 }

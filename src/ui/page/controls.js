@@ -32,7 +32,9 @@ function headline({ view, state, thought }) {
     return `${sideName(view, result)} wins${view.line.length > 0 ? note : ' by a forbidden move'}`;
   }
   if (thought === 'move') return `${sideName(view, toMove)} is thinking…`;
-  return isAgainstEngine && state.seats[toMove] === 'human' ? 'Your move' : `${sideName(view, toMove)} to move`;
+  return isAgainstEngine && state.seats[toMove] === 'human'
+    ? 'Your move'
+    : `${sideName(view, toMove)} to move`;
 }
 
 /** @param {Session} session */
@@ -59,7 +61,10 @@ export function setUpControls(session, board) {
     board.focus();
   };
   byId('again').onclick = () =>
-    session.newGame(session.state.record.game).then(() => board.focus(), (error) => toast(sentence(error)));
+    session.newGame(session.state.record.game).then(
+      () => board.focus(),
+      (error) => toast(sentence(error)),
+    );
   for (const button of document.querySelectorAll('[data-close]')) {
     button.addEventListener('click', () => button.closest('dialog')?.close());
   }
@@ -83,7 +88,8 @@ export function setUpControls(session, board) {
   });
 
   document.onkeydown = (event) => {
-    if (event.altKey || document.querySelector('dialog[open]') || event.target instanceof HTMLSelectElement) return;
+    if (event.altKey || document.querySelector('dialog[open]') || event.target instanceof HTMLSelectElement)
+      return;
     const key = event.key.toLowerCase();
     const withControl = { z: event.shiftKey ? 'redo' : 'undo', y: 'redo' }[key];
     const id = event.ctrlKey || event.metaKey ? withControl : SHORTCUTS[key];
@@ -91,7 +97,13 @@ export function setUpControls(session, board) {
     if (id) {
       event.preventDefault();
       byId(id).click();
-    } else if (family === 'connect4' && /^[1-9]$/.test(key) && Number(key) <= width && !event.ctrlKey && !event.metaKey) {
+    } else if (
+      family === 'connect4' &&
+      /^[1-9]$/.test(key) &&
+      Number(key) <= width &&
+      !event.ctrlKey &&
+      !event.metaKey
+    ) {
       board.play({ column: Number(key) - 1, row: 0 });
     }
   };

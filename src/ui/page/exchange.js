@@ -37,8 +37,14 @@ export function setUpSharing(session) {
   /** @param {HTMLInputElement | HTMLTextAreaElement} field */
   async function copy(field) {
     field.select();
-    const isCopied = await navigator.clipboard.writeText(field.value).then(() => true, () => false);
-    say(byId('share-note'), isCopied ? 'Copied.' : 'The browser would not copy it. It is selected: press Ctrl+C.');
+    const isCopied = await navigator.clipboard.writeText(field.value).then(
+      () => true,
+      () => false,
+    );
+    say(
+      byId('share-note'),
+      isCopied ? 'Copied.' : 'The browser would not copy it. It is selected: press Ctrl+C.',
+    );
   }
 
   byId('share').onclick = () => {
@@ -70,7 +76,8 @@ export function setUpOpening(session) {
     if (linked) return session.load(linked);
     const head = JSON.stringify({ game: session.state.record.game, notation: notation.value || null });
     const body = new Blob([head, '\n', source]);
-    if (body.size > LARGEST_FILE_MB * 2 ** 20) throw new Error(`it is over the limit of ${LARGEST_FILE_MB} MB`);
+    if (body.size > LARGEST_FILE_MB * 2 ** 20)
+      throw new Error(`it is over the limit of ${LARGEST_FILE_MB} MB`);
     /** @type {{games: Entry[], warning: string | null}} */
     const { games, warning } = await ask('import', body);
     await session.load(games[0]);
@@ -107,7 +114,8 @@ export function setUpOpening(session) {
     if (file.files?.[0]) await open(file.files[0]);
     file.value = '';
   };
-  chooser.onchange = () => session.load(entries[chooser.selectedIndex]).catch((error) => toast(sentence(error)));
+  chooser.onchange = () =>
+    session.load(entries[chooser.selectedIndex]).catch((error) => toast(sentence(error)));
   document.ondragover = (event) => {
     if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
   };

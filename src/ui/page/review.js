@@ -13,7 +13,7 @@ import { sideAfter, sideName, spokenMove } from './names.js';
 const FAULTS = {
   'threw-win': { words: 'threw away the win', sign: '??' },
   'threw-draw': { words: 'threw away the draw', sign: '??' },
-  'allowed-win': { words: 'allowed a forced win', sign: '?' },
+  'allowed-win': { words: 'loses by force', sign: '?' },
   'missed-win': { words: 'missed a forced win', sign: '?' },
   doubtful: { words: 'looks like a mistake', sign: '?!' },
 };
@@ -41,7 +41,8 @@ export class Review {
     byId('review').onclick = () => this.start();
     byId('graph').onclick = (event) => {
       const { left, width } = byId('graph').getBoundingClientRect();
-      const share = (((event.clientX - left) / width) * GRAPH.width - GRAPH.padding) / (GRAPH.width - 2 * GRAPH.padding);
+      const share =
+        (((event.clientX - left) / width) * GRAPH.width - GRAPH.padding) / (GRAPH.width - 2 * GRAPH.padding);
       session.goTo(() => Math.round(Math.min(1, Math.max(0, share)) * session.view.steps.length));
     };
     session.watch(() => {
@@ -80,7 +81,9 @@ export class Review {
 
   #draw() {
     const { view } = this.#session;
-    const faults = this.#findings.flatMap(({ fault, ...finding }) => (fault ? [{ ...finding, ...FAULTS[fault] }] : []));
+    const faults = this.#findings.flatMap(({ fault, ...finding }) =>
+      fault ? [{ ...finding, ...FAULTS[fault] }] : [],
+    );
     byId('review', HTMLButtonElement).disabled = view.steps.length === 0;
     byId('review-card').hidden = !this.#subject;
     byId('graph').replaceChildren(graph(view, this.#findings));
@@ -89,13 +92,17 @@ export class Review {
 
     const items = faults.map(({ ply, words, sign, better, score }) => {
       const played = `${sideName(view, sideAfter(view, ply))}’s ${spokenMove(view, view.steps[ply].label)}`;
-      const worth = score.kind === 'estimate' ? `estimate ${score.text}` : score.text;
+      const alternative = spokenMove(view, better?.label ?? '');
+      const advice =
+        score.kind === 'estimate'
+          ? `The engine prefers ${alternative} (estimate ${score.text}, not proven).`
+          : `Better was ${alternative} (${score.text}).`;
       const button = html(
         'button',
         { type: 'button', 'data-ply': ply, 'aria-current': String(ply === view.ply) },
         html('span', { class: 'sign', 'aria-hidden': 'true' }, sign),
         html('strong', {}, `Move ${ply + 1}: ${played} ${words}. `),
-        html('span', {}, `Better was ${spokenMove(view, better?.label ?? '')} (${worth}).`),
+        html('span', {}, advice),
       );
       button.onclick = () => this.#session.goTo(() => ply);
       return html('li', {}, button);
@@ -111,10 +118,15 @@ export class Review {
  */
 function graph(view, findings) {
   const { width, height, padding } = GRAPH;
-  const x = (/** @type {number} */ ply) => padding + (ply / Math.max(1, view.steps.length)) * (width - 2 * padding);
+  const x = (/** @type {number} */ ply) =>
+    padding + (ply / Math.max(1, view.steps.length)) * (width - 2 * padding);
   const y = (/** @type {number} */ standing) => height / 2 - standing * (height / 2 - 2.5 * padding);
   const point = (/** @type {Finding} */ { ply, standing }) => `${x(ply)},${y(standing)}`;
-  const outline = [`${x(findings[0]?.ply ?? 0)},${y(0)}`, ...findings.map(point), `${x(view.steps.length)},${y(0)}`];
+  const outline = [
+    `${x(findings[0]?.ply ?? 0)},${y(0)}`,
+    ...findings.map(point),
+    `${x(view.steps.length)},${y(0)}`,
+  ];
   const steps = findings.slice(1).map((after, index) => ({ before: findings[index], after }));
   const segments = steps.map(({ before, after }) => {
     const isProven = before.score.kind !== 'estimate' && after.score.kind !== 'estimate';

@@ -108,7 +108,9 @@ export class Session {
   goTo(choose) {
     this.change(() => {
       const ply = choose();
-      return ply === null || ply < 0 || ply > this.view.steps.length || ply === this.view.ply ? null : { ply };
+      return ply === null || ply < 0 || ply > this.view.steps.length || ply === this.view.ply
+        ? null
+        : { ply };
     });
   }
 
@@ -147,7 +149,8 @@ export class Session {
    */
   #after(cell) {
     const { record, ply } = this.state;
-    if (record.moves[ply] === cell && !SIDES.some((side) => this.state.seats[side] === 'engine')) return { ply: ply + 1 };
+    if (record.moves[ply] === cell && !SIDES.some((side) => this.state.seats[side] === 'engine'))
+      return { ply: ply + 1 };
     return { record: { ...record, moves: [...this.shown.moves, cell] }, ply: ply + 1, title: null };
   }
 

@@ -7,7 +7,18 @@ import { icon } from './art.js';
 import { byId, say, sentence } from './dom.js';
 import { SIDES, sideName } from './names.js';
 
-const LEVELS = ['Beginner', 'Novice', 'Casual', 'Keen', 'Steady', 'Sharp', 'Strong', 'Expert', 'Master', 'Full strength'];
+const LEVELS = [
+  'Beginner',
+  'Novice',
+  'Casual',
+  'Keen',
+  'Steady',
+  'Sharp',
+  'Strong',
+  'Expert',
+  'Master',
+  'Full strength',
+];
 /** @type {Record<string, {width: number, height: number, k: number}>} */
 const USUAL_SIZES = {
   connect4: { width: 7, height: 6, k: 4 },

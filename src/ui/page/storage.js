@@ -47,7 +47,8 @@ export function readSaved(text) {
 
 /** @param {unknown} version */
 function checkVersion(version) {
-  if (version !== VERSION) throw new Error(`its format is version ${version}, and this program reads ${VERSION}`);
+  if (version !== VERSION)
+    throw new Error(`its format is version ${version}, and this program reads ${VERSION}`);
 }
 
 /** @param {State} state */

@@ -6,7 +6,8 @@
 /** @typedef {{game: string, start?: string | null, moves: string[]}} GameRecord Moves are cells. */
 /** @typedef {{family: Family, width: number, height: number, k: number, rule: string}} Rules */
 /** @typedef {{cell: string, label: string}} Step */
-/** @typedef {{kind: 'win' | 'loss' | 'draw' | 'estimate', moves: number | null, cp: number | null, text: string}} Score */
+/** @typedef {'win' | 'loss' | 'draw' | 'estimate'} ScoreKind */
+/** @typedef {{kind: ScoreKind, moves: number | null, cp: number | null, text: string}} Score */
 /** @typedef {{score: Score, moves: Step[]}} Line */
 /** @typedef {'threw-win' | 'threw-draw' | 'missed-win' | 'allowed-win' | 'doubtful'} Fault */
 

@@ -9,7 +9,7 @@ use super::reply::Outlet;
 use super::view::{LineView, ScoreView, Step};
 use crate::engine::Engine;
 use crate::game::{Player, Position};
-use crate::search::{Event, Limits, Line, Report, Settings};
+use crate::search::{Event, Limits, Line, Report, Settings, Value};
 use crate::ui::review::{self, Finding};
 
 const LONGEST_ANALYSIS: Duration = Duration::from_secs(30);
@@ -42,9 +42,17 @@ pub(super) fn analyse(engine: &mut Engine, outlet: &Outlet, position: &Position)
     let multi_pv = if move_count <= MOST_MOVES_IN_FULL { move_count } else { CANDIDATES };
     *engine.settings_mut() = Settings { multi_pv, ..Settings::default() };
     search(engine, outlet, position, Limits::movetime(LONGEST_ANALYSIS), |report| {
-        let lines: Vec<_> = report.lines.iter().map(|line| LineView::new(position.game(), line)).collect();
+        let shown = if multi_pv < move_count { without_filler(&report.lines) } else { &report.lines };
+        let lines: Vec<_> = shown.iter().map(|line| LineView::new(position.game(), line)).collect();
         outlet.send(&json!({ "depth": report.depth, "lines": lines }));
     });
+}
+
+/// With few defences, the list is filled up with arbitrary ones of the many moves that lose alike.
+fn without_filler(lines: &[Line]) -> &[Line] {
+    let worst = lines.last().map(|line| line.score.value).filter(|value| matches!(value, Value::Loss(_)));
+    let filler = lines.iter().skip(1).filter(|line| Some(line.score.value) == worst).count();
+    &lines[..lines.len() - filler]
 }
 
 /// Sends a finding for each position of the game, from the last to the first.
