@@ -13,12 +13,13 @@ from collections import Counter
 from pathlib import Path
 
 BLOCKER = shlex.join([sys.executable, str(Path(__file__).with_name("blocker.py"))])
+FIRST_SLOW_LEVEL = {"connect4": 10, "gomoku": 7}
 
 
 def play(args: argparse.Namespace, game: str, level: int) -> str:
     """The wins, draws and losses of `level`, and its score."""
     engine = shlex.quote(args.engine)
-    games = args.games if level < args.slow_from else args.slow_games
+    games = args.slow_games if level >= FIRST_SLOW_LEVEL[game] else args.games
     command = [
         args.engine,
         "match",
@@ -73,7 +74,6 @@ def main() -> None:
     parser.add_argument("--levels", nargs="+", type=int, default=range(1, 11), choices=range(1, 11))
     parser.add_argument("--games", type=int, default=200, help="games in a match")
     parser.add_argument("--slow-games", type=int, default=60, help="games in a match of the slow levels")
-    parser.add_argument("--slow-from", type=int, default=9, help="the first slow level")
     parser.add_argument("--movetime", type=int, default=100, help="the most milliseconds for a move")
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
