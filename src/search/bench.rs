@@ -23,6 +23,8 @@ const CASES: [(&str, &str, Option<u32>); 10] = [
 pub(crate) fn bench() -> Effort {
     let started = Instant::now();
     let mut searcher = Searcher::default();
+    // Small, as a session that runs the bench has tables of its own.
+    searcher.set_hash(16);
     let settings = Settings { own_book: false, ..Settings::default() };
     let mut nodes = 0;
     for (game, moves, depth) in CASES {

@@ -6,11 +6,11 @@ use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use super::deepening::Deepening;
-use super::exact::{Bounds, Prover, Ranking, win_in};
+use super::exact::{Prover, Ranking, win_in};
 use super::meter::{Budget, Meter, Stopped};
 use super::tables::Tables;
 use super::task::Task;
-use super::{Effort, Event, Line, Report, Score, Value};
+use super::{Effort, Event, Line, Report, Value};
 use crate::board::Board;
 
 const FIRST_TURN: u64 = 1_000;
@@ -126,11 +126,12 @@ impl<'a, B: Board> Driver<'a, B> {
         let is_mate = |moves: u32| best.score.mate().is_some_and(|mate| mate > 0 && mate as u32 <= moves);
         let has_no_choice =
             self.task.moves.len() == 1 && limits.clock.is_some() && !limits.solve && !limits.ponder;
-        let is_exact = lines.iter().all(|line| line.score.exact);
+        // The prover says for itself when it is done: it may know the score before the move and its line.
+        let is_exact = || self.deepening.lines().iter().all(|line| line.score.exact);
         match limits.depth {
             _ if limits.mate.is_some_and(is_mate) => true,
-            Some(depth) => self.deepening.depth >= depth || limits.solve && is_exact,
-            _ => is_exact || has_no_choice,
+            Some(depth) => self.deepening.depth >= depth || limits.solve && is_exact(),
+            _ => has_no_choice || is_exact(),
         }
     }
 
@@ -205,43 +206,8 @@ impl<'a, B: Board> Driver<'a, B> {
         outcome
     }
 
-    /// Deepening's lines, overruled by whatever is proven.
     fn lines(&self) -> Vec<Line> {
-        let estimated = self.deepening.lines();
-        let mut lines = self.ranking.proven.clone();
-        if lines.is_empty() {
-            lines.extend(self.partly_proven(&estimated[0]));
-        }
-        let proven_count = lines.len();
-        for line in estimated {
-            if !lines[..proven_count].iter().any(|proven| proven.moves[0] == line.moves[0]) {
-                lines.push(line);
-            }
-        }
-        lines.truncate(self.task.multi_pv());
-        lines
-    }
-
-    /// A line that an unfinished proof shows to be safer, or truer, than the `estimated` one.
-    fn partly_proven(&self, estimated: &Line) -> Option<Line> {
-        let Ranking { bounds, by, .. } = self.ranking;
-        let empty = self.task.position.empty_count() as u32;
-        let score = match (bounds.score(empty), estimated.score.value) {
-            _ if estimated.score.exact => return None,
-            (_, Value::Win(plies)) if win_in(plies, empty) >= bounds.lower && !bounds.is_exact() => {
-                return None;
-            }
-            (Some(Score { value: Value::Loss(_), exact: false }), Value::Loss(_)) => return None,
-            (Some(score), _) => score,
-            (None, Value::Estimate(cp)) if bounds == (Bounds { lower: 0, ..bounds }) => {
-                Score { value: Value::Estimate(cp.max(0)), exact: false }
-            }
-            _ => return None,
-        };
-        // While a loss is not pinned down, the move that holds out so far is no better than the estimate's.
-        let first = by.filter(|_| bounds.lower >= 0 || bounds.is_exact()).unwrap_or(estimated.moves[0]);
-        let keeps_line = first == estimated.moves[0] && score.mate().is_none();
-        Some(Line { score, moves: if keeps_line { estimated.moves.clone() } else { vec![first] } })
+        self.ranking.overrule(self.deepening.lines())
     }
 
     fn send_report(&mut self, nodes: Option<u64>) {

@@ -17,6 +17,8 @@ mod points;
 mod report;
 mod score;
 mod searcher;
+#[cfg(feature = "training")]
+mod self_play;
 mod settings;
 mod signals;
 mod solver;
@@ -36,6 +38,8 @@ pub(crate) use perft::perft;
 pub use report::{Effort, Event, Line, Report};
 pub use score::{Score, Value};
 pub(crate) use searcher::{Searcher, evaluate};
+#[cfg(feature = "training")]
+pub(crate) use self_play::write_pattern_samples;
 pub use settings::{Algorithm, Settings};
 pub use signals::Signals;
 pub(crate) use solver::{Question, Solution, Solver};

@@ -25,10 +25,12 @@ impl Tables {
     /// Of `megabytes` in all, or fewer if that cannot be had.
     pub fn new(game: Game, megabytes: usize, purpose: Purpose) -> Self {
         const UNUSED: usize = 4096;
-        let build = |bytes| {
+        // A tiny game would spend longer on a large table's page faults than on its whole tree.
+        let ample = 3_usize.saturating_pow(game.area() as u32).saturating_mul(16).max(UNUSED);
+        let build = |bytes: usize| {
             // Where the kernel can solve, deepening only supplies a move to fall back on.
             let general = match purpose {
-                _ if !Kernel::serves(game) => bytes,
+                _ if !Kernel::serves(game) => ample.min(bytes),
                 Purpose::Play => bytes / 8,
                 Purpose::SolveOnly => UNUSED,
             };

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::shape::Shape;
+use super::weights::{ATTACK, DEFENCE, MOVER, WAITER};
 
 /// The strongest thing that a move makes, weakest first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,6 +35,16 @@ impl Shapes {
         Shape::from_bits(self.0 >> (4 * direction))
     }
 
+    /// Strongest first.
+    pub fn sorted(self) -> [Shape; 4] {
+        let mut shapes = [0, 1, 2, 3].map(|direction| self.along(direction));
+        for (left, right) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
+            (shapes[left], shapes[right]) =
+                (shapes[left].max(shapes[right]), shapes[left].min(shapes[right]));
+        }
+        shapes
+    }
+
     /// With the shape along `direction` replaced by the one numbered `shape`.
     pub fn with(self, direction: usize, shape: u8) -> Self {
         Self(self.0 & !(15 << (4 * direction)) | u16::from(shape) << (4 * direction))
@@ -42,10 +53,9 @@ impl Shapes {
 
 /// All that the grid needs to know of a set of four shapes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(8))]
 pub(super) struct Crossing {
-    /// What the empty cell adds to its side's evaluation.
-    pub worth: i16,
+    /// What the empty cell adds to the mover's estimate: if its side is the mover, and if not.
+    pub worth: [i16; 2],
     /// How much its side wants to play there, and how much the other side does.
     pub attack: i16,
     pub defence: i16,
@@ -65,12 +75,18 @@ impl Crossings {
     }
 
     fn new(can_foul: bool) -> Self {
-        let crossing = |bits| {
-            let mut shapes = [0, 1, 2, 3].map(|direction| Shapes(bits).along(direction));
-            shapes.sort_unstable_by(|a, b| b.cmp(a));
-            Crossing::new(shapes, can_foul)
-        };
-        Self((0..=u16::MAX).map(crossing).collect::<Box<[_]>>().try_into().expect("one for each u16"))
+        // Sorted shapes have the lowest number of all their orders, so the other orders can copy them.
+        let mut all: Vec<Crossing> = Vec::with_capacity(1 << 16);
+        for bits in 0..=u16::MAX {
+            let shapes = Shapes(bits).sorted();
+            let first = (0..4).fold(Shapes(0), |first, line| first.with(line, shapes[line] as u8));
+            all.push(if first.0 < bits {
+                all[usize::from(first.0)]
+            } else {
+                Crossing::new(shapes, can_foul)
+            });
+        }
+        Self(all.try_into().expect("one for each u16"))
     }
 
     pub fn get(&self, shapes: Shapes) -> Crossing {
@@ -100,26 +116,32 @@ impl Crossing {
             _ if threes == 1 => Rank::OpenThree,
             _ => Rank::Quiet,
         };
-        // Lines that cross are worth more than their sum, as one stone cannot stop them both.
-        let [a, b, c, d] = shapes.map(strength);
-        let force = if suspect { 0 } else { a + b + c + d + (a.min(40) * (b + c)) / 16 };
-        Self { worth: force / 2, attack: 3 * force, defence: 2 * force, rank, suspect }
+        // A suspect is seldom played, so it counts as a dead cell.
+        let weigh = |weights: &[i16; FEATURES]| {
+            if suspect { 0 } else { features(shapes, rank).map(|index| weights[index]).sum() }
+        };
+        Self {
+            worth: [weigh(&MOVER), weigh(&WAITER)],
+            attack: weigh(&ATTACK),
+            defence: weigh(&DEFENCE),
+            rank,
+            suspect,
+        }
     }
 }
 
-fn strength(shape: Shape) -> i16 {
-    match shape {
-        Shape::Dead | Shape::Foul => 0,
-        Shape::One | Shape::OpenOne => 1,
-        Shape::Two => 3,
-        Shape::OpenTwo => 7,
-        Shape::WideTwo => 8,
-        Shape::FreeTwo => 9,
-        Shape::Three => 9,
-        Shape::OpenThree => 22,
-        Shape::FreeThree => 28,
-        Shape::Four => 24,
-        Shape::OpenFour => 70,
-        Shape::Five => 100,
-    }
+const SHAPE_PAIRS: usize = Shape::ALL.len() * (Shape::ALL.len() + 1) / 2;
+pub(super) const FEATURES: usize = SHAPE_PAIRS + Rank::COUNT;
+
+/// The weights that a cell sums: one for each pair of its lines, since lines that cross are worth more than
+/// apart, and one for its rank. `shapes` are sorted strongest first.
+pub(super) fn features(shapes: [Shape; 4], rank: Rank) -> impl Iterator<Item = usize> {
+    let pair = move |(strong, weak): (usize, usize)| {
+        let (strong, weak) = (shapes[strong] as usize, shapes[weak] as usize);
+        strong * (strong + 1) / 2 + weak
+    };
+    [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)]
+        .into_iter()
+        .map(pair)
+        .chain([SHAPE_PAIRS + rank as usize])
 }

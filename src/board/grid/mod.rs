@@ -4,9 +4,12 @@
 mod crossing;
 mod lines;
 mod plan;
+#[cfg(feature = "training")]
+mod sample;
 mod shape;
 mod spots;
 mod tactics;
+mod weights;
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -40,7 +43,8 @@ struct Totals {
     change_count: usize,
     empty_count: u32,
     suspects: u32,
-    worth: [i32; 2],
+    /// By side, and then as [`Crossing::worth`].
+    worth: [[i32; 2]; 2],
     ranks: [[u16; Rank::COUNT]; 2],
     /// The cells that make a four or better.
     fours: [SpotSet; 2],
@@ -52,7 +56,9 @@ struct Totals {
 impl Totals {
     #[inline(always)]
     fn replace(&mut self, side: usize, spot: Spot, old: Crossing, new: Crossing) {
-        self.worth[side] += i32::from(new.worth - old.worth);
+        for role in 0..2 {
+            self.worth[side][role] += i32::from(new.worth[role]) - i32::from(old.worth[role]);
+        }
         if old.rank != new.rank {
             let ranks = &mut self.ranks[side];
             ranks[old.rank as usize] = ranks[old.rank as usize].wrapping_sub(1);
@@ -72,6 +78,14 @@ impl Grid {
 
     fn crossing(&self, side: usize, spot: Spot) -> Crossing {
         self.plan.crossings[side].get(self.shapes(side, spot))
+    }
+
+    /// Whether each rank is on the board, for the mover and then for the other side. A quiet cell always is.
+    fn ranks_present(&self) -> [bool; 2 * Rank::COUNT] {
+        std::array::from_fn(|index| {
+            let (side, rank) = (self.side ^ (index / Rank::COUNT), index % Rank::COUNT);
+            rank == Rank::Quiet as usize || self.now.ranks[side][rank] > 0
+        })
     }
 
     fn add_choices(&self, spots: impl Iterator<Item = Spot>, choices: &mut Choices) {
@@ -228,9 +242,15 @@ impl Board for Grid {
 
     fn evaluate(&self) -> i32 {
         const LIMIT: i32 = 10_000;
-        // Having the move makes our shapes worth more than theirs.
-        let [ours, theirs] = [self.side, self.side ^ 1].map(|side| self.now.worth[side]);
-        (ours + ours / 4 - theirs).clamp(-LIMIT, LIMIT)
+        // Cells are weighed in finer units than the estimate, as there are hundreds.
+        const CELL_UNITS: i32 = 16;
+        let cells = self.now.worth[self.side][0] + self.now.worth[self.side ^ 1][1];
+        let present = self
+            .ranks_present()
+            .into_iter()
+            .zip(weights::PRESENT)
+            .map(|(is_there, weight)| i32::from(is_there) * weight);
+        (cells / CELL_UNITS + present.sum::<i32>()).clamp(-LIMIT, LIMIT)
     }
 
     fn wants_pruning(&self) -> bool {

@@ -24,6 +24,8 @@ struct RootMove {
     points: Points,
     /// Whether the board thinks it worth a look while another move holds.
     is_candidate: bool,
+    /// The most that it can score: [`INFINITE`] unless it is proven to lose.
+    ceiling: Points,
     /// The seed's choice among equal scores is the move with the most luck.
     luck: usize,
 }
@@ -81,7 +83,8 @@ impl<'a, B: Board> Deepening<'a, B> {
         if self.is_textbook() {
             self.deepen_by_the_book(meter)?;
         } else if self.multi_pv == 1 {
-            self.find_best(0, meter)?;
+            let estimate = self.moves[0].points;
+            self.find_best(0, meter).inspect_err(|_| self.avoid_unproven_loss(estimate))?;
         } else {
             // A half-finished list would mix depths and could name a move twice.
             let before = self.moves.clone();
@@ -97,9 +100,9 @@ impl<'a, B: Board> Deepening<'a, B> {
     /// Brings the best of the moves from `rank` on to that place.
     fn find_best(&mut self, rank: usize, meter: &mut Meter) -> Result<(), Stopped> {
         let known = self.moves[rank].clone();
-        let mut alpha = -INFINITE;
+        let (mut alpha, has_candidates) = (-INFINITE, known.is_candidate);
         for index in rank..self.moves.len() {
-            if alpha > -WON && !self.moves[index].is_candidate {
+            if has_candidates && alpha > -WON && !self.moves[index].is_candidate {
                 continue;
             }
             let (spot, luck) = (self.moves[index].line[0], self.moves[index].luck);
@@ -110,13 +113,29 @@ impl<'a, B: Board> Deepening<'a, B> {
             if index == rank && known.points >= WON && points < known.points {
                 (points, line) = (known.points, known.line.clone());
             }
+            let root = &mut self.moves[index];
+            if points <= -WON {
+                root.ceiling = root.ceiling.min(points);
+            }
             if points > window.alpha {
                 alpha = points;
-                self.moves[index] = RootMove { line, points, is_candidate: true, luck };
+                (root.line, root.points) = (line, points);
+                root.is_candidate |= has_candidates;
                 self.moves[rank..=index].rotate_right(1);
             }
         }
         Ok(())
+    }
+
+    /// After a stop: that the moves searched so far lose says nothing about the others, so one of those goes first.
+    fn avoid_unproven_loss(&mut self, estimate: Points) {
+        let hopeful = (0..self.moves.len()).min_by_key(|&index| Reverse(self.moves[index].ceiling));
+        if let Some(index @ 1..) = hopeful.filter(|_| self.moves[0].points <= -WON) {
+            self.moves[..=index].rotate_right(1);
+            let root = &mut self.moves[0];
+            root.line.truncate(1);
+            root.points = if root.ceiling == INFINITE { estimate.clamp(1 - WON, 0) } else { root.ceiling };
+        }
     }
 
     fn deepen_by_the_book(&mut self, meter: &mut Meter) -> Result<(), Stopped> {
@@ -126,22 +145,21 @@ impl<'a, B: Board> Deepening<'a, B> {
             let alpha = ranked.get(self.multi_pv - 1).map_or(-INFINITE, |root| root.points);
             let (points, line) = textbook.root_move(spot, self.depth + 1, alpha, meter)?;
             let place = ranked.partition_point(|root| root.points >= points);
-            ranked.insert(place, RootMove { line, points, is_candidate: true, luck: 0 });
+            ranked.insert(place, RootMove { line, points, is_candidate: true, ceiling: INFINITE, luck: 0 });
         }
         self.moves = ranked;
         Ok(())
     }
 
-    /// The best lines so far. There is always a first one.
+    /// The best lines so far; before depth 1, with the root's own estimate.
     pub fn lines(&self) -> Vec<Line> {
         let board = &self.search.board;
-        let count = if self.depth == 0 { 1 } else { self.multi_pv };
         let line = |root: &RootMove| {
             let score = self.score(root.points);
             let spots = played_out(board.clone(), root.line.clone(), score.value);
             Line { score, moves: spots.into_iter().map(|spot| board.to_move(spot)).collect() }
         };
-        self.moves[..count].iter().map(line).collect()
+        self.moves[..self.multi_pv].iter().map(line).collect()
     }
 
     fn score(&self, points: Points) -> Score {
@@ -174,6 +192,10 @@ fn first_order<B: Board>(board: &B, spots: Vec<Spot>) -> Vec<RootMove> {
         line: vec![spot],
         points: board.evaluate(),
         is_candidate: promise.is_some() || omitted != Some(Omitted::Unproven),
+        ceiling: match (promise, omitted) {
+            (None, Some(Omitted::Lose { plies })) => -points::win_at(plies),
+            _ => INFINITE,
+        },
         luck: 0,
     };
     rated.into_iter().map(root_move).collect()

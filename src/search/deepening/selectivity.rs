@@ -9,7 +9,7 @@ pub(super) const PLY: Depth = 4;
 
 /// How far above beta an estimate must be for a search of `depth` to be thought pointless.
 pub(super) fn futility_margin(depth: Depth) -> Points {
-    60 * depth / PLY
+    30 * depth / PLY
 }
 
 /// The number of moves worth trying at `depth`.

@@ -1,10 +1,11 @@
 //! Proving the best root moves one after another, in a way that can pause and go on.
 
+use super::bounds::plies_of;
 use super::{Answer, Bounds, Prover, ask_among, win_in};
 use crate::game::{Move, Position};
 use crate::search::meter::{Meter, Stopped};
 use crate::search::task::Task;
-use crate::search::{Line, Value};
+use crate::search::{Line, Score, Value};
 
 #[derive(Clone)]
 pub(in crate::search) struct Ranking<'a> {
@@ -14,7 +15,7 @@ pub(in crate::search) struct Ranking<'a> {
     /// The other moves, what is known of the best among them, and a move that achieves the lower bound.
     rest: Vec<Move>,
     pub bounds: Bounds,
-    pub by: Option<Move>,
+    by: Option<Move>,
 }
 
 impl<'a> Ranking<'a> {
@@ -87,6 +88,53 @@ impl<'a> Ranking<'a> {
             (self.bounds, self.by) = (Bounds { upper: score, ..Bounds::widest(self.empty()) }, None);
         }
         self.proven.iter_mut().try_for_each(|line| play_out(prover, self.task.position, line, meter))
+    }
+
+    /// Deepening's `estimated` lines, corrected by whatever is proven so far.
+    pub fn overrule(&self, estimated: Vec<Line>) -> Vec<Line> {
+        if estimated.iter().all(|line| line.score.exact) {
+            return estimated;
+        }
+        let mut lines = self.proven.clone();
+        if lines.is_empty() {
+            lines.extend(self.partly_proven(&estimated[0]));
+        }
+        let is_new = |line: &Line| lines.iter().all(|proven| proven.moves[0] != line.moves[0]);
+        let others: Vec<Line> = estimated.into_iter().filter(is_new).map(|line| self.capped(line)).collect();
+        lines.into_iter().chain(others).take(self.task.multi_pv()).collect()
+    }
+
+    /// The line of a move that is proven to win, or at least not to lose, unless `estimated` is as good.
+    fn partly_proven(&self, estimated: &Line) -> Option<Line> {
+        let by = self
+            .by
+            .filter(|_| !estimated.score.exact && (self.bounds.lower >= 0 || self.bounds.is_exact()))?;
+        let is_same_move = by == estimated.moves[0];
+        let score = match (self.bounds.score(self.empty()), estimated.score.value) {
+            (_, Value::Win(plies)) if win_in(plies, self.empty()) >= self.bounds.lower => return None,
+            (Some(score), _) => score,
+            (None, Value::Estimate(cp)) => Score { value: Value::Estimate(cp.max(0)), exact: false },
+            (None, _) => Score { value: Value::Estimate(0), exact: false },
+        };
+        Some(Line {
+            score,
+            moves: if is_same_move && score.mate().is_none() { estimated.moves.clone() } else { vec![by] },
+        })
+    }
+
+    /// `line`, for a move that is not yet ranked, with no more hope than is left.
+    fn capped(&self, mut line: Line) -> Line {
+        if let Value::Estimate(cp) = line.score.value {
+            match self.bounds.upper.signum() {
+                1 => {}
+                0 => line.score.value = Value::Estimate(cp.min(0)),
+                _ => {
+                    line.score.value = Value::Loss(plies_of(self.bounds.upper, self.empty()));
+                    line.moves.truncate(1);
+                }
+            }
+        }
+        line
     }
 }
 
