@@ -27,7 +27,7 @@ for line in sys.stdin:
 """
 # Jobs that take less than this in all are run again, and the best time counts.
 SHORTEST_SECONDS = 2.0
-MOST_RUNS = 7
+MOST_RUNS = 40
 
 Cases = list[tuple[str, int]]
 
@@ -83,7 +83,10 @@ def main() -> None:
     for title, cases in map(read_job, args.jobs):
         times = results[title] = {}
         for name, command in solvers.items():
-            times[name] = 1000 * (best_seconds(command, cases) - start_up[name]) / len(cases)
+            seconds = best_seconds(command, cases) - start_up[name]
+            if seconds <= 0:
+                sys.exit(f"{name} is too quick on {title} to tell from its start-up; give it more positions")
+            times[name] = 1000 * seconds / len(cases)
             ratio = "" if name == "inarow" else f"{times[name] / times['inarow']:7.1f}x"
             print(f"{title:24} {name:24} {times[name]:12.4f} ms a position {ratio}", flush=True)
     for name in list(solvers)[1:]:

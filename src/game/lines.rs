@@ -44,35 +44,38 @@ impl Stones {
     }
 
     /// The run that a stone of `player` on `cell` is, or would be, part of.
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, player: Player, cell: Cell, direction: (i32, i32)) -> Run {
         let reach =
             |sign: i32| (1..).take_while(|i| self.holds(player, cell, direction, sign * i)).count() as i32;
         Run { behind: reach(-1), ahead: reach(1) }
     }
 
-    /// That run, if it wins under the game's rule.
-    #[inline]
-    pub fn winning_run(&self, player: Player, cell: Cell, direction: (i32, i32)) -> Option<Run> {
+    /// Whether that run wins under the game's rule.
+    fn is_winning_run(&self, player: Player, cell: Cell, direction: (i32, i32)) -> bool {
         let run = self.run(player, cell, direction);
         let (exact, longer) = (run.length() == self.game.k(), run.length() > self.game.k());
         let shut_in = || {
             self.holds(!player, cell, direction, -run.behind - 1)
                 && self.holds(!player, cell, direction, run.ahead + 1)
         };
-        let wins = match self.game.rule() {
+        match self.game.rule() {
             Rule::Freestyle => exact || longer,
             Rule::Exact => exact,
             Rule::Renju => exact || longer && player == Player::O,
             Rule::Caro => longer || exact && !shut_in(),
             Rule::CaroExact => exact && !shut_in(),
-        };
-        wins.then_some(run)
+        }
     }
 
     /// Whether a stone of `player` on `cell` is, or would be, part of a winning line.
     pub fn wins(&self, player: Player, cell: Cell) -> bool {
-        DIRECTIONS.into_iter().any(|direction| self.winning_run(player, cell, direction).is_some())
+        // Reading a position replays its moves, and for an easy one that is most of the work. Nearly all runs
+        // are too short for any rule, so they are turned down first.
+        let is_long = |direction| self.run(player, cell, direction).length() >= self.game.k();
+        let [row, column, rising, falling] = DIRECTIONS;
+        (is_long(row) || is_long(column) || is_long(rising) || is_long(falling))
+            && DIRECTIONS.into_iter().any(|direction| self.is_winning_run(player, cell, direction))
     }
 
     /// The stones of `player` that stand in winning lines, by column and then by row.

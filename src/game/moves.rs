@@ -83,13 +83,14 @@ impl Position {
             return Err(MoveError::NoSuchColumn(column.to_string(), game.width() - 1));
         }
         match self.lowest_empty(column) {
-            Some(cell) => self.place_on(cell),
-            None if self.outcome().is_some() => Err(MoveError::GameOver),
+            _ if self.outcome().is_some() => Err(MoveError::GameOver),
+            Some(cell) => Ok(Move::new(game, cell)),
             None => Err(MoveError::FullColumn(column)),
         }
     }
 
     /// The move to `cell`, if it can be played. A forbidden move of Renju can be, and loses.
+    #[inline]
     pub fn place_on(&self, cell: Cell) -> Result<Move, MoveError> {
         let game = self.game();
         if game.cell(cell.column(), cell.row()).is_none() {
@@ -105,6 +106,7 @@ impl Position {
         }
     }
 
+    #[cold]
     fn no_such_cell(&self, word: &str) -> MoveError {
         let game = self.game();
         let corner = game.cell(game.width() - 1, game.height() - 1).expect("a board has a top right corner");

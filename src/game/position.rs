@@ -149,9 +149,7 @@ impl Position {
 
     pub(super) fn lowest_empty(&self, column: usize) -> Option<Cell> {
         let game = self.game();
-        (0..game.height())
-            .filter_map(|row| game.cell(column, row))
-            .find(|&cell| self.stones.get(cell).is_none())
+        (0..).map_while(|row| game.cell(column, row)).find(|&cell| self.stones.get(cell).is_none())
     }
 
     /// Whether gravity would pull a stone on `cell` further down.

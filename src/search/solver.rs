@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::clock::Allowance;
-use super::exact::{Answer, Bounds, Prover, ask_about, ask_among};
+use super::exact::{Bounds, Prover, ask_about, ask_among, narrow};
 use super::meter::{Budget, Meter, Stopped};
 use super::tables::{Purpose, Tables};
 use super::{Score, Settings, Signals};
@@ -79,12 +79,7 @@ fn solve(
     }
     let bounds = match moves.iter().map(|&(_, bounds)| bounds).max_by_key(|bounds| bounds.lower) {
         Some(best) => best,
-        None => {
-            let known = prover.known(position).map(|bound| Answer { bound, by: None });
-            narrow(prover, empty, question.weak, |target| {
-                known.map_or_else(|| prover.ask(position, target, meter), Ok)
-            })?
-        }
+        None => prover.value(position, question.weak, meter)?,
     };
 
     let best = if question.all_moves {
@@ -104,26 +99,6 @@ fn solve(
         scores.filter(|score| score.mate().is_some()).for_each(|score| score.exact = false);
     }
     Ok(solution)
-}
-
-/// Narrows the bounds of a position with `empty` cells to the exact score or, if `weak`, to all the scores with the same result.
-pub(super) fn narrow(
-    prover: &dyn Prover,
-    empty: u32,
-    weak: bool,
-    mut ask: impl FnMut(i32) -> Result<Answer, Stopped>,
-) -> Result<Bounds, Stopped> {
-    let widest = Bounds::widest(empty);
-    let mut bounds = widest;
-    while !(bounds.is_exact() || weak && bounds.is_decided()) {
-        let target = prover.next_target(bounds, empty, weak);
-        bounds.learn(target, ask(target)?.bound);
-    }
-    Ok(match bounds.lower.signum() {
-        1 if weak => Bounds { lower: 1, ..widest },
-        -1 if weak => Bounds { upper: -1, ..widest },
-        _ => bounds,
-    })
 }
 
 /// Lower for a move nearer the centre, then further left, then lower down.

@@ -36,6 +36,14 @@ fn small_games_have_their_published_results() {
 }
 
 #[test]
+fn the_book_solves_the_empty_board_with_a_whole_line() {
+    // Without the book this takes fifty million nodes.
+    let solved = answer("go solve nodes 5000000");
+    assert_eq!((solved.score.as_str(), solved.best.as_str(), solved.pv.len()), ("mate 21", "3", 41));
+    assert!(answer("setoption name OwnBook value false\ngo solve nodes 1000000").score.starts_with("cp"));
+}
+
+#[test]
 fn a_depth_limits_a_solve() {
     let lines = run("newgame connect4 10x10\ngo solve depth 3");
     assert!(lines[lines.len() - 2].starts_with("info depth 3 "), "{lines:#?}");

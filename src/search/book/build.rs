@@ -12,7 +12,6 @@ use crate::search::exact::Prover;
 use crate::search::kernel::Kernel;
 use crate::search::memory::{self, MEGABYTE};
 use crate::search::meter::{Budget, Meter, Stopped};
-use crate::search::solver::narrow;
 use crate::search::{STACK_BYTES, Signals};
 
 /// The positions whose completion is recorded as one. Part of the file format.
@@ -144,8 +143,6 @@ impl<'a> Worker<'a> {
 
     fn solve(&self, kernel: &Kernel, position: &Position, node_limit: Option<u64>) -> Result<i32, Stopped> {
         let budget = Budget::unlimited(self.signals).with_nodes(node_limit);
-        let (prover, mut meter) = (kernel.prover(1, self.deeper), Meter::new(&budget));
-        let empty = position.empty_count() as u32;
-        Ok(narrow(&prover, empty, false, |target| prover.ask(position, target, &mut meter))?.lower)
+        Ok(kernel.prover(1, self.deeper).value(position, false, &mut Meter::new(&budget))?.lower)
     }
 }

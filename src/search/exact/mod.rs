@@ -36,10 +36,35 @@ pub(super) trait Prover: Sync {
 
     /// `position` is unfinished, and `target` is within [`Bounds::widest`].
     fn ask(&self, position: &Position, target: i32, meter: &mut Meter) -> Result<Answer, Stopped>;
+
+    /// The score of an unfinished position, as [`narrow`] gives it.
+    fn value(&self, position: &Position, weak: bool, meter: &mut Meter) -> Result<Bounds, Stopped> {
+        narrow(self, position.empty_count() as u32, weak, |target| self.ask(position, target, meter))
+    }
+}
+
+/// Narrows the bounds of a position with `empty` cells to the exact score or, if `weak`, to all the scores with the same result.
+pub(super) fn narrow(
+    prover: &(impl Prover + ?Sized),
+    empty: u32,
+    weak: bool,
+    mut ask: impl FnMut(i32) -> Result<Answer, Stopped>,
+) -> Result<Bounds, Stopped> {
+    let widest = Bounds::widest(empty);
+    let mut bounds = widest;
+    while !(bounds.is_exact() || weak && bounds.is_decided()) {
+        let target = prover.next_target(bounds, empty, weak);
+        bounds.learn(target, ask(target)?.bound);
+    }
+    Ok(match bounds.lower.signum() {
+        1 if weak => Bounds { lower: 1, ..widest },
+        -1 if weak => Bounds { upper: -1, ..widest },
+        _ => bounds,
+    })
 }
 
 /// What is known of an unfinished position before any question.
-pub(super) fn first_bounds(prover: &dyn Prover, position: &Position) -> Bounds {
+fn first_bounds(prover: &dyn Prover, position: &Position) -> Bounds {
     prover.known(position).map_or(Bounds::widest(position.empty_count() as u32), Bounds::exactly)
 }
 

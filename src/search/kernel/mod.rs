@@ -28,7 +28,7 @@ use store::Store;
 use team::Crowd;
 
 use super::book::Book;
-use super::exact::{Answer, Prover, win_in};
+use super::exact::{Answer, Bounds, Prover, narrow, win_in};
 use super::meter::{Meter, Stopped};
 use crate::board::{Layout, NativeWord, Word};
 use crate::game::{Game, Move, Position};
@@ -106,8 +106,22 @@ impl Prover for KernelProver<'_> {
     }
 
     fn ask(&self, position: &Position, target: i32, meter: &mut Meter) -> Result<Answer, Stopped> {
+        self.ask_at(self.kernel.root(position), target, meter)
+    }
+
+    /// Setting up the root once matters for positions that take a microsecond.
+    fn value(&self, position: &Position, weak: bool, meter: &mut Meter) -> Result<Bounds, Stopped> {
+        let (node, known) =
+            (self.kernel.root(position), self.known(position).map(|bound| Answer { bound, by: None }));
+        let ask = |target| known.map_or_else(|| self.ask_at(node, target, meter), Ok);
+        narrow(self, position.empty_count() as u32, weak, ask)
+    }
+}
+
+impl KernelProver<'_> {
+    fn ask_at(&self, node: Node<u128>, target: i32, meter: &mut Meter) -> Result<Answer, Stopped> {
         let Kernel { layout, geometry, store, crowd } = self.kernel;
-        let (node, empty) = (self.kernel.root(position), position.empty_count() as u32);
+        let empty = layout.game.area() as u32 - node.occupied.count();
         let playable = layout.playable(node.occupied);
         let (bound, moves) = if (node.threats & playable).any() {
             (win_in(1, empty), node.threats & playable)

@@ -6,10 +6,8 @@ use super::*;
 use crate::board::{Board, GravityBoard};
 use crate::game::testing::{position, random_games};
 use crate::search::Signals;
-use crate::search::exact::Bounds;
 use crate::search::memory::MEGABYTE;
 use crate::search::meter::Budget;
-use crate::search::solver::narrow;
 
 /// Minimax with no pruning but the win in one, on a board that is checked against the plain rules.
 fn minimax(board: &mut GravityBoard<u128>, known: &mut HashMap<u64, i32>) -> i32 {
@@ -34,11 +32,7 @@ fn solve(prover: KernelProver, position: &Position) -> (i32, u64) {
     let signals = Signals::default();
     let budget = Budget::unlimited(&signals);
     let mut meter = Meter::new(&budget);
-    let empty = position.empty_count() as u32;
-    (
-        narrow(&prover, empty, false, |target| prover.ask(position, target, &mut meter)).unwrap().lower,
-        meter.nodes(),
-    )
+    (prover.value(position, false, &mut meter).unwrap().lower, meter.nodes())
 }
 
 fn smallest_kernel(game: &str) -> Kernel {
