@@ -71,7 +71,7 @@ def descend(loss: Callable[[Floats], tuple[float, Floats]], spread: Floats, pena
     def scaled(point: Floats) -> tuple[float, Floats]:
         weights = point * units
         value, slope = loss(weights)
-        return value + penalty * weights @ weights, (slope + 2 * penalty * weights) * units
+        return value + penalty * float(weights @ weights), (slope + 2 * penalty * weights) * units
 
     found = minimize(scaled, np.zeros(len(units)), jac=True, method="L-BFGS-B", options={"maxiter": 150})
     print(f"loss {found.fun:.4f}", file=sys.stderr)
