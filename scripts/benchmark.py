@@ -5,6 +5,8 @@ A job is a file of `digits score` lines (columns from 0, Pons's score), `FILE:N`
 `empty` for the empty 7x6 board. Each solver gets one thread and keeps its table through a job. Times are
 processor time, less that of a run with no input. BitBully is a rival if it is installed and the board is 7x6.
 
+A job that is over sooner than a solver starts needs `--wall`, a quiet machine, and rivals that flush each line.
+
     pip install bitbully
     scripts/benchmark.py midgame_L2.txt opening_L2.txt:200 --rival 'Other=./other-solver'
 """
@@ -17,6 +19,9 @@ import shlex
 import statistics
 import subprocess
 import sys
+import tempfile
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 BITBULLY = """
@@ -27,7 +32,7 @@ for line in sys.stdin:
 """
 # Jobs that take less than this in all are run again, and the best time counts.
 SHORTEST_SECONDS = 2.0
-MOST_RUNS = 40
+MOST_RUNS = 7
 
 Cases = list[tuple[str, int]]
 
@@ -43,21 +48,35 @@ def read_job(job: str) -> tuple[str, Cases]:
     return title, [(digits, int(score)) for digits, score in rows[:limit]]
 
 
-def run_once(command: list[str], cases: Cases) -> float:
-    """The processor seconds of a solver that reads a position a line and ends each answer with its score."""
+def answer_times(command: list[str], cases: Cases) -> list[float]:
+    """When each answer came, from a solver that reads a position a line and ends each answer with its score."""
+    with tempfile.TemporaryFile("w+") as positions:
+        positions.writelines(f"{digits}\n" for digits, _ in cases)
+        positions.seek(0)
+        with subprocess.Popen(command, stdin=positions, stdout=subprocess.PIPE, text=True) as solver:
+            answers = [(time.perf_counter(), line) for line in solver.stdout or []]
+    if solver.returncode or [int(line.split()[-1]) for _, line in answers] != [score for _, score in cases]:
+        sys.exit(f"{command[0]} failed or gave a wrong score")
+    return [at for at, _ in answers]
+
+
+def processor_seconds(command: list[str], cases: Cases) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    positions = "".join(f"{digits}\n" for digits, _ in cases)
-    output = subprocess.run(command, input=positions, stdout=subprocess.PIPE, text=True, check=True).stdout
+    answer_times(command, cases)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if [int(line.split()[-1]) for line in output.splitlines()] != [score for _, score in cases]:
-        sys.exit(f"{command[0]} gave a wrong score")
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def best_seconds(command: list[str], cases: Cases) -> float:
+def wall_seconds(command: list[str], cases: Cases) -> float:
+    """From the first answer to the last, scaled up for the position that this leaves out."""
+    times = answer_times(command, cases)
+    return (times[-1] - times[0]) * len(times) / (len(times) - 1) if len(times) > 1 else 0.0
+
+
+def best_seconds(measure: Callable[[list[str], Cases], float], command: list[str], cases: Cases) -> float:
     times: list[float] = []
     while sum(times) < SHORTEST_SECONDS and len(times) < MOST_RUNS:
-        times.append(run_once(command, cases))
+        times.append(measure(command, cases))
     return min(times)
 
 
@@ -68,6 +87,7 @@ def main() -> None:
     parser.add_argument("--game", default="connect4")
     parser.add_argument("--rival", action="append", default=[], metavar="NAME=COMMAND")
     parser.add_argument("--no-bitbully", action="store_true")
+    parser.add_argument("--wall", action="store_true", help="time from the first answer to the last")
     parser.add_argument("--json", type=Path, help="also write the times here, for chart.py")
     args = parser.parse_args()
 
@@ -76,16 +96,17 @@ def main() -> None:
     for name, _, command in (rival.partition("=") for rival in args.rival):
         solvers[name] = shlex.split(command)
     if args.game == "connect4" and not args.no_bitbully and importlib.util.find_spec("bitbully"):
-        solvers["BitBully"] = [sys.executable, "-c", BITBULLY]
-    start_up = {name: best_seconds(command, []) for name, command in solvers.items()}
+        solvers["BitBully"] = [sys.executable, "-uc", BITBULLY]
+    measure = wall_seconds if args.wall else processor_seconds
+    start_up = {name: best_seconds(measure, command, []) for name, command in solvers.items()}
 
     results: dict[str, dict[str, float]] = {}
     for title, cases in map(read_job, args.jobs):
         times = results[title] = {}
         for name, command in solvers.items():
-            seconds = best_seconds(command, cases) - start_up[name]
+            seconds = best_seconds(measure, command, cases) - start_up[name]
             if seconds <= 0:
-                sys.exit(f"{name} is too quick on {title} to tell from its start-up; give it more positions")
+                sys.exit(f"{name} is too quick on {title} to time; give it more positions, or try --wall")
             times[name] = 1000 * seconds / len(cases)
             ratio = "" if name == "inarow" else f"{times[name] / times['inarow']:7.1f}x"
             print(f"{title:24} {name:24} {times[name]:12.4f} ms a position {ratio}", flush=True)
