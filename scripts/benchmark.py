@@ -85,13 +85,14 @@ def main() -> None:
     parser.add_argument("jobs", nargs="+")
     parser.add_argument("--engine", default="inarow", help="the command that runs inarow")
     parser.add_argument("--game", default="connect4")
+    parser.add_argument("--hash", type=int, default=64, help="our megabytes; give rivals the same")
     parser.add_argument("--rival", action="append", default=[], metavar="NAME=COMMAND")
     parser.add_argument("--no-bitbully", action="store_true")
     parser.add_argument("--wall", action="store_true", help="time from the first answer to the last")
     parser.add_argument("--json", type=Path, help="also write the times here, for chart.py")
     args = parser.parse_args()
 
-    ours = ["solve", "--notation", "digits", "--no-book", "--game", args.game]
+    ours = ["solve", "--notation", "digits", "--no-book", "--game", args.game, "--hash", str(args.hash)]
     solvers = {"inarow": shlex.split(args.engine) + ours}
     for name, _, command in (rival.partition("=") for rival in args.rival):
         solvers[name] = shlex.split(command)

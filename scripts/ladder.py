@@ -4,13 +4,12 @@
 from __future__ import annotations
 
 import argparse
-import json
 import shlex
-import subprocess
 import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
+
+from matches import forfeits, play_match
 
 BLOCKER = shlex.join([sys.executable, str(Path(__file__).with_name("blocker.py"))])
 FIRST_SLOW_LEVEL = {"connect4": 10, "gomoku": 7}
@@ -49,12 +48,9 @@ def play(args: argparse.Namespace, game: str, level: int) -> str:
             f"option.Level={level - 1}",
         ]
         command += [f"option.Seed={args.seed + 1}", "option.Hash=8"]
-    with tempfile.TemporaryDirectory() as folder:
-        record = Path(folder, "games.jsonl")
-        subprocess.run([*command, "--out", str(record)], check=True, stdout=subprocess.DEVNULL)
-        played = [json.loads(line) for line in record.read_text().splitlines()]
-    if forfeits := [each["detail"] for each in played if each["reason"] not in ("line", "no_moves")]:
-        sys.exit(f"a game of {game} at level {level} was forfeited: {forfeits[0]}")
+    played = play_match(command)
+    if faults := forfeits(played):
+        sys.exit(f"a game of {game} at level {level} was forfeited: {faults[0]}")
     winners = Counter(
         {"p1win": each["x"], "p2win": each["o"], "draw": None}[each["result"]] for each in played
     )

@@ -29,7 +29,10 @@ mod game;
 mod notation;
 mod protocol;
 mod search;
+mod simd;
 mod text;
+#[cfg(feature = "training")]
+mod training;
 mod ui;
 
 #[doc(hidden)]

@@ -17,12 +17,22 @@ pub(crate) type Spot = u16;
 pub(crate) const SPOTS: usize = 1024;
 pub(crate) const MAX_CELLS: usize = Game::MAX_SIDE * Game::MAX_SIDE;
 
-/// A move, and how early to try it.
+/// A move, and how early to try it. A move with [`Choice::E_FOLD`] more promise
+/// is e times as likely to be the best.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Choice {
     pub spot: Spot,
     pub promise: i16,
 }
+
+impl Choice {
+    pub const E_FOLD: i32 = 32;
+    /// No promise is further from zero.
+    const LIMIT: i32 = 10_000;
+}
+
+/// No estimate is further from zero. One of 200 means odds of about e to 1.
+pub(crate) const ESTIMATE_LIMIT: i32 = 10_000;
 
 pub(crate) type Choices = ArrayVec<Choice, MAX_CELLS>;
 pub(crate) type Spots = ArrayVec<Spot, MAX_CELLS>;
@@ -58,6 +68,8 @@ pub(crate) trait Board: Clone + Send {
 
     /// A well-mixed hash of the stones and the side to move.
     fn key(&self) -> u64;
+    /// The key after this move.
+    fn key_after(&self, spot: Spot) -> u64;
     fn empty_count(&self) -> u32;
     /// Every legal move, in the order of [`Position::legal_moves`].
     fn legal_moves(&self) -> Spots;
@@ -68,7 +80,7 @@ pub(crate) trait Board: Clone + Send {
     fn verdict(&self) -> Option<Verdict>;
     /// Whether the opponent would complete a line if we passed.
     fn in_check(&self) -> bool;
-    /// Adds the moves worth trying.
+    /// Fills the empty `choices` with the moves worth trying.
     fn choices(&self, choices: &mut Choices) -> Omitted;
     /// Adds the legal moves that `choices` called [`Omitted::Unproven`].
     fn other_choices(&self, _choices: &mut Choices) {}
@@ -78,10 +90,8 @@ pub(crate) trait Board: Clone + Send {
     fn may_win_in_three(&self, _spot: Spot) -> bool {
         true
     }
-    /// An estimate, well inside the range of `i16`.
+    /// An estimate, within [`ESTIMATE_LIMIT`].
     fn evaluate(&self) -> i32;
-    /// Whether the board is so wide that a search must skip unlikely moves to get anywhere.
-    fn wants_pruning(&self) -> bool;
 
     fn to_move(&self, spot: Spot) -> Move {
         Move::new(self.game(), self.cell(spot))
@@ -109,6 +119,11 @@ macro_rules! with_board {
     }};
 }
 pub(crate) use with_board;
+
+/// Whether a search must skip unlikely moves to get anywhere. A smaller game is searched in full, and solved.
+pub(crate) fn is_large(game: Game) -> bool {
+    game.area() > if game.has_gravity() { 49 } else { 25 }
+}
 
 /// The finaliser of SplitMix64: a bijection that spreads every bit over all of them.
 pub(crate) const fn mix(mut bits: u64) -> u64 {

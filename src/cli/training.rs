@@ -1,13 +1,16 @@
 //! `inarow training`, which exists only with the Cargo feature of that name.
 
 use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use crate::game::Game;
 use crate::search;
+use crate::training::{self, SelfPlay};
 
-/// Write training data to standard output
+/// Make training data
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  inarow training ordering --seed 1 --roots 1000 > ordering.bin")]
+#[command(after_help = "Example:\n  inarow training games --game gomoku --games 1000 --out games.jsonl")]
 pub struct Args {
     #[command(subcommand)]
     data: Data,
@@ -15,7 +18,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Data {
-    /// What each move costs the Connect Four solver, for scripts/fit_ordering.py
+    /// Print what each move costs the Connect Four solver, for scripts/fit_ordering.py
     Ordering {
         #[arg(long, default_value_t = 1)]
         seed: u64,
@@ -23,23 +26,38 @@ enum Data {
         #[arg(long)]
         roots: u32,
     },
-    /// Positions of Gomoku self-play, for scripts/fit_patterns.py
-    Patterns {
+    /// Play games against ourselves. The same command goes on where it was stopped
+    Games {
+        #[arg(long)]
+        game: Game,
         #[arg(long, default_value_t = 1)]
         seed: u64,
         #[arg(long)]
-        games: u32,
+        games: u64,
         /// The nodes of each move's search
         #[arg(long, default_value_t = 3000)]
         nodes: u64,
+        #[arg(long)]
+        out: PathBuf,
     },
+    /// Print the positions of such games, for scripts/fit_patterns.py
+    Patterns { games: Vec<PathBuf> },
+    /// Print the positions of such games, for scripts/fit_gravity.py
+    Gravity { games: Vec<PathBuf> },
+    /// Print the positions of such games, for scripts/train_network.py
+    Network { games: Vec<PathBuf> },
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut out = BufWriter::new(io::stdout());
     match args.data {
         Data::Ordering { seed, roots } => search::write_ordering_samples(seed, roots, &mut out)?,
-        Data::Patterns { seed, games, nodes } => search::write_pattern_samples(seed, games, nodes, &mut out)?,
+        Data::Games { game, seed, games, nodes, out } => {
+            training::play_games(&SelfPlay { game, seed, games, nodes }, &out)?;
+        }
+        Data::Patterns { games } => training::write_pattern_samples(&games, &mut out)?,
+        Data::Gravity { games } => training::write_gravity_samples(&games, &mut out)?,
+        Data::Network { games } => training::write_network_samples(&games, &mut out)?,
     }
     out.flush()?;
     Ok(ExitCode::SUCCESS)

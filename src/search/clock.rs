@@ -11,13 +11,15 @@ pub(super) struct Allowance {
     pub target: Duration,
     /// Past this, drop everything and move.
     pub limit: Duration,
+    /// Whether time that is not used now is kept for later moves.
+    pub is_share: bool,
 }
 
 impl Allowance {
     pub const UNLIMITED: Self = Self::fixed(Duration::MAX);
 
     pub const fn fixed(time: Duration) -> Self {
-        Self { target: time, limit: time }
+        Self { target: time, limit: time, is_share: false }
     }
 
     pub fn new(limits: &Limits, overhead: Duration, empty_cells: usize) -> Self {
@@ -32,11 +34,15 @@ impl Allowance {
         let fixed = movetime.map_or(Duration::MAX, |time| time.saturating_sub(overhead).max(time / 4));
         let shared =
             limits.clock.map_or(Self::UNLIMITED, |clock| Self::share_of(clock, overhead, empty_cells));
-        Self { target: shared.target.min(fixed), limit: shared.limit.min(fixed) }
+        Self {
+            target: shared.target.min(fixed),
+            limit: shared.limit.min(fixed),
+            is_share: shared.target < fixed,
+        }
     }
 
     fn share_of(clock: Clock, overhead: Duration, empty_cells: usize) -> Self {
-        const LONGEST_PLAN: u32 = 20;
+        const LONGEST_PLAN: u32 = 16;
         // Games are decided, or solved, long before the board is full.
         let moves_left = (empty_cells as u32 / 4).clamp(2, LONGEST_PLAN);
         let moves = clock.moves_to_go.map_or(moves_left, |moves| moves.clamp(1, moves_left));
@@ -44,8 +50,8 @@ impl Allowance {
         let usable = clock.remaining.saturating_sub(overhead);
         let reserve = overhead.saturating_sub(clock.increment).saturating_mul(moves - 1).min(usable / 2);
         let share = ((usable - reserve) / moves).saturating_add(clock.increment / 4 * 3);
-        let limit = share.saturating_mul(3).min(usable / if moves == 1 { 2 } else { 3 });
-        Self { target: (share / 3 * 2).min(limit), limit }
+        let limit = share.saturating_mul(4).min(usable / if moves == 1 { 2 } else { 3 });
+        Self { target: (share / 3 * 2).min(limit), limit, is_share: true }
     }
 }
 
@@ -61,7 +67,7 @@ mod tests {
             for moves_to_go in [None, Some(0), Some(1), Some(40), Some(u32::MAX)] {
                 let limits =
                     Limits { clock: Some(Clock { remaining, increment, moves_to_go }), ..Limits::default() };
-                let Allowance { target, limit } = Allowance::new(&limits, overhead, 42);
+                let Allowance { target, limit, .. } = Allowance::new(&limits, overhead, 42);
                 assert!(target <= limit && limit <= remaining.saturating_sub(overhead) / 2, "{limits:?}");
                 assert_eq!(target.is_zero(), remaining <= overhead, "{limits:?}");
             }

@@ -2,55 +2,19 @@
 //! last, so there is always a move, and a proof comes as soon as it can. Turns are counted in nodes, which
 //! keeps a search without a clock repeatable.
 
-use std::cell::{Cell, RefCell};
-use std::time::Duration;
-
 use super::deepening::Deepening;
 use super::exact::{Prover, Ranking, win_in};
-use super::meter::{Budget, Meter, Stopped};
-use super::tables::Tables;
+use super::meter::{Meter, Stopped};
+use super::reporter::Reporter;
 use super::task::Task;
 use super::{Effort, Event, Line, Report, Value};
-use crate::board::Board;
+use crate::board::{Board, is_large};
 
 const FIRST_TURN: u64 = 1_000;
 /// Starting threads for less than this costs more than it gains.
 const SHORTEST_SHARED_TURN: u64 = 4_000;
 /// When only a proof will do, deepening stops at turns of this length.
 const LAST_TURN_OF_A_SOLVE: u64 = 128_000;
-
-/// Passes on events, and fills long silences with progress.
-pub(super) struct Reporter<'a> {
-    budget: &'a Budget<'a>,
-    tables: &'a Tables,
-    on_event: RefCell<&'a mut dyn FnMut(Event)>,
-    last_event: Cell<Duration>,
-}
-
-impl<'a> Reporter<'a> {
-    pub fn new(budget: &'a Budget<'a>, tables: &'a Tables, on_event: &'a mut dyn FnMut(Event)) -> Self {
-        Self { budget, tables, on_event: RefCell::new(on_event), last_event: Cell::default() }
-    }
-
-    fn effort(&self) -> Effort {
-        Effort {
-            nodes: self.budget.nodes(),
-            elapsed: self.budget.elapsed(),
-            hashfull: self.tables.hashfull(),
-        }
-    }
-
-    fn send(&self, event: Event) {
-        self.last_event.set(self.budget.elapsed());
-        (self.on_event.borrow_mut())(event);
-    }
-
-    pub fn beat(&self) {
-        if self.budget.elapsed().saturating_sub(self.last_event.get()) >= Duration::from_secs(1) {
-            self.send(Event::Progress(self.effort()));
-        }
-    }
-}
 
 pub(super) struct Driver<'a, B> {
     task: &'a Task<'a>,
@@ -74,7 +38,7 @@ impl<'a, B: Board> Driver<'a, B> {
         loop {
             let only_proves = limits.solve && limits.depth.is_none() && turn > LAST_TURN_OF_A_SOLVE;
             let deepening_is_over = only_proves || self.deepen_for(turn);
-            if self.is_answered() || self.reporter.budget.is_spent() {
+            if self.is_answered() || self.is_time_up() {
                 break;
             }
             let proving_turn = match self.prover_share() {
@@ -83,9 +47,7 @@ impl<'a, B: Board> Driver<'a, B> {
                 None if deepening_is_over => break,
                 None => 0,
             };
-            if proving_turn > 0
-                && (self.prove_for(proving_turn, prover).is_ok() || self.reporter.budget.is_spent())
-            {
+            if proving_turn > 0 && (self.prove_for(proving_turn, prover).is_ok() || self.is_time_up()) {
                 break;
             }
             turn = turn.saturating_mul(2);
@@ -106,15 +68,15 @@ impl<'a, B: Board> Driver<'a, B> {
     fn prover_share(&self) -> Option<f64> {
         let limits = self.task.limits;
         let has_kernel = self.reporter.tables.has_kernel();
-        let empty = self.task.position.empty_count();
+        let (empty, is_large) = (self.task.position.empty_count(), is_large(self.task.position.game()));
         let end_is_in_sight = self.report.lines.first().is_some_and(|line| line.score.mate().is_some());
         match () {
             () if limits.depth.is_some() || self.deepening.is_textbook() => None,
             () if limits.solve => Some(32.0),
             () if limits.nodes.is_some() => None,
-            () if has_kernel && empty <= 48 => Some(20.0),
+            () if has_kernel && empty <= if is_large { 28 } else { 48 } => Some(20.0),
             () if limits.mate.is_some() || has_kernel && end_is_in_sight => Some(4.0),
-            () if empty <= 25 || end_is_in_sight => Some(1.0),
+            () if empty <= if has_kernel { 40 } else { 25 } || end_is_in_sight => Some(1.0),
             () => has_kernel.then_some(0.25),
         }
     }
@@ -133,6 +95,10 @@ impl<'a, B: Board> Driver<'a, B> {
             Some(depth) => self.deepening.depth >= depth || limits.solve && is_exact(),
             _ => has_no_choice || is_exact(),
         }
+    }
+
+    fn is_time_up(&self) -> bool {
+        self.reporter.budget.is_spent_for(self.deepening.need_for_time())
     }
 
     fn helper_count(&self, turn: u64) -> usize {
@@ -169,10 +135,7 @@ impl<'a, B: Board> Driver<'a, B> {
                     return false;
                 }
                 self.send_report(self.deepening.is_textbook().then(|| self.meter.nodes() - nodes_before));
-                if self.is_answered()
-                    || self.reporter.budget.is_spent()
-                    || is_alone && self.prover_share().is_some()
-                {
+                if self.is_answered() || self.is_time_up() || is_alone && self.prover_share().is_some() {
                     return false;
                 }
             }

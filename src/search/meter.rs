@@ -56,6 +56,13 @@ impl<'a> Budget<'a> {
         self.is_past(self.allowance.target, Instant::now())
     }
 
+    /// Whether `need` times the usual share of a game's clock is used up.
+    pub fn is_spent_for(&self, need: f32) -> bool {
+        let Allowance { target, limit, is_share } = self.allowance;
+        let scaled = Duration::try_from_secs_f32(target.as_secs_f32() * need).unwrap_or(limit);
+        self.is_past(if is_share { scaled.min(limit) } else { target }, Instant::now())
+    }
+
     fn is_past(&self, time: Duration, now: Instant) -> bool {
         let clock_started = if self.pondering { self.signals.ponder_hit_at() } else { Some(self.started) };
         self.signals.is_stopped()

@@ -15,10 +15,9 @@ mod perft;
 mod picker;
 mod points;
 mod report;
+mod reporter;
 mod score;
 mod searcher;
-#[cfg(feature = "training")]
-mod self_play;
 mod settings;
 mod signals;
 mod solver;
@@ -37,9 +36,7 @@ pub(crate) use meter::STACK_BYTES;
 pub(crate) use perft::perft;
 pub use report::{Effort, Event, Line, Report};
 pub use score::{Score, Value};
-pub(crate) use searcher::{Searcher, evaluate};
-#[cfg(feature = "training")]
-pub(crate) use self_play::write_pattern_samples;
+pub(crate) use searcher::{Searcher, evaluate, prepare};
 pub use settings::{Algorithm, Settings};
 pub use signals::Signals;
 pub(crate) use solver::{Question, Solution, Solver};

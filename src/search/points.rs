@@ -1,7 +1,7 @@
 //! Scores inside a search, as one number: an estimate, or a win or loss by its distance from the root.
 
 use super::Value;
-use crate::board::{MAX_CELLS, Verdict};
+use crate::board::{ESTIMATE_LIMIT, MAX_CELLS, Verdict};
 
 pub(super) type Points = i32;
 
@@ -9,6 +9,9 @@ const WIN: Points = 31_000;
 pub(super) const INFINITE: Points = WIN + 1;
 /// Everything from here up is a proven win.
 pub(super) const WON: Points = WIN - 2 * MAX_CELLS as Points;
+
+/// A win against the likely defences only. It is above every estimate, but no proof.
+pub(super) const LIKELY_WON: Points = 2 * ESTIMATE_LIMIT;
 
 /// A win by the move that makes the game `plies` longer than at the root.
 pub(super) const fn win_at(plies: u32) -> Points {

@@ -4,9 +4,10 @@ use std::time::Instant;
 
 use super::clock::Allowance;
 use super::deepening::leaf_value;
-use super::driver::{Driver, Reporter};
+use super::driver::Driver;
 use super::level;
 use super::meter::{Budget, Meter};
+use super::reporter::Reporter;
 use super::tables::{Purpose, Tables};
 use super::task::Task;
 use super::{Algorithm, Event, Limits, Report, Score, Settings, Signals, Value};
@@ -47,6 +48,7 @@ impl Searcher {
     pub fn warm_up(&mut self, game: Game) {
         let is_large = self.hash_mb > Self::DEFAULT_HASH_MB;
         self.tables_for(game).warm_up(is_large);
+        prepare(game);
     }
 
     fn tables_for(&mut self, game: Game) -> &mut Tables {
@@ -101,6 +103,11 @@ impl Searcher {
             with_board!(position, |board| Driver::new(board, task, &reporter, meter).run(prover))
         })
     }
+}
+
+/// Builds the lookup tables that all boards of `game` share, before a clock runs.
+pub(crate) fn prepare(game: Game) {
+    with_board!(&Position::new(game), |board| drop(board));
 }
 
 /// The score of `position` with no search.

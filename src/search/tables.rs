@@ -5,6 +5,7 @@ use super::exact::{Prover, ThreatProver, WindowProver};
 use super::kernel::Kernel;
 use super::memory;
 use super::table::Table;
+use crate::board::is_large;
 use crate::game::Game;
 
 /// Which searches the tables must serve.
@@ -31,6 +32,7 @@ impl Tables {
             // Where the kernel can solve, deepening only supplies a move to fall back on.
             let general = match purpose {
                 _ if !Kernel::serves(game) => ample.min(bytes),
+                Purpose::Play if is_large(game) => bytes / 2,
                 Purpose::Play => bytes / 8,
                 Purpose::SolveOnly => UNUSED,
             };

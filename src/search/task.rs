@@ -36,13 +36,13 @@ impl<'a> Task<'a> {
     /// `items` in an order that depends only on the seed and the position; as they are with no seed.
     pub fn varied<T>(&self, mut items: Vec<T>) -> Vec<T> {
         if self.settings.seed != 0 {
-            let seed = self
-                .position
-                .fen()
-                .bytes()
-                .fold(self.settings.seed, |seed, byte| mix(seed) ^ u64::from(byte));
-            items.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+            items.shuffle(&mut dice(self.position, self.settings.seed));
         }
         items
     }
+}
+
+/// The same seed in the same position rolls the same.
+pub(super) fn dice(position: &Position, seed: u64) -> ChaCha8Rng {
+    ChaCha8Rng::seed_from_u64(position.fen().bytes().fold(seed, |seed, byte| mix(seed) ^ u64::from(byte)))
 }

@@ -290,6 +290,53 @@ fn a_solve_cut_short_claims_only_what_is_true_and_a_whole_one_has_its_line() {
 }
 
 #[test]
+fn every_quick_win_is_ranked_on_a_large_board() {
+    for (game, moves, score, wins) in [
+        ("gomoku", "f8 a1 g8 a3 h8 a5 i8 o1", "mate 1 exact", ["e8", "j8"]),
+        ("gomoku", "f8 a1 g8 a3 h8 o1", "mate 2 exact", ["e8", "i8"]),
+        ("connect4 26x6", "20 20 21 21 22 22", "mate 1 exact", ["19", "23"]),
+    ] {
+        let settings = Settings { multi_pv: 2, ..Settings::default() };
+        let lines =
+            search(&mut Searcher::default(), &position(game, moves), &Limits::solve(), &settings).lines;
+        let mut found: Vec<_> =
+            lines.iter().map(|line| (line.moves[0].to_string(), line.score.to_string())).collect();
+        found.sort();
+        assert_eq!(found, wins.map(|played| (played.to_string(), score.to_string())));
+    }
+}
+
+#[test]
+fn a_proven_end_is_never_forgotten_at_a_later_depth() {
+    let caro =
+        "e9 f8 h9 i5 f10 h5 g9 f9 h8 e11 g7 g5 f5 g11 f6 i9 e5 d4 e7 h7 i6 e6 f4 f7 g3 d6 f3 f2 e3 d3 d8 d5";
+    let random =
+        ["gomoku 9x9", "renju 9x9", "connect4 9x7"].into_iter().flat_map(|game| random_games(game, 2));
+    let mut proven = 0;
+    for position in random.chain([position("gomoku 12x12 rule caro", caro)]) {
+        let (mut searcher, mut results) = (Searcher::default(), Vec::new());
+        searcher.set_hash(1);
+        let mut note = |event| {
+            if let Event::Report(report) = event {
+                results.push(report.lines[0].score.mate().map(i32::signum));
+            }
+        };
+        searcher.search(
+            &position,
+            &Limits::depth(8),
+            &Settings::default(),
+            &Signals::default(),
+            Instant::now(),
+            &mut note,
+        );
+        results.dedup();
+        assert!(matches!(results[..], [_] | [None, Some(_)]), "{results:?} in\n{position}");
+        proven += usize::from(results.len() == 2);
+    }
+    assert!(proven > 5, "only {proven} proofs were met");
+}
+
+#[test]
 fn later_lines_on_an_empty_board_are_near_the_centre() {
     let settings = Settings { multi_pv: 3, ..Settings::default() };
     for line in search(&mut Searcher::default(), &position("gomoku", ""), &Limits::depth(3), &settings).lines

@@ -64,6 +64,11 @@ impl<W: Word> Layout<W> {
         occupied.plus(self.bottom) & self.cells
     }
 
+    /// The lowest of `cells` in each column.
+    pub fn lowest(&self, cells: W) -> W {
+        (self.cells & !cells).plus(self.bottom) & cells
+    }
+
     /// The moves after which the opponent cannot win at once.
     pub fn safe_moves(&self, occupied: W, enemy_threats: W) -> W {
         let playable = self.playable(occupied);
@@ -91,11 +96,11 @@ fn completions_along<W: Word, const MAX_K: usize>(stones: W, step: u32, k: usize
     // `before[n]` holds the cells with n stones in a row just before them.
     let mut before = [!W::EMPTY; MAX_K];
     for n in 1..k {
-        before[n] = before[n - 1] & stones.up(n as u32 * step);
+        before[n] = (before[n - 1] & stones).step_up(step);
     }
     let (mut after, mut cells) = (!W::EMPTY, before[k - 1]);
     for n in 1..k {
-        after = after & stones.down(n as u32 * step);
+        after = (after & stones).step_down(step);
         cells = cells | after & before[k - 1 - n];
     }
     cells

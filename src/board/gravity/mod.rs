@@ -2,10 +2,15 @@
 
 mod evaluation;
 mod layout;
+#[cfg(feature = "training")]
+mod sample;
+mod weights;
 mod word;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
+use evaluation::Prospects;
 pub(crate) use layout::Layout;
 pub(crate) use word::{NativeWord, Wide, Word};
 
@@ -18,6 +23,8 @@ pub(crate) struct GravityBoard<W> {
     /// The number of lines through each spot.
     line_counts: Arc<[i16]>,
     now: State<W>,
+    /// Of the present position, once asked for.
+    prospects: OnceCell<[Prospects<W>; 2]>,
     earlier: Vec<State<W>>,
 }
 
@@ -42,15 +49,6 @@ impl<W: Word> GravityBoard<W> {
     fn safe_moves(&self) -> W {
         self.layout.safe_moves(self.now.occupied, self.now.enemy_threats)
     }
-
-    fn promise(&self, spot: Spot) -> i16 {
-        const NEW_THREAT: i16 = 16;
-        const SPOILS_OWN_THREAT: i16 = 24;
-        let (now, stone) = (&self.now, W::bit(spot.into()));
-        let threats = self.layout.completions(now.mover | stone) & !now.occupied & !now.enemy_threats.up(1);
-        NEW_THREAT * (threats & !now.threats).count() as i16 + self.line_counts[usize::from(spot)]
-            - SPOILS_OWN_THREAT * i16::from((stone.up(1) & now.threats).any())
-    }
 }
 
 impl<W: Word> Board for GravityBoard<W> {
@@ -74,7 +72,7 @@ impl<W: Word> Board for GravityBoard<W> {
             empty_count: position.empty_count() as u32,
             centrality: lines(mover) - lines(opponent),
         };
-        Self { layout, line_counts: line_counts.into(), now, earlier: Vec::new() }
+        Self { layout, line_counts: line_counts.into(), now, prospects: OnceCell::new(), earlier: Vec::new() }
     }
 
     fn game(&self) -> Game {
@@ -93,12 +91,13 @@ impl<W: Word> Board for GravityBoard<W> {
         let (before, stone) = (self.now, W::bit(spot.into()));
         let occupied = before.occupied | stone;
         self.earlier.push(before);
+        self.prospects.take();
         self.now = State {
             mover: before.mover ^ before.occupied,
             occupied,
             threats: before.enemy_threats & !stone,
             enemy_threats: self.layout.completions(before.mover | stone) & !occupied,
-            key: before.key ^ stone_key(before.side, spot),
+            key: self.key_after(spot),
             side: before.side ^ 1,
             empty_count: before.empty_count - 1,
             centrality: -before.centrality - i32::from(self.line_counts[usize::from(spot)]),
@@ -106,11 +105,16 @@ impl<W: Word> Board for GravityBoard<W> {
     }
 
     fn undo(&mut self, _spot: Spot) {
+        self.prospects.take();
         self.now = self.earlier.pop().expect("a move was played");
     }
 
     fn key(&self) -> u64 {
         self.now.key
+    }
+
+    fn key_after(&self, spot: Spot) -> u64 {
+        self.now.key ^ stone_key(self.now.side, spot)
     }
 
     fn empty_count(&self) -> u32 {
@@ -141,16 +145,15 @@ impl<W: Word> Board for GravityBoard<W> {
     }
 
     fn choices(&self, choices: &mut Choices) -> Omitted {
-        let spots = self.safe_moves().indices().map(|index| index as Spot);
-        choices.extend(spots.map(|spot| Choice { spot, promise: self.promise(spot) }));
+        let safe = self.safe_moves();
+        let promise = |spot| if safe.without_first().any() { self.promise(spot) } else { 0 };
+        choices.extend(
+            safe.indices().map(|index| index as Spot).map(|spot| Choice { spot, promise: promise(spot) }),
+        );
         Omitted::Lose { plies: 2 }
     }
 
     fn evaluate(&self) -> i32 {
         self.estimate()
-    }
-
-    fn wants_pruning(&self) -> bool {
-        false
     }
 }

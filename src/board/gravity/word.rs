@@ -23,6 +23,15 @@ pub(crate) trait Word:
     fn up(self, distance: u32) -> Self;
     /// A shift towards the low bits, by any distance.
     fn down(self, distance: u32) -> Self;
+    /// As `up` and `down`, for a distance under 64. That makes two-word shifts far cheaper.
+    #[inline(always)]
+    fn step_up(self, distance: u32) -> Self {
+        self.up(distance % 64)
+    }
+    #[inline(always)]
+    fn step_down(self, distance: u32) -> Self {
+        self.down(distance % 64)
+    }
     /// Wrapping addition.
     fn plus(self, other: Self) -> Self;
     fn count(self) -> u32;

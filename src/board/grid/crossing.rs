@@ -44,10 +44,22 @@ impl Shapes {
         }
         shapes
     }
+}
 
-    /// With the shape along `direction` replaced by the one numbered `shape`.
-    pub fn with(self, direction: usize, shape: u8) -> Self {
-        Self(self.0 & !(15 << (4 * direction)) | u16::from(shape) << (4 * direction))
+/// The shapes of X in the low half, and of O in the high half.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct BothShapes(u32);
+
+impl BothShapes {
+    pub fn of(self, side: usize) -> Shapes {
+        Shapes((self.0 >> (16 * side)) as u16)
+    }
+
+    /// With the shapes along `direction` replaced: X's is in the low four bits of `both`, and O's in the high.
+    pub fn with(self, direction: usize, both: u8) -> Self {
+        const FIRST: u32 = 15 << 16 | 15;
+        let spread = (u32::from(both) << 12 | u32::from(both)) & FIRST;
+        Self(self.0 & !(FIRST << (4 * direction)) | spread << (4 * direction))
     }
 }
 
@@ -65,12 +77,15 @@ pub(super) struct Crossing {
 }
 
 /// Every [`Crossing`] of one side, by its shapes.
-pub(super) struct Crossings(Box<[Crossing; 1 << 16]>);
+pub(super) struct Crossings {
+    all: Box<[Crossing; 1 << 16]>,
+    tactics: [u8; 1 << 16],
+}
 
 impl Crossings {
     pub fn of_side(can_foul: bool) -> &'static Self {
-        static FREE: LazyLock<Crossings> = LazyLock::new(|| Crossings::new(false));
-        static RESTRICTED: LazyLock<Crossings> = LazyLock::new(|| Crossings::new(true));
+        static FREE: LazyLock<Box<Crossings>> = LazyLock::new(|| Box::new(Crossings::new(false)));
+        static RESTRICTED: LazyLock<Box<Crossings>> = LazyLock::new(|| Box::new(Crossings::new(true)));
         if can_foul { &RESTRICTED } else { &FREE }
     }
 
@@ -79,18 +94,24 @@ impl Crossings {
         let mut all: Vec<Crossing> = Vec::with_capacity(1 << 16);
         for bits in 0..=u16::MAX {
             let shapes = Shapes(bits).sorted();
-            let first = (0..4).fold(Shapes(0), |first, line| first.with(line, shapes[line] as u8));
-            all.push(if first.0 < bits {
-                all[usize::from(first.0)]
-            } else {
-                Crossing::new(shapes, can_foul)
-            });
+            let first = (0..4).fold(0, |first, line| first | (shapes[line] as u16) << (4 * line));
+            all.push(if first < bits { all[usize::from(first)] } else { Crossing::new(shapes, can_foul) });
         }
-        Self(all.try_into().expect("one for each u16"))
+        let tactic = |crossing: &Crossing| {
+            let rank = if crossing.rank >= Rank::Four { crossing.rank } else { Rank::Quiet };
+            2 * rank as u8 + u8::from(crossing.suspect)
+        };
+        let tactics: Vec<u8> = all.iter().map(tactic).collect();
+        Self { all: all.try_into().expect("one for each u16"), tactics: tactics.try_into().expect("as many") }
     }
 
     pub fn get(&self, shapes: Shapes) -> Crossing {
-        self.0[usize::from(shapes.0)]
+        self.all[usize::from(shapes.0)]
+    }
+
+    /// Equal for shapes that differ in nothing that forces a move or forbids one. Far quicker than `get`.
+    pub fn tactic(&self, shapes: Shapes) -> u8 {
+        self.tactics[usize::from(shapes.0)]
     }
 }
 

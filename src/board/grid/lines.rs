@@ -6,6 +6,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
 
+use super::network::{REACH, Stretch};
 use super::shape::{CENTRE, Goal, Shape, View};
 use super::spots::{along, coordinates, spot_of};
 use crate::board::Spot;
@@ -83,21 +84,45 @@ impl Lines {
         Line { word: self.words[direction][line], place }
     }
 
+    /// The four lines through `spot`, as far as the network's cells around it can see.
+    #[inline(always)]
+    pub fn stretches(&self, spot: Spot) -> [Stretch; 4] {
+        const PADDING: u32 = 2 * REACH as u32 - MARGIN;
+        let stretch = |direction| {
+            let Line { word, place } = self.line(spot, direction);
+            let cells = |half: u32| !((u64::from(!half) << PADDING) >> (place - MARGIN)) as u32;
+            [cells(word as u32), cells((word >> 32) as u32)]
+        };
+        [stretch(0), stretch(1), stretch(2), stretch(3)]
+    }
+
     /// The numbers of the shapes at the empty `spot`: X's in the low four bits, O's in the high four.
     pub fn shapes(&self, spot: Spot, direction: usize) -> u8 {
-        self.table.shapes(self.line(spot, direction))
+        self.table.shapes(self.line(spot, direction), &self.table.known, self.table.reach)
+    }
+
+    /// How far away a stone can change a cell's shape.
+    pub fn reach(&self) -> u32 {
+        self.table.reach
     }
 
     /// Calls `visit` with each empty cell whose shapes along `direction` depend on `spot`, and those shapes.
+    /// `reach` is [`Lines::reach`], given so that it can be a constant.
     #[inline(always)]
-    pub fn for_each_neighbour(&self, spot: Spot, direction: usize, mut visit: impl FnMut(Spot, u8)) {
+    pub fn for_each_neighbour(
+        &self,
+        spot: Spot,
+        direction: usize,
+        reach: u32,
+        mut visit: impl FnMut(Spot, u8),
+    ) {
         let (line, table) = (self.line(spot, direction), &*self.table);
-        let mut empty = line.empty_nearby(table.reach);
+        let (known, mut empty) = (&*table.known, line.empty_nearby(reach));
         while empty != 0 {
-            let distance = empty.trailing_zeros() as i32 - table.reach as i32;
+            let distance = empty.trailing_zeros() as i32 - reach as i32;
             empty &= empty - 1;
             let there = Line { place: line.place.wrapping_add_signed(distance), ..line };
-            visit(along(spot, direction, distance), table.shapes(there));
+            visit(along(spot, direction, distance), table.shapes(there, known, reach));
         }
     }
 
@@ -149,16 +174,17 @@ impl Lines {
 }
 
 impl ShapeTable {
+    /// `known` and `reach` are its own, passed in to stay in registers.
     #[inline(always)]
-    fn shapes(&self, line: Line) -> u8 {
-        if self.known.is_empty() {
+    fn shapes(&self, line: Line, known: &[AtomicU8], reach: u32) -> u8 {
+        if reach > MARGIN {
             return self.work_out(line);
         }
         // Both halves at once: the cells before the place, then those after it.
-        let around = line.word.rotate_right(line.place - self.reach);
-        let side = ((1_u64 << self.reach) - 1) * (1 << 32 | 1);
-        let packed = around & side | around >> 1 & side << self.reach;
-        let slot = &self.known[(packed | packed >> (32 - 2 * self.reach)) as u32 as usize];
+        let around = line.word.rotate_right(line.place - reach);
+        let side = ((1_u64 << reach) - 1) * (1 << 32 | 1);
+        let packed = around & side | around >> 1 & side << reach;
+        let slot = &known[(packed | packed >> (32 - 2 * reach)) as u32 as usize];
         match slot.load(Ordering::Relaxed) {
             0 => {
                 let shapes = self.work_out(line);
@@ -169,6 +195,7 @@ impl ShapeTable {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn work_out(&self, line: Line) -> u8 {
         let [x, o] = [0, 1].map(|side| self.goals[side].shape(line.view(side)) as u8);

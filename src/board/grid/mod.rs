@@ -3,6 +3,7 @@
 
 mod crossing;
 mod lines;
+mod network;
 mod plan;
 #[cfg(feature = "training")]
 mod sample;
@@ -14,13 +15,17 @@ mod weights;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use crossing::{Crossing, Rank, Shapes};
+use crossing::{BothShapes, Crossing, Rank, Shapes};
 use lines::Lines;
+use network::{Network, Tracker};
 use plan::Plan;
 use spots::{SpotSet, coordinates, spot_of};
 
-use super::{Board, Choice, Choices, Omitted, SPOTS, Spot, Spots, Verdict, position_key, stone_key};
+use super::{
+    Board, Choice, Choices, ESTIMATE_LIMIT, Omitted, SPOTS, Spot, Spots, Verdict, position_key, stone_key,
+};
 use crate::game::{Cell, Game, Position, Rule};
+use crate::simd::Simd;
 
 #[derive(Clone)]
 pub(crate) struct Grid {
@@ -28,15 +33,18 @@ pub(crate) struct Grid {
     /// Judging a forbidden point tries stones out, and takes them off again.
     lines: RefCell<Lines>,
     /// Each side's shapes at each spot; stale while a stone is there.
-    cells: Box<[[Shapes; 2]; SPOTS]>,
+    cells: Box<[BothShapes; SPOTS]>,
+    /// Where a network suits the game, it takes the place of the shapes' weights.
+    network: Option<RefCell<Tracker>>,
     side: usize,
     now: Totals,
     earlier: Vec<Totals>,
     /// The cells that moves have changed, as they were before.
-    changes: Vec<(Spot, [Shapes; 2])>,
+    changes: Vec<(Spot, BothShapes)>,
 }
 
-/// Sums over the empty cells, by side where there are two.
+/// Sums over the empty cells, by side where there are two. With a network, moves leave `worth` and the ranks
+/// below a four stale.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Totals {
     key: u64,
@@ -73,7 +81,7 @@ impl Totals {
 
 impl Grid {
     fn shapes(&self, side: usize, spot: Spot) -> Shapes {
-        self.cells[usize::from(spot) % SPOTS][side]
+        self.cells[usize::from(spot) % SPOTS].of(side)
     }
 
     fn crossing(&self, side: usize, spot: Spot) -> Crossing {
@@ -95,6 +103,50 @@ impl Grid {
         }
     }
 
+    /// Brings the cells on the lines through `spot` up to date, and unless it `WEIGHS`, only their tactics.
+    #[inline(always)]
+    fn refresh<const WEIGHS: bool>(&mut self, spot: Spot, reach: u32) {
+        let Self { plan, lines, cells, now, changes, .. } = self;
+        let (lines, crossings, cells) = (&*lines.get_mut(), plan.crossings, &mut **cells);
+        let first = changes.len();
+        changes.resize(first + 8 * reach as usize, Default::default());
+        let (log, mut count) = (&mut changes[first..], 0);
+        for direction in 0..4 {
+            lines.for_each_neighbour(
+                spot,
+                direction,
+                reach,
+                #[inline(always)]
+                |neighbour, both| {
+                    let cell = &mut cells[usize::from(neighbour) % SPOTS];
+                    let old = *cell;
+                    *cell = old.with(direction, both);
+                    log[count] = (neighbour, old);
+                    count += 1;
+                    for (side, crossings) in crossings.into_iter().enumerate() {
+                        let (old, new) = (old.of(side), cell.of(side));
+                        if WEIGHS || crossings.tactic(old) != crossings.tactic(new) {
+                            now.replace(side, neighbour, crossings.get(old), crossings.get(new));
+                        }
+                    }
+                },
+            );
+        }
+        changes.truncate(first + count);
+    }
+
+    fn weigh_shapes(&self) -> i32 {
+        // Cells are weighed in finer units than the estimate, as there are hundreds.
+        const CELL_UNITS: i32 = 16;
+        let cells = self.now.worth[self.side][0] + self.now.worth[self.side ^ 1][1];
+        let present = self
+            .ranks_present()
+            .into_iter()
+            .zip(weights::PRESENT)
+            .map(|(is_there, weight)| i32::from(is_there) * weight);
+        cells / CELL_UNITS + present.sum::<i32>()
+    }
+
     /// Whether one winning line could hold both spots.
     fn share_a_line(&self, one: Spot, other: Spot) -> bool {
         let ((column, row), (other_column, other_row)) = (coordinates(one), coordinates(other));
@@ -107,7 +159,7 @@ impl Board for Grid {
     fn new(position: &Position) -> Self {
         let plan = Plan::of(position.game());
         let mut lines = Lines::new(plan.game, plan.shapes.clone());
-        let mut cells = Box::new([[Shapes::default(); 2]; SPOTS]);
+        let mut cells = Box::new([BothShapes::default(); SPOTS]);
         let mut now = Totals {
             key: position_key(position, spot_of),
             empty_count: position.empty_count() as u32,
@@ -126,17 +178,27 @@ impl Board for Grid {
             }
         }
         for spot in empty.iter() {
-            let both = [0, 1, 2, 3].map(|direction| lines.shapes(spot, direction));
+            let both =
+                (0..4).fold(BothShapes::default(), |all, line| all.with(line, lines.shapes(spot, line)));
+            cells[usize::from(spot)] = both;
             for side in 0..2 {
-                let shapes =
-                    (0..4).fold(Shapes::default(), |all, line| all.with(line, both[line] >> (4 * side) & 15));
-                cells[usize::from(spot)][side] = shapes;
-                now.replace(side, spot, Crossing::default(), plan.crossings[side].get(shapes));
+                now.replace(side, spot, Crossing::default(), plan.crossings[side].get(both.of(side)));
             }
         }
         now.empty = empty;
         let side = position.to_move() as usize;
-        Self { plan, lines: lines.into(), cells, side, now, earlier: Vec::new(), changes: Vec::new() }
+        let network = Network::of(plan.game)
+            .map(|network| Tracker::new(network, Simd::chosen(), plan.game, &lines).into());
+        Self {
+            plan,
+            lines: lines.into(),
+            cells,
+            network,
+            side,
+            now,
+            earlier: Vec::new(),
+            changes: Vec::new(),
+        }
     }
 
     fn game(&self) -> Game {
@@ -157,20 +219,16 @@ impl Board for Grid {
         for side in 0..2 {
             self.now.replace(side, spot, self.crossing(side, spot), Crossing::default());
         }
-        let Self { plan, lines, cells, side, now, changes, .. } = self;
-        let lines = lines.get_mut();
-        lines.toggle(*side, spot);
-        for direction in 0..4 {
-            lines.for_each_neighbour(spot, direction, |neighbour, both| {
-                let cell = &mut cells[usize::from(neighbour) % SPOTS];
-                let old = *cell;
-                changes.push((neighbour, old));
-                *cell = [old[0].with(direction, both & 15), old[1].with(direction, both >> 4)];
-                for (side, crossings) in plan.crossings.into_iter().enumerate() {
-                    now.replace(side, neighbour, crossings.get(old[side]), crossings.get(cell[side]));
-                }
-            });
+        if let Some(network) = &mut self.network {
+            network.get_mut().play(self.side, spot, self.lines.get_mut());
         }
+        self.lines.get_mut().toggle(self.side, spot);
+        match (self.network.is_some(), self.lines.get_mut().reach()) {
+            (true, 4) => self.refresh::<false>(spot, 4),
+            (true, 5) => self.refresh::<false>(spot, 5),
+            (_, reach) => self.refresh::<true>(spot, reach),
+        }
+        let Self { plan, side, now, changes, .. } = self;
         now.key ^= stone_key(*side, spot);
         now.change_count = changes.len();
         now.empty_count -= 1;
@@ -180,6 +238,9 @@ impl Board for Grid {
     }
 
     fn undo(&mut self, spot: Spot) {
+        if let Some(network) = &mut self.network {
+            network.get_mut().undo();
+        }
         self.side ^= 1;
         self.now = self.earlier.pop().expect("a move was played");
         self.lines.get_mut().toggle(self.side, spot);
@@ -190,6 +251,10 @@ impl Board for Grid {
 
     fn key(&self) -> u64 {
         self.now.key
+    }
+
+    fn key_after(&self, spot: Spot) -> u64 {
+        self.now.key ^ stone_key(self.side, spot)
     }
 
     fn empty_count(&self) -> u32 {
@@ -218,7 +283,16 @@ impl Board for Grid {
             Some((defences, plies)) => (defences, Omitted::Lose { plies }),
             None => (self.now.empty & self.now.candidates, Omitted::Unproven),
         };
-        self.add_choices(spots.iter(), choices);
+        match &self.network {
+            Some(network) if !self.in_check() => {
+                let may_foul = self.side == 0 && self.now.suspects > 0;
+                for spot in spots.iter().filter(|&spot| !(may_foul && self.is_forbidden(spot))) {
+                    choices.push(Choice { spot, promise: 0 });
+                }
+                network.borrow_mut().rate(self.side, choices);
+            }
+            _ => self.add_choices(spots.iter(), choices),
+        }
         omitted
     }
 
@@ -241,19 +315,15 @@ impl Board for Grid {
     }
 
     fn evaluate(&self) -> i32 {
-        const LIMIT: i32 = 10_000;
-        // Cells are weighed in finer units than the estimate, as there are hundreds.
-        const CELL_UNITS: i32 = 16;
-        let cells = self.now.worth[self.side][0] + self.now.worth[self.side ^ 1][1];
-        let present = self
-            .ranks_present()
-            .into_iter()
-            .zip(weights::PRESENT)
-            .map(|(is_there, weight)| i32::from(is_there) * weight);
-        (cells / CELL_UNITS + present.sum::<i32>()).clamp(-LIMIT, LIMIT)
-    }
-
-    fn wants_pruning(&self) -> bool {
-        !Plan::is_small(self.plan.game)
+        // The network has learnt only from positions that the threats do not decide.
+        const DECIDED: i32 = 2000;
+        let estimate = match &self.network {
+            Some(_) if self.has(self.side, Rank::Five) => DECIDED,
+            Some(_) if self.now.ranks[self.side ^ 1][Rank::Five as usize] > 1 => -DECIDED,
+            Some(_) if self.has(self.side, Rank::OpenFour) && !self.in_check() => DECIDED,
+            Some(network) => network.borrow_mut().estimate(self.side),
+            None => self.weigh_shapes(),
+        };
+        estimate.clamp(-ESTIMATE_LIMIT, ESTIMATE_LIMIT)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::crossing::Crossings;
 use super::lines::ShapeTable;
 use super::spots::{SpotSet, spot_of};
-use crate::board::SPOTS;
+use crate::board::{SPOTS, is_large};
 use crate::game::{Cell, DIRECTIONS, Game, Rule};
 
 /// Candidates lie this near a stone in any direction,
@@ -32,11 +32,6 @@ impl Plan {
         last.get_or_insert_with(|| Arc::new(Self::new(game))).clone()
     }
 
-    /// Whether a search should look at every empty cell.
-    pub fn is_small(game: Game) -> bool {
-        game.area() <= 25
-    }
-
     fn new(game: Game) -> Self {
         let mut surroundings = vec![SpotSet::default(); SPOTS];
         for cell in game.cells() {
@@ -59,7 +54,7 @@ impl Plan {
             surroundings,
             first_candidates: game
                 .cells()
-                .filter(|cell| Self::is_small(game) || is_central(cell))
+                .filter(|cell| !is_large(game) || is_central(cell))
                 .map(spot_of)
                 .collect(),
         }

@@ -12,7 +12,7 @@ use crate::text::TextLine;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Output {
-    /// The input and its value; with `pons` and `digits`, as Pascal Pons's solver prints them
+    /// The input and its value; from `solve` with `pons` and `digits`, as Pascal Pons's solver prints them
     Text,
     /// Comma-separated values, under a row of names
     Csv,

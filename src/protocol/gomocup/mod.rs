@@ -13,7 +13,7 @@ use info::Info;
 use super::{AUTHOR, Dialect, Ending, Input, NAME, Replies, Running, VERSION, nodes_per_second};
 use crate::engine::{Engine, Search, Task};
 use crate::game::{Cell, Game, Outcome, Position, Rule};
-use crate::search::{Event, Limits, Report, Searcher, Value};
+use crate::search::{Event, Limits, Report, Searcher, Value, prepare};
 use crate::text::TextLine;
 
 /// Black, White, Black near a corner, which Rapfi rates as even on 15x15. It fits a board of 5x5.
@@ -111,6 +111,9 @@ impl Gomocup {
             Command::Info { key, value } => {
                 self.info.set(&key, &value);
                 self.resize_table();
+                if key == "rule" {
+                    self.prepare();
+                }
             }
             Command::About => {
                 out.send(format_args!(r#"name="{NAME}", version="{VERSION}", author="{AUTHOR}""#))
@@ -136,8 +139,16 @@ impl Gomocup {
         self.engine.new_game(game);
         self.info.start_game();
         (self.size, self.board) = (Some((width, height)), Some(Board::new((width, height))));
+        self.prepare();
         out.send("OK");
         Ok(())
+    }
+
+    /// The search's tables are not touched, as a limit on memory may still come.
+    fn prepare(&mut self) {
+        if let Ok(position) = self.position() {
+            prepare(position.game());
+        }
     }
 
     fn size(&self) -> Result<(usize, usize), String> {

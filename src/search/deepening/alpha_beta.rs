@@ -1,25 +1,28 @@
 //! Principal-variation search, for every game.
 //!
-//! Estimates may rest on skipped moves; wins and losses never do. A node that has found only losing moves
-//! prunes nothing, and goes on to the moves that its board thought pointless.
+//! Estimates may rest on skipped moves; wins and losses never do. A node whose likely moves all lose is only
+//! [likely lost](LIKELY_WON). When the window asks for more than that, it skips nothing, and goes on to the moves
+//! that its board thought pointless.
 
-use super::selectivity::{self, Depth, PLY};
-use crate::board::{Board, Choices, MAX_CELLS, Omitted, SPOTS, Spot};
+use arrayvec::ArrayVec;
+
+use super::history::History;
+use super::selectivity::{self, Depth, Expectation, Lateness, Outlook, PLY};
+use crate::board::{Board, Choice, Choices, ESTIMATE_LIMIT, MAX_CELLS, Omitted, Spot, is_large};
 use crate::search::meter::{Meter, Stopped};
 use crate::search::picker::take_best;
-use crate::search::points::{self, INFINITE, Points, WON};
+use crate::search::points::{self, INFINITE, LIKELY_WON, Points, WON};
 use crate::search::table::{Bound, Entry, Table};
 
 /// One thread's board and what it has learnt about move order.
 #[derive(Clone)]
 pub(super) struct AlphaBeta<'a, B> {
     pub board: B,
-    table: &'a Table,
-    prunes: bool,
-    /// How often each spot has caused a cutoff, for each side.
-    history: Box<[[i16; SPOTS]; 2]>,
+    pub table: &'a Table,
+    pub prunes: bool,
+    history: History,
     /// By ply: the best line from there, and the estimate there.
-    lines: Vec<Vec<Spot>>,
+    pub lines: Vec<Vec<Spot>>,
     estimates: Vec<Points>,
     pub seldepth: u32,
 }
@@ -41,27 +44,43 @@ impl Window {
     }
 }
 
+/// How to search the position after a move.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt {
+    pub depth: Depth,
+    /// Taken off the depth for a first look, if not `is_first`.
+    pub reduction: Depth,
+    pub is_first: bool,
+}
+
+/// What the table's move does to a node's list of moves.
+#[derive(Clone, Copy)]
+enum Hint {
+    None,
+    First { spot: Spot, extension: Depth },
+    LeftOut(Spot),
+}
+
 impl<'a, B: Board> AlphaBeta<'a, B> {
     pub fn new(board: B, table: &'a Table) -> Self {
         let plies = (board.empty_count() as usize).min(MAX_CELLS) + 2;
         Self {
-            prunes: board.wants_pruning(),
-            board,
+            prunes: is_large(board.game()),
             table,
-            history: Box::new([[0; SPOTS]; 2]),
+            history: History::new(),
             lines: vec![Vec::new(); plies],
-            estimates: vec![0; plies],
+            estimates: vec![board.evaluate(); plies],
             seldepth: 0,
+            board,
         }
     }
 
-    /// The score of a root move that follows `tried` others and, if it is above alpha, its line.
+    /// The score of a root move and, if it is inside the window, its line.
     pub fn root_move(
         &mut self,
         spot: Spot,
-        plies: u32,
+        attempt: Attempt,
         window: Window,
-        tried: usize,
         meter: &mut Meter,
     ) -> Result<(Points, Vec<Spot>), Stopped> {
         if self.board.wins(spot) {
@@ -69,11 +88,8 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             self.seldepth = self.seldepth.max(1);
             return Ok((points::win_at(1), vec![spot]));
         }
-        self.estimates[0] = self.board.evaluate();
-        let depth = plies as Depth * PLY;
-        let reduction = if self.prunes { selectivity::reduction(depth, tried) } else { 0 };
-        let points = self.try_move::<true>(spot, 0, (depth - PLY, reduction), window, tried == 0, meter)?;
-        if points <= window.alpha {
+        let points = self.try_move::<true>(spot, 0, attempt, window, Expectation::Principal, meter)?;
+        if points <= window.alpha || points >= window.beta {
             return Ok((points, vec![spot]));
         }
         self.extend_line(0, spot);
@@ -86,25 +102,31 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         &mut self,
         spot: Spot,
         ply: u32,
-        (depth, reduction): (Depth, Depth),
+        Attempt { depth, reduction, is_first }: Attempt,
         window: Window,
-        is_first: bool,
+        expectation: Expectation,
         meter: &mut Meter,
     ) -> Result<Points, Stopped> {
+        self.table.prefetch(self.board.key_after(spot));
         self.board.play(spot);
-        self.table.prefetch(self.board.key());
         let mut search = || {
             if !(PV && is_first) {
                 let null = window.null().flipped();
-                let mut points = -self.search::<false>(ply + 1, depth - reduction, null, meter)?;
+                let usual = if expectation == Expectation::Cutoff {
+                    Expectation::NoCutoff
+                } else {
+                    Expectation::Cutoff
+                };
+                let at_first = if reduction > 0 { Expectation::Cutoff } else { usual };
+                let mut points = -self.search::<false>(ply + 1, depth - reduction, null, at_first, meter)?;
                 if points > window.alpha && reduction > 0 {
-                    points = -self.search::<false>(ply + 1, depth, null, meter)?;
+                    points = -self.search::<false>(ply + 1, depth, null, usual, meter)?;
                 }
                 if !PV || points <= window.alpha {
                     return Ok(points);
                 }
             }
-            Ok(-self.search::<true>(ply + 1, depth, window.flipped(), meter)?)
+            Ok(-self.search::<true>(ply + 1, depth, window.flipped(), Expectation::Principal, meter)?)
         };
         let points = search();
         self.board.undo(spot);
@@ -117,6 +139,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         ply: u32,
         depth: Depth,
         window: Window,
+        expectation: Expectation,
         meter: &mut Meter,
     ) -> Result<Points, Stopped> {
         meter.tick()?;
@@ -136,75 +159,122 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             return Ok(-points::win_at(ply + 2));
         }
 
-        // 2. The horizon. A check is always answered first.
-        let in_check = self.board.in_check();
-        let estimate = if in_check { -self.estimates[ply as usize - 1] } else { self.board.evaluate() };
-        self.estimates[ply as usize] = estimate;
-        if depth <= 0 && !in_check {
-            let win = if PV || estimate < window.beta { self.win_by_checks(ply, None, meter)? } else { None };
-            return Ok(win.unwrap_or(estimate));
-        }
-
-        // 3. The table. It never ends a principal variation, which would cut the line short.
+        // 2. The table. It never ends a principal variation, which would cut the line short.
         let known = self.table.get(self.board.key());
         if !PV && let Some(points) = known.and_then(|entry| settles(entry, ply, depth, window)) {
             return Ok(points);
         }
+        // A line that is known to end is followed past the horizon, to its end.
+        let ends = |entry| settles(entry, ply, Depth::MAX, Window { alpha: -WON, beta: WON }).is_some();
+        let depth = if PV && known.is_some_and(ends) { depth.max(PLY) } else { depth };
 
-        // 4. So far ahead that no reply is likely to matter.
-        let is_futile = estimate - selectivity::futility_margin(depth) >= window.beta;
-        if !PV && self.prunes && !in_check && is_futile && !points::is_decisive(window.beta) {
+        // 3. The horizon, which comes early where the estimate is far from the window. A check is answered first.
+        let in_check = self.board.in_check();
+        let estimate = if in_check { -self.estimates[ply as usize - 1] } else { self.board.evaluate() };
+        self.estimates[ply as usize] = estimate;
+        let improving = ply < 2 || estimate >= self.estimates[ply as usize - 2];
+        let mut outlook = Outlook { depth, expectation, improving };
+        let may_prune = !PV && self.prunes && !in_check && window.beta.abs() <= ESTIMATE_LIMIT;
+        let shortfall = window.alpha - estimate;
+        if depth <= 0 && !in_check || may_prune && outlook.is_hopeless(shortfall) {
+            let tries = PV || estimate < window.beta && (!may_prune || selectivity::tries_checks(shortfall));
+            let win = if tries { self.win_by_checks(ply, None, meter)? } else { None };
+            return Ok(win.unwrap_or(estimate));
+        }
+        if may_prune && estimate - outlook.futility_margin().max(0) >= window.beta {
             return Ok(estimate);
         }
 
+        // 4. The table's move is searched more deeply if no other comes near it.
+        let mut hint = Hint::None;
+        if let Some(entry @ Entry { best: Some(spot), .. }) = known {
+            let points = Points::from(entry.points);
+            let is_sure = entry.bound != Bound::Upper && points.abs() <= ESTIMATE_LIMIT;
+            let test =
+                outlook.singular_test(entry.depth.into()).filter(|_| self.prunes && is_sure && !in_check);
+            hint = Hint::First { spot, extension: 0 };
+            if let Some((margin, extension)) = test {
+                let bar = Window { alpha: points - margin - 1, beta: points - margin };
+                let shallow = Outlook { depth: depth / 2, expectation: Expectation::NoCutoff, improving };
+                if self.search_moves::<false>(ply, shallow, bar, Hint::LeftOut(spot), meter)?.0 < bar.beta {
+                    hint = Hint::First { spot, extension };
+                } else if may_prune && bar.beta >= window.beta {
+                    // Two moves cause a cutoff.
+                    return Ok(bar.beta);
+                }
+            }
+        } else if self.prunes && !in_check {
+            outlook = outlook.without_hint();
+        }
+
         // 5. The moves, and then what they showed.
-        let hint = known.and_then(|entry| entry.best);
-        let (points, best) = self.search_moves::<PV>(ply, depth, window, hint, meter)?;
+        let (points, best) = self.search_moves::<PV>(ply, outlook, window, hint, meter)?;
         let bound = match best {
             _ if points >= window.beta => Bound::Lower,
             Some(_) => Bound::Exact,
             None => Bound::Upper,
         };
-        let depth = depth.clamp(0, Entry::MAX_DEPTH.into()) as u16;
-        let entry =
-            Entry { points: points::rebased(points, ply as i32) as i16, best: best.or(hint), depth, bound };
+        let entry = Entry {
+            points: points::rebased(points, ply as i32) as i16,
+            best: best.or(known.and_then(|entry| entry.best)),
+            depth: outlook.depth.clamp(0, Entry::MAX_DEPTH.into()) as u16,
+            bound,
+        };
         self.table.put(self.board.key(), entry);
         Ok(points)
     }
 
     /// The best score, and its move if it is above alpha.
-    #[inline(always)]
     fn search_moves<const PV: bool>(
         &mut self,
         ply: u32,
-        depth: Depth,
+        outlook: Outlook,
         mut window: Window,
-        hint: Option<Spot>,
+        hint: Hint,
         meter: &mut Meter,
     ) -> Result<(Points, Option<Spot>), Stopped> {
         let mut choices = Choices::new();
         let mut omitted = self.board.choices(&mut choices);
-        self.rate(&mut choices, ply, hint);
-        let is_forced = omitted != Omitted::Unproven && choices.len() == 1 && self.board.in_check();
-        let next_depth = if is_forced { depth } else { depth - PLY };
-        let improving = ply < 2 || self.estimates[ply as usize] >= self.estimates[ply as usize - 2];
-        let move_limit =
-            if self.prunes { selectivity::move_limit(depth.max(0), PV || improving) } else { usize::MAX };
+        let is_only_move = omitted != Omitted::Unproven && choices.len() == 1 && self.board.in_check();
+        let is_under_threat = self.prunes && matches!(omitted, Omitted::Lose { plies: 4.. });
+        let next_depth = outlook.depth - selectivity::cost(is_only_move, is_under_threat);
+        self.history.adjust(ply, &mut choices);
+        let best_promise = choices.iter().map(|choice| choice.promise).max().unwrap_or(0);
+        let mut first = None;
+        if let Hint::First { spot, .. } | Hint::LeftOut(spot) = hint {
+            let listed = choices.iter().position(|choice| choice.spot == spot);
+            first =
+                listed.map(|index| choices.swap_remove(index)).filter(|_| !matches!(hint, Hint::LeftOut(_)));
+        }
 
-        let (mut best_points, mut best) = (-INFINITE, None);
+        let (mut best_points, mut best, mut failed) = (-INFINITE, None, ArrayVec::<Spot, 16>::new());
         for tried in 0.. {
-            let has_defence = best_points > -WON;
-            if has_defence && omitted == Omitted::Unproven && tried >= move_limit {
-                break;
-            }
-            if choices.is_empty() && !has_defence && omitted == Omitted::Unproven {
+            let has_defence = best_points > -LIKELY_WON;
+            let needs_proof = !has_defence && window.alpha < -LIKELY_WON;
+            if choices.is_empty() && first.is_none() && omitted == Omitted::Unproven && best_points <= -WON {
                 self.board.other_choices(&mut choices);
                 omitted = Omitted::Lose { plies: 2 };
             }
-            let Some(spot) = take_best(&mut choices) else { break };
-            let reduction = if self.prunes && has_defence { selectivity::reduction(depth, tried) } else { 0 };
-            let points =
-                self.try_move::<PV>(spot, ply, (next_depth, reduction), window, tried == 0, meter)?;
+            let Some(Choice { spot, promise }) = first.take().or_else(|| take_best(&mut choices)) else {
+                break;
+            };
+            let late = Lateness { tried, lag: (i32::from(best_promise) - i32::from(promise)).max(0) };
+            let is_selective = self.prunes && tried > 0 && !needs_proof;
+            if is_selective && if has_defence { outlook.gives_up(late) } else { outlook.despairs(late) } {
+                best_points = best_points.max(-LIKELY_WON);
+                break;
+            }
+            let attempt = Attempt {
+                depth: match hint {
+                    Hint::First { spot: hinted, extension } if hinted == spot => {
+                        outlook.depth.min(next_depth + extension)
+                    }
+                    _ => next_depth,
+                },
+                reduction: if is_selective && has_defence { outlook.reduction(late) } else { 0 },
+                is_first: tried == 0,
+            };
+            let points = self.try_move::<PV>(spot, ply, attempt, window, outlook.expectation, meter)?;
             best_points = best_points.max(points);
             if points > window.alpha {
                 (best, window.alpha) = (Some(spot), points);
@@ -212,10 +282,11 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
                     self.extend_line(ply, spot);
                 }
                 if points >= window.beta {
-                    self.reward(ply, spot, depth);
+                    self.history.learn(ply, outlook.depth, spot, &failed);
                     break;
                 }
             }
+            let _ = failed.try_push(spot);
         }
         if let Omitted::Lose { plies } = omitted {
             best_points = best_points.max(-points::win_at(ply + plies));
@@ -223,67 +294,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         Ok((best_points, best))
     }
 
-    /// A win in which every move of ours is a check (a victory by continuous fours). Leaves its line behind.
-    fn win_by_checks(
-        &mut self,
-        ply: u32,
-        previous: Option<Spot>,
-        meter: &mut Meter,
-    ) -> Result<Option<Points>, Stopped> {
-        let mut checks = Choices::new();
-        if self.board.in_check() {
-            self.board.choices(&mut checks);
-        } else {
-            self.board.checks(previous, &mut checks);
-        }
-        while let Some(check) = take_best(&mut checks) {
-            meter.tick()?;
-            self.board.play(check);
-            let loss = self.loss_to_checks(ply + 1, check, meter);
-            self.board.undo(check);
-            if let Some(loss) = loss? {
-                self.extend_line(ply, check);
-                return Ok(Some(-loss));
-            }
-        }
-        Ok(None)
-    }
-
-    fn loss_to_checks(
-        &mut self,
-        ply: u32,
-        check: Spot,
-        meter: &mut Meter,
-    ) -> Result<Option<Points>, Stopped> {
-        self.seldepth = self.seldepth.max(ply);
-        self.lines[ply as usize].clear();
-        if let Some(verdict) = self.board.verdict() {
-            return Ok(Some(points::of_verdict(verdict, ply)).filter(|&points| points < 0));
-        }
-        if !self.board.in_check() {
-            return Ok(None);
-        }
-        let mut blocks = Choices::new();
-        self.board.choices(&mut blocks);
-        let mut longest = -points::win_at(ply + 2);
-        for block in blocks.iter().map(|block| block.spot) {
-            self.board.play(block);
-            self.lines[ply as usize + 1].clear();
-            let win = match self.board.verdict() {
-                Some(verdict) => Ok(Some(points::of_verdict(verdict, ply + 1)).filter(|&points| points > 0)),
-                None => self.win_by_checks(ply + 1, Some(check), meter),
-            };
-            self.board.undo(block);
-            let Some(win) = win? else { return Ok(None) };
-            if -win > longest {
-                longest = -win;
-                self.extend_line(ply, block);
-            }
-        }
-        Ok(Some(longest))
-    }
-
-    fn extend_line(&mut self, ply: u32, spot: Spot) {
+    pub fn extend_line(&mut self, ply: u32, spot: Spot) {
         let [line, rest, ..] = &mut self.lines[ply as usize..] else {
             unreachable!("there is a line for each ply")
         };
@@ -291,25 +302,9 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         line.push(spot);
         line.extend_from_slice(rest);
     }
-
-    fn rate(&self, choices: &mut Choices, ply: u32, hint: Option<Spot>) {
-        const HISTORY_PER_PROMISE: i16 = 512;
-        let history = &self.history[ply as usize % 2];
-        for choice in choices {
-            let learnt = history[usize::from(choice.spot) % SPOTS] / HISTORY_PER_PROMISE;
-            choice.promise = if Some(choice.spot) == hint { i16::MAX } else { choice.promise + learnt };
-        }
-    }
-
-    fn reward(&mut self, ply: u32, spot: Spot, depth: Depth) {
-        const CEILING: i32 = 4096;
-        let history = &mut self.history[ply as usize % 2][usize::from(spot) % SPOTS];
-        let bonus = (depth.max(0) * depth.max(0) / PLY).min(CEILING / 4);
-        *history += (bonus - i32::from(*history) * bonus / CEILING) as i16;
-    }
 }
 
-/// The score in `entry`, if it answers the question. A proven result holds at any depth.
+/// The score in `entry`, if it answers the question. A won or lost game stays so at any depth.
 fn settles(entry: Entry, ply: u32, depth: Depth, window: Window) -> Option<Points> {
     let points = points::rebased(entry.points.into(), -(ply as i32));
     let is_deep = Depth::from(entry.depth) >= depth;

@@ -1,21 +1,24 @@
 //! Iterative deepening: the root moves, searched one ply deeper each time.
 
 mod alpha_beta;
+mod checks;
+mod history;
 mod selectivity;
 mod textbook;
 
 use std::cmp::Reverse;
 
-use alpha_beta::{AlphaBeta, Window};
+use alpha_beta::{AlphaBeta, Attempt, Window};
+use selectivity::{Depth, Expectation, Lateness, Outlook, PLY};
 use textbook::Textbook;
 pub(super) use textbook::leaf_value;
 
 use super::meter::{Meter, Stopped};
-use super::points::{self, INFINITE, Points, WON};
+use super::points::{self, INFINITE, LIKELY_WON, Points, WON};
 use super::table::Table;
 use super::task::Task;
 use super::{Algorithm, Line, Score, Value};
-use crate::board::{Board, Choices, Omitted, Spot, Verdict};
+use crate::board::{Board, Choices, ESTIMATE_LIMIT, Omitted, Spot, Verdict};
 
 #[derive(Clone)]
 struct RootMove {
@@ -24,6 +27,8 @@ struct RootMove {
     points: Points,
     /// Whether the board thinks it worth a look while another move holds.
     is_candidate: bool,
+    /// How far its promise is below the best one.
+    lag: i32,
     /// The most that it can score: [`INFINITE`] unless it is proven to lose.
     ceiling: Points,
     /// The seed's choice among equal scores is the move with the most luck.
@@ -42,6 +47,8 @@ pub(super) struct Deepening<'a, B> {
     multi_pv: usize,
     /// The last depth completed.
     pub depth: u32,
+    /// How much the best move and its score have changed in the last few depths.
+    unrest: f32,
 }
 
 impl<'a, B: Board> Deepening<'a, B> {
@@ -67,6 +74,7 @@ impl<'a, B: Board> Deepening<'a, B> {
             plain_order,
             multi_pv: task.multi_pv(),
             depth: 0,
+            unrest: 0.0,
         }
     }
 
@@ -78,13 +86,27 @@ impl<'a, B: Board> Deepening<'a, B> {
         self.search.seldepth.max(self.depth)
     }
 
+    /// How much of its usual time on a clock this move deserves.
+    pub fn need_for_time(&self) -> f32 {
+        let is_forced = self.moves[1..].iter().all(|root| root.ceiling <= -WON);
+        match self.moves[0].points {
+            _ if self.is_textbook() || !self.search.prunes => 1.0,
+            WON.. => 0.1,
+            points if points <= -WON => 0.25,
+            _ if is_forced => 0.02,
+            _ => (0.6 + 0.7 * self.unrest).min(2.0),
+        }
+    }
+
     /// Searches one ply deeper. If stopped, it keeps any move already shown to be better.
     pub fn deepen(&mut self, meter: &mut Meter) -> Result<(), Stopped> {
         if self.is_textbook() {
             self.deepen_by_the_book(meter)?;
         } else if self.multi_pv == 1 {
-            let estimate = self.moves[0].points;
+            let (spot, estimate) = (self.moves[0].line[0], self.moves[0].points);
             self.find_best(0, meter).inspect_err(|_| self.avoid_unproven_loss(estimate))?;
+            let drop = (estimate - self.moves[0].points).clamp(0, 100) as f32 / 100.0;
+            self.unrest = 0.65 * self.unrest + f32::from(self.moves[0].line[0] != spot) + drop;
         } else {
             // A half-finished list would mix depths and could name a move twice.
             let before = self.moves.clone();
@@ -99,32 +121,91 @@ impl<'a, B: Board> Deepening<'a, B> {
 
     /// Brings the best of the moves from `rank` on to that place.
     fn find_best(&mut self, rank: usize, meter: &mut Meter) -> Result<(), Stopped> {
-        let known = self.moves[rank].clone();
-        let (mut alpha, has_candidates) = (-INFINITE, known.is_candidate);
+        let has_candidates = self.moves[rank].is_candidate;
+        let depth = (self.depth as Depth + 1) * PLY;
+        let outlook = Outlook { depth, expectation: Expectation::Principal, improving: true };
+        // With a verdict at the root, the board has not rated the moves.
+        let may_skip = self.search.prunes && self.search.board.verdict().is_none();
+        let (mut alpha, mut tried) = (-INFINITE, 0);
         for index in rank..self.moves.len() {
-            if has_candidates && alpha > -WON && !self.moves[index].is_candidate {
+            let root = &self.moves[index];
+            let late = Lateness { tried, lag: root.lag };
+            let is_selective = may_skip && alpha > -LIKELY_WON;
+            // The root is worth a wider look than any other node.
+            let is_unlikely = is_selective && Outlook { depth: 2 * depth, ..outlook }.gives_up(late);
+            if is_unlikely || has_candidates && alpha > -WON && !root.is_candidate {
                 continue;
             }
-            let (spot, luck) = (self.moves[index].line[0], self.moves[index].luck);
-            let window = Window { alpha: alpha - Points::from(luck > self.moves[rank].luck), beta: INFINITE };
-            let (mut points, mut line) =
-                self.search.root_move(spot, self.depth + 1, window, index - rank, meter)?;
+            let reduction = if is_selective { outlook.reduction(late) } else { 0 };
+            let attempt = Attempt { depth: depth - PLY, reduction, is_first: index == rank };
+            let bar = alpha - Points::from(root.luck > self.moves[rank].luck);
+            if self.challenge(rank, index, attempt, bar, meter)? {
+                alpha = self.moves[rank].points;
+                self.moves[rank].is_candidate |= has_candidates;
+            }
+            tried += 1;
+        }
+        Ok(())
+    }
+
+    /// Brings the move at `index` to `rank`, with its score and line, if it scores above `bar`.
+    fn challenge(
+        &mut self,
+        rank: usize,
+        index: usize,
+        mut attempt: Attempt,
+        bar: Points,
+        meter: &mut Meter,
+    ) -> Result<bool, Stopped> {
+        const FIRST_NARROW_DEPTH: u32 = 4;
+        let known = self.moves[index].clone();
+        let guess = if attempt.is_first { known.points } else { bar };
+        let is_narrow =
+            self.search.prunes && self.depth >= FIRST_NARROW_DEPTH && guess.abs() <= ESTIMATE_LIMIT;
+        let mut reach = if is_narrow { selectivity::aspiration(guess) } else { 2 * INFINITE };
+        let around = |points: Points, reach: Points| match points + reach {
+            edge if edge.abs() <= ESTIMATE_LIMIT => edge,
+            edge => edge.signum() * INFINITE,
+        };
+        let mut window = Window { alpha: around(guess, -reach).max(bar), beta: around(guess, reach) };
+        loop {
+            let (mut points, mut line) = self.search.root_move(known.line[0], attempt, window, meter)?;
             // A pruned search can miss a proof that an earlier one found, but the proof stands.
             if index == rank && known.points >= WON && points < known.points {
                 (points, line) = (known.points, known.line.clone());
             }
             let root = &mut self.moves[index];
+            if points > root.ceiling {
+                let whole = if known.points == root.ceiling { known.line.len() } else { 1 };
+                (points, line) = (root.ceiling, known.line[..whole].to_vec());
+            }
             if points <= -WON {
                 root.ceiling = root.ceiling.min(points);
             }
-            if points > window.alpha {
-                alpha = points;
+            reach = (2 * reach).min(2 * INFINITE);
+            if points <= bar {
+                return Ok(false);
+            } else if points <= window.alpha {
+                window.alpha = if points < -ESTIMATE_LIMIT { bar } else { around(points, -reach).max(bar) };
+            } else if points >= window.beta {
+                window.beta = around(points, reach);
+                attempt = Attempt { is_first: true, ..attempt };
+                if index != rank {
+                    // It is the better move even if time runs out before its score is known.
+                    (root.line, root.points) = (line, points.min(ESTIMATE_LIMIT));
+                    self.moves[rank..=index].rotate_right(1);
+                    let holds = self.challenge(rank, rank, attempt, bar, meter);
+                    if holds == Ok(false) || self.moves[rank].ceiling <= bar {
+                        self.moves.swap(rank, rank + 1);
+                    }
+                    return holds;
+                }
+            } else {
                 (root.line, root.points) = (line, points);
-                root.is_candidate |= has_candidates;
                 self.moves[rank..=index].rotate_right(1);
+                return Ok(true);
             }
         }
-        Ok(())
     }
 
     /// After a stop: that the moves searched so far lose says nothing about the others, so one of those goes first.
@@ -145,7 +226,10 @@ impl<'a, B: Board> Deepening<'a, B> {
             let alpha = ranked.get(self.multi_pv - 1).map_or(-INFINITE, |root| root.points);
             let (points, line) = textbook.root_move(spot, self.depth + 1, alpha, meter)?;
             let place = ranked.partition_point(|root| root.points >= points);
-            ranked.insert(place, RootMove { line, points, is_candidate: true, ceiling: INFINITE, luck: 0 });
+            ranked.insert(
+                place,
+                RootMove { line, points, is_candidate: true, lag: 0, ceiling: INFINITE, luck: 0 },
+            );
         }
         self.moves = ranked;
         Ok(())
@@ -164,7 +248,7 @@ impl<'a, B: Board> Deepening<'a, B> {
 
     fn score(&self, points: Points) -> Score {
         let board = &self.search.board;
-        let full_width = self.is_textbook() || !board.wants_pruning();
+        let full_width = self.is_textbook() || !self.search.prunes;
         // Any quicker end would be two plies quicker, and all within the depth were seen. So is any win in one.
         let seen = if full_width { self.depth } else { self.depth.min(1) };
         match points::to_value(points) {
@@ -183,14 +267,22 @@ fn first_order<B: Board>(board: &B, spots: Vec<Spot>) -> Vec<RootMove> {
     let verdict = board.verdict();
     let omitted = if verdict.is_none() { Some(board.choices(&mut choices)) } else { None };
     let promise = |spot| match verdict {
-        Some(Verdict::Win { by, .. }) if by == spot => Some(0),
+        Some(Verdict::Win { by, .. }) if by == spot || board.wins(spot) => Some(0),
         _ => choices.iter().find(|choice| choice.spot == spot).map(|choice| choice.promise),
     };
     let mut rated: Vec<(Option<i16>, Spot)> = spots.into_iter().map(|spot| (promise(spot), spot)).collect();
-    rated.sort_by_key(|&(promise, _)| Reverse(promise));
+    let off_centre = |spot| {
+        let (game, cell) = (board.game(), board.cell(spot));
+        (2 * cell.column() + 1).abs_diff(game.width()).pow(2)
+            + (2 * cell.row() + 1).abs_diff(game.height()).pow(2)
+    };
+    rated.sort_by_key(|&(promise, spot)| (Reverse(promise), off_centre(spot)));
+    let best_promise = rated.first().and_then(|&(promise, _)| promise);
+    let estimate = board.evaluate();
     let root_move = |(promise, spot): (Option<i16>, Spot)| RootMove {
         line: vec![spot],
-        points: board.evaluate(),
+        points: estimate,
+        lag: best_promise.zip(promise).map_or(0, |(best, own)| i32::from(best) - i32::from(own)),
         is_candidate: promise.is_some() || omitted != Some(Omitted::Unproven),
         ceiling: match (promise, omitted) {
             (None, Some(Omitted::Lose { plies })) => -points::win_at(plies),

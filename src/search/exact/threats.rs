@@ -5,7 +5,7 @@
 
 use super::bounds::{plies_of, win_in};
 use super::{Answer, Bounds, Prover};
-use crate::board::{Board, Choices, Omitted, Spot, Verdict, with_board};
+use crate::board::{Board, Choice, Choices, Omitted, Spot, Verdict, with_board};
 use crate::game::Position;
 use crate::search::meter::{Meter, Stopped};
 use crate::search::picker::take_best;
@@ -76,7 +76,7 @@ impl<B: Board> Attack<'_, '_, B> {
             .filter(|choice| Some(choice.spot) == hint)
             .for_each(|choice| choice.promise = i16::MAX);
         let mut result = (None, None);
-        while let Some(spot) = take_best(&mut choices) {
+        while let Some(Choice { spot, .. }) = take_best(&mut choices) {
             self.board.play(spot);
             let defence = self.defend(within - 1);
             self.board.undo(spot);
@@ -104,7 +104,7 @@ impl<B: Board> Attack<'_, '_, B> {
         if longest > within {
             return Ok((None, None));
         }
-        while let Some(spot) = take_best(&mut choices) {
+        while let Some(Choice { spot, .. }) = take_best(&mut choices) {
             self.board.play(spot);
             let attack = self.attack(within - 1, false);
             self.board.undo(spot);

@@ -18,7 +18,6 @@ mod weights;
 use std::io;
 
 use geometry::Geometry;
-pub(super) use lanes::Simd;
 use lanes::{Job, Lanes, Pair, Vector};
 use node::{Node, Question};
 use proof::{Proof, Resources};
@@ -32,6 +31,7 @@ use super::exact::{Answer, Bounds, Prover, narrow, win_in};
 use super::meter::{Meter, Stopped};
 use crate::board::{Layout, NativeWord, Word};
 use crate::game::{Game, Move, Position};
+use crate::simd::Simd;
 
 /// The kernel for one game, with its tables.
 pub(super) struct Kernel {
@@ -133,7 +133,8 @@ impl KernelProver<'_> {
             let resources =
                 Resources { geometry, near: lease.near(), far: store.far(), book: self.book, crowd };
             let question = Question { empty: empty as i32, target };
-            let moves = self.simd.run(Asking { game: layout.game, resources, node, question, meter })?;
+            let moves =
+                lanes::run(self.simd, Asking { game: layout.game, resources, node, question, meter })?;
             (if moves.any() { target } else { target - 1 }, moves)
         };
         Ok(Answer {

@@ -94,7 +94,7 @@ impl Sampler<'_> {
         let resources = Resources { geometry: GEOMETRY, near, far, book: None, crowd: None };
         let asking =
             Asking { game: Game::CONNECT4, resources, node: node.resized(), question, meter: &mut meter };
-        let moves = Simd::chosen().run(asking).ok().map(|moves| moves as u64);
+        let moves = super::lanes::run(Simd::chosen(), asking).ok().map(|moves| moves as u64);
         (moves, meter.nodes())
     }
 

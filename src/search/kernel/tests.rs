@@ -102,14 +102,15 @@ fn all_vector_paths_search_the_same_tree() {
         [("connect4", 26), ("connect4 9x5", 24), ("connect4 10x6", 26), ("connect4 18x4", 20)]
     {
         let positions = quiet_positions(game, 60, most_empty);
-        let [portable, avx2, avx512] = Simd::ALL.map(|simd| {
+        let mut results = Simd::available().map(|simd| {
             let kernel = smallest_kernel(game);
             positions
                 .iter()
                 .map(|position| solve(KernelProver { simd, ..kernel.prover(1, None) }, position))
                 .collect::<Vec<_>>()
         });
-        assert!(!positions.is_empty() && portable == avx2 && portable == avx512, "{game}");
+        let portable = results.next().unwrap();
+        assert!(!positions.is_empty() && results.all(|result| result == portable), "{game}");
     }
 }
 

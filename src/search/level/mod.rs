@@ -6,11 +6,10 @@ mod intuition;
 
 use std::ops::RangeInclusive;
 
-use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use rand::RngExt;
 
+use super::task::dice;
 use super::{Event, Limits, Line, Report, Settings, Value};
-use crate::board::mix;
 use crate::game::{Move, Position};
 
 /// A search of the same position under the same signals and clock, whatever the level in its settings.
@@ -91,11 +90,6 @@ pub(super) fn search(
     report.lines.truncate(settings.multi_pv.max(1));
     on_event(Event::Report(report.clone()));
     report
-}
-
-/// The same seed in the same position rolls the same.
-fn dice(position: &Position, seed: u64) -> ChaCha8Rng {
-    ChaCha8Rng::seed_from_u64(position.fen().bytes().fold(seed, |seed, byte| mix(seed) ^ u64::from(byte)))
 }
 
 /// The places in `lines` of those that might be played, in the order that the player likes them. Never empty.

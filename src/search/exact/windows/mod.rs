@@ -5,11 +5,15 @@
 //! the defender can only block. There pairings and relevance zones hold, and if blocking is enough, so be it.
 
 mod open_lines;
+mod pairing;
 mod symmetry;
+#[cfg(test)]
+mod tests;
 
 use std::cmp::Reverse;
 
 use open_lines::{Cells, MAX_CELLS, OpenLines, Survey, WHOLE};
+use pairing::has_pairing;
 use symmetry::{Symmetries, cell_at};
 
 use super::bounds::{plies_of, win_in};
@@ -66,12 +70,22 @@ fn open_lines(position: &Position, side: Player) -> OpenLines {
                 .map_or(Some(gaps | 1 << game.index(cell)), |owner| (owner == side).then_some(gaps))
         })
     };
-    OpenLines(
-        game.cells()
-            .flat_map(|cell| DIRECTIONS.map(|direction| (cell, direction)))
-            .filter_map(gaps)
-            .collect(),
-    )
+    // Each row, column and diagonal in turn, from end to end.
+    let starts = DIRECTIONS.into_iter().flat_map(|direction| {
+        let edge = game.cells().filter(move |&cell| game.step(cell, direction, -1).is_none());
+        edge.flat_map(move |first| {
+            (0..).map_while(move |far| Some((game.step(first, direction, far)?, direction)))
+        })
+    });
+    OpenLines(starts.filter_map(gaps).collect())
+}
+
+/// Whether a blocker who has just moved stops all `lines`. If he has none of his own, some `may_drop` out.
+fn is_blocked(lines: &mut OpenLines, may_drop: bool) -> bool {
+    if may_drop {
+        lines.drop_paired();
+    }
+    lines.potential() < WHOLE / 2 || has_pairing(lines)
 }
 
 /// Each side's lines that can be completed before the attacker's `moves` run out.
@@ -123,14 +137,8 @@ impl Hunt<'_, '_> {
 
         // 2. What blocking alone achieves without search.
         let only_blocks = fight.defender.0.is_empty();
-        if fight.moves <= 2 || fight.attacker.potential() < WHOLE / 2 {
+        if fight.moves <= 2 || is_blocked(&mut fight.attacker, only_blocks) {
             return Ok(None);
-        }
-        if only_blocks {
-            fight.attacker.drop_paired();
-            if fight.attacker.potential() < WHOLE / 2 {
-                return Ok(None);
-            }
         }
 
         // 3. The table. Moves beyond those that fill the lines add nothing.
@@ -160,7 +168,8 @@ impl Hunt<'_, '_> {
 
     fn try_attacks(&mut self, fight: &Fight, checks: Cells) -> Result<Option<Win>, Stopped> {
         let (moves, mut tried) = (fight.moves - 1, 0);
-        for by in if checks.any() { vec![checks.first()] } else { fight.candidates(Cells::MAX) } {
+        let only_move = if checks.any() { Some(checks.first()) } else { fight.free_threat() };
+        for by in only_move.map_or_else(|| fight.candidates(Cells::MAX), |by| vec![by]) {
             let cell = Cells::bit(by);
             if tried & cell == 0 {
                 tried |= fight.symmetries.orbit(by);
@@ -198,7 +207,15 @@ impl Hunt<'_, '_> {
             }
             options |= fight.defender.pairs().fold(0, |cells, gaps| cells | gaps);
         }
-        for by in if threats.any() { vec![threats.first()] } else { fight.candidates(options) } {
+        let replies = if threats.any() { vec![threats.first()] } else { fight.candidates(options) };
+        const GLANCES: usize = 20;
+        // A reply that needs no search is worth finding before one that may need a long one.
+        let settles =
+            |by: &&u32| is_blocked(&mut fight.attacker.blocked(Cells::bit(**by), fight.moves), true);
+        if let Some(&by) = replies.iter().take(GLANCES).find(settles) {
+            return Ok(Defence::Holds(Some(by)));
+        }
+        for by in replies {
             let cell = Cells::bit(by);
             if options & cell == 0 {
                 continue;
@@ -219,6 +236,15 @@ impl Hunt<'_, '_> {
 }
 
 impl Fight {
+    /// A threat whose block is a stone in no other line. With no hurry and nothing to fear, it cannot be wrong.
+    fn free_threat(&self) -> Option<u32> {
+        let (cells, shared) =
+            self.attacker.0.iter().fold((0, 0), |(once, twice), gaps| (once | gaps, twice | once & gaps));
+        let is_at_leisure = self.defender.0.is_empty() && 2 * self.moves >= cells.count();
+        let threat = self.attacker.pairs().map(|gaps| gaps & shared).find(|cell| cell.is_power_of_two());
+        threat.filter(|_| is_at_leisure).map(Word::first)
+    }
+
     /// The cells of `among` that no other outdoes, most valuable first. Cells in no line are outdone by any.
     fn candidates(&self, among: Cells) -> Vec<u32> {
         let survey = Survey::new([&self.attacker, &self.defender]);

@@ -7,7 +7,6 @@ mod wide;
 mod x86;
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
-use std::sync::LazyLock;
 
 #[cfg(feature = "training")]
 pub(super) use portable::Portable;
@@ -15,6 +14,7 @@ pub(super) use wide::Pair;
 
 use crate::board::{NativeWord, Word};
 use crate::search::memory::CacheLine;
+use crate::simd::Simd;
 
 pub(super) const LANES: usize = 8;
 
@@ -93,43 +93,12 @@ pub(super) trait Job {
     fn run<V: Vector>(self) -> Self::Output;
 }
 
-/// A kind of vector. Asking for one that the processor lacks gets the next best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::search) enum Simd {
-    Portable,
-    Avx2,
-    Avx512,
-}
-
-impl Simd {
-    pub const ALL: [Self; 3] = [Self::Portable, Self::Avx2, Self::Avx512];
-
-    /// The widest, unless the environment variable `INAROW_SIMD` names another.
-    pub fn chosen() -> Self {
-        static CHOSEN: LazyLock<Simd> = LazyLock::new(|| {
-            let wanted = std::env::var("INAROW_SIMD").unwrap_or_default();
-            let named = Simd::ALL.into_iter().find(|simd| format!("{simd:?}").eq_ignore_ascii_case(&wanted));
-            if named.is_none() && !wanted.is_empty() {
-                log::warn!("INAROW_SIMD is {wanted:?}; expected avx512, avx2 or portable");
-            }
-            let chosen = named.unwrap_or(Simd::Avx512).min(Simd::widest());
-            log::info!("the solver uses {chosen:?}");
-            chosen
-        });
-        *CHOSEN
-    }
-
-    fn widest() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        return x86::widest();
-        #[cfg(not(target_arch = "x86_64"))]
-        Self::Portable
-    }
-
-    pub(super) fn run<J: Job>(self, job: J) -> J::Output {
-        #[cfg(target_arch = "x86_64")]
-        return x86::run(self, job);
-        #[cfg(not(target_arch = "x86_64"))]
+pub(super) fn run<J: Job>(simd: Simd, job: J) -> J::Output {
+    #[cfg(target_arch = "x86_64")]
+    return x86::run(simd, job);
+    #[cfg(not(target_arch = "x86_64"))]
+    {
+        let _ = simd.width();
         job.run::<portable::Portable>()
     }
 }

@@ -1,7 +1,7 @@
 //! Lanes in AVX2 and AVX-512 registers.
 //!
-//! The two types are private to this file and reach other code only through [`run`], after it has checked the
-//! processor. So whenever one of their methods runs, its instructions exist.
+//! The two types are private to this file and reach other code only through [`run`], whose [`Simd`] vouches for
+//! the processor. So whenever one of their methods runs, its instructions exist.
 #![allow(unsafe_code)]
 
 use std::arch::asm;
@@ -9,28 +9,15 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::portable::Portable;
-use super::{Halves, Job, LANES, Lanes, Mask, Simd, Vector, bit_operators};
+use super::{Halves, Job, LANES, Lanes, Mask, Vector, bit_operators};
 use crate::search::memory::CacheLine;
+use crate::simd::{Simd, Width};
 
-pub(super) fn widest() -> Simd {
-    use std::arch::is_x86_feature_detected as has;
-    match () {
-        () if !(has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt")) => {
-            Simd::Portable
-        }
-        // The first AVX-512 processors cannot count bits in lanes.
-        () if !(has!("avx512f") && has!("avx512dq") && has!("avx512vl") && has!("avx512vpopcntdq")) => {
-            Simd::Avx2
-        }
-        () => Simd::Avx512,
-    }
-}
-
-pub(super) fn run<J: Job>(wanted: Simd, job: J) -> J::Output {
-    match wanted.min(widest()) {
-        Simd::Portable => job.run::<Portable>(),
-        Simd::Avx2 => job.run::<Avx2>(),
-        Simd::Avx512 => job.run::<Avx512>(),
+pub(super) fn run<J: Job>(simd: Simd, job: J) -> J::Output {
+    match simd.width() {
+        Width::Portable => job.run::<Portable>(),
+        Width::Avx2 => job.run::<Avx2>(),
+        Width::Avx512 => job.run::<Avx512>(),
     }
 }
 
