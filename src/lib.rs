@@ -31,7 +31,7 @@ mod protocol;
 mod search;
 mod simd;
 mod text;
-#[cfg(feature = "training")]
+#[cfg(any(test, feature = "training"))]
 mod training;
 mod ui;
 

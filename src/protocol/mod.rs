@@ -13,7 +13,7 @@ use std::fmt::{Display, Write};
 use std::time::Instant;
 
 pub(crate) use gomocup::Gomocup;
-pub(crate) use uci::Uci;
+pub(crate) use uci::{Uci, variant_name};
 
 use crate::engine::Watch;
 use crate::search::{Effort, Event};

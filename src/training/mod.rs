@@ -3,6 +3,8 @@
 mod record;
 mod samples;
 mod self_play;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use samples::{write_gravity_samples, write_network_samples, write_pattern_samples};
 pub(crate) use self_play::{SelfPlay, play_games};

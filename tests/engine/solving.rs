@@ -1,6 +1,9 @@
 //! Exact values, against published results.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
+
+use inarow::{Engine, Limits, Outcome, Player, Position};
 
 use crate::pipe::{answer, best_moves, run};
 
@@ -16,6 +19,7 @@ fn small_games_have_their_published_results() {
         ("tictactoe 11x11 k 4", "mate 6", 11),
         ("tictactoe 7x4 k 4", "cp 0", 28),
         ("tictactoe 6x6 k 5", "cp 0", 36),
+        ("tictactoe 7x6 k 5", "cp 0", 42),
         ("connect4 4x4", "cp 0", 16),
         ("connect4 5x6", "cp 0", 30),
         ("connect4 6x4", "mate -12", 24),
@@ -67,4 +71,49 @@ fn a_seed_picks_among_the_best_moves_and_repeats() {
             "{setup}"
         );
     }
+}
+
+/// Lets the engine move for X, and returns the position reached and the moves that it said the win takes.
+fn attack(engine: &mut Engine, position: &Position) -> (Position, i32) {
+    engine.set_position(position.clone());
+    // It stops once its score is exact, which is long before this.
+    let report = engine.search(Limits::movetime(Duration::from_secs(600)));
+    let moves = report.lines[0].score.mate().filter(|&moves| moves > 0);
+    (
+        position.play(report.best_move().unwrap()).unwrap(),
+        moves.unwrap_or_else(|| panic!("no win in\n{position}")),
+    )
+}
+
+#[test]
+fn the_first_player_beats_every_defence_on_6x5() {
+    let game = "tictactoe 6x5 k 4".parse().unwrap();
+    let (mut engine, mut open, mut seen) =
+        (Engine::new(game), vec![(Position::new(game), 6)], BTreeSet::new());
+    while let Some((position, most)) = open.pop() {
+        let (next, moves) = attack(&mut engine, &position);
+        assert!(moves <= most, "\n{position}");
+        if moves == 1 {
+            assert_eq!(next.outcome(), Some(Outcome::Win(Player::X)));
+        }
+        let replies = next.legal_moves().into_iter().map(|reply| next.play(reply).unwrap());
+        open.extend(replies.filter(|reached| seen.insert(reached.fen())).map(|reached| (reached, moves - 1)));
+    }
+    assert!(seen.len() > 1000, "{}", seen.len());
+}
+
+#[test]
+fn the_first_player_beats_the_longest_defence_on_11x11() {
+    let game = "tictactoe 11x11 k 4".parse().unwrap();
+    let (mut engine, mut position) = (Engine::new(game), Position::new(game));
+    for most in (1..=6).rev() {
+        let moves;
+        (position, moves) = attack(&mut engine, &position);
+        assert_eq!(moves, most);
+        engine.set_position(position.clone());
+        if let Some(reply) = engine.search(Limits::solve()).best_move() {
+            position.push(reply).unwrap();
+        }
+    }
+    assert_eq!(position.outcome(), Some(Outcome::Win(Player::X)));
 }

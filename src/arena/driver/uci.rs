@@ -10,6 +10,7 @@ use super::spec::{EngineSpec, Protocol, Spelling};
 use crate::arena::limit::Limit;
 use crate::arena::setup::start_of;
 use crate::game::{Game, Player, Position};
+use crate::protocol::variant_name;
 
 const VARIANT: &str = "UCI_Variant";
 
@@ -105,14 +106,7 @@ impl Uci {
     }
 
     fn variant(&mut self, game: Game) -> Result<String, Failure> {
-        let named = match game.to_string().as_str() {
-            "connect4" => Some("cfour"),
-            "tictactoe" => Some("tictactoe"),
-            "gomoku" => Some("gomokufreestyle"),
-            "gomoku rule exact" => Some("gomoku"),
-            _ => None,
-        };
-        let Some(variant) = self.chosen_variant.clone().or(named.map(String::from)) else {
+        let Some(variant) = self.chosen_variant.clone().or(variant_name(game).map(String::from)) else {
             return Err(Failure::refused(format!(
                 "UCI has no name for {game}; give the engine's {VARIANT} as an option"
             )));

@@ -2,7 +2,7 @@
 
 mod evaluation;
 mod layout;
-#[cfg(feature = "training")]
+#[cfg(any(test, feature = "training"))]
 mod sample;
 mod weights;
 mod word;

@@ -5,11 +5,12 @@ mod crossing;
 mod lines;
 mod network;
 mod plan;
-#[cfg(feature = "training")]
+#[cfg(any(test, feature = "training"))]
 mod sample;
 mod shape;
 mod spots;
 mod tactics;
+mod totals;
 mod weights;
 
 use std::cell::RefCell;
@@ -20,6 +21,7 @@ use lines::Lines;
 use network::{Network, Tracker};
 use plan::Plan;
 use spots::{SpotSet, coordinates, spot_of};
+use totals::Totals;
 
 use super::{
     Board, Choice, Choices, ESTIMATE_LIMIT, Omitted, SPOTS, Spot, Spots, Verdict, position_key, stone_key,
@@ -41,42 +43,6 @@ pub(crate) struct Grid {
     earlier: Vec<Totals>,
     /// The cells that moves have changed, as they were before.
     changes: Vec<(Spot, BothShapes)>,
-}
-
-/// Sums over the empty cells, by side where there are two. With a network, moves leave `worth` and the ranks
-/// below a four stale.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Totals {
-    key: u64,
-    change_count: usize,
-    empty_count: u32,
-    suspects: u32,
-    /// By side, and then as [`Crossing::worth`].
-    worth: [[i32; 2]; 2],
-    ranks: [[u16; Rank::COUNT]; 2],
-    /// The cells that make a four or better.
-    fours: [SpotSet; 2],
-    empty: SpotSet,
-    /// Near a stone, and perhaps not empty.
-    candidates: SpotSet,
-}
-
-impl Totals {
-    #[inline(always)]
-    fn replace(&mut self, side: usize, spot: Spot, old: Crossing, new: Crossing) {
-        for role in 0..2 {
-            self.worth[side][role] += i32::from(new.worth[role]) - i32::from(old.worth[role]);
-        }
-        if old.rank != new.rank {
-            let ranks = &mut self.ranks[side];
-            ranks[old.rank as usize] = ranks[old.rank as usize].wrapping_sub(1);
-            ranks[new.rank as usize] = ranks[new.rank as usize].wrapping_add(1);
-            if (old.rank >= Rank::Four) != (new.rank >= Rank::Four) {
-                self.fours[side].toggle(spot);
-            }
-        }
-        self.suspects = self.suspects + u32::from(new.suspect) - u32::from(old.suspect);
-    }
 }
 
 impl Grid {

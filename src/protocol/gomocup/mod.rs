@@ -16,7 +16,7 @@ use crate::game::{Cell, Game, Outcome, Position, Rule};
 use crate::search::{Event, Limits, Report, Searcher, Value, prepare};
 use crate::text::TextLine;
 
-/// Black, White, Black near a corner, which Rapfi rates as even on 15x15. It fits a board of 5x5.
+/// Black, White, Black near a corner, which our search rates as about even on 15x15. It fits a board of 5x5.
 const SWAP2_OPENING: [Point; 3] = [Point { x: 2, y: 3 }, Point { x: 4, y: 4 }, Point { x: 3, y: 2 }];
 
 /// A session as a Gomocup brain.

@@ -23,6 +23,11 @@ pub(super) fn variant(index: usize) -> Game {
         .expect("each variant is a game")
 }
 
+/// Cute Chess's name for `game`, if it has one.
+pub(crate) fn variant_name(game: Game) -> Option<&'static str> {
+    (0..VARIANTS.len()).find(|&index| variant(index) == game).map(|index| VARIANTS[index].0)
+}
+
 /// How moves are written. Both spellings are always read.
 #[derive(Clone, Copy)]
 pub(super) enum Spelling {

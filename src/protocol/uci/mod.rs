@@ -13,6 +13,8 @@ use cute_chess::Spelling;
 use go::Go;
 use reply::Reply;
 
+pub(crate) use cute_chess::variant_name;
+
 use super::{Dialect, Ending, Input, Replies, Running};
 use crate::engine::{Engine, PerftCounts, Task};
 use crate::game::{Cell, Game, Player, Position};

@@ -3,12 +3,14 @@
 mod alpha_beta;
 mod checks;
 mod history;
+mod root;
 mod selectivity;
 mod textbook;
 
 use std::cmp::Reverse;
 
 use alpha_beta::{AlphaBeta, Attempt, Window};
+use root::{RootMove, first_order, played_out};
 use selectivity::{Depth, Expectation, Lateness, Outlook, PLY};
 use textbook::Textbook;
 pub(super) use textbook::leaf_value;
@@ -18,22 +20,7 @@ use super::points::{self, INFINITE, LIKELY_WON, Points, WON};
 use super::table::Table;
 use super::task::Task;
 use super::{Algorithm, Line, Score, Value};
-use crate::board::{Board, Choices, ESTIMATE_LIMIT, Omitted, Spot, Verdict};
-
-#[derive(Clone)]
-struct RootMove {
-    /// Starts with the move. Complete only for the best `multi_pv` moves.
-    line: Vec<Spot>,
-    points: Points,
-    /// Whether the board thinks it worth a look while another move holds.
-    is_candidate: bool,
-    /// How far its promise is below the best one.
-    lag: i32,
-    /// The most that it can score: [`INFINITE`] unless it is proven to lose.
-    ceiling: Points,
-    /// The seed's choice among equal scores is the move with the most luck.
-    luck: usize,
-}
+use crate::board::{Board, ESTIMATE_LIMIT, Spot};
 
 /// The state of one thread's deepening, which can pause and go on.
 #[derive(Clone)]
@@ -259,59 +246,4 @@ impl<'a, B: Board> Deepening<'a, B> {
             value => Score { value, exact: false },
         }
     }
-}
-
-/// `spots` in the order that the board likes, so that even the first is a sound move with no search at all.
-fn first_order<B: Board>(board: &B, spots: Vec<Spot>) -> Vec<RootMove> {
-    let mut choices = Choices::new();
-    let verdict = board.verdict();
-    let omitted = if verdict.is_none() { Some(board.choices(&mut choices)) } else { None };
-    let promise = |spot| match verdict {
-        Some(Verdict::Win { by, .. }) if by == spot || board.wins(spot) => Some(0),
-        _ => choices.iter().find(|choice| choice.spot == spot).map(|choice| choice.promise),
-    };
-    let mut rated: Vec<(Option<i16>, Spot)> = spots.into_iter().map(|spot| (promise(spot), spot)).collect();
-    let off_centre = |spot| {
-        let (game, cell) = (board.game(), board.cell(spot));
-        (2 * cell.column() + 1).abs_diff(game.width()).pow(2)
-            + (2 * cell.row() + 1).abs_diff(game.height()).pow(2)
-    };
-    rated.sort_by_key(|&(promise, spot)| (Reverse(promise), off_centre(spot)));
-    let best_promise = rated.first().and_then(|&(promise, _)| promise);
-    let estimate = board.evaluate();
-    let root_move = |(promise, spot): (Option<i16>, Spot)| RootMove {
-        line: vec![spot],
-        points: estimate,
-        lag: best_promise.zip(promise).map_or(0, |(best, own)| i32::from(best) - i32::from(own)),
-        is_candidate: promise.is_some() || omitted != Some(Omitted::Unproven),
-        ceiling: match (promise, omitted) {
-            (None, Some(Omitted::Lose { plies })) => -points::win_at(plies),
-            _ => INFINITE,
-        },
-        luck: 0,
-    };
-    rated.into_iter().map(root_move).collect()
-}
-
-/// `line` with the last moves of a forced end added; the search stops where the board can see them.
-fn played_out<B: Board>(mut board: B, mut line: Vec<Spot>, value: Value) -> Vec<Spot> {
-    let plies = match value {
-        Value::Win(plies) | Value::Loss(plies) => plies,
-        Value::Draw => board.empty_count(),
-        Value::Estimate(_) => 0,
-    };
-    for ply in 0..plies as usize {
-        if ply == line.len() {
-            let next = match board.verdict() {
-                Some(Verdict::Win { by, .. }) => Some(by),
-                _ => first_order(&board, board.legal_moves().to_vec()).first().map(|root| root.line[0]),
-            };
-            line.extend(next);
-        }
-        match line.get(ply) {
-            Some(&spot) if !board.wins(spot) => board.play(spot),
-            _ => break,
-        }
-    }
-    line
 }

@@ -8,31 +8,36 @@ use crate::search::points::Points;
 pub(super) type Depth = i32;
 pub(super) const PLY: Depth = 16;
 
-const FUTILITY_PER_PLY: i32 = 72;
-const FUTILITY_IF_IMPROVING: i32 = 17;
-const RAZOR_DEPTH: i32 = 22;
-const RAZOR_BASE: i32 = 22;
-const RAZOR_PER_PLY: i32 = 116;
-const CHECKS_MARGIN: i32 = 814;
+const FUTILITY_PER_PLY: Points = 72;
+const FUTILITY_IF_IMPROVING: Points = 17;
+const RAZOR_BASE: Points = 22;
+const RAZOR_PER_PLY: Points = 116;
+const CHECKS_MARGIN: Points = 814;
+const SINGULAR_MARGIN_PER_PLY: Points = 4;
+const ASPIRATION: Points = 31;
+
+const RAZOR_DEPTH: Depth = 22;
+const REDUCTION_BY_LATENESS: Depth = 10;
+const REDUCTION_PER_E_FOLD: Depth = 4;
+const REDUCTION_AT_CUT_NODES: Depth = 29;
+const REDUCTION_IF_WORSENING: Depth = 3;
+const REDUCTION_SPARED_IN_PV: Depth = 16;
+const UNHINTED_DEPTH: Depth = 64;
+const UNHINTED_REDUCTION: Depth = 21;
+const CHECK_REPLY_COST: Depth = 3;
+const THREAT_REPLY_COST: Depth = 11;
+const SINGULAR_DEPTH: Depth = 158;
+const SINGULAR_EXTENSION: Depth = 16;
+
+// In sixteenths of a move.
 const MOVES_BASE: i32 = 40;
 const MOVES_PER_PLY: i32 = 31;
-const LAG_BASE: i32 = 84;
-const LAG_PER_PLY: i32 = 13;
+// In whole moves.
 const LAST_HOPES_BASE: i32 = 8;
 const LAST_HOPES_PER_PLY: i32 = 2;
-const REDUCTION_BY_LATENESS: i32 = 10;
-const REDUCTION_PER_E_FOLD: i32 = 4;
-const REDUCTION_AT_CUT_NODES: i32 = 29;
-const REDUCTION_IF_WORSENING: i32 = 3;
-const REDUCTION_SPARED_IN_PV: i32 = 16;
-const UNHINTED_DEPTH: i32 = 64;
-const UNHINTED_REDUCTION: i32 = 21;
-const CHECK_REPLY_COST: i32 = 3;
-const THREAT_REPLY_COST: i32 = 11;
-const SINGULAR_DEPTH: i32 = 158;
-const SINGULAR_MARGIN_PER_PLY: i32 = 4;
-const SINGULAR_EXTENSION: i32 = 16;
-const ASPIRATION: i32 = 31;
+// In units of promise.
+const LAG_BASE: i32 = 84;
+const LAG_PER_PLY: i32 = 13;
 
 /// Where in the tree a node is expected to stand.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -18,7 +18,7 @@ use std::sync::LazyLock;
 #[cfg(target_arch = "x86_64")]
 use avx2::run;
 use head::Head;
-#[cfg(feature = "training")]
+#[cfg(any(test, feature = "training"))]
 pub(super) use rows::row_of;
 pub(super) use rows::{REACH, Stretch};
 pub(super) use tracker::Tracker;
