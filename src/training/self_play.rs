@@ -12,7 +12,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::record::{Record, Step, WON};
-use crate::board::{Board, Choices, with_board};
+use crate::board::{Choices, with_board};
 use crate::game::{Game, Move, Position};
 use crate::search::{Limits, Searcher, Settings, Signals, Value};
 
