@@ -38,6 +38,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    #[command(alias = "analyze")]
     Analyse(analyse::Args),
     Suite(suite::Args),
     Match(matches::Args),

@@ -54,28 +54,37 @@ pub(crate) fn first_word(text: &str) -> Result<&str, String> {
     Ok(words(text).next().unwrap_or_default())
 }
 
+/// The first field alone, if it is several words and clearly ends there: at a quote, or before a label.
+pub(super) fn without_labels(text: &str) -> &str {
+    let mut fields = fields(text);
+    let (first, next) = (fields.next().unwrap_or_default(), fields.next().unwrap_or_default());
+    let is_quoted = text.starts_with('"') && first.ends_with('"');
+    if first.contains(' ') && (is_quoted || is_name(next.trim_matches('"'))) { first } else { text }
+}
+
+fn fields(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter| letter == '\t' || DELIMITERS.contains(&letter)).map(str::trim)
+}
+
 /// Whether the line names columns: the first as positions are called, and none as a move is spelt.
 pub(super) fn is_header(text: &str) -> bool {
-    const NAMES: [&str; 12] = [
-        "position",
-        "positions",
-        "moves",
-        "sequence",
-        "input",
-        "board",
-        "fen",
-        "pos",
-        "pons",
-        "digits",
-        "game",
-        "sep=",
-    ];
-    let is_name = |word: &str| {
-        word.chars().take(2).filter(|letter| letter.is_alphabetic()).count() == 2
-            && !word.eq_ignore_ascii_case("startpos")
-    };
     let mut words = words(text);
-    text.starts_with(char::is_alphabetic)
-        && words.next().is_some_and(|first| NAMES.iter().any(|name| name.eq_ignore_ascii_case(first)))
-        && words.all(is_name)
+    text.starts_with(char::is_alphabetic) && words.next().is_some_and(names_positions) && words.all(is_name)
+}
+
+/// In a header that has the positions after other columns: the number of theirs, from 1.
+pub(super) fn later_position_column(text: &str) -> Option<usize> {
+    let names = fields(text).map(|field| field.trim_matches('"'));
+    let index = names.take_while(|name| name.is_empty() || is_name(name)).position(names_positions)?;
+    (index > 0).then_some(index + 1)
+}
+
+fn names_positions(word: &str) -> bool {
+    const NAMES: &str = "position positions moves sequence input board fen pos pons digits game sep=";
+    NAMES.split(' ').any(|name| name.eq_ignore_ascii_case(word))
+}
+
+fn is_name(word: &str) -> bool {
+    word.chars().take(2).filter(|letter| letter.is_alphabetic()).count() == 2
+        && !word.eq_ignore_ascii_case("startpos")
 }

@@ -52,6 +52,18 @@ impl Notation {
             || self == Self::Uciml && boards::is_uciml_header(text)
     }
 
+    /// Refuses a header after which an index or an id would be read as a position, and nobody would notice.
+    pub fn check_header(self, line: &str) -> Result<(), String> {
+        match fields::later_position_column(line) {
+            Some(column) if !matches!(self, Self::Kaggle | Self::Uciml) && !line.starts_with('#') => {
+                Err(format!(
+                    "the header has the positions in column {column}; expected them first, as from 'cut -d, -f{column}-'"
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn read(self, game: Game, line: &str) -> Entry {
         let text = fields::unwrapped(line);
         if self.is_digits() && fields::has_thousands_separator(line) {
@@ -92,7 +104,7 @@ impl Notation {
             Self::Uciml => return boards::uciml(game, text),
             Self::Pons => play_digits(start, fields::first_word(text)?, 1),
             Self::Digits => play_digits(start, fields::first_word(text)?, 0),
-            Self::Moves => play_words(start, move_words(text)?),
+            Self::Moves => play_words(start, move_words(fields::without_labels(text))?),
             Self::Pos => play_words(start, pos_words(text)?),
         };
         played.map_err(|error| error.to_string())
@@ -172,6 +184,7 @@ mod tests {
         for (notation, lines) in [
             (Moves, &["1 1 2", "b B2 P@c1", "1,1,2,,", "[1, 1, 2]", "\"1 1 2\";;", "1\t1\t2 # note"][..]),
             (Moves, &["position startpos moves 1 1 2", r#"{"position": "1 1 2"}"#]),
+            (Moves, &["1 1 2,win", "\"1 1 2\",3", "1 1 2\tdraw\t7", "\"1 1 2\";\"loss\""]),
             (Pons, &["223", " 223 -4 more", "223,18", "\"223\",\"18\"", "223\t1", "223;1", "'223"]),
             (Digits, &["112", "112 0"]),
             (Pos, &["b1b2c1", "B1B2C1", "b1 b2 c1", "b1b2c1 d1 13", "b1b2c1,win"]),
@@ -226,6 +239,16 @@ mod tests {
         ] {
             let message = read(notation, SMALL, line).unwrap_err();
             assert!(message.contains(cause), "{line}: {message}");
+        }
+    }
+
+    #[test]
+    fn positions_in_a_later_column_are_refused_by_their_header() {
+        for line in [",position", "id;Moves;score", "\"line\",\"input\"", "Unnamed: 0\tfen"] {
+            assert!(Pons.check_header(line).unwrap_err().contains("column 2"), "{line}");
+        }
+        for line in ["position,id", "4455,position", "# id,position", "id,score", "4455"] {
+            assert_eq!(Pons.check_header(line), Ok(()), "{line}");
         }
     }
 

@@ -82,8 +82,11 @@ impl Stream {
         let mut batch = Vec::new();
         let reading = loop {
             match lines.next() {
-                Some(Ok(line)) if self.skips(&line) => {}
-                Some(Ok(line)) => batch.push(line),
+                Some(Ok(line)) => match self.format.notation.check_header(&line.text) {
+                    Err(cause) => break Err(io::Error::other(format!("line {}: {cause}", line.number))),
+                    Ok(()) if self.skips(&line) => {}
+                    Ok(()) => batch.push(line),
+                },
                 Some(Err(error)) => break Err(error),
                 None => break Ok(()),
             }
@@ -96,6 +99,8 @@ impl Stream {
                 self.for_writer.notify_one();
             }
         };
+        self.queue().add(&mut batch);
+        self.for_judges.notify_all();
         self.queue().reading = Some(reading);
         self.for_writer.notify_one();
     }

@@ -10,6 +10,7 @@ use rand::RngExt;
 
 use super::task::dice;
 use super::{Event, Limits, Line, Report, Settings, Value};
+use crate::board::is_large;
 use crate::game::{Move, Position};
 
 /// A search of the same position under the same signals and clock, whatever the level in its settings.
@@ -69,7 +70,11 @@ pub(super) fn search(
     if obvious.iter().any(|played| limits.search_moves.contains(played)) {
         obvious.retain(|played| limits.search_moves.contains(played));
     }
+    let game = position.game();
+    let opens = position.stone_count() == 0 && !game.has_gravity() && is_large(game);
     let (search_moves, multi_pv) = match skill.candidates {
+        // Anybody opens in the centre, and so does a search for one line.
+        _ if opens => (limits.search_moves.clone(), 1),
         Candidates::Obvious(count) => (obvious.iter().copied().take(count).collect(), count),
         Candidates::Best(count) => (limits.search_moves.clone(), count),
     };
