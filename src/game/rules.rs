@@ -194,6 +194,11 @@ impl Game {
     pub(crate) const fn index(self, cell: Cell) -> usize {
         cell.row() * self.width() + cell.column()
     }
+
+    /// How far `cell` is from the middle of the board, across and up, in half cells.
+    pub(crate) fn off_centre(self, cell: Cell) -> [usize; 2] {
+        [(2 * cell.column() + 1).abs_diff(self.width()), (2 * cell.row() + 1).abs_diff(self.height())]
+    }
 }
 
 impl Default for Game {

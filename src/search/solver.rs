@@ -104,7 +104,7 @@ fn solve(
 /// Lower for a move nearer the centre, then further left, then lower down.
 fn preference(game: Game, played: Move) -> (usize, usize, usize) {
     let (column, row) = (played.cell().column(), played.cell().row());
-    let across = (2 * column + 1).abs_diff(game.width());
-    let up = if game.has_gravity() { 0 } else { (2 * row + 1).abs_diff(game.height()) };
+    let [across, up] = game.off_centre(played.cell());
+    let up = if game.has_gravity() { 0 } else { up };
     (across * across + up * up, column, row)
 }

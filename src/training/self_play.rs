@@ -128,16 +128,14 @@ impl Player<'_> {
     fn level_opening(&mut self) -> Vec<Move> {
         // A game with no level position must not be searched for ever.
         const TRIES: usize = 200;
-        for tried in 0.. {
+        for _ in 0..TRIES {
             let (position, moves) = self.random_opening();
             let looks_level = with_board!(&position, |board| board.evaluate()).abs() < 2 * LEVEL;
-            if tried >= TRIES
-                || looks_level && score(self.search(&position, self.plan.nodes / 3).0).abs() < LEVEL
-            {
+            if looks_level && score(self.search(&position, self.plan.nodes / 3).0).abs() < LEVEL {
                 return moves;
             }
         }
-        unreachable!("the tries are counted")
+        self.random_opening().1
     }
 
     /// A few stones in a patch anywhere on the board. The first player wins from the centre, but not near an edge.

@@ -194,8 +194,8 @@ impl Board for Grid {
             (true, 5) => self.refresh::<false>(spot, 5),
             (_, reach) => self.refresh::<true>(spot, reach),
         }
+        self.now.key = self.key_after(spot);
         let Self { plan, side, now, changes, .. } = self;
-        now.key ^= stone_key(*side, spot);
         now.change_count = changes.len();
         now.empty_count -= 1;
         now.empty.toggle(spot);

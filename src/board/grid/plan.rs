@@ -43,10 +43,7 @@ impl Plan {
                 square.chain(lines).filter_map(|(direction, distance)| game.step(cell, direction, distance));
             surroundings[usize::from(spot_of(cell))] = around.map(spot_of).collect();
         }
-        let is_central = |cell: &Cell| {
-            (2 * cell.column() + 1).abs_diff(game.width()) <= 1
-                && (2 * cell.row() + 1).abs_diff(game.height()) <= 1
-        };
+        let is_central = |&cell: &Cell| game.off_centre(cell).into_iter().all(|far| far <= 1);
         Self {
             game,
             shapes: Arc::new(ShapeTable::new(game)),

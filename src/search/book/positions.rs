@@ -27,7 +27,7 @@ pub(super) fn by_ply(kernel: &Kernel, game: Game, plies: usize) -> Result<Vec<Ve
         for &Stones(mover, occupied) in &levels[ply] {
             let mut moves: Vec<u32> =
                 (layout.playable(occupied) & !layout.completions(mover)).indices().collect();
-            moves.sort_by_key(|&index| (2 * layout.cell(index).column() + 1).abs_diff(game.width()));
+            moves.sort_by_key(|&index| game.off_centre(layout.cell(index))[0]);
             let children =
                 moves.into_iter().map(|index| Stones(mover ^ occupied, occupied | u128::bit(index)));
             next.extend(

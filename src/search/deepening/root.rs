@@ -31,11 +31,8 @@ pub(super) fn first_order<B: Board>(board: &B, spots: Vec<Spot>) -> Vec<RootMove
         _ => choices.iter().find(|choice| choice.spot == spot).map(|choice| choice.promise),
     };
     let mut rated: Vec<(Option<i16>, Spot)> = spots.into_iter().map(|spot| (promise(spot), spot)).collect();
-    let off_centre = |spot| {
-        let (game, cell) = (board.game(), board.cell(spot));
-        (2 * cell.column() + 1).abs_diff(game.width()).pow(2)
-            + (2 * cell.row() + 1).abs_diff(game.height()).pow(2)
-    };
+    let off_centre =
+        |spot| board.game().off_centre(board.cell(spot)).iter().map(|far| far * far).sum::<usize>();
     rated.sort_by_key(|&(promise, spot)| (Reverse(promise), off_centre(spot)));
     let best_promise = rated.first().and_then(|&(promise, _)| promise);
     let estimate = board.evaluate();
