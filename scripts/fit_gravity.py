@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fit the estimate and the move order of gravity boards, and print src/board/gravity/weights.rs.
+"""Fit the estimate and the move order of gravity boards, and print src/eval/gravity/weights.rs.
 
 Reads the output of `inarow training gravity`. Needs NumPy and SciPy; see docs/training.md.
 """
@@ -35,21 +35,18 @@ def main() -> None:
         parser.error(
             "the games must cover boards of odd and even height, each with k = 4 and with a longer k"
         )
-    estimates, promises = [], []
+    estimates, policies = [], []
     for targets, positions, all_choices in (zip(*samples, strict=True) for samples in by_kind):
         estimates.append(fit_estimate(np.array(positions, float), np.array(targets), 1e-4, []))
         judged = [choices for choices in all_choices if choices[:, 0].any()]
         moves = np.concatenate(judged).astype(float)
-        promises.append(fit_order(moves[:, 1:].copy(), moves[:, 0], list(map(len, judged)), []))
+        policies.append(fit_order(moves[:, 1:].copy(), moves[:, 0], list(map(len, judged)), []))
 
     print(
         "//! The gravity board's weights, by kind and then by feature. Written by scripts/fit_gravity.py.\n"
     )
-    print("use super::evaluation::{KINDS, MOVE_FEATURES, POSITION_FEATURES};\n")
-    for declaration, weights in [
-        ("ESTIMATE: [[i16; POSITION_FEATURES]; KINDS]", estimates),
-        ("PROMISE: [[i16; MOVE_FEATURES]; KINDS]", promises),
-    ]:
+    for name, weights in [("EVAL", estimates), ("POLICY", policies)]:
+        declaration = f"{name}: [[i16; {len(weights[0])}]; {len(weights)}]"
         print(f"pub(super) static {declaration} = {rust_array(WEIGHT_UNITS * np.array(weights))};")
 
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fit the Connect Four solver's move ordering and print src/search/kernel/weights.rs.
+"""Fit the Connect Four solver's move ordering and print src/solve/connect4/weights.rs.
 
 Reads the output of `inarow training ordering`. Needs NumPy and SciPy; see docs/training.md.
 """
@@ -58,7 +58,7 @@ def main() -> None:
     samples = numbers.reshape(-1, 1 + LANES * (1 + args.features))
     print("//! The move ordering's weights by class and feature. Written by scripts/fit_ordering.py.\n")
     print("#[rustfmt::skip]")
-    print(f"pub(super) static WEIGHTS: [[i32; super::ordering::FEATURES]; {CLASSES}] = [")
+    print(f"pub(super) static WEIGHTS: [[i32; {args.features}]; {CLASSES}] = [")
     for number in range(CLASSES):
         rows = samples[samples[:, 0] == number, 1:].reshape(-1, LANES, 1 + args.features).astype(float)
         weights, regret = fit(rows[:, :, 0], np.ascontiguousarray(rows[:, :, 1:]))

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Fit the estimate and the move order of free-placement boards, and print src/board/grid/weights.rs.
+"""Fit the estimate and the move order of free-placement boards, and print src/eval/patterns/weights.rs.
 
 Reads the output of `inarow training patterns`. Needs NumPy and SciPy; see docs/training.md.
 """
@@ -13,10 +13,10 @@ from scipy.sparse import csr_array
 from fitting import TARGET_UNITS, fit_estimate, fit_order, rust_array
 
 FEATURES = 113
-RANKS = 8
+CLASSES = 8
 # Pairs of shapes up to an open one, and the quiet rank, fill any empty area. With no weight on them, the size
 # of the board does not matter.
-BACKGROUND = [side + feature for side in (0, FEATURES) for feature in (*range(10), FEATURES - RANKS)]
+BACKGROUND = [side + feature for side in (0, FEATURES) for feature in (*range(10), FEATURES - CLASSES)]
 CELL_UNITS = 16
 
 
@@ -46,20 +46,19 @@ def main() -> None:
     order = fit_order(features, 1.0 * (moves[:, 0] == 2), list(map(len, choices)), BACKGROUND)
     attack, defence = np.split(order, 2)
     # The samples have no five points, and no open four for the mover, as those need no search. In caro they do.
-    present[RANKS - 2 : RANKS] = 600, 2000
+    present[CLASSES - 2 : CLASSES] = 600, 2000
     attack[-2:] = 600, 1200
     defence[-1] = 900
 
     print("//! The grid's weights by feature. Written by scripts/fit_patterns.py.\n")
-    print("use super::crossing::{FEATURES, Rank};\n")
     for declaration, weights in [
-        ("static MOVER: [i16; FEATURES]", mover * CELL_UNITS),
-        ("static WAITER: [i16; FEATURES]", waiter * CELL_UNITS),
-        ("static ATTACK: [i16; FEATURES]", attack),
-        ("static DEFENCE: [i16; FEATURES]", defence),
-        ("const PRESENT: [i32; 2 * Rank::COUNT]", present),
+        ("static MOVER: [i16; {}]", mover * CELL_UNITS),
+        ("static WAITER: [i16; {}]", waiter * CELL_UNITS),
+        ("static ATTACK: [i16; {}]", attack),
+        ("static DEFENCE: [i16; {}]", defence),
+        ("const PRESENT: [i32; {}]", present),
     ]:
-        print(f"pub(super) {declaration} = {rust_array(weights)};")
+        print(f"pub(super) {declaration.format(len(weights))} = {rust_array(weights)};")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 CP_PER_LOGIT = 200
-PROMISE_PER_LOGIT = 32
+POLICY_PER_LOGIT = 32
 # A sample's target is its expected result, in so many parts.
 TARGET_UNITS = 65534
 
@@ -56,7 +56,7 @@ def fit_order(features: Any, is_best: Floats, lengths: list[int], unused: list[i
         value = (np.log(totals).sum() - logits @ is_best) / len(starts)
         return float(value), (odds / totals.repeat(lengths) - is_best) @ features / len(starts)
 
-    return PROMISE_PER_LOGIT * descend(loss, is_best @ features / len(starts), 1e-4, unused)
+    return POLICY_PER_LOGIT * descend(loss, is_best @ features / len(starts), 1e-4, unused)
 
 
 def rust_array(weights: Any) -> str:

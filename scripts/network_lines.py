@@ -17,7 +17,7 @@ Line = tuple[int, ...]
 
 
 def code(line: Line) -> int:
-    """As in src/board/grid/network/rows.rs, with X as the owner."""
+    """As in src/eval/network/rows.rs, with X as the owner."""
     return sum((cell & 1) << place | (cell >> 1) << (len(line) + place) for place, cell in enumerate(line))
 
 

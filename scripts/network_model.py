@@ -1,4 +1,4 @@
-"""The network of src/board/grid/network, in a form that can be trained."""
+"""The network of src/eval/network, in a form that can be trained."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ from scipy.sparse import csc_array
 from torch import Tensor, nn
 from torch.nn import functional
 
-from fitting import CP_PER_LOGIT, PROMISE_PER_LOGIT
+from fitting import CP_PER_LOGIT, POLICY_PER_LOGIT
 from network_lines import trait_numbers
 from network_samples import CHANGED, FIRST_STATES, Batch
 
@@ -112,7 +112,7 @@ class Network(nn.Module):  # type: ignore[misc, unused-ignore]
         for side in range(2):
             weights, biases = (is_renju * both.chunk(2)[side] for both in self.first_by_colour.parameters())
             first = (self.first.weight + weights) * SUM_SCALE
-            policies = self.policies * PROMISE_PER_LOGIT / STEPS
+            policies = self.policies * POLICY_PER_LOGIT / STEPS
             if side == 1:
                 first, policies = swapped(first), swapped(policies)
             parts += [

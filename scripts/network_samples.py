@@ -1,4 +1,4 @@
-"""Reading the output of `inarow training network`. src/training/samples.rs gives its layout."""
+"""Reading the output of `inarow training network`. src/app/training/samples.rs gives its layout."""
 
 from dataclasses import dataclass
 from pathlib import Path

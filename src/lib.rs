@@ -1,8 +1,12 @@
 //! An engine and exact solver for games of k in a row: Connect Four and tic-tac-toe on any board, Gomoku and
 //! Renju.
 //!
-//! A [`Game`] names the rules, a [`Position`] is a checked board with its history, and an [`Engine`] searches it
-//! within some [`Limits`].
+//! A [`Game`] names the rules, and a [`Position`] is a checked board with its history, read and written in any
+//! [`Notation`]. A [`Solver`] finds exact values. A [`Session`] searches within some [`Limits`] on the caller's thread,
+//! and an [`Engine`] on a thread of its own.
+//!
+//! The default feature `cli` is the `inarow` program; a library's user turns it off. The feature `serde` makes the
+//! plain types serializable.
 //!
 //! ```
 //! use inarow::{Engine, Game, Limits, Position};
@@ -21,24 +25,37 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod arena;
+// Some of the core, such as the book builder, is reached only from the program.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
+mod app;
+mod bitboard;
 mod board;
-mod cli;
+mod common;
 mod engine;
+mod eval;
 mod game;
 mod notation;
+mod platform;
 mod protocol;
+mod review;
 mod search;
-mod simd;
-mod text;
-#[cfg(any(test, feature = "training"))]
-mod training;
-mod ui;
+mod solve;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::run_command_line;
-pub use engine::{Engine, Search};
+pub use app::run_command_line;
+pub use common::{Clock, Effort, Event, Limits, Line, Report, Score, Signals, Value};
+pub use engine::{Engine, Search, Session, Settings, evaluate};
 pub use game::{Cell, FenError, Game, GameError, Move, MoveError, Outcome, Player, Position, Rule};
+pub use notation::{Notation, NotationError};
 #[cfg(fuzzing)]
 pub use protocol::fuzzing;
-pub use search::{Algorithm, Clock, Effort, Event, Limits, Line, Report, Score, Settings, Signals, Value};
+pub use protocol::serve;
+pub use search::{Algorithm, perft};
+pub use solve::{Query, Solution, Solver, SolverOptions, Unsolved};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryManual;

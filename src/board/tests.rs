@@ -1,10 +1,17 @@
 //! The fast boards against the plain rules.
 
-use super::*;
-use crate::game::Outcome;
+use super::dispatch::with_board;
+use super::grid::Grid;
+use super::traits::{Board, Omitted, Verdict};
+use crate::bitboard::Square;
+use crate::eval::MoveList;
 use crate::game::testing::random_games;
+use crate::game::{Move, Outcome, Position};
 
-const GAMES: [&str; 18] = [
+const GAMES: [&str; 21] = [
+    "gomoku",
+    "renju",
+    "gomoku 20x20 rule exact",
     "connect4",
     "connect4 5x3 k 3",
     "connect4 9x7 k 5",
@@ -25,8 +32,8 @@ const GAMES: [&str; 18] = [
     "renju 9x9",
 ];
 
-fn moves<B: Board>(board: &B, spots: impl IntoIterator<Item = Spot>) -> Vec<Move> {
-    spots.into_iter().map(|spot| board.to_move(spot)).collect()
+fn to_moves<B: Board>(board: &B, squares: impl IntoIterator<Item = Square>) -> Vec<Move> {
+    squares.into_iter().map(|square| board.to_move(square)).collect()
 }
 
 /// Whether the side to move can force a line within `plies`, by the plain rules.
@@ -59,36 +66,44 @@ fn legal_and_winning_moves_agree_after_play_and_undo() {
 fn check_step<B: Board>(mut board: B, last: Move, position: &Position) {
     let summary = |board: &B| (board.key(), board.evaluate(), board.legal_moves(), board.verdict());
     let before = summary(&board);
-    board.play(board.spot(last.cell()));
+    board.play(board.square(last.cell()));
     assert_eq!(summary(&board), summary(&B::new(position)), "\n{position}");
-    assert_eq!(moves(&board, board.legal_moves()), position.legal_moves(), "\n{position}");
-    for spot in board.legal_moves() {
-        let outcome = position.play(board.to_move(spot)).unwrap().outcome();
-        assert_eq!(board.wins(spot), outcome == Some(Outcome::Win(position.to_move())), "\n{position}");
+    assert_eq!(to_moves(&board, board.legal_moves()), position.legal_moves(), "\n{position}");
+    for square in board.legal_moves() {
+        let outcome = position.play(board.to_move(square)).unwrap().outcome();
+        assert_eq!(board.wins(square), outcome == Some(Outcome::Win(position.to_move())), "\n{position}");
     }
-    board.undo(board.spot(last.cell()));
+    board.undo(board.square(last.cell()));
     assert_eq!(summary(&board), before, "\n{position}");
 }
 
 #[test]
 fn a_grid_kept_up_through_a_whole_game_agrees_with_a_fresh_one() {
     let summary = |grid: &Grid| {
-        let (mut choices, mut checks) = (Choices::new(), Choices::new());
-        let omitted = grid.verdict().is_none().then(|| grid.choices(&mut choices));
-        grid.checks(None, &mut checks);
-        format!("{:?}", (grid.verdict(), grid.evaluate(), grid.legal_moves(), omitted, choices, checks))
+        let (mut moves, mut fours) = (MoveList::new(), MoveList::new());
+        let omitted = grid.verdict().is_none().then(|| grid.generate(&mut moves));
+        grid.fours(None, &mut fours);
+        format!("{:?}", (grid.verdict(), grid.evaluate(), grid.legal_moves(), omitted, moves, fours))
     };
-    for (game, count) in
-        [("gomoku 9x9", 30), ("gomoku 10x9 rule exact", 30), ("renju 9x10", 100), ("gomoku 8x8 rule caro", 5)]
-    {
+    for (game, count) in [
+        ("gomoku", 4),
+        ("renju", 6),
+        ("gomoku 20x20", 1),
+        ("gomoku rule exact", 2),
+        ("gomoku rule caro", 1),
+        ("gomoku 9x9", 30),
+        ("gomoku 10x9 rule exact", 30),
+        ("renju 9x10", 100),
+        ("gomoku 8x8 rule caro", 5),
+    ] {
         for positions in random_games(game, count).chunk_by(|_, next| next.clone().undo().is_some()) {
             let mut grid = Grid::new(&positions[0]);
             for position in &positions[1..] {
-                let (spot, before) = (grid.spot(position.clone().undo().unwrap().cell()), summary(&grid));
-                grid.play(spot);
-                grid.undo(spot);
+                let (square, before) = (grid.square(position.clone().undo().unwrap().cell()), summary(&grid));
+                grid.play(square);
+                grid.undo(square);
                 assert_eq!(summary(&grid), before, "{game}\n{position}");
-                grid.play(spot);
+                grid.play(square);
                 assert_eq!(summary(&grid), summary(&Grid::new(position)), "{game}\n{position}");
             }
         }
@@ -98,9 +113,9 @@ fn a_grid_kept_up_through_a_whole_game_agrees_with_a_fresh_one() {
 #[test]
 fn forbidden_points_agree_on_crowded_renju_boards() {
     let mut forbidden = 0;
-    for position in random_games("renju 11x11", 40) {
+    for position in [random_games("renju 11x11", 40), random_games("renju", 6)].concat() {
         let board = Grid::new(&position);
-        assert_eq!(moves(&board, board.legal_moves()), position.legal_moves(), "\n{position}");
+        assert_eq!(to_moves(&board, board.legal_moves()), position.legal_moves(), "\n{position}");
         forbidden += position.forbidden_cells().len();
     }
     assert!(forbidden > 1000, "only {forbidden} forbidden points were met");
@@ -130,12 +145,12 @@ fn check_claims<B: Board>(board: &B, position: &Position) {
         Some(Verdict::Loss { plies }) => all_lose(position.legal_moves(), plies),
         Some(Verdict::Draw) => position.empty_count() == 1 && !wins_within(position, 1),
         None => {
-            let mut choices = Choices::new();
-            let omitted = board.choices(&mut choices);
+            let mut moves = MoveList::new();
+            let omitted = board.generate(&mut moves);
             if omitted == Omitted::Unproven {
-                board.other_choices(&mut choices);
+                board.generate_rest(&mut moves);
             }
-            let listed = moves(board, choices.iter().map(|choice| choice.spot));
+            let listed = to_moves(board, moves.iter().map(|scored| scored.square));
             let mut rest = position.legal_moves();
             rest.retain(|played| !listed.contains(played));
             !wins_within(position, 1)

@@ -2,7 +2,7 @@
 
 use crossbeam_channel::Receiver;
 
-use crate::search::{Event, Report, Signals};
+use crate::common::{Event, Report, Signals};
 
 /// What it takes to follow and steer a task. The events end when its answer is ready.
 #[derive(Clone, Debug)]

@@ -1,55 +1,51 @@
 //! The thread that owns the tables.
 
-use std::thread;
-
 use crossbeam_channel::{Sender, bounded, unbounded};
 
-use super::{Task, Watch};
-use crate::search::{Event, STACK_BYTES, Searcher, Signals};
+use super::session::Session;
+use super::task::{Task, Watch};
+use crate::common::{Event, Signals};
+use crate::platform::search_thread;
 
-type Job = Box<dyn FnOnce(&mut Searcher) + Send>;
+type Errand = Box<dyn FnOnce(&mut Session) + Send>;
 
-/// A thread with stack enough for the deepest search.
-pub(crate) fn search_thread() -> thread::Builder {
-    thread::Builder::new().name("search".into()).stack_size(STACK_BYTES)
-}
-
-/// Runs jobs one after another. Its thread ends once it is dropped and the last job is done.
+/// Runs errands one after another. Its thread ends once it is dropped and the last errand is done.
 #[derive(Debug)]
 pub(super) struct Worker {
-    jobs: Sender<Job>,
+    errands: Sender<Errand>,
     latest: Signals,
 }
 
 impl Worker {
     pub fn spawn() -> Self {
-        let (jobs, inbox) = unbounded::<Job>();
+        let (errands, inbox) = unbounded::<Errand>();
         let work = move || {
-            let mut searcher = Searcher::default();
-            inbox.into_iter().for_each(|job| job(&mut searcher));
+            let mut session = Session::default();
+            inbox.into_iter().for_each(|errand| errand(&mut session));
         };
         search_thread().spawn(work).expect("cannot start the search thread");
-        Self { jobs, latest: Signals::default() }
+        Self { errands, latest: Signals::default() }
     }
 
-    /// Stops the job before, which might otherwise never end, and starts this one after it.
+    /// Stops the errand before, which might otherwise never end, and starts this one after it.
     pub fn start<T: Send + 'static>(
         &mut self,
-        job: impl FnOnce(&mut Searcher, &Signals, &mut dyn FnMut(Event)) -> T + Send + 'static,
+        errand: impl FnOnce(&mut Session, &Signals, &mut dyn FnMut(Event)) -> T + Send + 'static,
     ) -> Task<T> {
         std::mem::take(&mut self.latest).stop();
         let signals = self.latest.clone();
         let (event_sender, events) = unbounded();
         let (answer_sender, answer) = bounded(1);
         // A failed send means that the task was dropped, so nobody wants the news.
-        let job = move |searcher: &mut Searcher| {
-            let _ = answer_sender.send(job(searcher, &signals, &mut |event| drop(event_sender.send(event))));
+        let errand = move |session: &mut Session| {
+            let _ =
+                answer_sender.send(errand(session, &signals, &mut |event| drop(event_sender.send(event))));
         };
-        self.jobs.send(Box::new(job)).expect("the search thread has panicked");
+        self.errands.send(Box::new(errand)).expect("the search thread has panicked");
         Task { watch: Watch { events, signals: self.latest.clone() }, answer }
     }
 
-    pub fn call<T: Send + 'static>(&mut self, job: impl FnOnce(&mut Searcher) -> T + Send + 'static) -> T {
-        self.start(|searcher, _, _| job(searcher)).wait()
+    pub fn call<T: Send + 'static>(&mut self, errand: impl FnOnce(&mut Session) -> T + Send + 'static) -> T {
+        self.start(|session, _, _| errand(session)).wait()
     }
 }

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use super::{Game, decimal};
+use super::words::decimal;
+
+/// A column is named by one letter.
+pub(super) const MAX_SIDE: usize = 26;
 
 /// The steps (columns, rows) along a row, a column and the two diagonals.
 pub(crate) const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
@@ -15,9 +18,9 @@ pub struct Cell {
 }
 
 impl Cell {
-    /// The cell, if a board of the largest size has it. [`Game::cell`] checks against a real board.
+    /// The cell, if a board of the largest size has it. [`Game::cell`](crate::Game::cell) checks against a real board.
     pub const fn new(column: usize, row: usize) -> Option<Self> {
-        if column < Game::MAX_SIDE && row < Game::MAX_SIDE {
+        if column < MAX_SIDE && row < MAX_SIDE {
             Some(Self { column: column as u8, row: row as u8 })
         } else {
             None

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::{Cell, Position};
+use super::cell::Cell;
+use super::position::Position;
 
 impl Position {
     /// The grid with ranks at the left and `label(column)` below. `stone(cell)` must be one character wide.

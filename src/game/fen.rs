@@ -2,8 +2,12 @@
 
 use std::fmt::Write;
 
+use super::cell::Cell;
 use super::lines::Stones;
-use super::{Cell, Game, Player, Position, decimal, excerpt};
+use super::player::Player;
+use super::position::Position;
+use super::rules::Game;
+use super::words::{decimal, excerpt};
 
 /// Why a FEN or a set of stones was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,6 +1,8 @@
 //! Stones on a board, and the lines that they make.
 
-use super::{Cell, DIRECTIONS, Game, Player, Rule};
+use super::cell::{Cell, DIRECTIONS};
+use super::player::Player;
+use super::rules::{Game, Rule};
 
 /// The stones of a board, with no notion of turns.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

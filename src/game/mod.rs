@@ -3,43 +3,28 @@
 mod cell;
 mod diagram;
 mod fen;
+mod key;
+mod legality;
 mod lines;
 mod moves;
+mod opening;
 mod player;
 mod position;
-pub(crate) mod renju;
+mod renju;
 mod rules;
+#[cfg(feature = "serde")]
+mod serialize;
 mod symmetry;
 #[cfg(test)]
 pub(crate) mod testing;
+mod words;
 
 pub use cell::Cell;
 pub(crate) use cell::DIRECTIONS;
 pub use fen::FenError;
 pub use moves::{Move, MoveError};
+pub(crate) use opening::random_opening;
 pub use player::{Outcome, Player};
 pub use position::Position;
 pub use rules::{Game, GameError, Rule};
-
-/// A word of the user's, shortened and escaped so that an error stays one readable line.
-pub(crate) fn excerpt(word: &str) -> String {
-    const LONGEST: usize = 40;
-    let mut shown = String::new();
-    for letter in word.chars().take(LONGEST) {
-        if letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}') {
-            shown.extend(letter.escape_default());
-        } else {
-            shown.push(letter);
-        }
-    }
-    if word.chars().nth(LONGEST).is_some() {
-        shown.push_str("...");
-    }
-    shown
-}
-
-/// Reads decimal digits alone (no sign), saturating instead of overflowing.
-fn decimal(word: &str) -> Option<usize> {
-    let is_number = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
-    is_number.then(|| word.parse().unwrap_or(usize::MAX))
-}
+pub(crate) use words::excerpt;

@@ -5,6 +5,7 @@ use std::ops::Not;
 
 /// A side. X moves first; in Gomoku and Renju it is Black.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Player {
     /// The first player.
     X,
@@ -41,6 +42,7 @@ impl fmt::Display for Player {
 
 /// The result of a finished game. Displays as `p1win`, `p2win` or `draw`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Outcome {
     /// This side made a line, or its opponent played a forbidden move.
     Win(Player),

@@ -1,8 +1,11 @@
 //! A checked position with its history.
 
+use super::cell::Cell;
 use super::lines::Stones;
+use super::moves::{Move, MoveError};
+use super::player::{Outcome, Player};
 use super::renju::{self, Foul};
-use super::{Cell, Game, Move, MoveError, Outcome, Player, Rule};
+use super::rules::{Game, Rule};
 
 /// A board, the side to move and the moves that led there. Displays as a diagram with labels.
 ///
@@ -150,7 +153,13 @@ impl Position {
         start
     }
 
-    pub(crate) fn empty_count(&self) -> usize {
+    /// Whether the history began anywhere but on the empty board with X to move.
+    pub(crate) fn is_set_up(&self) -> bool {
+        self.history.len() != self.stone_count || self.stone_count % 2 != self.to_move as usize
+    }
+
+    /// The number of empty cells.
+    pub fn empty_count(&self) -> usize {
         self.game().area() - self.stone_count
     }
 

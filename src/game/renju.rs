@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use super::cell::{Cell, DIRECTIONS};
 use super::lines::Stones;
-use super::{Cell, DIRECTIONS, Player};
+use super::player::Player;
 
 const BLACK: Player = Player::X;
 const FIVE: usize = 5;
@@ -91,7 +92,7 @@ fn straight_four_points(stones: &mut Stones, cell: Cell, direction: (i32, i32)) 
 mod tests {
     use super::Foul::*;
     use super::*;
-    use crate::game::Game;
+    use crate::game::rules::Game;
 
     fn cell(name: &str) -> Cell {
         let (column, rank) = Cell::split_name(name).unwrap();

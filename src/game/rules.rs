@@ -3,11 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Cell, decimal, excerpt};
+use super::cell::{Cell, MAX_SIDE};
+use super::words::{decimal, excerpt};
 
 /// What counts as a winning line of k.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
 pub enum Rule {
     /// k or more.
     Freestyle,
@@ -103,7 +105,7 @@ pub struct Game {
 
 impl Game {
     /// The most columns or rows that a board can have.
-    pub const MAX_SIDE: usize = 26;
+    pub const MAX_SIDE: usize = MAX_SIDE;
     /// 7x6 with gravity, four in a row.
     pub const CONNECT4: Self = Self { width: 7, height: 6, k: 4, gravity: true, rule: Rule::Freestyle };
     /// 3x3, three in a row.

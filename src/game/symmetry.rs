@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Cell, Game};
+use super::cell::Cell;
+use super::rules::Game;
 
 impl Game {
     /// Their numbers, whose bits say: mirror the columns, mirror the rows, and swap the two. 0 changes nothing.

@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::Position;
+use super::position::Position;
 
 /// The position after `moves`, spelt as in the protocol.
 pub(crate) fn position(game: &str, moves: &str) -> Position {

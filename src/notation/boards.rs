@@ -8,8 +8,8 @@ use crate::game::{Cell, Game, Player, Position, excerpt};
 /// The symbols for an empty cell, X and O.
 type Symbols = [&'static str; 3];
 
-const KAGGLE: Symbols = ["0", "1", "2"];
-const UCIML: Symbols = ["b", "x", "o"];
+pub(super) const KAGGLE: Symbols = ["0", "1", "2"];
+pub(super) const UCIML: Symbols = ["b", "x", "o"];
 
 /// An observation, alone or under `observation`, and perhaps the configuration beside it.
 pub(super) fn kaggle_observation(game: Game, object: &Value) -> Result<Position, String> {
@@ -49,14 +49,16 @@ fn check_configuration(game: Game, configuration: &Value) -> Result<(), String> 
     Err(format!("the observation is of another game; it needs --game 'connect4 {width}x{height} k {k}'"))
 }
 
+pub(super) fn by_column(game: Game) -> impl Iterator<Item = Cell> {
+    (0..game.width()).flat_map(move |column| (0..game.height()).filter_map(move |row| game.cell(column, row)))
+}
+
 /// Column by column from the bottom, then perhaps labels.
 pub(super) fn uciml(game: Game, text: &str) -> Result<Position, String> {
-    let cells =
-        (0..game.width()).flat_map(|column| (0..game.height()).filter_map(move |row| game.cell(column, row)));
     let is_cell = |word: &str| UCIML.iter().any(|symbol| symbol.eq_ignore_ascii_case(word));
     let mut words: Vec<&str> = fields::words(text).collect();
     words.truncate(words.iter().rposition(|word| is_cell(word)).map_or(1, |last| last + 1));
-    fill(game, cells, words, UCIML, None)
+    fill(game, by_column(game), words, UCIML, None)
 }
 
 /// Copies of the data set call the cells `a1`, `a2` and so on, or `pos_01`, `pos_02`.

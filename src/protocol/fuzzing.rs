@@ -1,13 +1,11 @@
 //! What the targets in `fuzz/` call. Compiled only for them.
 
-use std::time::Instant;
-
-use clap::ValueEnum;
-
-use super::{Dialect, Gomocup, Input, Replies, Uci};
+use super::dialect::{Dialect, Input, Replies};
+use super::gomocup::Gomocup;
+use super::uci::Uci;
 use crate::game::Game;
-use crate::notation::Notation;
-use crate::text::Lines;
+use crate::notation::{Lines, Notation};
+use crate::platform::Instant;
 
 /// Runs `input` as a session in each dialect, stopping every search as it begins.
 pub fn session(input: &[u8]) {
@@ -35,8 +33,8 @@ fn converse(mut dialect: impl Dialect, input: &[u8]) {
 
 /// Reads `line` in each notation of the data tools.
 pub fn notations(game: Game, line: &str) {
-    for notation in Notation::value_variants().iter().filter(|notation| !notation.skips(line)) {
-        if let Err(error) = notation.read(game, line).position {
+    for notation in Notation::ALL.iter().filter(|notation| !notation.skips(line)) {
+        if let Err(error) = notation.read_line(game, line).position {
             assert!(!error.contains(char::is_control));
         }
     }

@@ -3,7 +3,7 @@
 use std::num::IntErrorKind;
 use std::time::Duration;
 
-use crate::text::TextLine;
+use crate::notation::TextLine;
 
 /// More plies than any game has.
 pub(super) const DEEPEST: i64 = 1000;

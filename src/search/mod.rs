@@ -1,43 +1,23 @@
-//! Searching: iterative deepening, exact solving, the clock, tables and threads. No I/O.
+//! Playing: iterative deepening, alpha-beta, time management and the levels. `alpha_beta.rs` is the place to start.
 
-mod bench;
-mod book;
-mod clock;
-mod crowd;
-mod deepening;
-mod driver;
-mod exact;
-mod kernel;
+mod algorithm;
+mod alpha_beta;
+mod history;
+mod iterative_deepening;
 mod level;
-mod limits;
-mod memory;
-mod meter;
+mod move_picker;
+mod parameters;
 mod perft;
-mod picker;
-mod points;
-mod report;
-mod reporter;
-mod score;
-mod searcher;
-mod settings;
-mod signals;
-mod solver;
-mod table;
-mod tables;
-mod task;
-#[cfg(test)]
-mod tests;
+mod raw_score;
+mod root_moves;
+mod selectivity;
+mod textbook;
+mod time_management;
+mod vcf;
 
-pub(crate) use bench::bench;
-pub(crate) use book::{Book, BookError, Builder, Draft, Part, Plan};
-#[cfg(feature = "training")]
-pub(crate) use kernel::write_ordering_samples;
-pub use limits::{Clock, Limits};
-pub(crate) use meter::STACK_BYTES;
-pub(crate) use perft::perft;
-pub use report::{Effort, Event, Line, Report};
-pub use score::{Score, Value};
-pub(crate) use searcher::{Searcher, evaluate, prepare};
-pub use settings::{Algorithm, Settings};
-pub use signals::Signals;
-pub(crate) use solver::{Question, Solution, Solver};
+pub use algorithm::Algorithm;
+pub(crate) use iterative_deepening::IterativeDeepening;
+pub(crate) use level::Handicap;
+pub use perft::perft;
+pub(crate) use perft::perft_by_move;
+pub(crate) use time_management::time_limits;

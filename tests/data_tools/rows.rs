@@ -154,7 +154,9 @@ fn a_wrong_call_has_status_2() {
 #[test]
 fn the_published_endgames_get_their_scores() {
     let Some(data) = std::env::var_os("INAROW_DATA") else {
-        return eprintln!("skipped: INAROW_DATA is not set");
+        // Written past the test's capture, which would hide it.
+        let notice = b"skipped the published test sets, as INAROW_DATA does not name their folder\n";
+        return std::io::Write::write_all(&mut std::io::stderr(), notice).unwrap();
     };
     for size in ["7x6", "9x5", "10x6"] {
         let listed =

@@ -1,4 +1,4 @@
-//! The server of `inarow gui`: the real binary, over real connections. `tests/browser` tests the page.
+//! The server of `inarow gui`: the real binary, over real connections. `web/tests` tests the page.
 
 mod guards;
 mod requests;

@@ -11,7 +11,7 @@ fn import(server: &Server, file: &[u8]) -> Value {
 #[test]
 fn every_file_of_the_page_is_in_the_binary() {
     let server = Server::start(&[]);
-    for entry in fs::read_dir("src/ui/page").unwrap().map(Result::unwrap) {
+    for entry in fs::read_dir("web/page").unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();
         // It holds only comments, for the type checker.
         if name != "types.js" {

@@ -6,22 +6,23 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
 
-use super::crossing::BothShapes;
-use super::network::{REACH, Stretch};
-use super::shape::{CENTRE, Goal, Shape, View};
-use super::spots::{along, coordinates, spot_of};
-use crate::board::Spot;
+use super::pattern::BothShapes;
+use super::shape::{CENTRE, LineView, Shape, WinCondition};
+use crate::bitboard::{Square, along, coordinates, square_of};
+use crate::eval::{REACH, Stretch};
 use crate::game::{Game, Player, Rule};
 
-/// Also the longest reach that the table serves; it then has a million entries.
+/// The cells off the board at each end of a line. It is also the longest reach that [`ShapeTable`] holds, in a
+/// million entries.
 const MARGIN: u32 = 5;
 
-/// The shapes of both sides, by the cells around a point. Filled as they are met, so nobody waits for it.
+/// The pattern table: the shapes of both sides, by the cells around a point. An entry is computed when it is
+/// first needed, so starting the engine costs nothing.
 pub(super) struct ShapeTable {
-    goals: [Goal; 2],
+    conditions: [WinCondition; 2],
     /// How far away a stone can change a cell's shape.
     pub reach: u32,
-    /// As [`Lines::shapes`], inverted so that zero means unknown. Empty if `reach` is too long.
+    /// As [`LineWords::shapes`], inverted so that zero means unknown. Empty if `reach` is too long.
     known: Box<[AtomicU8]>,
 }
 
@@ -29,117 +30,122 @@ impl ShapeTable {
     pub fn new(game: Game) -> Self {
         let reach = game.k() as u32 - u32::from(game.rule() == Rule::Freestyle);
         let size = if reach <= MARGIN { 1 << (4 * reach) } else { 0 };
-        let goals = [Player::X, Player::O].map(|player| Goal::new(game, player));
-        Self { goals, reach, known: std::iter::repeat_with(AtomicU8::default).take(size).collect() }
+        let conditions = [Player::X, Player::O].map(|player| WinCondition::new(game, player));
+        Self { conditions, reach, known: std::iter::repeat_with(AtomicU8::default).take(size).collect() }
     }
 }
 
 #[derive(Clone)]
-pub(super) struct Lines {
+pub(super) struct LineWords {
     words: [[u64; 64]; 4],
     table: Arc<ShapeTable>,
 }
 
 /// One line, and a place on it.
 #[derive(Clone, Copy)]
-pub(super) struct Line {
+pub(super) struct LineWord {
     word: u64,
     place: u32,
 }
 
-impl Line {
+impl LineWord {
     /// The empty cells within `reach` of the place, itself included, as bits from `place - reach` up.
     fn empty_nearby(self, reach: u32) -> u64 {
         let empty = u64::from(!(self.word | self.word >> 32) as u32);
         (empty << reach) >> self.place & ((2 << (2 * reach)) - 1)
     }
 
-    fn view(self, side: usize) -> View {
+    fn view(self, side: usize) -> LineView {
         let clear = [self.word as u32, (self.word >> 32) as u32]
             .map(|half| u64::from(!half) << (CENTRE - self.place));
         let (not_own, not_enemy) = (clear[side], clear[side ^ 1]);
-        View { own: !not_own & not_enemy, enemy: not_own & !not_enemy, wall: !not_own & !not_enemy }
+        LineView { own: !not_own & not_enemy, enemy: not_own & !not_enemy, wall: !not_own & !not_enemy }
     }
 }
 
-impl Lines {
+impl LineWords {
     pub fn new(game: Game, table: Arc<ShapeTable>) -> Self {
         let mut lines = Self { words: [[u64::MAX; 64]; 4], table };
-        for spot in game.cells().map(spot_of) {
-            lines.toggle(0, spot);
-            lines.toggle(1, spot);
+        for square in game.cells().map(square_of) {
+            lines.toggle(0, square);
+            lines.toggle(1, square);
         }
         lines
     }
 
-    /// Puts a stone of `side` on the empty `spot`, or takes it off again.
-    pub fn toggle(&mut self, side: usize, spot: Spot) {
+    /// Puts a stone of `side` on the empty `square`, or takes it off again.
+    pub fn toggle(&mut self, side: usize, square: Square) {
         for direction in 0..4 {
-            let (line, place) = locate(spot, direction);
+            let (line, place) = locate(square, direction);
             self.words[direction][line] ^= 1 << (place + 32 * side as u32);
         }
     }
 
-    fn line(&self, spot: Spot, direction: usize) -> Line {
-        let (line, place) = locate(spot, direction);
-        Line { word: self.words[direction][line], place }
+    fn line(&self, square: Square, direction: usize) -> LineWord {
+        let (line, place) = locate(square, direction);
+        LineWord { word: self.words[direction][line], place }
     }
 
-    /// The four lines through `spot`, as far as the network's cells around it can see.
+    /// The four lines through `square`, as far as the network's cells around it can see.
     #[inline(always)]
-    pub fn stretches(&self, spot: Spot) -> [Stretch; 4] {
+    pub fn stretches(&self, square: Square) -> [Stretch; 4] {
         const PADDING: u32 = 2 * REACH as u32 - MARGIN;
         let stretch = |direction| {
-            let Line { word, place } = self.line(spot, direction);
+            let LineWord { word, place } = self.line(square, direction);
             let cells = |half: u32| !((u64::from(!half) << PADDING) >> (place - MARGIN)) as u32;
             [cells(word as u32), cells((word >> 32) as u32)]
         };
         [stretch(0), stretch(1), stretch(2), stretch(3)]
     }
 
-    /// The numbers of the shapes at the empty `spot`: X's in the low four bits, O's in the high four.
+    /// The numbers of the shapes at the empty `square`: X's in the low four bits, O's in the high four.
     #[inline(always)]
-    fn shapes(&self, spot: Spot, direction: usize) -> u8 {
-        self.table.shapes(self.line(spot, direction), &self.table.known, self.table.reach)
+    fn shapes(&self, square: Square, direction: usize) -> u8 {
+        self.table.shapes(self.line(square, direction), &self.table.known, self.table.reach)
     }
 
-    /// The shapes of the empty `spot` on all its lines.
+    /// The shapes of the empty `square` on all its lines.
     #[inline(always)]
-    pub fn all_shapes(&self, spot: Spot) -> BothShapes {
-        (0..4).fold(BothShapes::NONE, |all, direction| all.with(direction, self.shapes(spot, direction)))
+    pub fn all_shapes(&self, square: Square) -> BothShapes {
+        (0..4).fold(BothShapes::NONE, |all, direction| all.with(direction, self.shapes(square, direction)))
     }
 
-    /// Calls `visit` with each empty cell whose shapes along `direction` depend on `spot`, and those shapes.
+    /// Calls `visit` with each empty cell whose shapes along `direction` depend on `square`, and those shapes.
     #[inline(always)]
-    pub fn for_each_neighbour(&self, spot: Spot, direction: usize, mut visit: impl FnMut(Spot, u8)) {
-        let (line, table, reach) = (self.line(spot, direction), &*self.table, self.table.reach);
+    pub fn for_each_neighbour(&self, square: Square, direction: usize, mut visit: impl FnMut(Square, u8)) {
+        let (line, table, reach) = (self.line(square, direction), &*self.table, self.table.reach);
         let (known, mut empty) = (&*table.known, line.empty_nearby(reach));
         while empty != 0 {
             let distance = empty.trailing_zeros() as i32 - reach as i32;
             empty &= empty - 1;
-            let there = Line { place: line.place.wrapping_add_signed(distance), ..line };
-            visit(along(spot, direction, distance), table.shapes(there, known, reach));
+            let there = LineWord { place: line.place.wrapping_add_signed(distance), ..line };
+            visit(along(square, direction, distance), table.shapes(there, known, reach));
         }
     }
 
-    /// The cells along `direction` that would make five once `side` has played `spot`.
-    pub fn five_points(&self, side: usize, spot: Spot, direction: usize) -> impl Iterator<Item = Spot> {
-        let points = self.table.goals[side].five_points(self.line(spot, direction).view(side));
+    /// The cells along `direction` that would make five once `side` has played `square`.
+    pub fn five_points(&self, side: usize, square: Square, direction: usize) -> impl Iterator<Item = Square> {
+        let points = self.table.conditions[side].five_points(self.line(square, direction).view(side));
         super::shape::bits(points)
-            .map(move |point| along(spot, direction, point.trailing_zeros() as i32 - CENTRE as i32))
+            .map(move |point| along(square, direction, point.trailing_zeros() as i32 - CENTRE as i32))
     }
 
-    /// The empty cells at the ends of the run that a stone of `side` on `spot` is, or would be, part of.
-    pub fn open_ends(&self, side: usize, spot: Spot, direction: usize) -> impl Iterator<Item = Spot> + use<> {
-        let view = self.line(spot, direction).view(side);
+    /// The empty cells at the ends of the run that a stone of `side` on `square` is, or would be, part of.
+    pub fn open_ends(
+        &self,
+        side: usize,
+        square: Square,
+        direction: usize,
+    ) -> impl Iterator<Item = Square> + use<> {
+        let view = self.line(square, direction).view(side);
         let is_empty =
             move |&distance: &i32| (view.enemy | view.wall) >> CENTRE.wrapping_add_signed(distance) & 1 == 0;
-        view.run_ends().into_iter().filter(is_empty).map(move |distance| along(spot, direction, distance))
+        view.run_ends().into_iter().filter(is_empty).map(move |distance| along(square, direction, distance))
     }
 
-    /// Renju's recursive rule, for Black on the empty `spot`. The stones end up as they were.
-    pub fn is_forbidden(&mut self, spot: Spot) -> bool {
-        let shapes = self.black_shapes(spot);
+    /// Renju's recursive rule, for Black on the empty `square`. The stones end up as they were.
+    pub fn is_forbidden(&mut self, square: Square) -> bool {
+        let shapes = self.black_shapes(square);
         let count = |kind: fn(Shape) -> bool| shapes.into_iter().filter(|&shape| kind(shape)).count();
         if shapes.contains(&Shape::Five) {
             return false;
@@ -150,29 +156,29 @@ impl Lines {
         if count(Shape::is_open_three) < 2 {
             return false;
         }
-        self.toggle(0, spot);
+        self.toggle(0, square);
         let threes =
-            (0..4).filter(|&line| shapes[line].is_open_three() && self.is_real_three(spot, line)).count();
-        self.toggle(0, spot);
+            (0..4).filter(|&line| shapes[line].is_open_three() && self.is_real_three(square, line)).count();
+        self.toggle(0, square);
         threes >= 2
     }
 
-    fn is_real_three(&mut self, spot: Spot, direction: usize) -> bool {
-        self.open_ends(0, spot, direction).any(|end| {
+    fn is_real_three(&mut self, square: Square, direction: usize) -> bool {
+        self.open_ends(0, square, direction).any(|end| {
             let shapes = self.black_shapes(end);
             shapes[direction] == Shape::OpenFour && !shapes.contains(&Shape::Five) && !self.is_forbidden(end)
         })
     }
 
-    fn black_shapes(&self, spot: Spot) -> [Shape; 4] {
-        [0, 1, 2, 3].map(|direction| Shape::from_bits(self.shapes(spot, direction).into()))
+    fn black_shapes(&self, square: Square) -> [Shape; 4] {
+        [0, 1, 2, 3].map(|direction| Shape::from_bits(self.shapes(square, direction).into()))
     }
 }
 
 impl ShapeTable {
     /// `known` and `reach` are its own, passed in to stay in registers.
     #[inline(always)]
-    fn shapes(&self, line: Line, known: &[AtomicU8], reach: u32) -> u8 {
+    fn shapes(&self, line: LineWord, known: &[AtomicU8], reach: u32) -> u8 {
         if reach > MARGIN {
             return self.work_out(line);
         }
@@ -193,16 +199,16 @@ impl ShapeTable {
 
     #[cold]
     #[inline(never)]
-    fn work_out(&self, line: Line) -> u8 {
-        let [x, o] = [0, 1].map(|side| self.goals[side].shape(line.view(side)) as u8);
+    fn work_out(&self, line: LineWord) -> u8 {
+        let [x, o] = [0, 1].map(|side| self.conditions[side].shape(line.view(side)) as u8);
         x | o << 4
     }
 }
 
-/// The line through `spot` in `direction`, and the bit of `spot` in its low half.
+/// The line through `square` in `direction`, and the bit of `square` in its low half.
 #[inline(always)]
-fn locate(spot: Spot, direction: usize) -> (usize, u32) {
-    let (column, row) = coordinates(spot);
+fn locate(square: Square, direction: usize) -> (usize, u32) {
+    let (column, row) = coordinates(square);
     let (line, place) = match direction {
         0 => (row, column),
         1 => (column, row),

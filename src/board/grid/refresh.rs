@@ -1,36 +1,37 @@
 //! Bringing the cells' shapes up to date after a move.
 
 use super::Grid;
-use super::crossing::Shapes;
+use super::pattern::Shapes;
 use super::shape::Shape;
-use crate::board::Spot;
+use crate::bitboard::Square;
 use crate::game::Rule;
 
 impl Grid {
-    /// Every empty cell on the lines through `spot`, where the mover has just put a stone.
-    pub(super) fn refresh_all(&mut self, spot: Spot) {
-        let Self { plan, lines, cells, now, changes, .. } = self;
+    /// Every empty cell on the lines through `square`, where the mover has just put a stone.
+    pub(super) fn refresh_all(&mut self, square: Square) {
+        let Self { tables, lines, cells, now, changes, .. } = self;
         for direction in 0..4 {
-            lines.get_mut().for_each_neighbour(spot, direction, |neighbour, both| {
+            lines.get_mut().for_each_neighbour(square, direction, |neighbour, both| {
                 let cell = &mut cells[usize::from(neighbour)];
                 let old = std::mem::replace(cell, cell.with(direction, both));
                 changes.push((neighbour, old));
-                now.replace(plan.crossings, neighbour, old, *cell);
+                now.replace(tables.patterns, neighbour, old, *cell);
             });
         }
     }
 
     /// Only the cells that make a four or are suspects, before the move or after it. The network needs no other,
     /// and most moves touch none. `made` is what the stone made.
-    pub(super) fn refresh_tactics(&mut self, spot: Spot, made: Shapes) {
-        let Self { plan, lines, cells, now, changes, side, empty, .. } = self;
+    pub(super) fn refresh_tactics(&mut self, square: Square, made: Shapes) {
+        let Self { tables, lines, cells, now, changes, side, empty, .. } = self;
         let (lines, side) = (&*lines.get_mut(), *side);
         let mut touched =
-            (now.fours[0] | now.fours[1] | now.suspects) & plan.stars[usize::from(spot)] & *empty;
-        // Any other cell joins them only by gaining from the stone. Black's overlines can come of a dead line.
-        let can_foul = side == 0 && plan.game.rule() == Rule::Renju;
+            (now.fours[0] | now.fours[1] | now.suspects) & tables.stars[usize::from(square)] & *empty;
+        // Another cell can become one only on a line where the stone made a three or better. Black in Renju is
+        // the exception: an overline can appear on a line where no five fits.
+        let can_foul = side == 0 && tables.game.rule() == Rule::Renju;
         for direction in (0..4).filter(|&line| can_foul || made.along(line) >= Shape::Three) {
-            lines.for_each_neighbour(spot, direction, |neighbour, both| {
+            lines.for_each_neighbour(square, direction, |neighbour, both| {
                 let shape = Shape::from_bits(u16::from(both) >> (4 * side));
                 if shape >= if can_foul { Shape::OpenThree } else { Shape::Four } || shape == Shape::Foul {
                     touched.insert(neighbour);
@@ -41,7 +42,7 @@ impl Grid {
             let new = lines.all_shapes(neighbour);
             let old = std::mem::replace(&mut cells[usize::from(neighbour)], new);
             changes.push((neighbour, old));
-            now.replace(plan.crossings, neighbour, old, new);
+            now.replace(tables.patterns, neighbour, old, new);
         }
     }
 }

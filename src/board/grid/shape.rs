@@ -56,7 +56,7 @@ impl Shape {
 
 /// A line as one side sees it, a bit a cell, with the cell to be judged at [`CENTRE`].
 #[derive(Clone, Copy, Debug)]
-pub(super) struct View {
+pub(super) struct LineView {
     pub own: u64,
     pub enemy: u64,
     pub wall: u64,
@@ -66,14 +66,14 @@ pub(super) const CENTRE: u32 = 32;
 
 /// One side's winning condition.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Goal {
+pub(super) struct WinCondition {
     k: u32,
     overline_wins: bool,
     can_be_shut_in: bool,
     can_foul: bool,
 }
 
-impl Goal {
+impl WinCondition {
     pub fn new(game: Game, player: Player) -> Self {
         let can_foul = game.rule() == Rule::Renju && player == Player::X;
         Self {
@@ -85,7 +85,7 @@ impl Goal {
     }
 
     /// The shape that a stone on the centre makes.
-    pub fn shape(self, view: View) -> Shape {
+    pub fn shape(self, view: LineView) -> Shape {
         let view = view.with(1 << CENTRE);
         if self.can_foul && view.run_length() > self.k {
             return Shape::Foul;
@@ -115,7 +115,7 @@ impl Goal {
     }
 
     /// The cells that would make five once the centre is played.
-    pub fn five_points(self, view: View) -> u64 {
+    pub fn five_points(self, view: LineView) -> u64 {
         match self.nearest_lines(view.with(1 << CENTRE)) {
             Some((1, gaps)) => gaps,
             _ => 0,
@@ -123,7 +123,7 @@ impl Goal {
     }
 
     /// The fewest stones that a winning line through the centre lacks, and the gaps of all such lines.
-    fn nearest_lines(self, view: View) -> Option<(u32, u64)> {
+    fn nearest_lines(self, view: LineView) -> Option<(u32, u64)> {
         let mut nearest: Option<(u32, u64)> = None;
         for start in CENTRE + 1 - self.k..=CENTRE {
             let line = ((1 << self.k) - 1) << start;
@@ -143,7 +143,7 @@ impl Goal {
     }
 }
 
-impl View {
+impl LineView {
     fn with(self, stone: u64) -> Self {
         Self { own: self.own | stone, ..self }
     }

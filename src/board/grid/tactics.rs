@@ -1,83 +1,87 @@
 //! What the threats on a grid decide, and which replies they leave. All of it is sound: mates rest on it.
 
 use super::Grid;
-use super::crossing::Rank;
+use super::pattern::ThreatClass;
 use super::shape::Shape;
-use super::spots::SpotSet;
-use crate::board::{Spot, Verdict};
+use crate::bitboard::{Square, SquareSet};
+use crate::board::traits::Verdict;
 use crate::game::Rule;
 
 impl Grid {
-    pub(super) fn has(&self, side: usize, rank: Rank) -> bool {
-        self.now.ranks[side][rank as usize] > 0
+    pub(super) fn has(&self, side: usize, class: ThreatClass) -> bool {
+        self.now.classes[side][class as usize] > 0
     }
 
-    /// The cells of `rank`, which is a four or better.
-    fn points(&self, side: usize, rank: Rank) -> impl Iterator<Item = Spot> {
-        self.now.fours[side].iter().filter(move |&spot| self.crossing(side, spot).rank == rank)
+    /// The cells of `class`, which is a four or better.
+    fn squares_of_class(&self, side: usize, class: ThreatClass) -> impl Iterator<Item = Square> {
+        self.now.fours[side].iter().filter(move |&square| self.pattern(side, square).class == class)
     }
 
-    fn first_point(&self, side: usize, rank: Rank) -> Spot {
-        self.points(side, rank).next().expect("the counts agree with the cells")
+    fn first_of_class(&self, side: usize, class: ThreatClass) -> Square {
+        self.squares_of_class(side, class).next().expect("the counts agree with the cells")
     }
 
     /// Whether two five points always win. In caro one stone can spoil both, and in Renju Black escapes with
     /// a draw if only forbidden moves are left.
     fn double_threats_win(&self) -> bool {
         const MOVES_BEFORE_THE_FIVE: u32 = 3;
-        match self.plan.game.rule() {
+        match self.tables.game.rule() {
             Rule::Freestyle | Rule::Exact => true,
             Rule::Renju => self.now.empty_count > self.now.suspect_count + MOVES_BEFORE_THE_FIVE,
             Rule::Caro | Rule::CaroExact => false,
         }
     }
 
-    pub(super) fn is_forbidden(&self, spot: Spot) -> bool {
-        self.crossing(self.side, spot).suspect && self.lines.borrow_mut().is_forbidden(spot)
+    pub(super) fn is_forbidden(&self, square: Square) -> bool {
+        self.pattern(self.side, square).suspect && self.lines.borrow_mut().is_forbidden(square)
     }
 
     pub(super) fn decide(&self) -> Option<Verdict> {
         let (us, them) = (self.side, self.side ^ 1);
-        let win = |plies, rank| Some(Verdict::Win { plies, by: self.first_point(us, rank) });
-        if self.has(us, Rank::Five) {
-            return win(1, Rank::Five);
+        let win = |plies, class| Some(Verdict::Win { plies, by: self.first_of_class(us, class) });
+        if self.has(us, ThreatClass::Five) {
+            return win(1, ThreatClass::Five);
         }
         if self.now.empty_count <= self.now.suspect_count
-            && self.empty.iter().all(|spot| self.is_forbidden(spot))
+            && self.empty.iter().all(|square| self.is_forbidden(square))
         {
             return Some(Verdict::Draw);
         }
-        match self.now.ranks[them][Rank::Five as usize] {
-            0 if self.has(us, Rank::OpenFour) && self.double_threats_win() => win(3, Rank::OpenFour),
+        match self.now.classes[them][ThreatClass::Five as usize] {
+            0 if self.has(us, ThreatClass::OpenFour) && self.double_threats_win() => {
+                win(3, ThreatClass::OpenFour)
+            }
             2.. if self.double_threats_win() => Some(Verdict::Loss { plies: 2 }),
             _ => None,
         }
     }
 
     /// Under a threat: the only cells that may help, and the plies within which any other move loses.
-    pub(super) fn defences(&self) -> Option<(SpotSet, u32)> {
+    pub(super) fn defences(&self) -> Option<(SquareSet, u32)> {
         let them = self.side ^ 1;
-        if self.has(them, Rank::Five) {
-            Some((self.blocks(self.first_point(them, Rank::Five)), 2))
-        } else if self.has(them, Rank::OpenFour) && self.open_threes_force() {
-            let spoilers = self.points(them, Rank::OpenFour).map(|point| self.spoilers(point));
+        if self.has(them, ThreatClass::Five) {
+            Some((self.blocks(self.first_of_class(them, ThreatClass::Five)), 2))
+        } else if self.has(them, ThreatClass::OpenFour) && self.open_threes_force() {
+            let spoilers =
+                self.squares_of_class(them, ThreatClass::OpenFour).map(|point| self.spoilers(point));
             Some((spoilers.fold(self.empty, |common, next| common & next) | self.now.fours[self.side], 4))
         } else {
             None
         }
     }
 
-    /// A stone of Black's can make a suspect of every cell on its lines, and so leave him without a move.
+    /// Whether an open three must be answered. On a nearly full Renju board it need not: Black's next stone may
+    /// make all his other moves forbidden, which is a draw.
     fn open_threes_force(&self) -> bool {
         const CELLS_IN_REACH: u32 = 40;
-        let can_stall = self.plan.game.rule() == Rule::Renju && self.side == 0;
+        let can_stall = self.tables.game.rule() == Rule::Renju && self.side == 0;
         self.double_threats_win()
             && !(can_stall && self.now.empty_count <= self.now.suspect_count + CELLS_IN_REACH + 2)
     }
 
-    fn blocks(&self, five_point: Spot) -> SpotSet {
-        let mut blocks = SpotSet::from_iter([five_point]);
-        if matches!(self.plan.game.rule(), Rule::Caro | Rule::CaroExact) {
+    fn blocks(&self, five_point: Square) -> SquareSet {
+        let mut blocks = SquareSet::from_iter([five_point]);
+        if matches!(self.tables.game.rule(), Rule::Caro | Rule::CaroExact) {
             let them = self.side ^ 1;
             for direction in (0..4).filter(|&line| self.shapes(them, five_point).along(line) == Shape::Five) {
                 self.lines.borrow().open_ends(them, five_point, direction).for_each(|end| blocks.insert(end));
@@ -87,7 +91,7 @@ impl Grid {
     }
 
     /// The cells that the opponent needs empty to win by an open four on `point`.
-    fn spoilers(&self, point: Spot) -> SpotSet {
+    fn spoilers(&self, point: Square) -> SquareSet {
         let (them, lines) = (self.side ^ 1, self.lines.borrow());
         let fours = (0..4).filter(|&direction| self.shapes(them, point).along(direction).is_four());
         fours.flat_map(|direction| lines.five_points(them, point, direction)).chain([point]).collect()

@@ -34,13 +34,13 @@ pub(crate) struct Stone {
     pub is_own: bool,
 }
 
-pub(super) struct Board {
+pub(super) struct BrainBoard {
     size: (usize, usize),
     stones: Vec<(Cell, Player)>,
     to_move: Player,
 }
 
-impl Board {
+impl BrainBoard {
     pub fn new(size: (usize, usize)) -> Self {
         Self { size, stones: Vec::new(), to_move: Player::X }
     }

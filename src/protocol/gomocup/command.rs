@@ -2,23 +2,23 @@
 
 use super::board::{Point, Stone};
 use crate::game::{Game, excerpt};
-use crate::protocol::Input;
+use crate::notation::TextLine;
+use crate::protocol::dialect::Input;
 use crate::protocol::words::{clean, integer, split_word};
-use crate::text::TextLine;
 
-type Stones = Result<Vec<Stone>, String>;
+type ListedStones = Result<Vec<Stone>, String>;
 
 /// A command that replaces the board carries its error, because refusing it leaves no board to play on.
-pub(crate) enum Command {
+pub(crate) enum GomocupCommand {
     Start(Result<(usize, usize), String>),
     Restart,
     Begin,
     Turn(Point),
     Play(Point),
     TakeBack(Point),
-    Board(Stones),
-    QuietBoard(Stones),
-    Swap2(Stones),
+    Board(ListedStones),
+    QuietBoard(ListedStones),
+    Swap2(ListedStones),
     BestLines(usize),
     Info { key: String, value: String },
     About,
@@ -36,19 +36,19 @@ pub(super) fn can_be_first(line: &str) -> bool {
 
 /// A board whose `DONE` has not come yet.
 struct Listing {
-    command: fn(Stones) -> Command,
+    command: fn(ListedStones) -> GomocupCommand,
     names_owners: bool,
-    stones: Stones,
+    stones: ListedStones,
 }
 
 #[derive(Default)]
-pub(super) struct Reader {
+pub(super) struct GomocupReader {
     listing: Option<Listing>,
     pub has_met_yixin: bool,
 }
 
-impl Reader {
-    pub fn read(&mut self, line: TextLine) -> Option<Input<Command>> {
+impl GomocupReader {
+    pub fn read(&mut self, line: TextLine) -> Option<Input<GomocupCommand>> {
         let (text, flaw) = clean(line);
         let (word, rest) = split_word(&text);
         let name = word.to_ascii_uppercase();
@@ -62,33 +62,35 @@ impl Reader {
             // Never answered, even when flawed: Piskvork names its folder in the local code page.
             ("INFO", _) => {
                 let (key, value) = split_word(rest.ok()?);
-                Command::Info { key: key.to_ascii_lowercase(), value: value.into() }
+                GomocupCommand::Info { key: key.to_ascii_lowercase(), value: value.into() }
             }
             ("DONE", Some(_)) => self.listing.take().map(|listing| (listing.command)(listing.stones))?,
             (_, Some(listing)) => {
                 listing.add(flaw.map_or(Ok(text.as_str()), Err));
                 return None;
             }
-            ("BOARD", None) => return self.begin_listing(Command::Board, true, rest),
-            ("YXBOARD", None) => return self.begin_listing(Command::QuietBoard, true, rest),
-            ("SWAP2BOARD", None) => return self.begin_listing(Command::Swap2, false, rest),
+            ("BOARD", None) => return self.begin_listing(GomocupCommand::Board, true, rest),
+            ("YXBOARD", None) => return self.begin_listing(GomocupCommand::QuietBoard, true, rest),
+            ("SWAP2BOARD", None) => return self.begin_listing(GomocupCommand::Swap2, false, rest),
             ("START", None) => {
-                Command::Start(rest.and_then(|rest| sides(rest, "START 15")).map(|[n]| (n, n)))
+                GomocupCommand::Start(rest.and_then(|rest| sides(rest, "START 15")).map(|[n]| (n, n)))
             }
             ("RECTSTART", None) => {
-                Command::Start(rest.and_then(|rest| sides(rest, "RECTSTART 20,15")).map(Into::into))
+                GomocupCommand::Start(rest.and_then(|rest| sides(rest, "RECTSTART 20,15")).map(Into::into))
             }
-            (_, None) => rest.and_then(|rest| one_liner(&name, word, rest)).unwrap_or_else(Command::Refused),
+            (_, None) => {
+                rest.and_then(|rest| one_liner(&name, word, rest)).unwrap_or_else(GomocupCommand::Refused)
+            }
         };
         Some(Input::Command(command))
     }
 
     fn begin_listing(
         &mut self,
-        command: fn(Stones) -> Command,
+        command: fn(ListedStones) -> GomocupCommand,
         names_owners: bool,
         rest: Result<&str, String>,
-    ) -> Option<Input<Command>> {
+    ) -> Option<Input<GomocupCommand>> {
         let stones = rest.and_then(|rest| match rest {
             "" => Ok(Vec::new()),
             _ => Err(format!("unexpected '{}'; expected each stone on a line of its own", excerpt(rest))),
@@ -112,22 +114,22 @@ impl Listing {
     }
 }
 
-fn one_liner(name: &str, word: &str, rest: &str) -> Result<Command, String> {
+fn one_liner(name: &str, word: &str, rest: &str) -> Result<GomocupCommand, String> {
     Ok(match name {
-        "RESTART" => Command::Restart,
-        "BEGIN" => Command::Begin,
-        "TURN" => Command::Turn(point(rest)?),
-        "PLAY" => Command::Play(point(rest)?),
-        "TAKEBACK" => Command::TakeBack(point(rest)?),
-        "ABOUT" => Command::About,
+        "RESTART" => GomocupCommand::Restart,
+        "BEGIN" => GomocupCommand::Begin,
+        "TURN" => GomocupCommand::Turn(point(rest)?),
+        "PLAY" => GomocupCommand::Play(point(rest)?),
+        "TAKEBACK" => GomocupCommand::TakeBack(point(rest)?),
+        "ABOUT" => GomocupCommand::About,
         "YXNBEST" => match integer(rest) {
-            Some(count @ 1..) => Command::BestLines(count.min(Game::MAX_SIDE.pow(2) as i64) as usize),
+            Some(count @ 1..) => GomocupCommand::BestLines(count.min(Game::MAX_SIDE.pow(2) as i64) as usize),
             _ => return Err(format!("bad count '{}'; expected a number of at least 1", excerpt(rest))),
         },
-        "YXHASHCLEAR" => Command::ClearTable,
-        "YXSHOWINFO" => Command::ShowInfo,
-        "YXSHOWFORBID" => Command::ShowForbidden,
-        _ => Command::Unknown(format!("command '{}'", excerpt(word))),
+        "YXHASHCLEAR" => GomocupCommand::ClearTable,
+        "YXSHOWINFO" => GomocupCommand::ShowInfo,
+        "YXSHOWFORBID" => GomocupCommand::ShowForbidden,
+        _ => GomocupCommand::Unknown(format!("command '{}'", excerpt(word))),
     })
 }
 

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use crate::common::{Clock, Limits};
 use crate::game::{Rule, excerpt};
 use crate::protocol::words::{DEEPEST, integer, look_up, milliseconds};
-use crate::search::{Clock, Limits, Searcher};
+use crate::solve::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS};
 
 /// The `time_left` of a game with no clock.
 const ENDLESS: i64 = i32::MAX as i64;
@@ -39,7 +40,7 @@ const KEYS: [(&str, Set); 13] = [
     ("time_increment", |info, time| info.increment = milliseconds(time)),
     ("max_depth", |info, plies| info.depth = positive(plies).map(|plies| plies.min(DEEPEST) as u32)),
     ("max_node", |info, nodes| info.nodes = positive(nodes).map(|nodes| nodes as u64)),
-    ("thread_num", |info, count| info.threads = count.clamp(1, Searcher::MAX_THREADS as i64) as usize),
+    ("thread_num", |info, count| info.threads = count.clamp(1, MAX_THREADS as i64) as usize),
     ("max_memory", |info, bytes| info.memory_mb = positive(bytes).map(|bytes| size(bytes >> 20))),
     ("hash_size", |info, kilobytes| {
         info.hash_mb = positive(kilobytes).map(|kilobytes| size(kilobytes >> 10))
@@ -99,10 +100,10 @@ impl Info {
     pub fn hash_mb(&self) -> usize {
         const ALL_BUT_THE_TABLE_MB: usize = 32;
         let room = self.memory_mb.map_or(usize::MAX, |total| total.saturating_sub(ALL_BUT_THE_TABLE_MB));
-        self.hash_mb.unwrap_or(Searcher::DEFAULT_HASH_MB).min(room).clamp(1, Searcher::MAX_HASH_MB)
+        self.hash_mb.unwrap_or(DEFAULT_HASH_MB).min(room).clamp(1, MAX_HASH_MB)
     }
 
-    /// The rule, if one was named. Piskvork adds 2 for its continuous game, but to Yixin-Board 2 is Renju.
+    /// The rule, if one was named. Piskvork adds 2 for its continuous game, but to Yixin-BrainBoard 2 is Renju.
     pub fn rule(&self, has_met_yixin: bool) -> Result<Option<Rule>, String> {
         let Some(number) = self.rule else { return Ok(None) };
         Ok(Some(match number {

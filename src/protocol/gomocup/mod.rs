@@ -1,27 +1,28 @@
-//! The Gomocup protocol of Piskvork and c-gomoku-cli, with Yixin-Board's extensions.
+//! The Gomocup protocol of Piskvork and c-gomoku-cli, with Yixin-BrainBoard's extensions.
 
 mod board;
 mod command;
 mod info;
 
-use std::time::Instant;
-
-use board::{Board, Point};
-use command::{Command, Reader};
+use board::{BrainBoard, Point};
+use command::{GomocupCommand, GomocupReader};
 use info::Info;
 
-use super::{AUTHOR, Dialect, Ending, Input, NAME, Replies, Running, VERSION, nodes_per_second};
+use super::dialect::{AUTHOR, Dialect, Ending, Input, NAME, Replies, Running, VERSION, nodes_per_second};
+use crate::board::prepare;
+use crate::common::{Event, Limits, Report, Value};
 use crate::engine::{Engine, Search, Task};
 use crate::game::{Cell, Game, Outcome, Position, Rule};
-use crate::search::{Event, Limits, Report, Searcher, Value, prepare};
-use crate::text::TextLine;
+use crate::notation::TextLine;
+use crate::platform::Instant;
+use crate::solve::DEFAULT_HASH_MB;
 
 /// Black, White, Black near a corner, which our search rates as about even on 15x15. It fits a board of 5x5.
 const SWAP2_OPENING: [Point; 3] = [Point { x: 2, y: 3 }, Point { x: 4, y: 4 }, Point { x: 3, y: 2 }];
 
 /// A session as a Gomocup brain.
 pub(crate) struct Gomocup {
-    reader: Reader,
+    reader: GomocupReader,
     engine: Engine,
     info: Info,
     /// Gives the length of a line, and the rule until `INFO rule` does.
@@ -29,15 +30,15 @@ pub(crate) struct Gomocup {
     /// Unknown before the first `START`, and after a refused one.
     size: Option<(usize, usize)>,
     /// Unknown also after a refused `BOARD`.
-    board: Option<Board>,
+    board: Option<BrainBoard>,
     hash_mb: usize,
-    request: Option<Request>,
+    thought: Option<Thought>,
     /// A search on the opponent's time, whose only use is to fill the table.
     pondering: Option<Search>,
 }
 
 /// A move that is being thought about.
-struct Request {
+struct Thought {
     task: Task<Report>,
     started: Instant,
     /// Whether the answer may be to change colours instead.
@@ -48,14 +49,14 @@ impl Gomocup {
     pub fn new(game: Option<Game>) -> Self {
         let base = game.filter(|game| !game.has_gravity()).unwrap_or(Game::GOMOKU);
         Self {
-            reader: Reader::default(),
+            reader: GomocupReader::default(),
             engine: Engine::new(base),
             info: Info::default(),
             base,
             size: None,
             board: None,
-            hash_mb: Searcher::DEFAULT_HASH_MB,
-            request: None,
+            hash_mb: DEFAULT_HASH_MB,
+            thought: None,
             pondering: None,
         }
     }
@@ -67,39 +68,41 @@ impl Gomocup {
 
     fn try_run(
         &mut self,
-        command: Command,
+        command: GomocupCommand,
         started: Instant,
         out: &mut Replies,
     ) -> Result<Option<Running>, String> {
         match command {
-            Command::Start(size) => {
+            GomocupCommand::Start(size) => {
                 (self.size, self.board) = (None, None);
                 self.start(size?, out)?;
             }
-            Command::Restart => self.start(self.size()?, out)?,
-            Command::Begin if !self.board()?.is_empty() => return Err("BEGIN needs an empty board".into()),
-            Command::Begin => return self.think(1, false, started, out),
-            Command::Turn(point) => {
+            GomocupCommand::Restart => self.start(self.size()?, out)?,
+            GomocupCommand::Begin if !self.board()?.is_empty() => {
+                return Err("BEGIN needs an empty board".into());
+            }
+            GomocupCommand::Begin => return self.think(1, false, started, out),
+            GomocupCommand::Turn(point) => {
                 self.board()?.play(point)?;
                 return self.think(1, false, started, out);
             }
-            Command::Play(point) => {
+            GomocupCommand::Play(point) => {
                 self.board()?.play(point)?;
                 out.send(point);
             }
-            Command::TakeBack(point) => {
+            GomocupCommand::TakeBack(point) => {
                 self.board()?.take_back(point)?;
                 out.send("OK");
             }
-            Command::Board(stones) => {
-                self.set_board(|size| Board::with_own_turn(size, &stones?))?;
+            GomocupCommand::Board(stones) => {
+                self.set_board(|size| BrainBoard::with_own_turn(size, &stones?))?;
                 return self.think(1, false, started, out);
             }
-            Command::QuietBoard(stones) => {
-                self.set_board(|size| Board::with_turn_by_count(size, &stones?))?
+            GomocupCommand::QuietBoard(stones) => {
+                self.set_board(|size| BrainBoard::with_turn_by_count(size, &stones?))?
             }
-            Command::Swap2(stones) => {
-                self.set_board(|size| Board::of_swap2(size, &stones?))?;
+            GomocupCommand::Swap2(stones) => {
+                self.set_board(|size| BrainBoard::of_swap2(size, &stones?))?;
                 if !self.board()?.is_empty() {
                     return self.think(1, true, started, out);
                 }
@@ -107,27 +110,27 @@ impl Gomocup {
                 SWAP2_OPENING.into_iter().try_for_each(|point| board.play(point))?;
                 out.send(SWAP2_OPENING.map(|point| point.to_string()).join(" "));
             }
-            Command::BestLines(count) => return self.think(count, false, started, out),
-            Command::Info { key, value } => {
+            GomocupCommand::BestLines(count) => return self.think(count, false, started, out),
+            GomocupCommand::Info { key, value } => {
                 self.info.set(&key, &value);
                 self.resize_table();
                 if key == "rule" {
                     self.prepare();
                 }
             }
-            Command::About => {
+            GomocupCommand::About => {
                 out.send(format_args!(r#"name="{NAME}", version="{VERSION}", author="{AUTHOR}""#))
             }
-            Command::ClearTable => self.engine.forget(),
-            Command::ShowInfo => self.info.shows_detail = true,
-            Command::ShowForbidden => {
+            GomocupCommand::ClearTable => self.engine.forget(),
+            GomocupCommand::ShowInfo => self.info.shows_detail = true,
+            GomocupCommand::ShowForbidden => {
                 let cells = self.position()?.forbidden_cells();
                 let list: String =
                     cells.iter().map(|cell| format!("{:02}{:02}", cell.column(), cell.row())).collect();
                 out.send(format_args!("FORBID {list}."));
             }
-            Command::Unknown(error) => out.send(format_args!("UNKNOWN {error}")),
-            Command::Refused(error) => return Err(error),
+            GomocupCommand::Unknown(error) => out.send(format_args!("UNKNOWN {error}")),
+            GomocupCommand::Refused(error) => return Err(error),
         }
         Ok(None)
     }
@@ -138,7 +141,7 @@ impl Gomocup {
         })?;
         self.engine.new_game(game);
         self.info.start_game();
-        (self.size, self.board) = (Some((width, height)), Some(Board::new((width, height))));
+        (self.size, self.board) = (Some((width, height)), Some(BrainBoard::new((width, height))));
         self.prepare();
         out.send("OK");
         Ok(())
@@ -155,7 +158,7 @@ impl Gomocup {
         self.size.ok_or_else(|| "there is no board; expected START first".into())
     }
 
-    fn board(&mut self) -> Result<&mut Board, String> {
+    fn board(&mut self) -> Result<&mut BrainBoard, String> {
         self.size()?;
         self.board
             .as_mut()
@@ -164,7 +167,7 @@ impl Gomocup {
 
     fn set_board(
         &mut self,
-        make: impl FnOnce((usize, usize)) -> Result<Board, String>,
+        make: impl FnOnce((usize, usize)) -> Result<BrainBoard, String>,
     ) -> Result<(), String> {
         self.board = None;
         self.board = Some(make(self.size()?)?);
@@ -213,7 +216,7 @@ impl Gomocup {
         (settings.multi_pv, settings.threads) = (lines, self.info.threads());
         let task = self.engine.start_since(self.info.limits(), started);
         let running = Running { watch: task.watch.clone(), ending: Ending::ByItself };
-        self.request = Some(Request { task, started, may_swap });
+        self.thought = Some(Thought { task, started, may_swap });
         Ok(Some(running))
     }
 
@@ -233,13 +236,13 @@ impl Gomocup {
 }
 
 impl Dialect for Gomocup {
-    type Command = Command;
+    type Command = GomocupCommand;
 
-    fn read(&mut self, line: TextLine) -> Vec<Input<Command>> {
+    fn read(&mut self, line: TextLine) -> Vec<Input<GomocupCommand>> {
         self.reader.read(line).into_iter().collect()
     }
 
-    fn run(&mut self, command: Command, started: Instant, out: &mut Replies) -> Option<Running> {
+    fn run(&mut self, command: GomocupCommand, started: Instant, out: &mut Replies) -> Option<Running> {
         self.pondering = None;
         self.try_run(command, started, out).unwrap_or_else(|error| {
             out.send(format_args!("ERROR {error}"));
@@ -258,7 +261,7 @@ impl Dialect for Gomocup {
     }
 
     fn finish(&mut self, out: &mut Replies) {
-        let Some(Request { task, started, may_swap }) = self.request.take() else { return };
+        let Some(Thought { task, started, may_swap }) = self.thought.take() else { return };
         let report = task.wait();
         if !self.info.shows_detail {
             send_lines(&report, out);

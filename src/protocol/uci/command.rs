@@ -1,14 +1,15 @@
 //! A line to a command.
 
-use super::go::{self, Go};
-use super::{Doubt, cute_chess};
+use super::cute_chess;
+use super::go::{self, GoCommand};
+use super::state::Doubt;
 use crate::game::{Game, excerpt};
-use crate::protocol::Input;
+use crate::notation::TextLine;
+use crate::protocol::dialect::Input;
 use crate::protocol::words::{choices, clean, integer, look_up, split_at_keyword, split_word};
-use crate::text::TextLine;
 
 /// A command that waits for its turn. Moves stay text, as they can be read only against the board of that time.
-pub(crate) enum Command {
+pub(crate) enum UciCommand {
     /// With the word that closes the reply.
     Handshake(&'static str),
     NewGame(Game),
@@ -23,9 +24,8 @@ pub(crate) enum Command {
     },
     Play(String),
     Undo(usize),
-    Go(Box<Go>),
-    Perft(u32),
-    Query(Query),
+    Go(GoCommand),
+    Query(UgiQuery),
     Show,
     Eval,
     Bench,
@@ -41,7 +41,7 @@ pub(crate) enum Start {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Query {
+pub(crate) enum UgiQuery {
     FirstPlayersTurn,
     GameOver,
     Result,
@@ -51,14 +51,14 @@ pub(crate) enum Query {
     Line,
 }
 
-const QUERIES: [(&str, Query); 7] = [
-    ("p1turn", Query::FirstPlayersTurn),
-    ("gameover", Query::GameOver),
-    ("result", Query::Result),
-    ("moves", Query::Moves),
-    ("forbidden", Query::Forbidden),
-    ("fen", Query::Fen),
-    ("line", Query::Line),
+const QUERIES: [(&str, UgiQuery); 7] = [
+    ("p1turn", UgiQuery::FirstPlayersTurn),
+    ("gameover", UgiQuery::GameOver),
+    ("result", UgiQuery::Result),
+    ("moves", UgiQuery::Moves),
+    ("forbidden", UgiQuery::Forbidden),
+    ("fen", UgiQuery::Fen),
+    ("line", UgiQuery::Line),
 ];
 
 /// What a command is about, which decides what follows from refusing it.
@@ -70,7 +70,7 @@ pub(crate) enum Subject {
     Other,
 }
 
-impl Command {
+impl UciCommand {
     pub(super) fn subject(&self) -> Subject {
         match self {
             Self::Refused(subject, _) => *subject,
@@ -79,17 +79,17 @@ impl Command {
             }
             Self::Position { .. } => Subject::Board(Doubt::Position),
             Self::Play(_) | Self::Undo(_) => Subject::Board(Doubt::Move),
-            Self::Go(_) | Self::Perft(_) => Subject::Go,
+            Self::Go(_) => Subject::Go,
             Self::Query(_) => Subject::Query,
             _ => Subject::Other,
         }
     }
 }
 
-type Inputs = Vec<Input<Command>>;
+type Inputs = Vec<Input<UciCommand>>;
 
 /// Reads the words after a command's name.
-type Parse = fn(&mut Reader, &str) -> Result<Inputs, String>;
+type Parse = fn(&mut UciReader, &str) -> Result<Inputs, String>;
 
 const COMMANDS: [(&str, (Subject, Parse)); 20] = [
     ("uci", (Subject::Other, |reader, _| reader.shake_hands("uciok"))),
@@ -99,30 +99,30 @@ const COMMANDS: [(&str, (Subject, Parse)); 20] = [
     ("ponderhit", (Subject::Other, |_, _| Ok(vec![Input::PonderHit]))),
     ("quit", (Subject::Other, |reader, _| Ok(reader.quit()))),
     ("debug", (Subject::Other, |_, _| Ok(Vec::new()))),
-    ("ucinewgame", (Subject::Other, |_, _| queue(Command::SameGameAgain))),
-    ("uginewgame", (Subject::Other, |_, _| queue(Command::SameGameAgain))),
+    ("ucinewgame", (Subject::Other, |_, _| queue(UciCommand::SameGameAgain))),
+    ("uginewgame", (Subject::Other, |_, _| queue(UciCommand::SameGameAgain))),
     ("setoption", (Subject::Other, |_, rest| queue(set_option(rest)?))),
     ("newgame", (Subject::Board(Doubt::Game), |_, rest| queue(new_game(rest)?))),
     ("position", (Subject::Board(Doubt::Position), |_, rest| queue(position(rest)?))),
     ("play", (Subject::Board(Doubt::Move), |_, rest| queue(play(rest)?))),
     ("undo", (Subject::Board(Doubt::Move), |_, rest| queue(undo(rest)?))),
-    ("go", (Subject::Go, |reader, rest| queue(go::parse(rest, reader.has_shaken_hands)?))),
+    ("go", (Subject::Go, |reader, rest| queue(UciCommand::Go(go::parse(rest, reader.has_shaken_hands)?)))),
     ("query", (Subject::Query, |_, rest| queue(query(rest)?))),
-    ("show", (Subject::Other, |_, rest| alone(Command::Show, rest))),
-    ("eval", (Subject::Other, |_, rest| alone(Command::Eval, rest))),
-    ("bench", (Subject::Other, |_, rest| alone(Command::Bench, rest))),
-    ("help", (Subject::Other, |_, _| queue(Command::Help))),
+    ("show", (Subject::Other, |_, rest| alone(UciCommand::Show, rest))),
+    ("eval", (Subject::Other, |_, rest| alone(UciCommand::Eval, rest))),
+    ("bench", (Subject::Other, |_, rest| alone(UciCommand::Bench, rest))),
+    ("help", (Subject::Other, |_, _| queue(UciCommand::Help))),
 ];
 
 /// Reads lines in the order of their arrival, since a handshake changes the meaning of those after it.
 #[derive(Default)]
-pub(super) struct Reader {
+pub(super) struct UciReader {
     has_shaken_hands: bool,
 }
 
-impl Reader {
+impl UciReader {
     pub fn read(&mut self, line: TextLine) -> Inputs {
-        let refuse = |subject, error| Input::Command(Command::Refused(subject, error));
+        let refuse = |subject, error| Input::Command(UciCommand::Refused(subject, error));
         let (text, flaw) = clean(line);
         if text.starts_with('#') {
             return Vec::new();
@@ -153,7 +153,7 @@ impl Reader {
 
     fn shake_hands(&mut self, closing: &'static str) -> Result<Inputs, String> {
         self.has_shaken_hands = true;
-        queue(Command::Handshake(closing))
+        queue(UciCommand::Handshake(closing))
     }
 
     /// A GUI wants the engine gone at once; a script wants its answers first.
@@ -162,11 +162,11 @@ impl Reader {
     }
 }
 
-fn queue(command: Command) -> Result<Inputs, String> {
+fn queue(command: UciCommand) -> Result<Inputs, String> {
     Ok(vec![Input::Command(command)])
 }
 
-fn alone(command: Command, rest: &str) -> Result<Inputs, String> {
+fn alone(command: UciCommand, rest: &str) -> Result<Inputs, String> {
     if rest.is_empty() {
         queue(command)
     } else {
@@ -174,24 +174,24 @@ fn alone(command: Command, rest: &str) -> Result<Inputs, String> {
     }
 }
 
-fn set_option(text: &str) -> Result<Command, String> {
+fn set_option(text: &str) -> Result<UciCommand, String> {
     const FORM: &str = "expected 'setoption name NAME value VALUE'";
     match split_word(text) {
         ("", _) => Err(format!("'setoption' names no option; {FORM}")),
         (word, rest) if word.eq_ignore_ascii_case("name") => {
             let (name, value) = split_at_keyword(rest, "value").unwrap_or((rest, ""));
             let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
-            Ok(Command::SetOption { name, value: value.into() })
+            Ok(UciCommand::SetOption { name, value: value.into() })
         }
         (word, _) => Err(format!("unexpected '{}'; {FORM}", excerpt(word))),
     }
 }
 
-fn new_game(text: &str) -> Result<Command, String> {
-    text.parse::<Game>().map(Command::NewGame).map_err(|error| error.to_string())
+fn new_game(text: &str) -> Result<UciCommand, String> {
+    text.parse::<Game>().map(UciCommand::NewGame).map_err(|error| error.to_string())
 }
 
-fn position(text: &str) -> Result<Command, String> {
+fn position(text: &str) -> Result<UciCommand, String> {
     let unexpected = |word| {
         format!(
             "unexpected '{}'; expected 'position [startpos | fen FEN | pons DIGITS] [moves M...]', \
@@ -211,28 +211,28 @@ fn position(text: &str) -> Result<Command, String> {
         _ => return Err(unexpected(kind)),
     };
     if extra.is_empty() {
-        Ok(Command::Position { start, moves: moves.into() })
+        Ok(UciCommand::Position { start, moves: moves.into() })
     } else {
         Err(unexpected(split_word(extra).0))
     }
 }
 
-fn play(moves: &str) -> Result<Command, String> {
+fn play(moves: &str) -> Result<UciCommand, String> {
     if moves.is_empty() {
         Err("'play' needs a move; expected 'play M', such as 'play 3' or 'play b2'".into())
     } else {
-        Ok(Command::Play(moves.into()))
+        Ok(UciCommand::Play(moves.into()))
     }
 }
 
-fn undo(text: &str) -> Result<Command, String> {
+fn undo(text: &str) -> Result<UciCommand, String> {
     let count = if text.is_empty() { Some(1) } else { integer(text) };
     let count = count.and_then(|count| usize::try_from(count).ok());
-    count.map(Command::Undo).ok_or_else(|| format!("bad count '{}'; expected 'undo [N]'", excerpt(text)))
+    count.map(UciCommand::Undo).ok_or_else(|| format!("bad count '{}'; expected 'undo [N]'", excerpt(text)))
 }
 
-fn query(text: &str) -> Result<Command, String> {
-    look_up(&QUERIES, text).map(Command::Query).ok_or_else(|| {
+fn query(text: &str) -> Result<UciCommand, String> {
+    look_up(&QUERIES, text).map(UciCommand::Query).ok_or_else(|| {
         format!("unknown query '{}'; expected {}", excerpt(text), choices(QUERIES.map(|(name, _)| name)))
     })
 }

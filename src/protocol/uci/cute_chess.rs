@@ -30,14 +30,14 @@ pub(crate) fn variant_name(game: Game) -> Option<&'static str> {
 
 /// How moves are written. Both spellings are always read.
 #[derive(Clone, Copy)]
-pub(super) enum Spelling {
+pub(super) enum MoveStyle {
     /// `3` or `b2`.
     Plain,
     /// `P@d1`.
     Drop,
 }
 
-impl Spelling {
+impl MoveStyle {
     pub fn word(self, played: Move) -> String {
         match self {
             Self::Plain => played.to_string(),

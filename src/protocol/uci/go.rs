@@ -1,9 +1,8 @@
 //! The words of `go`.
 
-use super::Command;
+use crate::common::{Clock, Limits};
 use crate::game::{Move, Player, Position, excerpt};
 use crate::protocol::words::{DEEPEST, choices, integer, look_up, milliseconds};
-use crate::search::{Clock, Limits};
 
 #[derive(Clone, Copy)]
 enum Key {
@@ -56,7 +55,12 @@ pub(crate) struct Go {
     skipped: Option<String>,
 }
 
-pub(super) fn parse(text: &str, is_lenient: bool) -> Result<Command, String> {
+pub(crate) enum GoCommand {
+    Search(Box<Go>),
+    Perft(u32),
+}
+
+pub(super) fn parse(text: &str, is_lenient: bool) -> Result<GoCommand, String> {
     let mut go = Go { is_lenient, ..Go::default() };
     let mut words = text.split_whitespace().peekable();
     while let Some(word) = words.next() {
@@ -91,13 +95,13 @@ pub(super) fn parse(text: &str, is_lenient: bool) -> Result<Command, String> {
             Key::Perft => {
                 let depth = at_least(0)?.min(DEEPEST) as u32;
                 return match text.split_whitespace().count() {
-                    2 => Ok(Command::Perft(depth)),
+                    2 => Ok(GoCommand::Perft(depth)),
                     _ => Err("'perft' takes no other limit; expected 'go perft N'".into()),
                 };
             }
         }
     }
-    Ok(Command::Go(Box::new(go)))
+    Ok(GoCommand::Search(Box::new(go)))
 }
 
 fn number(key: &str, word: Option<&str>, least: i64) -> Result<i64, String> {

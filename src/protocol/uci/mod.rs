@@ -5,54 +5,31 @@ mod cute_chess;
 mod go;
 mod options;
 mod reply;
-
-use std::time::Instant;
-
-use command::{Command, Query, Reader, Start, Subject};
-use cute_chess::Spelling;
-use go::Go;
-use reply::Reply;
+mod state;
 
 pub(crate) use cute_chess::variant_name;
 
-use super::{Dialect, Ending, Input, Replies, Running};
+use command::{Start, Subject, UciCommand, UciReader, UgiQuery};
+use cute_chess::MoveStyle;
+use go::{Go, GoCommand};
+use reply::UciReply;
+use state::{Doubt, UciState};
+
+use super::dialect::{Dialect, Ending, Input, Replies, Running};
+use crate::common::{Event, Report};
 use crate::engine::{Engine, PerftCounts, Task};
 use crate::game::{Cell, Game, Player, Position};
-use crate::notation::{MoveListError, play_digits, play_words};
-use crate::search::{Event, Report};
-use crate::text::TextLine;
+use crate::notation::{MoveListError, TextLine, play_digits, play_words};
+use crate::platform::Instant;
 
 /// A session in our protocol.
 pub(crate) struct Uci {
-    reader: Reader,
-    engine: Engine,
-    spelling: Spelling,
-    names_ponder_move: bool,
-    doubt: Option<Doubt>,
-    job: Option<Job>,
+    reader: UciReader,
+    state: UciState,
+    pending: Option<Pending>,
 }
 
-/// What was refused, so that the board is not the one that the caller means. A later one is harder to mend.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Doubt {
-    Move,
-    Position,
-    Game,
-}
-
-impl Doubt {
-    fn complaint(self) -> &'static str {
-        match self {
-            Self::Move => {
-                "the last 'play' or 'undo' was refused; expected a good play, undo, position or newgame"
-            }
-            Self::Position => "the last 'position' was refused; expected a good position or newgame",
-            Self::Game => "the last choice of game was refused; expected a good newgame",
-        }
-    }
-}
-
-enum Job {
+enum Pending {
     Search(Task<Report>),
     Perft(Task<Option<PerftCounts>>, Instant),
 }
@@ -60,41 +37,38 @@ enum Job {
 impl Uci {
     pub fn new(game: Game) -> Self {
         Self {
-            reader: Reader::default(),
-            engine: Engine::new(game),
-            spelling: Spelling::Plain,
-            names_ponder_move: false,
-            doubt: None,
-            job: None,
+            reader: UciReader::default(),
+            state: UciState {
+                engine: Engine::new(game),
+                spelling: MoveStyle::Plain,
+                names_ponder_move: false,
+                doubt: None,
+            },
+            pending: None,
         }
     }
 
-    fn send(&self, reply: Reply, out: &mut Replies) {
-        out.send(reply.spelt(self.spelling));
+    fn send(&self, reply: UciReply, out: &mut Replies) {
+        out.send(reply.spelt(self.state.spelling));
     }
 
     /// Reports an error, and gives the closing line that the caller of such a command waits for.
     fn refuse(&mut self, subject: Subject, error: &str, out: &mut Replies) {
-        self.send(Reply::Error(error), out);
+        self.send(UciReply::Error(error), out);
         match subject {
-            Subject::Board(doubt) => self.doubt = self.doubt.max(Some(doubt)),
-            Subject::Go => self.send(Reply::BestMove(None, None), out),
-            Subject::Query => self.send(Reply::Response("error".into()), out),
+            Subject::Board(doubt) => self.state.doubt = self.state.doubt.max(Some(doubt)),
+            Subject::Go => self.send(UciReply::BestMove(None, None), out),
+            Subject::Query => self.send(UciReply::Response("error".into()), out),
             Subject::Other => {}
         }
     }
 
     /// The position, unless there is a doubt about it beyond what the command at hand `mends`.
     fn position(&self, mends: Option<Doubt>) -> Result<&Position, String> {
-        match self.doubt {
-            Some(doubt) if self.doubt > mends => Err(doubt.complaint().into()),
-            _ => Ok(self.engine.position()),
+        match self.state.doubt {
+            Some(doubt) if self.state.doubt > mends => Err(doubt.complaint().into()),
+            _ => Ok(self.state.engine.position()),
         }
-    }
-
-    fn new_game(&mut self, game: Game) {
-        self.engine.new_game(game);
-        self.doubt = None;
     }
 
     fn change_position(
@@ -103,48 +77,50 @@ impl Uci {
         change: impl FnOnce(&Position) -> Result<Position, String>,
     ) -> Result<(), String> {
         let position = change(self.position(Some(mends))?)?;
-        self.engine.set_position(position);
-        self.doubt = None;
+        self.state.engine.set_position(position);
+        self.state.doubt = None;
         Ok(())
     }
 
     fn try_run(
         &mut self,
-        command: Command,
+        command: UciCommand,
         started: Instant,
         out: &mut Replies,
     ) -> Result<Option<Running>, String> {
         match command {
-            Command::Refused(_, error) => return Err(error),
-            Command::Go(go) => return self.go(*go, started, out),
-            Command::Perft(depth) => return self.perft(depth, out),
-            Command::Handshake(closing) => self.send(Reply::Identity(closing), out),
-            Command::NewGame(game) => self.new_game(game),
-            Command::SameGameAgain => self.engine.new_game(self.engine.position().game()),
-            Command::SetOption { name, value } => options::set(self, &name, &value)?,
-            Command::Position { start, moves } => {
+            UciCommand::Refused(_, error) => return Err(error),
+            UciCommand::Go(GoCommand::Search(go)) => return self.go(*go, started, out),
+            UciCommand::Go(GoCommand::Perft(depth)) => return self.perft(depth, out),
+            UciCommand::Handshake(closing) => self.send(UciReply::Identity(closing), out),
+            UciCommand::NewGame(game) => self.state.new_game(game),
+            UciCommand::SameGameAgain => self.state.engine.new_game(self.state.engine.position().game()),
+            UciCommand::SetOption { name, value } => options::set(&mut self.state, &name, &value)?,
+            UciCommand::Position { start, moves } => {
                 self.change_position(Doubt::Position, |old| set_up(old.game(), &start, &moves))?;
             }
-            Command::Play(moves) => self.change_position(Doubt::Move, |old| {
+            UciCommand::Play(moves) => self.change_position(Doubt::Move, |old| {
                 play_words(old.clone(), moves.split_whitespace()).map_err(|error| error.to_string())
             })?,
-            Command::Undo(count) => self.change_position(Doubt::Move, |old| take_back(old.clone(), count))?,
-            Command::Query(query) => self.send(Reply::Response(self.answer(query)?), out),
-            Command::Show => {
-                if self.doubt.is_some() {
-                    self.send(Reply::Note("this is the board from before the refused command"), out);
+            UciCommand::Undo(count) => {
+                self.change_position(Doubt::Move, |old| take_back(old.clone(), count))?
+            }
+            UciCommand::Query(query) => self.send(UciReply::Response(self.answer(query)?), out),
+            UciCommand::Show => {
+                if self.state.doubt.is_some() {
+                    self.send(UciReply::Note("this is the board from before the refused command"), out);
                 }
-                self.send(Reply::Board(self.engine.position()), out);
+                self.send(UciReply::Board(self.state.engine.position()), out);
             }
-            Command::Eval => match self.position(None)?.outcome() {
-                Some(outcome) => self.send(Reply::Result(outcome), out),
-                None => self.send(Reply::Eval(self.engine.evaluate()), out),
+            UciCommand::Eval => match self.position(None)?.outcome() {
+                Some(outcome) => self.send(UciReply::Result(outcome), out),
+                None => self.send(UciReply::Eval(self.state.engine.evaluate()), out),
             },
-            Command::Bench => {
-                let effort = self.engine.bench();
-                self.send(Reply::Bench(effort), out);
+            UciCommand::Bench => {
+                let effort = self.state.engine.bench();
+                self.send(UciReply::Bench(effort), out);
             }
-            Command::Help => self.send(Reply::Help, out),
+            UciCommand::Help => self.send(UciReply::Help, out),
         }
         Ok(None)
     }
@@ -152,69 +128,69 @@ impl Uci {
     fn go(&mut self, go: Go, started: Instant, out: &mut Replies) -> Result<Option<Running>, String> {
         let position = self.position(None)?;
         if let Some(outcome) = position.outcome() {
-            self.send(Reply::Result(outcome), out);
-            self.send(Reply::BestMove(None, None), out);
+            self.send(UciReply::Result(outcome), out);
+            self.send(UciReply::BestMove(None, None), out);
             return Ok(None);
         }
         let (limits, skipped) = go.limits(position)?;
         if let Some(error) = skipped {
-            self.send(Reply::Error(&error), out);
+            self.send(UciReply::Error(&error), out);
         }
         let ending = match (limits.infinite, limits.ponder) {
             (true, _) => Ending::WhenStopped,
             (false, true) => Ending::AfterPonderHit,
             (false, false) => Ending::ByItself,
         };
-        let task = self.engine.start_since(limits, started);
+        let task = self.state.engine.start_since(limits, started);
         let running = Running { watch: task.watch.clone(), ending };
-        self.job = Some(Job::Search(task));
+        self.pending = Some(Pending::Search(task));
         Ok(Some(running))
     }
 
     fn perft(&mut self, depth: u32, out: &mut Replies) -> Result<Option<Running>, String> {
         if self.position(None)?.outcome().is_some() || depth == 0 {
-            self.send(Reply::PerftTotal((depth == 0).into()), out);
+            self.send(UciReply::PerftTotal((depth == 0).into()), out);
             return Ok(None);
         }
-        let task = self.engine.start_perft(depth);
+        let task = self.state.engine.start_perft(depth);
         let running = Running { watch: task.watch.clone(), ending: Ending::ByItself };
-        self.job = Some(Job::Perft(task, Instant::now()));
+        self.pending = Some(Pending::Perft(task, Instant::now()));
         Ok(Some(running))
     }
 
-    fn answer(&self, query: Query) -> Result<String, String> {
+    fn answer(&self, query: UgiQuery) -> Result<String, String> {
         let position = self.position(None)?;
         let cells = |cells: Vec<Cell>| cells.iter().map(Cell::to_string).collect::<Vec<_>>().join(" ");
         Ok(match query {
-            Query::FirstPlayersTurn => (position.to_move() == Player::X).to_string(),
-            Query::GameOver => position.outcome().is_some().to_string(),
-            Query::Result => position.outcome().map_or("none".into(), |outcome| outcome.to_string()),
-            Query::Moves => self.spelling.list(&position.legal_moves()),
-            Query::Forbidden => cells(position.forbidden_cells()),
-            Query::Fen => position.fen(),
-            Query::Line => cells(position.winning_cells()),
+            UgiQuery::FirstPlayersTurn => (position.to_move() == Player::X).to_string(),
+            UgiQuery::GameOver => position.outcome().is_some().to_string(),
+            UgiQuery::Result => position.outcome().map_or("none".into(), |outcome| outcome.to_string()),
+            UgiQuery::Moves => self.state.spelling.list(&position.legal_moves()),
+            UgiQuery::Forbidden => cells(position.forbidden_cells()),
+            UgiQuery::Fen => position.fen(),
+            UgiQuery::Line => cells(position.winning_cells()),
         })
     }
 
     fn send_best_move(&self, report: &Report, out: &mut Replies) {
         // There is nothing to ponder after a reply that ends the game.
-        let ponder_move = report.lines.first().filter(|_| self.names_ponder_move).and_then(|line| {
+        let ponder_move = report.lines.first().filter(|_| self.state.names_ponder_move).and_then(|line| {
             let &[best, reply] = line.moves.first_chunk()?;
-            let next = self.engine.position().play(best).ok()?.play(reply).ok()?;
+            let next = self.state.engine.position().play(best).ok()?.play(reply).ok()?;
             next.outcome().is_none().then_some(reply)
         });
-        self.send(Reply::BestMove(report.best_move(), ponder_move), out);
+        self.send(UciReply::BestMove(report.best_move(), ponder_move), out);
     }
 }
 
 impl Dialect for Uci {
-    type Command = Command;
+    type Command = UciCommand;
 
-    fn read(&mut self, line: TextLine) -> Vec<Input<Command>> {
+    fn read(&mut self, line: TextLine) -> Vec<Input<UciCommand>> {
         self.reader.read(line)
     }
 
-    fn run(&mut self, command: Command, started: Instant, out: &mut Replies) -> Option<Running> {
+    fn run(&mut self, command: UciCommand, started: Instant, out: &mut Replies) -> Option<Running> {
         let subject = command.subject();
         self.try_run(command, started, out).unwrap_or_else(|error| {
             self.refuse(subject, &error, out);
@@ -224,35 +200,37 @@ impl Dialect for Uci {
 
     fn pong(&mut self, is_searching: bool, out: &mut Replies) {
         if !is_searching {
-            self.engine.warm_up();
+            self.state.engine.warm_up();
         }
-        self.send(Reply::Ready, out);
+        self.send(UciReply::Ready, out);
     }
 
     fn report(&mut self, event: Event, out: &mut Replies) {
         match &event {
             Event::Report(report) => {
-                (0..report.lines.len()).for_each(|index| self.send(Reply::Line(report, index), out));
+                (0..report.lines.len()).for_each(|index| self.send(UciReply::Line(report, index), out));
             }
-            Event::Progress(effort) => self.send(Reply::Progress(*effort), out),
+            Event::Progress(effort) => self.send(UciReply::Progress(*effort), out),
         }
     }
 
     fn tick(&mut self, out: &mut Replies) {
-        if let Some(Job::Perft(_, started)) = &self.job {
-            self.send(Reply::Time(started.elapsed()), out);
+        if let Some(Pending::Perft(_, started)) = &self.pending {
+            self.send(UciReply::Time(started.elapsed()), out);
         }
     }
 
     fn finish(&mut self, out: &mut Replies) {
-        match self.job.take() {
-            Some(Job::Search(task)) => self.send_best_move(&task.wait(), out),
-            Some(Job::Perft(task, _)) => match task.wait() {
+        match self.pending.take() {
+            Some(Pending::Search(task)) => self.send_best_move(&task.wait(), out),
+            Some(Pending::Perft(task, _)) => match task.wait() {
                 Some(counts) => {
-                    counts.iter().for_each(|&(first, count)| self.send(Reply::PerftCount(first, count), out));
-                    self.send(Reply::PerftTotal(counts.iter().map(|(_, count)| count).sum()), out);
+                    counts
+                        .iter()
+                        .for_each(|&(first, count)| self.send(UciReply::PerftCount(first, count), out));
+                    self.send(UciReply::PerftTotal(counts.iter().map(|(_, count)| count).sum()), out);
                 }
-                None => self.send(Reply::Note("perft was stopped before it had a count"), out),
+                None => self.send(UciReply::Note("perft was stopped before it had a count"), out),
             },
             None => {}
         }

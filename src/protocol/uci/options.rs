@@ -5,12 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Uci;
-use super::cute_chess::{self, Spelling};
-use crate::engine::read_book;
+use super::cute_chess::{self, MoveStyle};
+use super::state::UciState;
+use crate::engine::Settings;
 use crate::game::{Game, excerpt};
 use crate::protocol::words::{choices, integer, look_up};
-use crate::search::{Algorithm, Searcher, Settings};
+use crate::search::Algorithm;
+use crate::solve::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS, read_book};
 
 const ALGORITHMS: [(&str, Algorithm); 3] =
     [("tuned", Algorithm::Tuned), ("minimax", Algorithm::Minimax), ("alphabeta", Algorithm::AlphaBeta)];
@@ -27,22 +28,22 @@ pub(super) struct Declaration(&'static str, Kind);
 enum Kind {
     Check {
         default: bool,
-        set: fn(&mut Uci, bool),
+        set: fn(&mut UciState, bool),
     },
     Spin {
         default: usize,
         min: usize,
         max: usize,
-        set: fn(&mut Uci, usize) -> Result<(), String>,
+        set: fn(&mut UciState, usize) -> Result<(), String>,
     },
     /// The first name is the default; `set` is given the place of the chosen one.
     Combo {
         names: Vec<&'static str>,
-        set: fn(&mut Uci, usize),
+        set: fn(&mut UciState, usize),
     },
     /// Empty by default.
     Text {
-        set: fn(&mut Uci, &str) -> Result<(), String>,
+        set: fn(&mut UciState, &str) -> Result<(), String>,
     },
 }
 
@@ -52,8 +53,8 @@ pub(super) fn all() -> Vec<Declaration> {
     let check = |name, default, set| Declaration(name, Kind::Check { default, set });
     let combo = |name, names, set| Declaration(name, Kind::Combo { names, set });
     vec![
-        spin("Hash", Searcher::DEFAULT_HASH_MB, 1, Searcher::MAX_HASH_MB, set_hash),
-        spin("Threads", defaults.threads, 1, Searcher::MAX_THREADS, |uci, count| {
+        spin("Hash", DEFAULT_HASH_MB, 1, MAX_HASH_MB, set_hash),
+        spin("Threads", defaults.threads, 1, MAX_THREADS, |uci, count| {
             uci.engine.settings_mut().threads = count;
             Ok(())
         }),
@@ -81,12 +82,12 @@ pub(super) fn all() -> Vec<Declaration> {
         }),
         combo(cute_chess::OPTION, cute_chess::variant_names(), |uci, index| {
             uci.new_game(cute_chess::variant(index));
-            uci.spelling = Spelling::Drop;
+            uci.spelling = MoveStyle::Drop;
         }),
     ]
 }
 
-fn set_hash(uci: &mut Uci, megabytes: usize) -> Result<(), String> {
+fn set_hash(uci: &mut UciState, megabytes: usize) -> Result<(), String> {
     match uci.engine.set_hash(megabytes) {
         in_use if in_use < megabytes => {
             Err(format!("a Hash of {megabytes} MB cannot be had; {in_use} MB is in use"))
@@ -95,7 +96,7 @@ fn set_hash(uci: &mut Uci, megabytes: usize) -> Result<(), String> {
     }
 }
 
-fn set_book(uci: &mut Uci, path: &str) -> Result<(), String> {
+fn set_book(uci: &mut UciState, path: &str) -> Result<(), String> {
     let game = uci.engine.position().game();
     let book = (!path.is_empty()).then(|| read_book(Path::new(path), Some(game))).transpose();
     let book = book.map_err(|error| format!("cannot use '{}' as a book: {error}", excerpt(path)))?;
@@ -103,7 +104,7 @@ fn set_book(uci: &mut Uci, path: &str) -> Result<(), String> {
     Ok(())
 }
 
-pub(super) fn set(uci: &mut Uci, name: &str, value: &str) -> Result<(), String> {
+pub(super) fn set(uci: &mut UciState, name: &str, value: &str) -> Result<(), String> {
     let options = all();
     let Some(Declaration(name, kind)) = options.iter().find(|option| option.0.eq_ignore_ascii_case(name))
     else {

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::cute_chess::Spelling;
+use super::cute_chess::MoveStyle;
 use super::options;
+use crate::common::{Effort, Report, Score};
 use crate::game::{Move, Outcome, Position};
-use crate::protocol::{AUTHOR, NAME, VERSION, bench_line, nodes_per_second};
-use crate::search::{Effort, Report, Score};
+use crate::protocol::dialect::{AUTHOR, NAME, VERSION, bench_line, nodes_per_second};
 
-pub(super) enum Reply<'a> {
+pub(super) enum UciReply<'a> {
     /// With the word that closes it.
     Identity(&'static str),
     Ready,
@@ -30,8 +30,8 @@ pub(super) enum Reply<'a> {
     Error(&'a str),
 }
 
-impl Reply<'_> {
-    pub fn spelt(self, spelling: Spelling) -> String {
+impl UciReply<'_> {
+    pub fn spelt(self, spelling: MoveStyle) -> String {
         match self {
             Self::Identity(closing) => {
                 let options: String = options::all().iter().map(|option| format!("{option}\n")).collect();

@@ -1,0 +1,224 @@
+//! The Gomocup protocol, with Yixin-Board's keys for depth, nodes and increment.
+
+use std::time::{Duration, Instant};
+
+use super::connection::Connection;
+use super::failure::{Failure, printable};
+use super::process::{Process, hang};
+use super::search::{EngineAnswer, Request, Stopwatch};
+use super::spec::EngineSpec;
+use crate::app::arena::limit::Limit;
+use crate::game::{Cell, Game, Move, MoveError, Player, Position, Rule};
+
+const NO_LIMIT: u128 = i32::MAX as u128;
+
+pub(super) struct GomocupConnection {
+    process: Process,
+    timeout: Duration,
+    /// The answer to `ABOUT`, which is optional.
+    about: Option<String>,
+    name: Option<String>,
+    /// The user's `INFO` lines.
+    options: Vec<String>,
+    /// The moves on the engine's own board, once it has played in this game.
+    known: Option<Vec<Move>>,
+}
+
+impl GomocupConnection {
+    pub fn start(mut process: Process, spec: &EngineSpec) -> Result<Self, Failure> {
+        process.send("ABOUT");
+        let about = reply(&mut process, Instant::now() + Duration::from_secs(10))?;
+        let about = about.filter(|line| !line.starts_with("ERROR"));
+        let name =
+            about.as_deref().and_then(|line| line.split_once("name=\"")?.1.split('"').next()).map(printable);
+        let options =
+            spec.options.iter().map(|option| format!("INFO {} {}", option.name, option.value)).collect();
+        Ok(Self { process, timeout: spec.timeout, about, name, options, known: None })
+    }
+
+    /// Waits, off the clock, until the engine listens. The protocol has no `isready`, and some engines drop
+    /// what arrives just after their own move, so `ABOUT` is asked until it is answered.
+    fn await_ready(&mut self) -> Result<(), Failure> {
+        if self.about.is_none() {
+            return Ok(());
+        }
+        let deadline = Instant::now() + self.timeout;
+        let mut wait = Duration::from_millis(10);
+        while Instant::now() < deadline {
+            self.process.send("ABOUT");
+            if let Some(line) = reply(&mut self.process, deadline.min(Instant::now() + wait))? {
+                return complaint(&line);
+            }
+            wait *= 2;
+        }
+        Err(hang("answer to ABOUT", self.timeout))
+    }
+
+    fn limit_commands(&self, request: &Request, mover: Player) -> Vec<String> {
+        let clock = request.clocks[mover as usize];
+        let (turn, extra) = match request.limit {
+            Limit::Clock { base, increment } => {
+                let left = clock.remaining.as_millis();
+                let keys = [
+                    ("timeout_turn", left),
+                    ("timeout_match", base.as_millis()),
+                    ("time_increment", increment.as_millis()),
+                    ("time_left", left),
+                ];
+                return keys.map(info).into();
+            }
+            Limit::Movetime(time) => (time, None),
+            Limit::Depth(plies) => (self.timeout, Some(("max_depth", plies.into()))),
+            Limit::Nodes(nodes) => (self.timeout, Some(("max_node", nodes.into()))),
+            Limit::Solve => (self.timeout, None),
+        };
+        let keys = [("timeout_turn", turn.as_millis()), ("timeout_match", 0), ("time_left", NO_LIMIT)];
+        keys.into_iter().chain(extra).map(info).collect()
+    }
+
+    fn move_command(&self, position: &Position) -> Result<String, Failure> {
+        let history = position.history();
+        if let Some((last, _)) =
+            history.split_last().filter(|(_, before)| self.known.as_deref() == Some(before))
+        {
+            return Ok(format!("TURN {}", point(last.cell())));
+        }
+        let stones = playing_order(position);
+        if position.game().rule() == Rule::Renju
+            && stones.len().is_multiple_of(2) != (position.to_move() == Player::X)
+        {
+            return Err(Failure::refused("Gomocup cannot describe a game of Renju that O began"));
+        }
+        let owner = |cell| if position.stone(cell) == Some(position.to_move()) { 1 } else { 2 };
+        let lines: String = stones.iter().map(|&cell| format!("{},{}\n", point(cell), owner(cell))).collect();
+        Ok(if stones.is_empty() { "BEGIN".into() } else { format!("BOARD\n{lines}DONE") })
+    }
+}
+
+impl Connection for GomocupConnection {
+    fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    fn new_game(&mut self, game: Game) -> Result<(), Failure> {
+        if game.has_gravity() || game.k() != 5 {
+            return Err(Failure::refused(format!(
+                "Gomocup has only five in a row without gravity, not {game}"
+            )));
+        }
+        if self.known.take().is_some() {
+            self.await_ready()?;
+        }
+        self.process.send(match (game.width(), game.height()) {
+            (width, height) if width == height => format!("START {width}"),
+            (width, height) => format!("RECTSTART {width},{height}"),
+        });
+        let about = self.about.as_deref();
+        self.process.await_line("OK", self.timeout, |line| {
+            if line.starts_with("UNKNOWN") && Some(line) != about {
+                return Err(Failure::refused(line));
+            }
+            complaint(line)?;
+            Ok((line == "OK").then_some(()))
+        })?;
+        let rule = match game.rule() {
+            Rule::Freestyle => 0,
+            Rule::Exact => 1,
+            Rule::Renju => 4,
+            Rule::Caro => 8,
+            Rule::CaroExact => 9,
+        };
+        self.process.send([&[info(("rule", rule))], &self.options[..]].concat().join("\n"));
+        self.await_ready()
+    }
+
+    fn search(&mut self, position: &Position, request: &Request) -> Result<EngineAnswer, Failure> {
+        self.await_ready()?;
+        let mut commands = self.limit_commands(request, position.to_move());
+        commands.push(self.move_command(position)?);
+        let stopwatch = Stopwatch::start(request, position.to_move(), self.timeout);
+        self.process.send(commands.join("\n"));
+        loop {
+            let heard = stopwatch.hear(&mut self.process)?;
+            let line = heard.text.trim();
+            complaint(line)?;
+            if let Some(suggestion) = line.strip_prefix("SUGGEST ") {
+                self.process.send(format!("PLAY {suggestion}"));
+            } else if let Some(played) = read_move(position, line) {
+                let answer = stopwatch.stop(&heard, line, played)?;
+                self.known = Some([position.history(), &[answer.played]].concat());
+                return Ok(answer);
+            }
+        }
+    }
+
+    fn quit(self: Box<Self>) {
+        self.process.close("END");
+    }
+}
+
+/// The next line that is not a remark.
+fn reply(process: &mut Process, deadline: Instant) -> Result<Option<String>, Failure> {
+    while let Some(heard) = process.hear(deadline)? {
+        if !matches!(heard.text.split_whitespace().next(), None | Some("MESSAGE" | "DEBUG")) {
+            return Ok(Some(heard.text.trim().into()));
+        }
+    }
+    Ok(None)
+}
+
+fn complaint(line: &str) -> Result<(), Failure> {
+    if line.starts_with("ERROR") { Err(Failure::refused(line)) } else { Ok(()) }
+}
+
+fn info((key, value): (&str, u128)) -> String {
+    format!("INFO {key} {value}")
+}
+
+fn point(cell: Cell) -> String {
+    format!("{},{}", cell.column(), cell.row())
+}
+
+/// `None` unless the line is `x,y`.
+fn read_move(position: &Position, line: &str) -> Option<Result<Move, MoveError>> {
+    let (column, row) = line.split_once(',')?;
+    let (column, row): (i64, i64) = (column.trim().parse().ok()?, row.trim().parse().ok()?);
+    Some(
+        match column.try_into().ok().zip(row.try_into().ok()).and_then(|(column, row)| Cell::new(column, row))
+        {
+            Some(cell) => position.place_on(cell),
+            // No cell is spelt like this, so the error is the usual one for a move off the board.
+            None => position.parse_move(line),
+        },
+    )
+}
+
+/// Every stone, with the colours alternating up to the last move, as engines infer their colour from that.
+fn playing_order(position: &Position) -> Vec<Cell> {
+    let start = position.start();
+    let mut unplaced = [Player::X, Player::O].map(|player| {
+        start.game().cells().filter(|&cell| start.stone(cell) == Some(player)).collect::<Vec<_>>()
+    });
+    let mut owner = start.to_move();
+    let mut stones: Vec<Cell> = std::iter::from_fn(|| {
+        owner = !owner;
+        unplaced[owner as usize].pop()
+    })
+    .collect();
+    stones.reverse();
+    stones.extend(position.history().iter().map(|played| played.cell()));
+    stones
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::arena::setup::read_position;
+
+    #[test]
+    fn the_stones_of_a_fen_alternate_before_the_moves() {
+        let position = read_position(Game::TICTACTOE, "xx1/3/o2 moves c3 b2").unwrap();
+        let order: Vec<String> = playing_order(&position).iter().map(Cell::to_string).collect();
+        assert_eq!(order, ["a3", "a1", "b3", "c3", "b2"]);
+    }
+}

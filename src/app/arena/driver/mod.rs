@@ -1,0 +1,117 @@
+//! An engine in another process, behind one interface whatever its protocol.
+
+mod connection;
+mod detect;
+mod failure;
+mod gomocup;
+mod halt;
+mod process;
+mod search;
+mod spec;
+mod uci;
+mod watchdog;
+
+pub(crate) use failure::{Failure, Reason};
+pub(crate) use halt::Halt;
+pub(crate) use search::{Claim, EngineAnswer, Request, SideClock};
+pub(crate) use spec::{EngineOption, EngineSpec, Protocol, Spelling};
+pub(crate) use watchdog::keep_watch;
+
+use std::time::Duration;
+
+use anyhow::Context;
+use connection::Connection;
+use gomocup::GomocupConnection;
+use uci::UciConnection;
+
+use super::limit::Limit;
+use crate::game::{Game, Position};
+
+/// What `solve` means to an engine whose protocol has no such limit.
+const IN_PLACE_OF_SOLVE: Limit = Limit::Movetime(Duration::from_secs(1));
+
+/// An engine that is killed at any failure, and started again for its next game.
+pub(crate) struct EngineProcess {
+    spec: EngineSpec,
+    protocol: Protocol,
+    name: String,
+    halt: Halt,
+    running: Option<Box<dyn Connection>>,
+}
+
+impl EngineProcess {
+    /// Starts the engine, so that a wrong command or option shows at once.
+    pub fn start(spec: EngineSpec, halt: &Halt) -> anyhow::Result<Self> {
+        let command = spec.command.clone();
+        let started = || -> Result<Self, Failure> {
+            let protocol = spec.protocol.map_or_else(|| detect::detect(&spec, halt), Ok)?;
+            let running = launch(&spec, protocol, halt)?;
+            let name = running.name().map_or_else(|| spec.program_name(), String::from);
+            Ok(Self { spec, protocol, name, halt: halt.clone(), running: Some(running) })
+        };
+        match started() {
+            Err(failure @ Failure::Unstartable(..)) => Err(failure.into()),
+            other => other.with_context(|| format!("the engine '{command}' did not start")),
+        }
+    }
+
+    /// Another engine like this one, which starts with its first game.
+    pub fn twin(&self) -> Self {
+        let (spec, name, halt) = (self.spec.clone(), self.name.clone(), self.halt.clone());
+        Self { spec, protocol: self.protocol, name, halt, running: None }
+    }
+
+    /// What the engine calls itself, or else the name of its program.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn spec(&self) -> &EngineSpec {
+        &self.spec
+    }
+
+    pub fn protocol(&self) -> Protocol {
+        self.protocol
+    }
+
+    pub fn new_game(&mut self, game: Game) -> Result<(), Failure> {
+        let mut running =
+            self.running.take().map_or_else(|| launch(&self.spec, self.protocol, &self.halt), Ok)?;
+        running.new_game(game)?;
+        self.running = Some(running);
+        Ok(())
+    }
+
+    /// Asks for a move in an unfinished position of the game that was last begun.
+    pub fn search(&mut self, position: &Position, mut request: Request) -> Result<EngineAnswer, Failure> {
+        if request.limit == Limit::Solve && self.protocol != Protocol::Inarow {
+            request.limit = IN_PLACE_OF_SOLVE;
+        }
+        let mut running =
+            self.running.take().expect("a search follows a new game or a search that succeeded");
+        let answer = running.search(position, &request)?;
+        self.running = Some(running);
+        Ok(answer)
+    }
+
+    /// Ends the process politely; the next game gets a new one.
+    pub fn quit(&mut self) {
+        if let Some(running) = self.running.take() {
+            running.quit();
+        }
+    }
+}
+
+impl Drop for EngineProcess {
+    fn drop(&mut self) {
+        self.quit();
+    }
+}
+
+fn launch(spec: &EngineSpec, protocol: Protocol, halt: &Halt) -> Result<Box<dyn Connection>, Failure> {
+    let process = spec.spawn(halt)?;
+    Ok(match protocol {
+        Protocol::Gomocup => Box::new(GomocupConnection::start(process, spec)?),
+        _ => Box::new(UciConnection::start(process, spec, protocol)?),
+    })
+}

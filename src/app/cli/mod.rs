@@ -1,0 +1,91 @@
+//! The command line: a file per subcommand.
+
+mod analyse;
+mod bench;
+mod book;
+mod completions;
+mod data;
+mod gui;
+mod matches;
+mod play;
+mod serve;
+mod solve;
+mod status;
+mod suite;
+#[cfg(feature = "training")]
+mod training;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// An engine and exact solver for Connect Four, tic-tac-toe, Gomoku and Renju.
+///
+/// With no subcommand it is the engine: it reads commands on standard input. Send it `help`.
+#[derive(Parser)]
+#[command(
+    name = "inarow",
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "Example:\n  printf 'newgame connect4\\nposition moves 3 3 4\\ngo depth 8\\n' | inarow"
+)]
+struct Cli {
+    #[command(flatten)]
+    serve: serve::ServeArgs,
+    #[command(subcommand)]
+    command: Option<CliCommand>,
+}
+
+#[derive(Subcommand)]
+enum CliCommand {
+    Solve(solve::SolveArgs),
+    #[command(alias = "analyze")]
+    Analyse(analyse::AnalyseArgs),
+    Suite(suite::SuiteArgs),
+    Match(matches::MatchArgs),
+    Play(play::PlayArgs),
+    Gui(gui::GuiArgs),
+    Book(book::BookArgs),
+    Bench(bench::BenchArgs),
+    #[cfg(feature = "training")]
+    Training(training::TrainingArgs),
+    Completions(completions::CompletionsArgs),
+}
+
+/// Runs the `inarow` command. Not part of the library's interface.
+///
+/// A subcommand returns status 1 itself for a failed test or a refused line; an error is a wrong call.
+pub fn run_command_line() -> ExitCode {
+    const WRONG_CALL: u8 = 2;
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => serve::run(cli.serve),
+        Some(CliCommand::Solve(args)) => solve::run(args),
+        Some(CliCommand::Analyse(args)) => analyse::run(args),
+        Some(CliCommand::Suite(args)) => suite::run(args),
+        Some(CliCommand::Match(args)) => matches::run(args),
+        Some(CliCommand::Play(args)) => play::run(args),
+        Some(CliCommand::Gui(args)) => gui::run(args),
+        Some(CliCommand::Book(args)) => book::run(args),
+        Some(CliCommand::Bench(args)) => bench::run(args),
+        #[cfg(feature = "training")]
+        Some(CliCommand::Training(args)) => training::run(args),
+        Some(CliCommand::Completions(args)) => completions::run(args),
+    };
+    match outcome {
+        Ok(status) => status,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            // With standard error closed as well, the status is all that is left to say.
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::from(WRONG_CALL)
+        }
+    }
+}
+
+/// A reader such as `head` that has seen enough is no failure.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,66 @@
+//! `inarow training`, which exists only with the Cargo feature of that name.
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use crate::app::training::{
+    SelfPlay, play_games, write_gravity_samples, write_network_samples, write_pattern_samples,
+};
+use crate::game::Game;
+use crate::solve::write_ordering_samples;
+
+/// Make training data
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  inarow training games --game gomoku --games 1000 --out games.jsonl")]
+pub struct TrainingArgs {
+    #[command(subcommand)]
+    data: Data,
+}
+
+#[derive(clap::Subcommand)]
+enum Data {
+    /// Print what each move costs the Connect Four solver, for scripts/fit_ordering.py
+    Ordering {
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+        /// The number of random positions to solve
+        #[arg(long)]
+        roots: u32,
+    },
+    /// Play games against ourselves. The same command goes on where it was stopped
+    Games {
+        #[arg(long)]
+        game: Game,
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+        #[arg(long)]
+        games: u64,
+        /// The nodes of each move's search
+        #[arg(long, default_value_t = 3000)]
+        nodes: u64,
+        #[arg(long)]
+        out: PathBuf,
+    },
+    /// Print the positions of such games, for scripts/fit_patterns.py
+    Patterns { games: Vec<PathBuf> },
+    /// Print the positions of such games, for scripts/fit_gravity.py
+    Gravity { games: Vec<PathBuf> },
+    /// Print the positions of such games, for scripts/train_network.py
+    Network { games: Vec<PathBuf> },
+}
+
+pub fn run(args: TrainingArgs) -> anyhow::Result<ExitCode> {
+    let mut out = BufWriter::new(io::stdout());
+    match args.data {
+        Data::Ordering { seed, roots } => write_ordering_samples(seed, roots, &mut out)?,
+        Data::Games { game, seed, games, nodes, out } => {
+            play_games(&SelfPlay { game, seed, games, nodes }, &out)?;
+        }
+        Data::Patterns { games } => write_pattern_samples(&games, &mut out)?,
+        Data::Gravity { games } => write_gravity_samples(&games, &mut out)?,
+        Data::Network { games } => write_network_samples(&games, &mut out)?,
+    }
+    out.flush()?;
+    Ok(ExitCode::SUCCESS)
+}

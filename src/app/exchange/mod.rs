@@ -1,0 +1,8 @@
+//! Whole games, pasted in and copied out.
+
+mod export;
+mod import;
+mod psq;
+
+pub(crate) use export::{exports, position_command, set_up};
+pub(crate) use import::read_games;

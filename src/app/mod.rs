@@ -1,0 +1,12 @@
+//! The `inarow` program around the core: arguments, matches, the terminal game, the web server and training.
+
+mod arena;
+mod cli;
+mod exchange;
+mod terminal;
+#[cfg(any(test, feature = "training"))]
+mod training;
+mod web;
+mod words;
+
+pub use cli::run_command_line;

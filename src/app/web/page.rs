@@ -1,0 +1,40 @@
+//! The page's files, built into the binary.
+
+use super::reply::{self, Reply};
+
+macro_rules! embedded {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../../../web/page/", $name)))),*] };
+}
+
+const FILES: &[(&str, &str)] = embedded![
+    "index.html",
+    "icon.svg",
+    "page.css",
+    "board.css",
+    "analysis.js",
+    "api.js",
+    "art.js",
+    "board.js",
+    "controls.js",
+    "dom.js",
+    "exchange.js",
+    "main.js",
+    "moves.js",
+    "names.js",
+    "review.js",
+    "session.js",
+    "setup.js",
+    "storage.js",
+];
+
+pub(super) fn file(path: &str) -> Option<Reply> {
+    let wanted = if path == "/" { "index.html" } else { path.strip_prefix('/')? };
+    let &(name, text) = FILES.iter().find(|(name, _)| *name == wanted)?;
+    let content_type = match name.rsplit_once('.')?.1 {
+        "html" => "text/html; charset=utf-8",
+        "css" => "text/css; charset=utf-8",
+        "js" => "text/javascript; charset=utf-8",
+        _ => "image/svg+xml",
+    };
+    Some(reply::whole(content_type, text))
+}

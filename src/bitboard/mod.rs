@@ -1,0 +1,13 @@
+//! Squares, sets of them and their hashes: what the fast boards, the evaluation and the solvers are made of.
+
+mod bits;
+mod layout;
+mod squares;
+mod state;
+mod zobrist;
+
+pub(crate) use bits::{Bitboard, NativeBitboard, WideBitboard};
+pub(crate) use layout::Layout;
+pub(crate) use squares::{MAX_CELLS, SQUARES, Square, SquareSet, Squares, along, coordinates, square_of};
+pub(crate) use state::GravityState;
+pub(crate) use zobrist::{mix, mix_wide, position_key, stone_key};

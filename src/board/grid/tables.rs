@@ -1,0 +1,66 @@
+//! What all grids of one game share.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::lines::ShapeTable;
+use super::pattern::PatternTable;
+use crate::bitboard::{SQUARES, SquareSet, square_of};
+use crate::board::traits::is_large;
+use crate::game::{Cell, DIRECTIONS, Game, Rule};
+
+/// Candidates lie this near a stone in any direction,
+const NEAR: i32 = 2;
+/// or this near along a line.
+const NEAR_IN_LINE: i32 = 4;
+
+pub(super) struct GridTables {
+    pub game: Game,
+    pub shapes: Arc<ShapeTable>,
+    pub patterns: [&'static PatternTable; 2],
+    /// The candidates that a stone on each square brings.
+    pub surroundings: Vec<SquareSet>,
+    /// The cells whose shapes depend on each square.
+    pub stars: Vec<SquareSet>,
+    /// The candidates before any stone is played.
+    pub first_candidates: SquareSet,
+}
+
+impl GridTables {
+    /// The last tables are kept, as a process nearly always plays one game.
+    pub fn of(game: Game) -> Arc<Self> {
+        static LAST: Mutex<Option<Arc<GridTables>>> = Mutex::new(None);
+        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|tables| tables.game != game);
+        last.get_or_insert_with(|| Arc::new(Self::new(game))).clone()
+    }
+
+    fn new(game: Game) -> Self {
+        let shapes = Arc::new(ShapeTable::new(game));
+        let [mut surroundings, mut stars] = [(); 2].map(|()| vec![SquareSet::default(); SQUARES]);
+        for cell in game.cells() {
+            let block = (-NEAR..=NEAR).flat_map(|across| (-NEAR..=NEAR).map(move |up| (across, up)));
+            let block: SquareSet = block.filter_map(|step| game.step(cell, step, 1)).map(square_of).collect();
+            surroundings[usize::from(square_of(cell))] = block | star(game, cell, NEAR_IN_LINE);
+            stars[usize::from(square_of(cell))] = star(game, cell, shapes.reach as i32);
+        }
+        let is_central = |&cell: &Cell| game.off_centre(cell).into_iter().all(|far| far <= 1);
+        Self {
+            game,
+            shapes,
+            patterns: [game.rule() == Rule::Renju, false].map(PatternTable::of_side),
+            surroundings,
+            stars,
+            first_candidates: game
+                .cells()
+                .filter(|cell| !is_large(game) || is_central(cell))
+                .map(square_of)
+                .collect(),
+        }
+    }
+}
+
+/// The cells within `reach` of `cell` along its lines.
+fn star(game: Game, cell: Cell, reach: i32) -> SquareSet {
+    let steps = DIRECTIONS.into_iter().flat_map(|line| (-reach..=reach).map(move |far| (line, far)));
+    steps.filter_map(|(line, far)| game.step(cell, line, far)).map(square_of).collect()
+}

@@ -1,0 +1,233 @@
+//! One search from start to finish.
+//!
+//! Iterative deepening and the exact solver take turns, each turn twice as long as the last. So there is always a move,
+//! and a proof comes as soon as it can. Turns are counted in nodes, which keeps a search without a clock repeatable.
+
+use super::reporter::Reporter;
+use super::settings::Settings;
+use crate::board::{Board, is_large};
+use crate::common::{Effort, Event, Limits, Line, NodeCounter, Report, Root, Stopped, Value};
+use crate::search::{Algorithm, IterativeDeepening};
+use crate::solve::{AnyProver, MAX_THREADS, Prover, Ranking};
+
+const FIRST_TURN: u64 = 1_000;
+/// Starting threads for less than this costs more than it gains.
+const SHORTEST_SHARED_TURN: u64 = 4_000;
+/// When only a proof will do, deepening stops at turns of this length.
+const LAST_TURN_OF_A_SOLVE: u64 = 128_000;
+
+pub(super) struct Driver<'a, B> {
+    root: &'a Root<'a>,
+    limits: &'a Limits,
+    threads: usize,
+    reporter: &'a Reporter<'a>,
+    counter: NodeCounter<'a>,
+    deepening: IterativeDeepening<'a, B>,
+    prover: AnyProver<'a>,
+    /// What the prover has found so far.
+    ranking: Ranking<'a>,
+    /// The last report sent.
+    report: Report,
+}
+
+impl<'a, B: Board> Driver<'a, B> {
+    pub fn new(
+        board: B,
+        root: &'a Root<'a>,
+        limits: &'a Limits,
+        settings: &'a Settings,
+        reporter: &'a Reporter<'a>,
+        counter: NodeCounter<'a>,
+    ) -> Self {
+        let algorithm = if limits.solve { Algorithm::Tuned } else { settings.algorithm };
+        let (tables, threads) = (reporter.tables, settings.threads.clamp(1, MAX_THREADS));
+        Self {
+            root,
+            limits,
+            threads,
+            reporter,
+            counter,
+            deepening: IterativeDeepening::new(board, root, algorithm, threads, &tables.general),
+            prover: tables.prover(threads, settings.book_for(tables.game)),
+            ranking: Ranking::new(root),
+            report: Report::default(),
+        }
+    }
+
+    pub fn run(mut self) -> Report {
+        let mut turn = FIRST_TURN;
+        loop {
+            // 1. A turn of iterative deepening.
+            let only_proves = self.limits.solve && self.limits.depth.is_none() && turn > LAST_TURN_OF_A_SOLVE;
+            let deepening_is_over = only_proves || self.deepen_for(turn);
+            if self.is_answered() || self.is_time_up() {
+                break;
+            }
+
+            // 2. A turn of the prover: the longer, the likelier a proof is.
+            let proving_turn = match self.prover_share() {
+                Some(_) if deepening_is_over => u64::MAX,
+                Some(share) => (turn as f64 * share) as u64,
+                None if deepening_is_over => break,
+                None => 0,
+            };
+            if proving_turn > 0 && (self.prove_for(proving_turn).is_ok() || self.is_time_up()) {
+                break;
+            }
+            turn = turn.saturating_mul(2);
+        }
+
+        // 3. The last report, unless the one before says it all.
+        if self.lines() != self.report.lines || self.has_unreported_work() {
+            self.send_report(None);
+        }
+        self.report
+    }
+
+    /// Deepens for `turn` nodes, with Lazy SMP helpers that meet in the table. Returns whether it has gone as far as
+    /// it can.
+    fn deepen_for(&mut self, turn: u64) -> bool {
+        let limits = self.limits;
+        let by_mate =
+            limits.mate.filter(|_| self.deepening.is_textbook()).map(|moves| moves.saturating_mul(2));
+        let last_depth = [limits.depth, by_mate]
+            .into_iter()
+            .flatten()
+            .fold(self.root.position.empty_count() as u32, u32::min);
+        // Without a prover to take turns with, only a mate coming into sight ends the turn.
+        let is_alone =
+            self.prover_share().is_none() && (turn > FIRST_TURN || self.helper_count(u64::MAX) == 0);
+        let turn = if is_alone || self.deepening.is_textbook() { u64::MAX } else { turn };
+        self.counter.allow(turn);
+
+        let helper_count = if self.deepening.is_textbook() { 0 } else { self.helper_count(turn) };
+        let helpers: Vec<_> = (0..helper_count).map(|_| self.deepening.clone()).collect();
+        let help = |mut deepening: IterativeDeepening<B>, mut counter: NodeCounter| {
+            while deepening.depth < last_depth && deepening.deepen(&mut counter).is_ok() {}
+            counter.flush();
+        };
+        self.reporter.budget.with_helpers(helpers, help, || {
+            while self.deepening.depth < last_depth.max(1) {
+                let nodes_before = self.counter.nodes();
+                if self.deepening.deepen(&mut self.counter).is_err() {
+                    return false;
+                }
+                self.send_report(self.deepening.is_textbook().then(|| self.counter.nodes() - nodes_before));
+                if self.is_answered() || self.is_time_up() || is_alone && self.prover_share().is_some() {
+                    return false;
+                }
+            }
+            true
+        })
+    }
+
+    /// Proves for `turn` nodes. `Ok` once all that was asked for is proven.
+    fn prove_for(&mut self, turn: u64) -> Result<(), Stopped> {
+        self.ranking.take_hint(&self.deepening.lines()[0]);
+        self.counter.allow(turn);
+        // The distance of a win can take far longer than the win, which is worth telling at once.
+        if turn == u64::MAX && self.limits.solve {
+            let decided =
+                self.prove_with_helpers(turn, |ranking, prover, counter| ranking.decide(prover, counter));
+            if decided.is_err() || !self.ranking.bounds.is_exact() {
+                self.report_any_change();
+            }
+            decided?;
+        }
+        let mate = self.limits.mate.filter(|_| !self.limits.solve);
+        let outcome = self.prove_with_helpers(turn, |ranking, prover, counter| match mate {
+            Some(moves) => ranking.seek_mate(prover, moves, counter),
+            None => ranking.complete(prover, counter),
+        });
+        self.report_any_change();
+        outcome
+    }
+
+    /// Every thread does the same `work`. What the helpers prove reaches this one through the table.
+    fn prove_with_helpers(
+        &mut self,
+        turn: u64,
+        work: impl Fn(&mut Ranking, &dyn Prover, &mut NodeCounter) -> Result<(), Stopped> + Sync,
+    ) -> Result<(), Stopped> {
+        let (prover, helpers) = (&*self.prover, vec![self.ranking.clone(); self.helper_count(turn)]);
+        let help = |mut ranking: Ranking, mut counter: NodeCounter| {
+            let _ = work(&mut ranking, prover, &mut counter);
+            counter.flush();
+        };
+        self.reporter
+            .budget
+            .with_helpers(helpers, help, || work(&mut self.ranking, prover, &mut self.counter))
+    }
+
+    /// Whether the node count is out of date. The textbook searches count by whole depths, so they report no rest.
+    fn has_unreported_work(&mut self) -> bool {
+        self.counter.flush();
+        !self.deepening.is_textbook() && self.reporter.budget.nodes() > self.report.effort.nodes
+    }
+
+    /// The prover's nodes for each of deepening's; `None` if it is not to be used.
+    fn prover_share(&self) -> Option<f64> {
+        let limits = self.limits;
+        let has_connect4_solver = self.reporter.tables.has_connect4_solver();
+        let (empty, is_large) = (self.root.position.empty_count(), is_large(self.root.position.game()));
+        let end_is_in_sight = self.report.lines.first().is_some_and(|line| line.score.mate().is_some());
+        match () {
+            () if limits.depth.is_some() || self.deepening.is_textbook() => None,
+            () if limits.solve => Some(32.0),
+            () if limits.nodes.is_some() => None,
+            () if has_connect4_solver && empty <= if is_large { 28 } else { 48 } => Some(20.0),
+            () if limits.mate.is_some() || has_connect4_solver && end_is_in_sight => Some(4.0),
+            () if empty <= if has_connect4_solver { 40 } else { 25 } || end_is_in_sight => Some(1.0),
+            () => has_connect4_solver.then_some(0.25),
+        }
+    }
+
+    /// Whether what was asked for is known, so that more work would be wasted.
+    fn is_answered(&self) -> bool {
+        let (limits, lines) = (self.limits, &self.report.lines);
+        let Some(best) = lines.first() else { return false };
+        let is_mate = |moves: u32| best.score.mate().is_some_and(|mate| mate > 0 && mate as u32 <= moves);
+        let has_no_choice =
+            self.root.moves.len() == 1 && limits.clock.is_some() && !limits.solve && !limits.ponder;
+        // The prover says for itself when it is done: it may know the score before the move and its line.
+        let is_exact = || self.deepening.lines().iter().all(|line| line.score.exact);
+        match limits.depth {
+            _ if limits.mate.is_some_and(is_mate) => true,
+            Some(depth) => self.deepening.depth >= depth || limits.solve && is_exact(),
+            _ => has_no_choice || is_exact(),
+        }
+    }
+
+    fn is_time_up(&self) -> bool {
+        self.reporter.budget.is_spent_for(self.deepening.time_factor())
+    }
+
+    fn helper_count(&self, turn: u64) -> usize {
+        if turn < SHORTEST_SHARED_TURN { 0 } else { self.threads - 1 }
+    }
+
+    fn report_any_change(&mut self) {
+        if self.lines() != self.report.lines {
+            self.send_report(None);
+        }
+    }
+
+    fn lines(&self) -> Vec<Line> {
+        self.ranking.overrule(self.deepening.lines())
+    }
+
+    fn send_report(&mut self, nodes: Option<u64>) {
+        self.counter.flush();
+        let lines = self.lines();
+        let effort = self.reporter.effort();
+        // A proof has looked as far as the game can last.
+        let proven_depth = self.ranking.proven.first().map(|line| match line.score.value {
+            Value::Win(plies) | Value::Loss(plies) => plies,
+            _ => self.root.position.empty_count() as u32,
+        });
+        let depth = self.deepening.depth.max(proven_depth.unwrap_or(0));
+        let effort = Effort { nodes: nodes.unwrap_or(effort.nodes), ..effort };
+        self.report = Report { depth, seldepth: self.deepening.seldepth().max(depth), effort, lines };
+        self.reporter.send(Event::Report(self.report.clone()));
+    }
+}

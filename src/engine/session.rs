@@ -1,0 +1,156 @@
+//! The way in to a search. It owns the options and the transposition tables, which outlast each search.
+
+use std::fmt;
+
+use super::driver::Driver;
+use super::reporter::Reporter;
+use super::settings::Settings;
+use crate::board::{prepare, with_board};
+use crate::common::{Budget, Event, Limits, NodeCounter, Report, Root, Signals};
+use crate::game::{Game, Position};
+use crate::platform::{Instant, STACK_BYTES};
+use crate::search::{Handicap, time_limits};
+use crate::solve::{DEFAULT_HASH_MB, HashTables, MAX_HASH_MB, Purpose};
+
+/// A search that runs on the caller's thread, and learns from move to move.
+///
+/// ```
+/// use inarow::{Game, Limits, Notation, Session};
+///
+/// let position = Notation::Moves.read(Game::GOMOKU, "h8 a1 h9 a2 h10 a3")?;
+/// let report = Session::default().search(&position, &Limits::depth(4));
+/// assert_eq!(report.lines[0].score.mate(), Some(2));
+/// # Ok::<(), inarow::NotationError>(())
+/// ```
+///
+/// It starts no thread unless [`Settings::threads`] asks for helpers. The search recurses once for each ply: a
+/// usual thread's stack is enough for the usual boards, and [`Session::STACK_BYTES`] for the longest game of 26x26.
+pub struct Session {
+    settings: Settings,
+    hash_mb: usize,
+    /// Made when first needed, for the game at hand.
+    tables: Option<HashTables>,
+}
+
+impl Default for Session {
+    fn default() -> Self {
+        Self { settings: Settings::default(), hash_mb: DEFAULT_HASH_MB, tables: None }
+    }
+}
+
+impl Session {
+    /// The stack that is enough for any search.
+    pub const STACK_BYTES: usize = STACK_BYTES;
+
+    /// The options of the next search.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The options of the next search, to change.
+    pub fn settings_mut(&mut self) -> &mut Settings {
+        &mut self.settings
+    }
+
+    /// Empties and resizes the tables. Returns the megabytes in use, fewer if those asked for cannot be had.
+    pub fn set_hash(&mut self, megabytes: usize) -> usize {
+        let game = self.tables.take().map_or_else(Game::default, |tables| tables.game);
+        self.hash_mb = megabytes.clamp(1, MAX_HASH_MB);
+        self.hash_mb = self.tables_for(game).megabytes;
+        self.hash_mb
+    }
+
+    /// Forgets all that was learnt.
+    pub fn clear(&mut self) {
+        self.tables.iter_mut().for_each(HashTables::clear);
+    }
+
+    /// Searches `position` until a limit is reached. Limits that need a signal need [`Session::search_with`].
+    pub fn search(&mut self, position: &Position, limits: &Limits) -> Report {
+        self.search_with(position, limits, &Signals::default(), drop)
+    }
+
+    /// As [`Session::search`], steered by `signals` and reporting to `on_event`. The report returned is also the
+    /// last one sent. A finished game gets no lines and no events.
+    pub fn search_with(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        signals: &Signals,
+        mut on_event: impl FnMut(Event),
+    ) -> Report {
+        self.search_since(position, limits, signals, Instant::now(), &mut on_event)
+    }
+
+    /// As `search_with`, for a caller whose clock has been running since `started`.
+    pub(crate) fn search_since(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        signals: &Signals,
+        started: Instant,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Report {
+        let mut settings = self.settings.clone();
+        let is_handicapped =
+            settings.level < Settings::FULL_STRENGTH && !limits.solve && position.outcome().is_none();
+        let report = if is_handicapped {
+            let handicap = Handicap::new(position, limits, settings.level, settings.seed);
+            (settings.multi_pv, settings.threads) = (handicap.multi_pv, 1);
+            // The search's own reports are held back, as they would announce a move that is not played.
+            let mut report = self.run(position, &handicap.limits, &settings, signals, started, &mut drop);
+            handicap.choose(&mut report.lines);
+            report.lines.truncate(self.settings.multi_pv.max(1));
+            on_event(Event::Report(report.clone()));
+            report
+        } else {
+            self.run(position, limits, &settings, signals, started, on_event)
+        };
+        let is_held_back = || limits.infinite || limits.ponder && signals.ponder_hit_at().is_none();
+        signals.wait_until(|| signals.is_stopped() || !is_held_back());
+        report
+    }
+
+    /// Touches the tables' pages before a clock runs. Only a caller who asked for large tables waits for it.
+    pub(crate) fn warm_up(&mut self, game: Game) {
+        let is_large = self.hash_mb > DEFAULT_HASH_MB;
+        self.tables_for(game).warm_up(is_large);
+        prepare(game);
+    }
+
+    fn tables_for(&mut self, game: Game) -> &mut HashTables {
+        // The old tables go first, so that two sets never exist at once.
+        self.tables.take_if(|tables| tables.game != game);
+        self.tables.get_or_insert_with(|| HashTables::new(game, self.hash_mb, Purpose::Play))
+    }
+
+    /// One search at full strength.
+    fn run(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        settings: &Settings,
+        signals: &Signals,
+        started: Instant,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Report {
+        let Some(root) = Root::new(position, &limits.search_moves, settings.multi_pv, settings.seed) else {
+            return Report::default();
+        };
+        let tables = self.tables_for(position.game());
+        tables.start_search();
+        let time_limits = time_limits(limits, settings.move_overhead, position.empty_count());
+        let budget =
+            Budget::new(signals, started, time_limits).with_nodes(limits.nodes).with_pondering(limits.ponder);
+        let reporter = Reporter::new(&budget, tables, on_event);
+        let heartbeat = || reporter.beat();
+        let counter = NodeCounter::new(&budget).with_heartbeat(&heartbeat);
+        with_board!(position, |board| Driver::new(board, &root, limits, settings, &reporter, counter).run())
+    }
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Session").field("settings", &self.settings).field("hash_mb", &self.hash_mb).finish()
+    }
+}

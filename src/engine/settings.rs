@@ -1,0 +1,56 @@
+//! The options that outlast a search.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::game::Game;
+use crate::search::Algorithm;
+use crate::solve::Book;
+
+/// How to search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+pub struct Settings {
+    /// The number of threads. Only one gives repeatable results.
+    pub threads: usize,
+    /// The number of best moves to report, each with its score and line.
+    pub multi_pv: usize,
+    /// Whether the opening book may be used.
+    pub own_book: bool,
+    /// The time kept back from every move for the pipe and the caller.
+    pub move_overhead: Duration,
+    /// Which search answers.
+    pub algorithm: Algorithm,
+    /// Picks among equally good moves; 0 always takes the same one.
+    pub seed: u64,
+    /// The playing strength, from 1 to [`Settings::FULL_STRENGTH`].
+    pub level: u8,
+    /// Used in place of the built-in book, for its own game.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) book_file: Option<Arc<Book>>,
+}
+
+impl Settings {
+    /// The highest level, at which nothing is held back.
+    pub const FULL_STRENGTH: u8 = 10;
+
+    pub(crate) fn book_for(&self, game: Game) -> Option<&Book> {
+        Book::choose(game, self.book_file.as_deref()).filter(|_| self.own_book)
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            threads: 1,
+            multi_pv: 1,
+            own_book: true,
+            move_overhead: Duration::from_millis(10),
+            algorithm: Algorithm::Tuned,
+            seed: 0,
+            level: Self::FULL_STRENGTH,
+            book_file: None,
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! The network's small layers: from the sums over the board to an evaluation, and to the weights of the policy.
+
+use std::array::from_fn;
+
+use crate::platform::{Arithmetic, CHANNELS, LAYER_BITS, Layer, Sums};
+
+const HIDDEN: usize = 32;
+
+pub(super) type Hidden = [i16; HIDDEN];
+
+pub(super) struct Head {
+    first: Layer<{ CHANNELS / 2 }, HIDDEN>,
+    second: Layer<{ HIDDEN / 2 }, HIDDEN>,
+    value: Layer<{ HIDDEN / 2 }, 1>,
+    policy: Layer<{ HIDDEN / 2 }, CHANNELS>,
+}
+
+impl Head {
+    pub fn read(numbers: &mut impl Iterator<Item = i32>) -> Self {
+        Self { first: layer(numbers), second: layer(numbers), value: layer(numbers), policy: layer(numbers) }
+    }
+
+    #[inline(always)]
+    pub fn hidden(&self, arithmetic: impl Arithmetic, sums: &Sums) -> Hidden {
+        arithmetic.apply(&self.first, sums, 0)
+    }
+
+    #[inline(always)]
+    pub fn estimate(&self, arithmetic: impl Arithmetic, hidden: &Hidden) -> i32 {
+        let (last, mut sum) = (arithmetic.apply(&self.second, hidden, 0), self.value.biases[0]);
+        for (&input, &weight) in last.iter().zip(self.value.weights.as_flattened().as_flattened()) {
+            sum = sum.wrapping_add(i32::from(input) * i32::from(weight));
+        }
+        sum >> LAYER_BITS
+    }
+
+    #[inline(always)]
+    pub fn move_weights(&self, arithmetic: impl Arithmetic, hidden: &Hidden) -> [i8; CHANNELS] {
+        let mut weights = [0; CHANNELS];
+        for (weight, wide) in weights.iter_mut().zip(arithmetic.apply(&self.policy, hidden, i8::MIN.into())) {
+            *weight = wide.min(i8::MAX.into()) as i8;
+        }
+        weights
+    }
+}
+
+fn layer<const PAIRS: usize, const OUT: usize>(numbers: &mut impl Iterator<Item = i32>) -> Layer<PAIRS, OUT> {
+    let mut next = || numbers.next().expect("the file is whole");
+    Layer { weights: from_fn(|_| from_fn(|_| from_fn(|_| next() as i16))), biases: from_fn(|_| next()) }
+}

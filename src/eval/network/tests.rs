@@ -1,0 +1,81 @@
+//! The incremental network against one made afresh, on every kind of vector.
+
+use super::accumulator::Accumulator;
+use super::file::Network;
+use super::rows::{REACH, Stretch};
+use crate::bitboard::{Square, coordinates, square_of};
+use crate::board::{Board, Grid};
+use crate::eval::units::ScoredMove;
+use crate::game::testing::{position, random_games};
+use crate::game::{DIRECTIONS, Player, Position};
+use crate::platform::{CHANNELS, Simd};
+
+/// The four lines through a square, read cell by cell.
+fn stretches(position: &Position, square: Square) -> [Stretch; 4] {
+    let (game, (column, row), reach) = (position.game(), coordinates(square), 2 * REACH as i32);
+    let stone =
+        |line, far| game.step(game.cell(column, row).unwrap(), line, far).map(|cell| position.stone(cell));
+    DIRECTIONS.map(|line| {
+        [Player::X, Player::O].map(|side| {
+            let is_set = |&far: &i32| stone(line, far).is_none_or(|stone| stone == Some(side));
+            (-reach..=reach).filter(is_set).map(|far| 1 << (far + reach)).sum()
+        })
+    })
+}
+
+fn opinion(accumulator: &mut Accumulator, position: &Position) -> (i32, Vec<i16>) {
+    let side = position.to_move() as usize;
+    let scored = |played: crate::game::Move| ScoredMove { square: square_of(played.cell()), policy: 0 };
+    let mut moves: Vec<ScoredMove> = position.legal_moves().into_iter().map(scored).collect();
+    accumulator.rate(side, &mut moves);
+    (accumulator.evaluate(side), moves.iter().map(|scored| scored.policy).collect())
+}
+
+#[test]
+fn catching_up_and_taking_back_agree_with_a_fresh_start() {
+    let paths = Simd::compared_by("the network");
+    for game in ["gomoku", "renju 9x12", "gomoku 26x9 rule exact"] {
+        let positions = random_games(game, 1);
+        let game = positions[0].game();
+        let fresh = |simd, position| {
+            Accumulator::new(Network::of(game).unwrap(), simd, game, |square| stretches(position, square))
+        };
+        let plain = |position| opinion(&mut fresh(Simd::available().next().unwrap(), position), position);
+        for &simd in &paths {
+            let mut accumulator = fresh(simd, &positions[0]);
+            for (ply, [before, after]) in
+                positions.iter().zip(&positions[1..]).map(<[_; 2]>::from).enumerate()
+            {
+                let square = square_of(after.clone().undo().unwrap().cell());
+                accumulator.play(before.to_move() as usize, square, stretches(before, square));
+                if ply % 3 == 0 {
+                    assert_eq!(opinion(&mut accumulator, after), plain(after), "{simd:?}\n{after}");
+                }
+            }
+            for (ply, position) in positions.iter().enumerate().rev().skip(1) {
+                accumulator.undo();
+                if ply % 2 == 0 {
+                    assert_eq!(opinion(&mut accumulator, position), plain(position), "{simd:?}\n{position}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn rows_are_small_enough_to_add_up_in_a_byte() {
+    for game in ["gomoku", "renju"] {
+        let rows = Network::of(game.parse().unwrap()).unwrap().rows;
+        assert!(rows.as_flattened().iter().all(|&number| (-32..32).contains(&(number as i8))));
+        assert_eq!(rows[0], [0; CHANNELS]);
+    }
+}
+
+#[test]
+fn a_turned_board_gets_the_same_estimate_and_a_better_one_more() {
+    for game in ["gomoku", "renju"] {
+        let estimate = |moves| Grid::new(&position(game, moves)).evaluate();
+        assert_eq!(estimate("h8 i9 c2 g9"), estimate("h8 i7 b13 i9"));
+        assert!(estimate("h8 a1 i9 o1") > 400 && estimate("a1 h8 o1 i9") < -200, "{game}");
+    }
+}

@@ -1,0 +1,33 @@
+//! The scales of evaluations and policies, and the list in which a policy rates moves.
+
+use arrayvec::ArrayVec;
+
+use crate::bitboard::{MAX_CELLS, Square};
+
+/// No static evaluation is further from zero. One of 200 means odds of about e to 1.
+pub(crate) const EVAL_LIMIT: i32 = 10_000;
+
+/// A move and its policy: the higher, the earlier it is tried.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ScoredMove {
+    pub square: Square,
+    pub policy: i16,
+}
+
+impl ScoredMove {
+    /// A move with this much more policy is e times as likely to be the best.
+    pub const E_FOLD: i32 = 32;
+    /// No policy is further from zero.
+    pub const LIMIT: i32 = 10_000;
+}
+
+pub(crate) type MoveList = ArrayVec<ScoredMove, MAX_CELLS>;
+
+/// Removes and returns the move with the highest policy, the first of equals. This is a step of selection sort,
+/// which beats a full sort because most nodes need only a move or two.
+pub(crate) fn take_best(moves: &mut MoveList) -> Option<ScoredMove> {
+    let rank =
+        |(index, scored): (usize, &ScoredMove)| i32::from(scored.policy) << 16 | (0xffff - index as i32);
+    let best = moves.iter().enumerate().map(rank).max()?;
+    Some(moves.swap_remove((0xffff - (best & 0xffff)) as usize))
+}

@@ -1,0 +1,311 @@
+//! A position on one line, in each notation.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde_json::Value;
+
+use super::boards;
+use super::fields;
+use super::move_list::{play_digits, play_words};
+use crate::game::{Game, Position, excerpt};
+
+/// How a line spells a position. Parses from and displays as its name in lower case.
+///
+/// ```
+/// use inarow::{Game, Notation};
+///
+/// let position = Notation::Pons.read(Game::CONNECT4, "445")?;
+/// assert_eq!(Notation::Moves.write(&position)?, "3 3 4");
+/// assert_eq!(Notation::Fen.write(&position)?, "7/7/7/7/3o3/3xx2 o");
+/// # Ok::<(), inarow::NotationError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
+pub enum Notation {
+    /// Moves as in the protocol: `3 3 4`, or `b2 a1`
+    Moves,
+    /// Columns from 1, run together: `4455`
+    Pons,
+    /// Columns from 0, run together: `3344`
+    Digits,
+    /// Cells run together: `h8i9`
+    Pos,
+    /// Rows from the top: `7/7/7/7/3o3/3xx2 o`
+    Fen,
+    /// A Kaggle ConnectX observation: `{"board": [0, ...], "mark": 1}`
+    Kaggle,
+    /// A row of the UCI Machine Learning data set: `b,b,x,o,...`
+    Uciml,
+}
+
+/// Why a position could not be read or written. Displays as the cause.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct NotationError(pub(super) String);
+
+impl FromStr for Notation {
+    type Err = NotationError;
+
+    fn from_str(name: &str) -> Result<Self, NotationError> {
+        Self::ALL.iter().copied().find(|notation| notation.to_string().eq_ignore_ascii_case(name)).ok_or_else(
+            || {
+                NotationError(format!(
+                    "unknown notation '{}'; expected moves, pons, digits, pos, fen, kaggle or uciml",
+                    excerpt(name)
+                ))
+            },
+        )
+    }
+}
+
+impl fmt::Display for Notation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// What a line of data holds.
+pub(crate) struct DataLine {
+    /// The `id` of a JSON line, or null.
+    pub id: Value,
+    pub position: Result<Position, String>,
+}
+
+impl Notation {
+    /// Every notation.
+    pub const ALL: &[Self] =
+        &[Self::Moves, Self::Pons, Self::Digits, Self::Pos, Self::Fen, Self::Kaggle, Self::Uciml];
+
+    /// Reads a position of `game`, as `inarow solve` reads a line. `-` is the empty board.
+    pub fn read(self, game: Game, text: &str) -> Result<Position, NotationError> {
+        self.read_line(game, text).position.map_err(NotationError)
+    }
+
+    /// Whether a position is a string of column digits.
+    pub(crate) fn is_digits(self) -> bool {
+        matches!(self, Self::Pons | Self::Digits)
+    }
+
+    /// Whether the line is blank, a comment or a header. No line depends on another, so files can be cut and
+    /// joined anywhere.
+    pub(crate) fn skips(self, line: &str) -> bool {
+        let text = line.trim_start_matches(|letter| fields::is_padding(letter) || letter == '"');
+        text.is_empty()
+            || text.starts_with('#') && !fields::is_spreadsheet_error(text)
+            || fields::is_header(text)
+            || self == Self::Uciml && boards::is_uciml_header(text)
+    }
+
+    /// Refuses a header after which an index or an id would be read as a position, and nobody would notice.
+    pub(crate) fn check_header(self, line: &str) -> Result<(), String> {
+        match fields::later_position_column(line) {
+            Some(column) if !matches!(self, Self::Kaggle | Self::Uciml) && !line.starts_with('#') => {
+                Err(format!(
+                    "the header has the positions in column {column}; expected them first, as from 'cut -d, -f{column}-'"
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn read_line(self, game: Game, line: &str) -> DataLine {
+        let text = fields::unwrapped(line);
+        if self.is_digits() && fields::has_thousands_separator(line) {
+            let error = "the digits are split by commas, as if a number; expected them saved as text";
+            return DataLine { id: Value::Null, position: Err(error.into()) };
+        }
+        if !text.starts_with('{') {
+            return DataLine { id: Value::Null, position: self.read_text(game, &text) };
+        }
+        // Python prints an observation with single quotes.
+        let object = serde_json::from_str::<Value>(&text)
+            .or_else(|error| serde_json::from_str(&text.replace('\'', "\"")).map_err(|_| error));
+        match object {
+            Ok(object) => DataLine { position: self.read_object(game, &object), id: object["id"].clone() },
+            Err(error) => {
+                let cause = error.to_string().replace("at line 1 column", "at column");
+                DataLine { id: Value::Null, position: Err(format!("bad JSON: {cause}")) }
+            }
+        }
+    }
+
+    fn read_object(self, game: Game, object: &Value) -> Result<Position, String> {
+        match (self, object["position"].as_str()) {
+            (Self::Kaggle, _) => boards::kaggle_observation(game, object),
+            (_, Some(text)) => self.read_text(game, text),
+            (_, None) => {
+                Err("expected a JSON line to have a string \"position\", or --notation kaggle".into())
+            }
+        }
+    }
+
+    fn read_text(self, game: Game, text: &str) -> Result<Position, String> {
+        let start = Position::new(game);
+        let text = fields::without_comment(text);
+        let played = match self {
+            Self::Fen => return fen(game, text),
+            Self::Kaggle => return boards::kaggle_list(game, text),
+            Self::Uciml => return boards::uciml(game, text),
+            Self::Pons => play_digits(start, fields::first_word(text)?, 1),
+            Self::Digits => play_digits(start, fields::first_word(text)?, 0),
+            Self::Moves => play_words(start, move_words(fields::without_labels(text))?),
+            Self::Pos => play_words(start, pos_words(text)?),
+        };
+        played.map_err(|error| error.to_string())
+    }
+}
+
+fn fen(game: Game, text: &str) -> Result<Position, String> {
+    let words: Vec<&str> = fields::words(text).collect();
+    Position::from_fen(game, &words.join(" ")).map_err(|error| error.to_string())
+}
+
+/// Also reads a `position` command, a list in brackets, and moves in a field each.
+fn move_words(text: &str) -> Result<impl Iterator<Item = &str>, String> {
+    let mut cells = text.split([',', ';']).filter(|cell| !cell.trim().is_empty());
+    if cells.clone().count() > 1 && cells.any(|cell| cell.split_whitespace().count() > 1) {
+        return Err(
+            "both spaces and commas or semicolons split this line, so where its moves end is unclear; \
+                    expected the moves alone"
+                .into(),
+        );
+    }
+    let is_preamble =
+        |word: &&str| ["position", "startpos", "moves", "-"].iter().any(|w| w.eq_ignore_ascii_case(word));
+    Ok(fields::words(text).skip_while(is_preamble))
+}
+
+/// Labels may follow the string, unless they could be more of its moves.
+fn pos_words(text: &str) -> Result<Vec<&str>, String> {
+    let first = fields::first_word(text)?;
+    let mut moves = cell_names(if first == "-" { "" } else { first });
+    let others: Vec<&str> = fields::words(text).skip(1).collect();
+    let is_cell = |name: &&str| {
+        name.starts_with(|letter: char| letter.is_ascii_alphabetic())
+            && name.ends_with(|digit: char| digit.is_ascii_digit())
+    };
+    let are_moves = |word: &&str| cell_names(word).iter().all(is_cell);
+    match others.iter().take_while(|word| are_moves(word)).count() {
+        0 => {}
+        count if moves.len() == 1 => moves.extend(others[..count].iter().flat_map(|word| cell_names(word))),
+        1 if others.len() > 1 => {}
+        _ => {
+            return Err(format!(
+                "unclear whether '{}' is a move; expected the moves run together",
+                excerpt(others[0])
+            ));
+        }
+    }
+    Ok(moves)
+}
+
+/// Cuts before each letter.
+fn cell_names(mut word: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    while !word.is_empty() {
+        let next = word.char_indices().skip(1).find(|(_, letter)| letter.is_alphabetic());
+        let name;
+        (name, word) = word.split_at(next.map_or(word.len(), |(index, _)| index));
+        names.push(name);
+    }
+    names
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Notation::*;
+    use super::*;
+
+    const SMALL: &str = "connect4 4x2 k 3";
+
+    fn read(notation: Notation, game: &str, line: &str) -> Result<String, String> {
+        assert!(!notation.skips(line), "{line}");
+        notation.read_line(game.parse().unwrap(), line).position.map(|position| position.fen())
+    }
+
+    #[test]
+    fn every_spelling_gives_the_same_board() {
+        for (notation, lines) in [
+            (Moves, &["1 1 2", "b B2 P@c1", "1,1,2,,", "[1, 1, 2]", "\"1 1 2\";;", "1\t1\t2 # note"][..]),
+            (Moves, &["position startpos moves 1 1 2", r#"{"position": "1 1 2"}"#]),
+            (Moves, &["1 1 2,win", "\"1 1 2\",3", "1 1 2\tdraw\t7", "\"1 1 2\";\"loss\""]),
+            (Pons, &["223", " 223 -4 more", "223,18", "\"223\",\"18\"", "223\t1", "223;1", "'223"]),
+            (Digits, &["112", "112 0"]),
+            (Pos, &["b1b2c1", "B1B2C1", "b1 b2 c1", "b1b2c1 d1 13", "b1b2c1,win"]),
+            (Fen, &["1o2/1xx1", "1O2/1XX1,o", "\"1o2/1xx1 o\","]),
+            (Uciml, &["b,b,x,o,x,b,b,b,win", "B;B;X;O;X;B;B;B", r#""b","b","x","o","x","b","b","b","loss""#]),
+            (Kaggle, &["[0,2,0,0,0,1,1,0]", "0,2,0,0,0,1,1,0", "{'board': [0,2,0,0,0,1,1,0], 'mark': 2}"]),
+            (Kaggle, &[r#"{"board": [0,2.0,0,0,0,"1",1,0], "mark": 2.0, "rows": 2.0}"#]),
+            (Uciml, &["b,b,x,o,x,b,b,b,won,17"]),
+            (Kaggle, &[r#""{""board"": [0,2,0,0,0,1,1,0]}""#]),
+            (Kaggle, &[r#"{"observation": {"board": [0,2,0,0,0,1,1,0]}, "configuration": {"inarow": 3}}"#]),
+        ] {
+            for line in lines {
+                assert_eq!(read(notation, SMALL, line).as_deref(), Ok("1o2/1xx1 o"), "{line}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_dash_is_the_empty_board() {
+        for notation in [Moves, Pons, Digits, Pos] {
+            assert_eq!(read(notation, SMALL, "-").as_deref(), Ok("4/4 x"));
+        }
+    }
+
+    #[test]
+    fn refusals_give_the_cause() {
+        for (notation, line, cause) in [
+            (Moves, "1 1 2,3", "unclear"),
+            (Moves, "112", "spaces between"),
+            (Moves, r#"{"board": []}"#, "--notation kaggle"),
+            (Pons, "220", "move 3: '0' is not a column; expected a digit in 1..4"),
+            (Pons, "222", "move 3: column 2 is full"),
+            (Pons, "2.2E+02", "'.'"),
+            (Pons, "#N/A,18", "'#'"),
+            (Moves, "#REF!", "'#REF!'"),
+            (Pons, "\"2,233\",18", "saved as text"),
+            (Pons, ",18", "first field is empty"),
+            (Digits, "0é", "move 2: 'é'"),
+            (Digits, "001122", "move 6: '2' comes after the end"),
+            (Pos, "b1b2 c1", "unclear whether 'c1'"),
+            (Pos, "b1z9", "move 2: 'z9'"),
+            (Uciml, "b,b,x,o", "4 cells; expected 8"),
+            (Uciml, "b,b,x,o,x,b,b,b,b", "9 cells; expected 8"),
+            (Uciml, "b,b,x,o,q,b,b,b", "'q'"),
+            (Uciml, "b,x,b,b,b,b,b,b", "floating"),
+            (Kaggle, "[0,0,0,0,0,0,0,3]", "'3'"),
+            (Kaggle, r#"{"board": [0,0,0,0,0,0,0,1], "mark": 1}"#, "cannot be the side to move"),
+            (Kaggle, r#"{"board": [0,0,0,0,0,0,0,0], "mark": 0}"#, "mark '0'"),
+            (Kaggle, r#"{"board": [0,0,0,0,0,0,0,0], "columns": 2, "rows": 4}"#, "'connect4 2x4 k 3'"),
+            (Kaggle, r#"{"mark": 1}"#, "\"board\""),
+            (Kaggle, r#"{"board": [0"#, "bad JSON"),
+        ] {
+            let message = read(notation, SMALL, line).unwrap_err();
+            assert!(message.contains(cause), "{line}: {message}");
+        }
+    }
+
+    #[test]
+    fn positions_in_a_later_column_are_refused_by_their_header() {
+        for line in [",position", "id;Moves;score", "\"line\",\"input\"", "Unnamed: 0\tfen"] {
+            assert!(Pons.check_header(line).unwrap_err().contains("column 2"), "{line}");
+        }
+        for line in ["position,id", "4455,position", "# id,position", "id,score", "4455"] {
+            assert_eq!(Pons.check_header(line), Ok(()), "{line}");
+        }
+    }
+
+    #[test]
+    fn headers_and_empty_rows_are_no_positions() {
+        for line in ["", " ;; ", "\"\",\"\"", "# 1 1", "\"# a, b\",", "Position,Score", "\"moves\"", "sep=;"]
+        {
+            assert!(Moves.skips(line) && Pons.skips(line), "{line}");
+        }
+        assert!(Uciml.skips("a1,a2,a3,class") && Uciml.skips("pos_01,pos_02,winner"));
+        assert!(!Moves.skips("position startpos") && !Moves.skips("moves d d") && !Pons.skips("oops"));
+    }
+}

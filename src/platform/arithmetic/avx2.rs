@@ -1,0 +1,96 @@
+//! The network's inner loops in AVX2 registers.
+//!
+//! The type is private to this file and reaches other code only through [`run`], whose [`Simd`] vouches for the
+//! processor. So whenever one of its methods runs, its instructions exist.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::plain::{Arithmetic, CHANNELS, Features, LAYER_BITS, Layer, NetworkJob, Plain, Sums, WeightRow};
+use crate::platform::simd::{Simd, Width};
+
+#[inline(always)]
+pub(super) fn run<J: NetworkJob>(simd: Simd, job: J) -> J::Output {
+    #[target_feature(enable = "avx2,bmi1,bmi2")]
+    fn with_avx2<J: NetworkJob>(job: J) -> J::Output {
+        job.run(Avx2Arithmetic)
+    }
+    #[inline(never)]
+    fn plainly<J: NetworkJob>(job: J) -> J::Output {
+        job.run(Plain)
+    }
+    // SAFETY: a `Simd` is never wider than the processor, and AVX2's width includes those features.
+    if simd.width() >= Width::Avx2 { unsafe { with_avx2(job) } } else { plainly(job) }
+}
+
+#[derive(Clone, Copy)]
+struct Avx2Arithmetic;
+
+impl Arithmetic for Avx2Arithmetic {
+    #[inline(always)]
+    fn exchange(self, cell: &mut Features, old: &WeightRow, new: &WeightRow, changes: &mut Sums) {
+        let [mut halves, old, new]: [[__m256i; 2]; 3] = [cast(cell.0), cast(*old), cast(*new)];
+        let mut sums: [[__m256i; 2]; 2] = cast(*changes);
+        for (half, [low, high]) in sums.iter_mut().enumerate() {
+            // SAFETY: see the top of the file. These work on registers alone.
+            unsafe {
+                let (before, zero) = (halves[half], _mm256_setzero_si256());
+                halves[half] = _mm256_add_epi8(_mm256_sub_epi8(before, old[half]), new[half]);
+                let change =
+                    _mm256_sub_epi8(_mm256_max_epi8(halves[half], zero), _mm256_max_epi8(before, zero));
+                *low = _mm256_add_epi16(*low, _mm256_cvtepi8_epi16(_mm256_castsi256_si128(change)));
+                *high = _mm256_add_epi16(*high, _mm256_cvtepi8_epi16(_mm256_extracti128_si256::<1>(change)));
+            }
+        }
+        (cell.0, *changes) = (cast(halves), cast(sums));
+    }
+
+    #[inline(always)]
+    fn dot(self, cell: &Features, weights: &[i8; CHANNELS]) -> i32 {
+        let [cell, weights]: [[__m256i; 2]; 2] = [cast(cell.0), cast(*weights)];
+        // SAFETY: see the top of the file. These work on registers alone.
+        unsafe {
+            let (zero, ones) = (_mm256_setzero_si256(), _mm256_set1_epi16(1));
+            // Active numbers are at most 124, so a pair of products cannot saturate.
+            let low = _mm256_maddubs_epi16(_mm256_max_epi8(cell[0], zero), weights[0]);
+            let high = _mm256_maddubs_epi16(_mm256_max_epi8(cell[1], zero), weights[1]);
+            let eight = _mm256_add_epi32(_mm256_madd_epi16(low, ones), _mm256_madd_epi16(high, ones));
+            let four = _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
+            let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b1110>(four));
+            _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))
+        }
+    }
+
+    #[inline(always)]
+    fn apply<const PAIRS: usize, const OUT: usize>(
+        self,
+        layer: &Layer<PAIRS, OUT>,
+        input: &[i16],
+        floor: i16,
+    ) -> [i16; OUT] {
+        let (pairs, mut output) = (&input.as_chunks::<2>().0[..PAIRS], [0; OUT]);
+        for (part, output) in output.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            let mut sums: [__m256i; 2] = cast(layer.biases.as_chunks::<16>().0[part]);
+            for (&pair, weights) in pairs.iter().zip(&layer.weights) {
+                let weights: [__m256i; 2] = cast(weights.as_chunks::<16>().0[part]);
+                for (sum, weights) in sums.iter_mut().zip(weights) {
+                    // SAFETY: see the top of the file. These work on registers alone.
+                    *sum = unsafe {
+                        _mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_set1_epi32(cast(pair)), weights))
+                    };
+                }
+            }
+            // SAFETY: as above.
+            *output = cast(unsafe {
+                let packed = _mm256_packs_epi32(
+                    _mm256_srai_epi32::<LAYER_BITS>(sums[0]),
+                    _mm256_srai_epi32::<LAYER_BITS>(sums[1]),
+                );
+                _mm256_max_epi16(_mm256_permute4x64_epi64::<0b11_01_10_00>(packed), _mm256_set1_epi16(floor))
+            });
+        }
+        output
+    }
+}

@@ -1,0 +1,21 @@
+//! The network's inner loops, in whatever registers the processor has. Every implementation gives the same bits.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod plain;
+
+pub(crate) use plain::{Arithmetic, CHANNELS, Features, LAYER_BITS, Layer, NetworkJob, Sums, WeightRow};
+
+use super::simd::Simd;
+
+/// Runs `job` on the vectors that `simd` names.
+#[inline(always)]
+pub(crate) fn run_network<J: NetworkJob>(simd: Simd, job: J) -> J::Output {
+    #[cfg(target_arch = "x86_64")]
+    return avx2::run(simd, job);
+    #[cfg(not(target_arch = "x86_64"))]
+    {
+        let _ = simd.width();
+        job.run(plain::Plain)
+    }
+}

@@ -1,0 +1,26 @@
+//! Eight boards side by side, in whatever registers the processor has. The Connect Four solver is written once over
+//! these traits, and every implementation gives the same bits.
+
+mod pair;
+mod portable;
+mod traits;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+pub(crate) use pair::Pair;
+#[cfg(any(test, feature = "training"))]
+pub(crate) use portable::Portable;
+pub(crate) use traits::{Halves, LANES, LaneJob, Lanes, Mask, Vector, lanes_of};
+
+use super::simd::Simd;
+
+/// Runs `job` on the vectors that `simd` names.
+pub(crate) fn run_on_lanes<J: LaneJob>(simd: Simd, job: J) -> J::Output {
+    #[cfg(target_arch = "x86_64")]
+    return x86::run(simd, job);
+    #[cfg(not(target_arch = "x86_64"))]
+    {
+        let _ = simd.width();
+        job.run::<portable::Portable>()
+    }
+}

@@ -1,0 +1,114 @@
+//! Zeroed memory for the tables, on huge pages where the system has them.
+#![allow(unsafe_code)]
+
+use std::ops::Deref;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::{fs, io, thread};
+
+use super::mapping::Mapping;
+
+pub(crate) const MEGABYTE: usize = 1 << 20;
+
+/// One cache line of table entries.
+#[repr(C, align(64))]
+pub(crate) struct CacheLine(pub [AtomicU64; 8]);
+
+impl CacheLine {
+    /// Asks for the line now, so that it has arrived when it is read.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can observe.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(self).cast(), std::arch::x86_64::_MM_HINT_T0);
+        }
+    }
+}
+
+/// Cache lines that cost nothing until they are first touched. Clones share them.
+#[derive(Clone)]
+pub(crate) struct Pages {
+    map: Arc<Mapping>,
+    line_count: usize,
+    is_warm: bool,
+}
+
+impl Pages {
+    pub fn new(bytes: usize) -> io::Result<Self> {
+        Ok(Self {
+            map: Arc::new(Mapping::zeroed(bytes)?),
+            line_count: bytes / size_of::<CacheLine>(),
+            is_warm: false,
+        })
+    }
+
+    /// Touches every page, so that no search pays for the page faults: on this thread if `wait`, else on another.
+    pub fn warm_up(&mut self, wait: bool) {
+        const LINES_IN_A_SMALL_PAGE: usize = 64;
+        if std::mem::replace(&mut self.is_warm, true) {
+            return;
+        }
+        let pages = self.clone();
+        let touch = move || {
+            let is_still_wanted = |_: &&CacheLine| Arc::strong_count(&pages.map) > 1;
+            for line in pages.iter().step_by(LINES_IN_A_SMALL_PAGE).take_while(is_still_wanted) {
+                // A write that changes nothing, and that the compiler cannot turn into a read.
+                let _ = line.0[0].compare_exchange(0, 0, Ordering::Relaxed, Ordering::Relaxed);
+            }
+        };
+        if wait {
+            touch();
+        } else if let Err(error) = thread::Builder::new().spawn(touch) {
+            log::debug!("no thread to warm the table up: {error}");
+        }
+    }
+
+    /// Back to zeros. No search may be running.
+    pub fn wipe(&mut self) {
+        // Fresh pages are free until used, where zeroing would touch every one.
+        match Self::new(self.line_count * size_of::<CacheLine>()) {
+            Ok(fresh) => *self = fresh,
+            Err(_) => self.zero(),
+        }
+    }
+
+    /// As `wipe`, in place.
+    pub fn zero(&mut self) {
+        self.iter().flat_map(|line| &line.0).for_each(|word| word.store(0, Ordering::Relaxed));
+    }
+}
+
+impl Deref for Pages {
+    type Target = [CacheLine];
+
+    #[inline(always)]
+    fn deref(&self) -> &[CacheLine] {
+        // SAFETY: the mapping is writable, aligned to a cache line, holds `line_count` lines and lives as long as
+        // `self`. Any bits are valid atomics, and nothing reaches the memory but through them.
+        unsafe { std::slice::from_raw_parts(self.map.start().cast(), self.line_count) }
+    }
+}
+
+/// Builds tables of `megabytes`, or of the largest half, quarter and so on that can be had. Returns the size too.
+pub(crate) fn largest_that_fits<T>(megabytes: usize, build: impl Fn(usize) -> io::Result<T>) -> (T, usize) {
+    const ALWAYS_THERE: usize = 64;
+    // Linux grants a mapping that it cannot back, and kills the process that uses it.
+    let available = (megabytes > ALWAYS_THERE).then(available_bytes).flatten().unwrap_or(usize::MAX);
+    let sizes = std::iter::successors(Some(megabytes.max(1)), |size| (*size > 1).then_some(size / 2));
+    sizes
+        .filter(|&size| size <= ALWAYS_THERE || size <= available / MEGABYTE)
+        .find_map(|size| Some((build(size * MEGABYTE).ok()?, size)))
+        .expect("one megabyte of memory can be had")
+}
+
+/// What the machine and the process's container can still give, where the system says.
+fn available_bytes() -> Option<usize> {
+    let meminfo = fs::read_to_string("/proc/meminfo").ok()?;
+    let kilobytes = meminfo.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
+    let machine = kilobytes.split_whitespace().next()?.parse::<usize>().ok()?.saturating_mul(1024);
+    let limits = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
+    let containers =
+        limits.into_iter().filter_map(|path| fs::read_to_string(path).ok()?.trim().parse::<usize>().ok());
+    Some(containers.map(|limit| limit.saturating_sub(32 * MEGABYTE)).fold(machine, usize::min))
+}

@@ -1,0 +1,20 @@
+//! All that differs by target: the clock, threads, pages of memory and vector instructions.
+
+mod arithmetic;
+mod clock;
+mod lanes;
+mod mapping;
+mod memory;
+mod simd;
+mod threads;
+
+pub(crate) use arithmetic::{
+    Arithmetic, CHANNELS, Features, LAYER_BITS, Layer, NetworkJob, Sums, WeightRow, run_network,
+};
+pub(crate) use clock::Instant;
+#[cfg(any(test, feature = "training"))]
+pub(crate) use lanes::Portable;
+pub(crate) use lanes::{Halves, LANES, LaneJob, Lanes, Mask, Pair, Vector, lanes_of, run_on_lanes};
+pub(crate) use memory::{CacheLine, MEGABYTE, Pages, largest_that_fits};
+pub(crate) use simd::Simd;
+pub(crate) use threads::{STACK_BYTES, search_thread};

@@ -1,0 +1,77 @@
+//! The root's moves: their first order, and the ends of their lines.
+
+use std::cmp::Reverse;
+
+use super::raw_score::{self, INFINITE, RawScore};
+use crate::bitboard::Square;
+use crate::board::{Board, Omitted, Verdict};
+use crate::common::Value;
+use crate::eval::MoveList;
+
+#[derive(Clone)]
+pub(super) struct RootMove {
+    /// Starts with the move. Complete only for the best `multi_pv` moves.
+    pub line: Vec<Square>,
+    pub score: RawScore,
+    /// Whether it is near the stones. The others are searched only if all of these lose.
+    pub is_candidate: bool,
+    /// How far its policy is below the best one.
+    pub lag: i32,
+    /// The most that it can score: [`INFINITE`] unless it is proven to lose.
+    pub ceiling: RawScore,
+    /// A random number from the seed, which breaks ties between equal scores.
+    pub luck: usize,
+}
+
+/// `squares` by their policy, so that a search that is stopped at once still has a sensible move.
+pub(super) fn first_order<B: Board>(board: &B, squares: Vec<Square>) -> Vec<RootMove> {
+    let mut moves = MoveList::new();
+    let verdict = board.verdict();
+    let omitted = if verdict.is_none() { Some(board.generate(&mut moves)) } else { None };
+    let policy = |square| match verdict {
+        Some(Verdict::Win { by, .. }) if by == square || board.wins(square) => Some(0),
+        _ => moves.iter().find(|scored| scored.square == square).map(|scored| scored.policy),
+    };
+    let mut rated: Vec<(Option<i16>, Square)> =
+        squares.into_iter().map(|square| (policy(square), square)).collect();
+    let off_centre =
+        |square| board.game().off_centre(board.cell(square)).iter().map(|far| far * far).sum::<usize>();
+    rated.sort_by_key(|&(policy, square)| (Reverse(policy), off_centre(square)));
+    let best_policy = rated.first().and_then(|&(policy, _)| policy);
+    let estimate = board.evaluate();
+    let root_move = |(policy, square): (Option<i16>, Square)| RootMove {
+        line: vec![square],
+        score: estimate,
+        lag: best_policy.zip(policy).map_or(0, |(best, own)| i32::from(best) - i32::from(own)),
+        is_candidate: policy.is_some() || omitted != Some(Omitted::Unproven),
+        ceiling: match (policy, omitted) {
+            (None, Some(Omitted::Lose { plies })) => -raw_score::win_at(plies),
+            _ => INFINITE,
+        },
+        luck: 0,
+    };
+    rated.into_iter().map(root_move).collect()
+}
+
+/// `line` with the last moves of a forced end added; the search stops where the board can see them.
+pub(super) fn played_out<B: Board>(mut board: B, mut line: Vec<Square>, value: Value) -> Vec<Square> {
+    let plies = match value {
+        Value::Win(plies) | Value::Loss(plies) => plies,
+        Value::Draw => board.empty_count(),
+        Value::Estimate(_) => 0,
+    };
+    for ply in 0..plies as usize {
+        if ply == line.len() {
+            let next = match board.verdict() {
+                Some(Verdict::Win { by, .. }) => Some(by),
+                _ => first_order(&board, board.legal_moves().to_vec()).first().map(|root| root.line[0]),
+            };
+            line.extend(next);
+        }
+        match line.get(ply) {
+            Some(&square) if !board.wins(square) => board.play(square),
+            _ => break,
+        }
+    }
+    line
+}

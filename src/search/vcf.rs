@@ -1,0 +1,77 @@
+//! The quiescence search: victory by continuous fours (VCF). The attacker only makes fours, and the defender only blocks.
+
+use super::alpha_beta::AlphaBeta;
+use super::raw_score::{self, RawScore};
+use crate::bitboard::Square;
+use crate::board::Board;
+use crate::common::{Bound, NodeCounter, Stopped, TableEntry};
+use crate::eval::{MoveList, ScoredMove, take_best};
+
+impl<B: Board> AlphaBeta<'_, B> {
+    /// The score of a VCF for the side to move, if it has one. Its moves are left in `lines`.
+    pub(super) fn vcf(
+        &mut self,
+        ply: u32,
+        previous: Option<Square>,
+        counter: &mut NodeCounter,
+    ) -> Result<Option<RawScore>, Stopped> {
+        let mut fours = MoveList::new();
+        if self.board.faces_four() {
+            self.board.generate(&mut fours);
+        } else {
+            self.board.fours(previous, &mut fours);
+        }
+        while let Some(ScoredMove { square: four, .. }) = take_best(&mut fours) {
+            counter.tick()?;
+            self.board.play(four);
+            let loss = self.vcf_defence(ply + 1, four, counter);
+            self.board.undo(four);
+            if let Some(loss) = loss? {
+                self.extend_line(ply, four);
+                // Stored, because a deeper search of this node may prune the first four and miss the win.
+                let score = raw_score::rebased(-loss, ply as i32) as i16;
+                self.table.put(
+                    self.board.key(),
+                    TableEntry { score, best: Some(four), depth: 0, bound: Bound::Lower },
+                );
+                return Ok(Some(-loss));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The defender's score after `four`, if every block loses.
+    fn vcf_defence(
+        &mut self,
+        ply: u32,
+        four: Square,
+        counter: &mut NodeCounter,
+    ) -> Result<Option<RawScore>, Stopped> {
+        self.seldepth = self.seldepth.max(ply);
+        self.lines[ply as usize].clear();
+        if let Some(verdict) = self.board.verdict() {
+            return Ok(Some(raw_score::of_verdict(verdict, ply)).filter(|&score| score < 0));
+        }
+        if !self.board.faces_four() {
+            return Ok(None);
+        }
+        let mut blocks = MoveList::new();
+        self.board.generate(&mut blocks);
+        let mut longest = -raw_score::win_at(ply + 2);
+        for block in blocks.iter().map(|block| block.square) {
+            self.board.play(block);
+            self.lines[ply as usize + 1].clear();
+            let win = match self.board.verdict() {
+                Some(verdict) => Ok(Some(raw_score::of_verdict(verdict, ply + 1)).filter(|&score| score > 0)),
+                None => self.vcf(ply + 1, Some(four), counter),
+            };
+            self.board.undo(block);
+            let Some(win) = win? else { return Ok(None) };
+            if -win > longest {
+                longest = -win;
+                self.extend_line(ply, block);
+            }
+        }
+        Ok(Some(longest))
+    }
+}

@@ -1,0 +1,175 @@
+//! The masks of a board size in the layout of [`crate::bitboard::Layout`], and lines of four across lanes.
+//!
+//! All of it is `const`, so that for the standard board every shift and mask is known when compiling.
+
+use crate::bitboard::NativeBitboard;
+use crate::game::{Game, Rule};
+use crate::platform::{Halves, LANES, Lanes, Vector};
+
+/// Boards wider than [`LANES`] take several passes.
+pub(super) const MAX_BATCHES: usize = Game::MAX_SIDE.div_ceil(LANES);
+
+pub(super) struct Geometry {
+    pub width: u32,
+    pub stride: u32,
+    cells: u128,
+    bottom: u128,
+    /// The top row and every second row below it.
+    upper_rows: u128,
+    /// The middle column and those left of it.
+    left_half: u128,
+    /// For each batch, a column a lane; and the column's mirror image.
+    pub columns: [Halves; MAX_BATCHES],
+    pub mirrored_columns: [Halves; MAX_BATCHES],
+    /// For each batch, how far each column is from the nearer edge.
+    pub centrality: [Halves; MAX_BATCHES],
+}
+
+impl Geometry {
+    pub const STANDARD: Self = Self::new(Game::CONNECT4);
+
+    /// The game's layout must fit in 128 bits.
+    pub const fn new(game: Game) -> Self {
+        let (width, stride) = (game.width(), game.height() + 1);
+        let column: u128 = (1 << game.height()) - 1;
+        let mut geometry = Self {
+            width: width as u32,
+            stride: stride as u32,
+            cells: 0,
+            bottom: 0,
+            upper_rows: 0,
+            left_half: (1 << (width.div_ceil(2) * stride - 1)) - 1,
+            columns: [[[0; LANES]; 2]; MAX_BATCHES],
+            mirrored_columns: [[[0; LANES]; 2]; MAX_BATCHES],
+            centrality: [[[0; LANES]; 2]; MAX_BATCHES],
+        };
+        let mut index = 0;
+        while index < width {
+            let (here, opposite) = (column << (index * stride), column << ((width - 1 - index) * stride));
+            geometry.cells |= here;
+            geometry.bottom |= 1 << (index * stride);
+            geometry.upper_rows |= (0xaaaa_aaaa >> (32 - game.height())) << (index * stride);
+            set_lane(&mut geometry.columns[index / LANES], index % LANES, here);
+            set_lane(&mut geometry.mirrored_columns[index / LANES], index % LANES, opposite);
+            let from_edge = if 2 * index < width { index } else { width - 1 - index };
+            set_lane(&mut geometry.centrality[index / LANES], index % LANES, from_edge as u128);
+            index += 1;
+        }
+        geometry
+    }
+
+    #[inline(always)]
+    pub fn batches(&self) -> usize {
+        (self.width as usize).div_ceil(LANES).min(MAX_BATCHES)
+    }
+
+    #[inline(always)]
+    pub fn cells<W: NativeBitboard>(&self) -> W {
+        W::from_u128(self.cells)
+    }
+
+    #[inline(always)]
+    pub fn bottom<W: NativeBitboard>(&self) -> W {
+        W::from_u128(self.bottom)
+    }
+
+    #[inline(always)]
+    pub fn upper_rows<W: NativeBitboard>(&self) -> W {
+        W::from_u128(self.upper_rows)
+    }
+
+    #[inline(always)]
+    pub fn left_half<W: NativeBitboard>(&self) -> W {
+        W::from_u128(self.left_half)
+    }
+
+    /// The always empty bit above each column.
+    #[inline(always)]
+    pub fn spare_row<W: NativeBitboard>(&self) -> W {
+        self.cells::<W>().plus(self.bottom())
+    }
+
+    pub fn mirrored<W: NativeBitboard>(&self, cells: W) -> W {
+        let first_column = W::from_u128((1 << self.stride) - 1);
+        let moved = |column| {
+            (cells.down(column * self.stride) & first_column).up((self.width - 1 - column) * self.stride)
+        };
+        (0..self.width).fold(W::EMPTY, |image, column| image | moved(column))
+    }
+
+    #[inline(always)]
+    pub fn playable<L: Lanes>(&self, occupied: L) -> L {
+        occupied.plus(L::splat(self.bottom())) & L::splat(self.cells())
+    }
+
+    /// In each column, all up to and including its first of `marks`; or the whole column and its spare bit.
+    #[inline(always)]
+    pub fn up_to_first<L: Lanes>(&self, marks: L) -> L {
+        let marks = marks | L::splat(self.spare_row());
+        marks.minus(L::splat(self.bottom())) ^ marks
+    }
+
+    /// The union of `along` a row and both diagonals. It is given the shift between neighbours.
+    #[inline(always)]
+    pub fn sideways<L: Lanes>(&self, along: impl Fn(u32) -> L) -> L {
+        let (row, rising, falling) = (self.stride, self.stride + 1, self.stride - 1);
+        stretch(&along, row) | stretch(&along, rising) | stretch(&along, falling)
+    }
+
+    /// The cells, empty or not, that would complete a four of `stones`.
+    #[inline(always)]
+    pub fn completions<L: Lanes>(&self, stones: L) -> L {
+        let stacked = stones.up(1) & stones.up(2) & stones.up(3);
+        stacked
+            | self.sideways(
+                #[inline(always)]
+                |step| {
+                    let (one_before, one_after) = (stones.up(step), stones.down(step));
+                    let two_before = one_before & stones.up(2 * step);
+                    let two_after = one_after & stones.down(2 * step);
+                    two_before & (one_after | one_before.up(2 * step))
+                        | two_after & (one_before | one_after.down(2 * step))
+                },
+            )
+    }
+
+    /// The first cell of each four within `cells`.
+    #[inline(always)]
+    pub fn fours<L: Lanes>(&self, cells: L) -> L {
+        fours_along(cells, 1)
+            | self.sideways(
+                #[inline(always)]
+                |step| fours_along(cells, step),
+            )
+    }
+}
+
+/// The first cell of each line of four, `step` apart, that lies within `cells`.
+#[inline(always)]
+pub(super) fn fours_along<L: Lanes>(cells: L, step: u32) -> L {
+    let pairs = cells & cells.down(step);
+    pairs & pairs.down(2 * step)
+}
+
+#[inline(always)]
+fn stretch<L: Lanes>(along: &impl Fn(u32) -> L, step: u32) -> L {
+    L::Numbers::stretch(
+        #[inline(always)]
+        || along(step),
+    )
+}
+
+const fn set_lane(halves: &mut Halves, lane: usize, word: u128) {
+    halves[0][lane] = word as u64;
+    halves[1][lane] = (word >> 64) as u64;
+}
+
+/// The bits that a key of `game` needs.
+pub(super) fn key_bits(game: Game) -> u32 {
+    (game.width() * (game.height() + 1)) as u32
+}
+
+/// Whether the solver knows the whole rules of `game`, and can hold its board.
+pub(crate) fn is_connect4_solvable(game: Game) -> bool {
+    game.has_gravity() && game.k() == 4 && game.rule() == Rule::Freestyle && key_bits(game) <= 128
+}

@@ -1,0 +1,26 @@
+//! The Connect Four solver, for any board that fits in 128 bits. `null_window.rs` is the search.
+//!
+//! It follows Pons's solver, with bitboards, non-losing moves and null windows, and makes all children of a node at
+//! once in vector lanes.
+
+mod abdada;
+mod book;
+mod follow_up;
+mod geometry;
+mod node;
+mod null_window;
+mod ordering;
+#[cfg(any(test, feature = "training"))]
+mod samples;
+mod solver;
+mod store;
+#[cfg(test)]
+mod tests;
+mod transposition;
+mod weights;
+
+pub(crate) use book::{Book, BookBuilder, BookPart, BookPlan, Draft, read_book};
+pub(crate) use geometry::is_connect4_solvable;
+#[cfg(any(test, feature = "training"))]
+pub(crate) use samples::write_ordering_samples;
+pub(crate) use solver::{Connect4Prover, Connect4Solver};

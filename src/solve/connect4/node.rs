@@ -1,0 +1,165 @@
+//! A position in the solver, and all its children at once.
+//!
+//! A *threat* is an empty cell that would complete a four. A *safe* move is one after which the opponent
+//! cannot win at once. The solver plays only safe moves, so below the root the mover never has a win in one
+//! and no position needs testing for a finished game.
+
+use super::geometry::Geometry;
+use crate::bitboard::{Bitboard, NativeBitboard};
+use crate::platform::{Lanes, Mask};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node<W> {
+    pub mover: W,
+    pub occupied: W,
+    /// The same two in a mirror, kept up so that a position and its image share a key.
+    pub mirrored_mover: W,
+    pub mirrored_occupied: W,
+    pub threats: W,
+    pub enemy_threats: W,
+    /// The mover's safe moves. Not empty, except at the root.
+    pub safe: W,
+    /// The cell played last, if known.
+    pub last: W,
+}
+
+impl<W: NativeBitboard> Node<W> {
+    pub fn resized<To: NativeBitboard>(&self) -> Node<To> {
+        let resized = |cells: W| To::from_u128(cells.to_u128());
+        Node {
+            mover: resized(self.mover),
+            occupied: resized(self.occupied),
+            mirrored_mover: resized(self.mirrored_mover),
+            mirrored_occupied: resized(self.mirrored_occupied),
+            threats: resized(self.threats),
+            enemy_threats: resized(self.enemy_threats),
+            safe: resized(self.safe),
+            last: resized(self.last),
+        }
+    }
+
+    #[inline(always)]
+    pub fn opponent(&self) -> W {
+        self.mover ^ self.occupied
+    }
+
+    /// Unique to the position and its mirror image.
+    #[inline(always)]
+    pub fn key(&self) -> W {
+        self.mover.plus(self.occupied).min(self.mirrored_mover.plus(self.mirrored_occupied))
+    }
+
+    /// The safe moves, less those that only mirror another.
+    #[inline(always)]
+    pub fn distinct_moves(&self, geometry: &Geometry) -> W {
+        let is_symmetric = self.mover.plus(self.occupied) == self.mirrored_mover.plus(self.mirrored_occupied);
+        if is_symmetric { self.safe & geometry.left_half() } else { self.safe }
+    }
+}
+
+/// The positions after up to eight moves, a column a lane. "Our" side is the one that made the move.
+#[derive(Clone, Copy)]
+pub(super) struct Children<L> {
+    /// The lanes that have a move.
+    pub present: Mask,
+    pub ours: L,
+    pub empty: L,
+    pub playable: L,
+    pub steps: Steps<L>,
+}
+
+/// All that it takes to get from a node to each of its [`Children`].
+#[derive(Clone, Copy)]
+pub(super) struct Steps<L> {
+    pub moves: L,
+    pub mirrored_moves: L,
+    pub threats: L,
+    /// The opponent's safe moves.
+    pub replies: L,
+}
+
+impl<L: Lanes> Children<L> {
+    /// Plays those of `moves` that lie in the columns of `batch`.
+    #[inline(always)]
+    pub fn new(geometry: &Geometry, node: &Node<L::Bitboard>, moves: L::Bitboard, batch: usize) -> Self {
+        let moves = L::splat(moves) & L::from_halves(&geometry.columns[batch]);
+        let mirrored_playable = geometry.playable(L::splat(node.mirrored_occupied));
+        let (ours, occupied) = (L::splat(node.mover) | moves, L::splat(node.occupied) | moves);
+        let empty = L::splat(geometry.cells()) & !occupied;
+        let playable = geometry.playable(occupied);
+        let threats = geometry.completions(ours) & empty;
+        // One playable threat must be blocked, two cannot be, and a stone under a threat makes it playable.
+        let urgent = playable & threats;
+        let options = urgent.where_any(urgent.folded(), playable);
+        let replies = L::splat(L::Bitboard::EMPTY)
+            .where_any(urgent.without_first().folded(), options & !threats.down(1));
+        let mirrored_moves = mirrored_playable & L::from_halves(&geometry.mirrored_columns[batch]);
+        Self {
+            present: moves.any(),
+            ours,
+            empty,
+            playable,
+            steps: Steps { moves, mirrored_moves, threats, replies },
+        }
+    }
+
+    /// The moves that win two plies later, whatever the reply. The board must not be full after them.
+    #[inline(always)]
+    pub fn unanswerable(&self) -> Mask {
+        self.present & !self.steps.replies.any()
+    }
+
+    /// The move of the first of `lanes`.
+    #[inline(always)]
+    pub fn one_move_of(&self, lanes: Mask) -> L::Bitboard {
+        self.steps.moves.lane(lanes.trailing_zeros() as usize)
+    }
+}
+
+impl<L: Lanes> Steps<L> {
+    #[inline(always)]
+    pub fn child(&self, parent: &Node<L::Bitboard>, lane: usize) -> Node<L::Bitboard> {
+        let played = self.moves.lane(lane);
+        Node {
+            mover: parent.opponent(),
+            occupied: parent.occupied | played,
+            mirrored_mover: parent.mirrored_mover ^ parent.mirrored_occupied,
+            mirrored_occupied: parent.mirrored_occupied | self.mirrored_moves.lane(lane),
+            threats: parent.enemy_threats & !played,
+            enemy_threats: self.threats.lane(lane),
+            safe: self.replies.lane(lane),
+            last: played,
+        }
+    }
+}
+
+/// "Is the score at least `target`?", asked with `empty` cells left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Question {
+    pub empty: i32,
+    pub target: i32,
+}
+
+impl Question {
+    /// The question whose "no" after a move means "yes" to this one.
+    #[inline(always)]
+    pub fn after_move(self) -> Self {
+        Self { empty: self.empty - 1, target: 1 - self.target }
+    }
+
+    /// Whether the mover needs a win, and not only to hold out.
+    #[inline(always)]
+    pub fn is_attack(self) -> bool {
+        self.target > 0
+    }
+
+    /// The plies within which the attacker must win: odd if that is the mover, else even.
+    #[inline(always)]
+    pub fn depth(self) -> i32 {
+        if self.is_attack() {
+            (self.empty + 1 - 2 * self.target) | 1
+        } else {
+            (self.empty + 2 * self.target) & !1
+        }
+    }
+}

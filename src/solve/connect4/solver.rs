@@ -1,0 +1,145 @@
+//! The way in to the Connect Four solver: its tables, its root, and the copy of the search that suits the board.
+
+use std::io;
+
+use super::book::Book;
+use super::geometry::{Geometry, key_bits};
+use super::node::{Node, Question};
+use super::null_window::{NullWindowSearch, Resources};
+use super::store::Store;
+use crate::bitboard::{Bitboard, Layout, NativeBitboard};
+use crate::common::{AbdadaTable, NodeCounter, Stopped};
+use crate::game::{Game, Move, Position};
+use crate::platform::{LaneJob, Lanes, Pair, Simd, Vector, run_on_lanes};
+use crate::solve::bounds::{Bounds, win_in};
+use crate::solve::prover::{Answer, Prover, narrow};
+
+/// The solver for one game, with its tables.
+pub(crate) struct Connect4Solver {
+    pub(super) layout: Layout<u128>,
+    geometry: Geometry,
+    pub store: Store,
+    abdada: AbdadaTable,
+}
+
+impl Connect4Solver {
+    pub fn new(game: Game, bytes: usize) -> io::Result<Self> {
+        Ok(Self {
+            layout: Layout::new(game),
+            geometry: Geometry::new(game),
+            store: Store::new(bytes)?,
+            abdada: AbdadaTable::new(),
+        })
+    }
+
+    pub fn prover<'a>(&'a self, threads: usize, book: Option<&'a Book>) -> Connect4Prover<'a> {
+        Connect4Prover { solver: self, simd: Simd::chosen(), is_shared: threads > 1, book }
+    }
+
+    pub(super) fn root(&self, position: &Position) -> Node<u128> {
+        let layout = &self.layout;
+        let [mover, opponent] = layout.sides(position);
+        let occupied = mover | opponent;
+        let enemy_threats = layout.completions(opponent) & !occupied;
+        Node {
+            mover,
+            occupied,
+            mirrored_mover: self.geometry.mirrored(mover),
+            mirrored_occupied: self.geometry.mirrored(occupied),
+            threats: layout.completions(mover) & !occupied,
+            enemy_threats,
+            safe: layout.safe_moves(occupied, enemy_threats),
+            last: 0,
+        }
+    }
+
+    /// The number under which a book keeps `position` and its mirror image.
+    pub fn key(&self, position: &Position) -> u128 {
+        let [mover, opponent] = self.layout.sides(position);
+        self.key_of(mover, mover | opponent)
+    }
+
+    pub fn key_of(&self, mover: u128, occupied: u128) -> u128 {
+        (mover + occupied).min(self.geometry.mirrored(mover + occupied))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Connect4Prover<'a> {
+    pub(super) solver: &'a Connect4Solver,
+    pub(super) simd: Simd,
+    pub(super) is_shared: bool,
+    pub(super) book: Option<&'a Book>,
+}
+
+impl Prover for Connect4Prover<'_> {
+    fn known(&self, position: &Position) -> Option<i32> {
+        self.book.filter(|book| book.reaches(position.empty_count() as i32))?.score(self.solver.key(position))
+    }
+
+    fn ask(&self, position: &Position, target: i32, counter: &mut NodeCounter) -> Result<Answer, Stopped> {
+        self.ask_at(self.solver.root(position), target, counter)
+    }
+
+    /// Setting up the root once matters for positions that take a microsecond.
+    fn value(&self, position: &Position, weak: bool, counter: &mut NodeCounter) -> Result<Bounds, Stopped> {
+        let (node, known) =
+            (self.solver.root(position), self.known(position).map(|bound| Answer { bound, by: None }));
+        let ask = |target| known.map_or_else(|| self.ask_at(node, target, counter), Ok);
+        narrow(self, position.empty_count() as u32, weak, ask)
+    }
+}
+
+impl Connect4Prover<'_> {
+    fn ask_at(&self, node: Node<u128>, target: i32, counter: &mut NodeCounter) -> Result<Answer, Stopped> {
+        let Connect4Solver { layout, geometry, store, abdada } = self.solver;
+        let empty = layout.game.area() as u32 - node.occupied.count();
+        let playable = layout.playable(node.occupied);
+        let (bound, moves) = if (node.threats & playable).any() {
+            (win_in(1, empty), node.threats & playable)
+        } else if !node.safe.any() {
+            (-win_in(2, empty), playable)
+        } else {
+            let lease = store.lease();
+            let abdada = self.is_shared.then_some(abdada);
+            let resources =
+                Resources { geometry, near: lease.near(), far: store.far(), book: self.book, abdada };
+            let question = Question { empty: empty as i32, target };
+            let moves =
+                run_on_lanes(self.simd, Dispatch { game: layout.game, resources, node, question, counter })?;
+            (if moves.any() { target } else { target - 1 }, moves)
+        };
+        Ok(Answer {
+            bound,
+            by: (bound >= target).then(|| Move::new(layout.game, layout.cell(moves.first()))),
+        })
+    }
+}
+
+/// A question on its way to the copy of the search that suits its board and the processor.
+pub(super) struct Dispatch<'a, 'm> {
+    pub game: Game,
+    pub resources: Resources<'a>,
+    pub node: Node<u128>,
+    pub question: Question,
+    pub counter: &'a mut NodeCounter<'m>,
+}
+
+impl LaneJob for Dispatch<'_, '_> {
+    type Output = Result<u128, Stopped>;
+
+    fn run<V: Vector>(self) -> Self::Output {
+        match key_bits(self.game) {
+            _ if self.game == Game::CONNECT4 => self.prove::<V, true>(),
+            ..=64 => self.prove::<V, false>(),
+            _ => self.prove::<Pair<V>, false>(),
+        }
+    }
+}
+
+impl Dispatch<'_, '_> {
+    fn prove<L: Lanes, const STANDARD: bool>(self) -> Result<u128, Stopped> {
+        let mut search = NullWindowSearch::<L, STANDARD>::new(self.resources, self.counter);
+        search.prove_root(&self.node.resized(), self.question).map(NativeBitboard::to_u128)
+    }
+}

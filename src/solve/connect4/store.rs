@@ -1,0 +1,85 @@
+//! The solver's memory: a small table for each thread, and a large one that they share.
+
+use std::io;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+
+use super::transposition::{ExactTable, MIN_LINES};
+use crate::platform::{CacheLine, Pages};
+
+/// Half of a usual second-level cache.
+const NEAR_LINES: usize = (512 << 10) / size_of::<CacheLine>();
+const MAX_NEAR_TABLES: usize = 64;
+
+pub(crate) struct Store {
+    /// The small tables, then the large one.
+    pages: Pages,
+    near_lines: usize,
+    /// How many threads are using each small table. They double up only when all are taken.
+    users: Box<[AtomicU32]>,
+    is_used: AtomicBool,
+}
+
+/// One thread's use of a small table.
+pub(super) struct Lease<'a> {
+    store: &'a Store,
+    index: usize,
+}
+
+impl Store {
+    pub fn new(bytes: usize) -> io::Result<Self> {
+        let pages = Pages::new(bytes)?;
+        assert!(pages.len() >= 2 * MIN_LINES, "keys would not be exact in {bytes} bytes");
+        let near_lines = NEAR_LINES.min(pages.len() / 2);
+        let near_tables = (pages.len() / 8 / near_lines).clamp(1, MAX_NEAR_TABLES);
+        let users = std::iter::repeat_with(AtomicU32::default).take(near_tables).collect();
+        Ok(Self { pages, near_lines, users, is_used: AtomicBool::new(false) })
+    }
+
+    pub fn clear(&mut self) {
+        if std::mem::take(self.is_used.get_mut()) {
+            self.pages.wipe();
+        }
+    }
+
+    /// As `clear`, and quicker for a small store that is used again at once.
+    pub fn zero(&mut self) {
+        self.pages.zero();
+    }
+
+    pub fn warm_up(&mut self, wait: bool) {
+        self.pages.warm_up(wait);
+    }
+
+    pub fn hashfull(&self) -> u32 {
+        if self.is_used.load(Relaxed) { self.far().hashfull() } else { 0 }
+    }
+
+    pub(super) fn far(&self) -> ExactTable<'_> {
+        ExactTable(&self.pages[self.users.len() * self.near_lines..])
+    }
+
+    pub(super) fn lease(&self) -> Lease<'_> {
+        self.is_used.store(true, Relaxed);
+        let free = self.users.iter().position(|users| users.compare_exchange(0, 1, Relaxed, Relaxed).is_ok());
+        let index = free.unwrap_or_else(|| {
+            let (index, users) =
+                self.users.iter().enumerate().min_by_key(|(_, users)| users.load(Relaxed)).expect("one");
+            users.fetch_add(1, Relaxed);
+            index
+        });
+        Lease { store: self, index }
+    }
+}
+
+impl<'a> Lease<'a> {
+    pub fn near(&self) -> ExactTable<'a> {
+        ExactTable(&self.store.pages[self.index * self.store.near_lines..][..self.store.near_lines])
+    }
+}
+
+impl Drop for Lease<'_> {
+    fn drop(&mut self) {
+        self.store.users[self.index].fetch_sub(1, Relaxed);
+    }
+}

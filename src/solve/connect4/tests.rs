@@ -1,0 +1,154 @@
+//! The solver against plain search, and its vector paths against each other.
+
+use std::collections::HashMap;
+
+use super::solver::{Connect4Prover, Connect4Solver};
+use crate::bitboard::{Bitboard, mix};
+use crate::board::{Board, GravityBoard};
+use crate::common::{Budget, NodeCounter, Signals};
+use crate::game::Position;
+use crate::game::testing::{position, random_games};
+use crate::platform::{MEGABYTE, Simd};
+use crate::solve::bounds::{Bounds, win_in};
+use crate::solve::prover::Prover;
+
+/// Minimax with no pruning but the win in one, on a board that is checked against the plain rules.
+fn minimax(board: &mut GravityBoard<u128>, known: &mut HashMap<u64, i32>) -> i32 {
+    let moves = board.legal_moves();
+    if moves.iter().any(|&square| board.wins(square)) {
+        return win_in(1, board.empty_count());
+    }
+    if let Some(&score) = known.get(&board.key()) {
+        return score;
+    }
+    let mut best = None;
+    for square in moves {
+        board.play(square);
+        best = best.max(Some(-minimax(board, known)));
+        board.undo(square);
+    }
+    *known.entry(board.key()).or_insert(best.unwrap_or(0))
+}
+
+/// The score and the nodes that it took.
+fn solve(prover: Connect4Prover, position: &Position) -> (i32, u64) {
+    let signals = Signals::default();
+    let budget = Budget::unlimited(&signals);
+    let mut counter = NodeCounter::new(&budget);
+    (prover.value(position, false, &mut counter).unwrap().lower, counter.nodes())
+}
+
+fn smallest_solver(game: &str) -> Connect4Solver {
+    Connect4Solver::new(game.parse().unwrap(), 7 * MEGABYTE / 8).unwrap()
+}
+
+/// Positions of random play in which no side ever gives a win in one away, so that threats pile up.
+fn quiet_positions(game: &str, games: u64, most_empty: usize) -> Vec<Position> {
+    let (solver, mut positions) = (smallest_solver(game), Vec::new());
+    for seed in 0..games {
+        let mut position = position(game, "");
+        loop {
+            let safe: Vec<u32> = solver.root(&position).safe.indices().collect();
+            let pick = mix(seed << 8 | position.stone_count() as u64) as usize % safe.len().max(1);
+            let Some(&index) = safe.get(pick) else { break };
+            if position.empty_count() <= most_empty {
+                positions.push(position.clone());
+            }
+            position.push(position.place_on(solver.layout.cell(index)).unwrap()).unwrap();
+        }
+    }
+    positions
+}
+
+#[test]
+fn every_question_is_answered_as_plain_search_would() {
+    let sizes = [
+        "4x4", "5x4", "4x5", "5x5", "6x4", "6x5", "7x6", "4x7", "7x3", "9x1", "1x9", "2x26", "9x4", "10x6",
+        "8x8", "21x3",
+    ];
+    for game in sizes.map(|size| format!("connect4 {size}")) {
+        let (solver, mut known, signals) = (smallest_solver(&game), HashMap::new(), Signals::default());
+        let budget = Budget::unlimited(&signals);
+        let area = solver.layout.game.area();
+        let mut positions =
+            if area <= 42 { quiet_positions(&game, 150, 14) } else { quiet_positions(&game, 600, 13) };
+        positions.extend(random_games(&game, 3).into_iter().filter(|position| position.empty_count() <= 12));
+        positions.truncate(600);
+        assert!(positions.len() > 30, "{game} has only {} positions", positions.len());
+        for position in positions {
+            let truth = minimax(&mut GravityBoard::new(&position), &mut known);
+            let widest = Bounds::widest(position.empty_count() as u32);
+            for target in widest.lower..=widest.upper {
+                let answer =
+                    solver.prover(1, None).ask(&position, target, &mut NodeCounter::new(&budget)).unwrap();
+                assert_eq!(
+                    answer.bound >= target,
+                    truth >= target,
+                    "target {target}, truth {truth}\n{position}"
+                );
+                let next = answer
+                    .by
+                    .map(|played| position.play(played).unwrap())
+                    .filter(|next| next.outcome().is_none());
+                assert!(
+                    next.is_none_or(|next| -minimax(&mut GravityBoard::new(&next), &mut known) >= target),
+                    "\n{position}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn all_vector_paths_search_the_same_tree() {
+    let paths = Simd::compared_by("the Connect Four solver");
+    for (game, most_empty) in
+        [("connect4", 26), ("connect4 9x5", 24), ("connect4 10x6", 26), ("connect4 18x4", 20)]
+    {
+        let positions = quiet_positions(game, 60, most_empty);
+        let mut results = paths.iter().copied().map(|simd| {
+            let solver = smallest_solver(game);
+            positions
+                .iter()
+                .map(|position| solve(Connect4Prover { simd, ..solver.prover(1, None) }, position))
+                .collect::<Vec<_>>()
+        });
+        let portable = results.next().unwrap();
+        assert!(!positions.is_empty() && results.all(|result| result == portable), "{game}");
+    }
+}
+
+#[test]
+fn threads_that_share_a_question_get_the_score_of_one() {
+    for (game, most_empty) in [("connect4", 30), ("connect4 10x6", 30)] {
+        let (alone, shared) = (smallest_solver(game), smallest_solver(game));
+        for position in quiet_positions(game, 12, most_empty).iter().step_by(3) {
+            let expected = solve(alone.prover(1, None), position).0;
+            std::thread::scope(|scope| {
+                for _ in 0..3 {
+                    scope.spawn(|| {
+                        assert_eq!(solve(shared.prover(3, None), position).0, expected, "\n{position}")
+                    });
+                }
+            });
+        }
+    }
+}
+
+#[test]
+fn small_boards_have_their_published_results() {
+    for (size, score) in [
+        ("4x4", 0),
+        ("5x4", 0),
+        ("6x4", -1),
+        ("7x4", 0),
+        ("4x5", 0),
+        ("5x5", 0),
+        ("6x5", 0),
+        ("4x6", 0),
+        ("4x7", 0),
+    ] {
+        let game = format!("connect4 {size}");
+        assert_eq!(solve(smallest_solver(&game).prover(1, None), &position(&game, "")).0, score, "{size}");
+    }
+}

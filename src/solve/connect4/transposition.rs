@@ -1,0 +1,116 @@
+//! The Connect Four solver's transposition table: proven bounds under keys that are exact, not hashed.
+//!
+//! The key is multiplied by an odd number, which loses nothing. The top of the product picks a cache line
+//! and the entry keeps its low 52 bits. Products that share a line are a run of consecutive numbers, no
+//! longer than 2^52 if there are at least 2^12 lines, so they all differ in those bits. A key of 128 bits
+//! keeps the next 64 in a second word, which halves the entries of a line.
+//!
+//! An entry is `tag:52 kind:1 score:7 work:4`, so "this key with a bound that settles the question" is a
+//! range of numbers, and one vector comparison searches a line.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::bitboard::NativeBitboard;
+use crate::platform::{CacheLine, LANES, Mask, Vector, lanes_of};
+
+pub(super) const MIN_LINES: usize = 1 << DATA_BITS;
+
+const DATA_BITS: u32 = 12;
+const WORK_BITS: u32 = 4;
+const MAX_WORK: u64 = (1 << WORK_BITS) - 1;
+/// Set for "the score is at least", clear for "the score is less than".
+const AT_LEAST: u64 = 1 << (DATA_BITS - 1);
+/// Makes every target positive, so that a slot of zeros, "less than the lowest score", matches no range.
+const SCORE_OFFSET: i32 = 64;
+
+#[derive(Clone, Copy)]
+pub(super) struct ExactTable<'a>(pub &'a [CacheLine]);
+
+/// Where one position's entries are, or would go.
+#[derive(Clone, Copy)]
+pub(super) struct Slots<'a> {
+    line: &'a CacheLine,
+    /// Shifted to its place in an entry.
+    tag: u64,
+    /// The rest of a 128-bit key.
+    extension: Option<u64>,
+}
+
+impl<'a> ExactTable<'a> {
+    #[inline(always)]
+    pub fn slots<W: NativeBitboard>(self, key: W) -> Slots<'a> {
+        let (top, low, extension) = if size_of::<W>() == size_of::<u64>() {
+            let product = (key.to_u128() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            (product, product, None)
+        } else {
+            let product = key.to_u128().wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835);
+            ((product >> 64) as u64, product as u64, Some((product >> (64 - DATA_BITS)) as u64))
+        };
+        let index = (u128::from(top) * self.0.len() as u128) >> 64;
+        Slots { line: &self.0[index as usize], tag: low << DATA_BITS, extension }
+    }
+
+    /// The share of slots in use, in thousandths, by a sample.
+    pub fn hashfull(self) -> u32 {
+        self.0.iter().flat_map(|line| &line.0).take(1000).filter(|slot| slot.load(Relaxed) != 0).count()
+            as u32
+    }
+}
+
+impl Slots<'_> {
+    #[inline(always)]
+    pub fn prefetch(self) {
+        self.line.prefetch();
+    }
+
+    /// Whether the score is known to be under `target`, and whether it is known to reach it.
+    #[inline(always)]
+    pub fn knows<V: Vector>(self, target: i32) -> (bool, bool) {
+        let (entries, score) = (V::load(self.line), score_bits(target));
+        let is_under = self.matches(entries, 1 << WORK_BITS, score + MAX_WORK) != 0;
+        (is_under, self.matches(entries, AT_LEAST | score, 2 * AT_LEAST - 1) != 0)
+    }
+
+    /// Whether the score is at least `target`, if that is known.
+    #[inline(always)]
+    pub fn answer<V: Vector>(self, target: i32) -> Option<bool> {
+        let (is_under, reaches) = self.knows::<V>(target);
+        (is_under || reaches).then_some(reaches)
+    }
+
+    /// Records the answer for `target`, in place of a weaker one or else of the entry that took least work.
+    #[inline(always)]
+    pub fn record<V: Vector>(self, target: i32, is_at_least: bool, nodes: u64) {
+        let (entries, kind) = (V::load(self.line), if is_at_least { AT_LEAST } else { 0 });
+        let work = (u64::from(nodes.max(1).ilog2()) * 2 / 3 + 1).min(MAX_WORK);
+        let entry = self.tag | kind | score_bits(target) | work;
+        let same = self.matches(entries, kind, kind + AT_LEAST - 1);
+        let slots = self.capacity();
+        let candidates = if same != 0 { same } else { Mask::MAX >> (LANES - slots) };
+        let (_, slot) = V::least((entries & V::splat(MAX_WORK)).shorts(), candidates);
+        self.line.0[slot % LANES].store(entry, Relaxed);
+        if let Some(extension) = self.extension {
+            // Lockless hashing: the XOR makes words from two racing writers match no key.
+            self.line.0[(slot + slots) % LANES].store(extension ^ entry, Relaxed);
+        }
+    }
+
+    #[inline(always)]
+    fn capacity(self) -> usize {
+        if self.extension.is_some() { LANES / 2 } else { LANES }
+    }
+
+    /// The slots of this key whose data bits are from `lowest` to `highest`.
+    #[inline(always)]
+    fn matches<V: Vector>(self, entries: V, lowest: u64, highest: u64) -> Mask {
+        let in_range = entries.minus(V::splat(self.tag | lowest)).less(V::splat(highest + 1 - lowest));
+        let Some(extension) = self.extension else { return in_range };
+        let is_whole = |&slot: &usize| entries.lane(slot) ^ entries.lane(slot + LANES / 2) == extension;
+        lanes_of(u32::from(in_range) & 0xf).filter(is_whole).fold(0, |mask, slot| mask | 1 << slot)
+    }
+}
+
+#[inline(always)]
+fn score_bits(target: i32) -> u64 {
+    ((target + SCORE_OFFSET) as u64) << WORK_BITS
+}

@@ -1,0 +1,31 @@
+//! Proving: exact solvers for Connect Four, m,n,k games and all others, and the [`Solver`] that picks among them.
+
+mod batch;
+mod bounds;
+mod connect4;
+mod hash;
+mod mnk;
+mod prover;
+mod query;
+mod ranking;
+mod solver;
+mod threats;
+
+pub(crate) use batch::{Batch, Desk, Judge};
+#[cfg(test)]
+pub(crate) use bounds::{Bounds, win_in};
+#[cfg(any(test, feature = "training"))]
+pub(crate) use connect4::write_ordering_samples;
+pub(crate) use connect4::{Book, BookBuilder, BookPart, BookPlan, Draft, read_book};
+pub(crate) use hash::{AnyProver, DEFAULT_HASH_MB, HashTables, MAX_HASH_MB, MAX_THREADS, Purpose};
+#[cfg(test)]
+pub(crate) use mnk::MnkSolver;
+pub(crate) use prover::Prover;
+#[cfg(test)]
+pub(crate) use prover::ask_about;
+pub use query::{Query, Solution};
+pub(crate) use ranking::Ranking;
+pub(crate) use solver::ExactJudge;
+pub use solver::{Solver, SolverOptions, Unsolved};
+#[cfg(test)]
+pub(crate) use threats::ThreatSolver;

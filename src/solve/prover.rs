@@ -1,0 +1,99 @@
+//! Exact solving by null windows: yes-or-no questions to a prover, until the value is known.
+
+use super::bounds::{Bounds, win_in};
+use crate::common::{NodeCounter, Stopped};
+use crate::game::{Move, Outcome, Position};
+
+/// The answer to "is the score at least `target`?".
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Answer {
+    /// A lower bound if it reaches the target, else an upper bound.
+    pub bound: i32,
+    /// A move that achieves the lower bound.
+    pub by: Option<Move>,
+}
+
+/// A search that proves scores. Threads that ask the same question share the work.
+pub(crate) trait Prover: Sync {
+    /// The score, if it is in a book.
+    fn known(&self, _position: &Position) -> Option<i32> {
+        None
+    }
+
+    /// The cheapest question to ask next. If `weak`, only win, draw or loss is wanted.
+    fn next_target(&self, bounds: Bounds, _empty: u32, weak: bool) -> i32 {
+        if weak { bounds.next_weak_target() } else { bounds.next_target() }
+    }
+
+    /// `position` is unfinished, and `target` is within [`Bounds::widest`].
+    fn ask(&self, position: &Position, target: i32, counter: &mut NodeCounter) -> Result<Answer, Stopped>;
+
+    /// The score of an unfinished position, as [`narrow`] gives it.
+    fn value(&self, position: &Position, weak: bool, counter: &mut NodeCounter) -> Result<Bounds, Stopped> {
+        narrow(self, position.empty_count() as u32, weak, |target| self.ask(position, target, counter))
+    }
+}
+
+/// Narrows the bounds of a position with `empty` cells to the exact score or, if `weak`, to all the scores with the same result.
+pub(super) fn narrow(
+    prover: &(impl Prover + ?Sized),
+    empty: u32,
+    weak: bool,
+    mut ask: impl FnMut(i32) -> Result<Answer, Stopped>,
+) -> Result<Bounds, Stopped> {
+    let widest = Bounds::widest(empty);
+    let mut bounds = widest;
+    while !(bounds.is_exact() || weak && bounds.is_decided()) {
+        let target = prover.next_target(bounds, empty, weak);
+        bounds.learn(target, ask(target)?.bound);
+    }
+    Ok(match bounds.lower.signum() {
+        1 if weak => Bounds { lower: 1, ..widest },
+        -1 if weak => Bounds { upper: -1, ..widest },
+        _ => bounds,
+    })
+}
+
+/// What is known of an unfinished position before any question.
+fn first_bounds(prover: &dyn Prover, position: &Position) -> Bounds {
+    prover.known(position).map_or(Bounds::widest(position.empty_count() as u32), Bounds::exactly)
+}
+
+/// As [`Prover::ask`], for the score that the mover gets by `played`.
+pub(crate) fn ask_about(
+    prover: &dyn Prover,
+    position: &Position,
+    played: Move,
+    target: i32,
+    counter: &mut NodeCounter,
+) -> Result<Answer, Stopped> {
+    let next = position.play(played).expect("the move is legal");
+    let reply = first_bounds(prover, &next);
+    let bound = match next.outcome() {
+        Some(Outcome::Win(_)) => win_in(1, position.empty_count() as u32),
+        Some(Outcome::Draw) => 0,
+        None if -reply.upper >= target => -reply.upper,
+        None if -reply.lower < target => -reply.lower,
+        None => -prover.ask(&next, 1 - target, counter)?.bound,
+    };
+    Ok(Answer { bound, by: (bound >= target).then_some(played) })
+}
+
+/// The first of `moves` that scores at least `target`, or an upper bound on them all.
+pub(super) fn ask_among(
+    prover: &dyn Prover,
+    position: &Position,
+    moves: &[Move],
+    target: i32,
+    counter: &mut NodeCounter,
+) -> Result<Answer, Stopped> {
+    let mut bound = i32::MIN;
+    for &played in moves {
+        let answer = ask_about(prover, position, played, target, counter)?;
+        if answer.bound >= target {
+            return Ok(answer);
+        }
+        bound = bound.max(answer.bound);
+    }
+    Ok(Answer { bound, by: None })
+}
