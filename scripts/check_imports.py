@@ -10,7 +10,21 @@ from pathlib import Path
 
 SOURCE = Path(__file__).parent.parent / "src"
 # A folder imports only from those before it.
-LAYERS = "game notation bitboard platform eval board common search solve engine review protocol app".split()
+LAYERS = [
+    "game",
+    "notation",
+    "bitboard",
+    "platform",
+    "eval",
+    "board",
+    "common",
+    "search",
+    "solve",
+    "engine",
+    "review",
+    "protocol",
+    "app",
+]
 
 Module = tuple[str, ...]
 
