@@ -49,10 +49,11 @@ pub use app::run_command_line;
 pub use common::{Clock, Effort, Event, Limits, Line, Report, Score, Signals, Value};
 pub use engine::{Engine, Search, Session, Settings, evaluate};
 pub use game::{Cell, FenError, Game, GameError, Move, MoveError, Outcome, Player, Position, Rule};
-pub use notation::{Notation, NotationError};
+pub use notation::{GameReader, Notation, NotationError, RecordedGame, RecordedMove};
 #[cfg(fuzzing)]
 pub use protocol::fuzzing;
 pub use protocol::serve;
+pub use review::{Mark, MoveReview, Reviewer};
 pub use search::{Algorithm, perft};
 pub use solve::{Query, Solution, Solver, SolverOptions, Unsolved};
 

@@ -90,7 +90,9 @@ impl<'a> Budget<'a> {
         let clock_started = if self.pondering { self.signals.ponder_hit_at() } else { Some(self.started) };
         self.signals.is_stopped()
             || self.nodes() >= self.node_limit
-            || clock_started.is_some_and(|start| now.saturating_duration_since(start) >= time)
+            || clock_started.is_some_and(|start| {
+                now.saturating_duration_since(start) >= time.min(self.signals.time_cap())
+            })
     }
 
     /// Runs `lead` here while a thread runs `help` on each of `helpers`. They are stopped when `lead` returns.

@@ -29,6 +29,9 @@ pub struct Limits {
     pub ponder: bool,
     /// The only first moves to consider. Illegal ones are ignored; none left means all.
     pub search_moves: Vec<Move>,
+    /// Whether `movetime` is only the most that may be used, so that an obvious move is played early.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) is_ceiling: bool,
 }
 
 impl Limits {

@@ -1,7 +1,8 @@
 //! Steering a search from another thread.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
 
 use crate::platform::Instant;
 
@@ -13,6 +14,8 @@ pub struct Signals(Arc<SignalState>);
 struct SignalState {
     stopped: AtomicBool,
     ponder_hit: OnceLock<Instant>,
+    /// A time limit that came late, in microseconds plus one; 0 for none.
+    time_cap: AtomicU64,
     lock: Mutex<()>,
     changed: Condvar,
 }
@@ -33,6 +36,16 @@ impl Signals {
     /// Whether [`Signals::stop`] was called.
     pub fn is_stopped(&self) -> bool {
         self.0.stopped.load(Ordering::Relaxed)
+    }
+
+    /// Ends the search once it has run for `time`, unless its own limits do sooner.
+    pub(crate) fn cap_time(&self, time: Duration) {
+        let micros = time.min(self.time_cap()).as_micros();
+        self.0.time_cap.store(u64::try_from(micros + 1).unwrap_or(0), Ordering::Relaxed);
+    }
+
+    pub(crate) fn time_cap(&self) -> Duration {
+        self.0.time_cap.load(Ordering::Relaxed).checked_sub(1).map_or(Duration::MAX, Duration::from_micros)
     }
 
     pub(crate) fn ponder_hit_at(&self) -> Option<Instant> {

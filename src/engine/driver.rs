@@ -5,6 +5,7 @@
 
 use super::reporter::Reporter;
 use super::settings::Settings;
+use super::whole_line::whole_line;
 use crate::board::{Board, is_large};
 use crate::common::{Effort, Event, Limits, Line, NodeCounter, Report, Root, Stopped, Value};
 use crate::search::{Algorithm, IterativeDeepening};
@@ -15,6 +16,8 @@ const FIRST_TURN: u64 = 1_000;
 const SHORTEST_SHARED_TURN: u64 = 4_000;
 /// When only a proof will do, deepening stops at turns of this length.
 const LAST_TURN_OF_A_SOLVE: u64 = 128_000;
+/// Under a ceiling of time, a win is played once this depth has found no shorter one.
+const OBVIOUS_DEPTH: u32 = 12;
 
 pub(super) struct Driver<'a, B> {
     root: &'a Root<'a>,
@@ -26,6 +29,8 @@ pub(super) struct Driver<'a, B> {
     prover: AnyProver<'a>,
     /// What the prover has found so far.
     ranking: Ranking<'a>,
+    /// The lines of the last report, before they were played out to their ends.
+    searched_lines: Vec<Line>,
     /// The last report sent.
     report: Report,
 }
@@ -50,6 +55,7 @@ impl<'a, B: Board> Driver<'a, B> {
             deepening: IterativeDeepening::new(board, root, algorithm, threads, &tables.general),
             prover: tables.prover(threads, settings.book_for(tables.game)),
             ranking: Ranking::new(root),
+            searched_lines: Vec::new(),
             report: Report::default(),
         }
     }
@@ -78,7 +84,7 @@ impl<'a, B: Board> Driver<'a, B> {
         }
 
         // 3. The last report, unless the one before says it all.
-        if self.lines() != self.report.lines || self.has_unreported_work() {
+        if self.lines() != self.searched_lines || self.has_unreported_work() {
             self.send_report(None);
         }
         self.report
@@ -170,7 +176,7 @@ impl<'a, B: Board> Driver<'a, B> {
         let limits = self.limits;
         let has_connect4_solver = self.reporter.tables.has_connect4_solver();
         let (empty, is_large) = (self.root.position.empty_count(), is_large(self.root.position.game()));
-        let end_is_in_sight = self.report.lines.first().is_some_and(|line| line.score.mate().is_some());
+        let end_is_in_sight = self.searched_lines.first().is_some_and(|line| line.score.mate().is_some());
         match () {
             () if limits.depth.is_some() || self.deepening.is_textbook() => None,
             () if limits.solve => Some(32.0),
@@ -184,11 +190,16 @@ impl<'a, B: Board> Driver<'a, B> {
 
     /// Whether what was asked for is known, so that more work would be wasted.
     fn is_answered(&self) -> bool {
-        let (limits, lines) = (self.limits, &self.report.lines);
+        let (limits, lines) = (self.limits, &self.searched_lines);
         let Some(best) = lines.first() else { return false };
         let is_mate = |moves: u32| best.score.mate().is_some_and(|mate| mate > 0 && mate as u32 <= moves);
-        let has_no_choice =
-            self.root.moves.len() == 1 && limits.clock.is_some() && !limits.solve && !limits.ponder;
+        // More time would only shorten a win, or give a forced move a better score.
+        let is_obvious = self.root.multi_pv == 1
+            && (self.deepening.is_forced() || is_mate(u32::MAX) && self.deepening.depth >= OBVIOUS_DEPTH);
+        let has_no_choice = (self.root.moves.len() == 1 && limits.clock.is_some()
+            || limits.is_ceiling && is_obvious)
+            && !limits.solve
+            && !limits.ponder;
         // The prover says for itself when it is done: it may know the score before the move and its line.
         let is_exact = || self.deepening.lines().iter().all(|line| line.score.exact);
         match limits.depth {
@@ -207,7 +218,7 @@ impl<'a, B: Board> Driver<'a, B> {
     }
 
     fn report_any_change(&mut self) {
-        if self.lines() != self.report.lines {
+        if self.lines() != self.searched_lines {
             self.send_report(None);
         }
     }
@@ -218,7 +229,15 @@ impl<'a, B: Board> Driver<'a, B> {
 
     fn send_report(&mut self, nodes: Option<u64>) {
         self.counter.flush();
-        let lines = self.lines();
+        let earlier =
+            std::mem::replace(&mut self.searched_lines, self.ranking.overrule(self.deepening.lines()));
+        let play_out = |line: &Line| match earlier.iter().position(|other| other == line) {
+            Some(index) => self.report.lines[index].clone(),
+            None => {
+                whole_line(self.root.position, line.clone(), &*self.prover, &self.reporter.tables.general)
+            }
+        };
+        let lines = self.searched_lines.iter().map(play_out).collect();
         let effort = self.reporter.effort();
         // A proof has looked as far as the game can last.
         let proven_depth = self.ranking.proven.first().map(|line| match line.score.value {

@@ -10,6 +10,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 mod threaded;
+mod whole_line;
 mod worker;
 
 pub(crate) use bench::bench;

@@ -92,8 +92,10 @@ impl Session {
         on_event: &mut dyn FnMut(Event),
     ) -> Report {
         let mut settings = self.settings.clone();
-        let is_handicapped =
-            settings.level < Settings::FULL_STRENGTH && !limits.solve && position.outcome().is_none();
+        let is_handicapped = settings.level < Settings::FULL_STRENGTH
+            && !limits.solve
+            && limits.mate.is_none()
+            && position.outcome().is_none();
         let report = if is_handicapped {
             let handicap = Handicap::new(position, limits, settings.level, settings.seed);
             (settings.multi_pv, settings.threads) = (handicap.multi_pv, 1);

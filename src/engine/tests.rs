@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
+use rand::RngExt;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::session::Session;
 use super::settings::Settings;
-use crate::board::with_board;
+use super::whole_line::whole_line;
+use crate::board::{is_large, with_board};
 use crate::common::{
     Budget, Event, Limits, Line, NodeCounter, Report, Root, Score, Signals, TranspositionTable, Value,
 };
@@ -124,7 +126,7 @@ fn moves_put_off_for_other_threads_change_no_result() {
                 let mut deepening = IterativeDeepening::new(board, &task, Algorithm::Tuned, 2, &table);
                 (0..position.empty_count())
                     .for_each(|_| deepening.deepen(&mut NodeCounter::new(&budget)).unwrap());
-                deepening.lines().remove(0)
+                whole_line(position, deepening.lines().remove(0), &ThreatSolver { table: &table }, &table)
             });
             check_line(&mut oracle, position, &line);
             let claim = line.score.pons(position.empty_count());
@@ -389,4 +391,70 @@ fn mates_on_the_boards_that_people_play_are_true_and_their_lines_are_legal() {
         }
         assert!(mates >= 5, "only {mates} mates were met in {game}");
     }
+}
+
+#[test]
+fn a_mates_line_ends_in_that_mate_in_random_sessions() {
+    let (mut mates, mut withheld) = (0, 0);
+    let games = [
+        "connect4",
+        "connect4 6x4",
+        "connect4 9x7 k 5",
+        "tictactoe 4x4",
+        "tictactoe 6x6 k 4",
+        "gomoku",
+        "renju",
+        "gomoku 9x9 rule caro",
+    ];
+    for (game, seed) in games.into_iter().flat_map(|game| (0..12).map(move |seed| (game, seed))) {
+        let (game, mut random): (Game, _) = (game.parse().unwrap(), ChaCha8Rng::seed_from_u64(seed));
+        let mut position = random_opening(game, (game.area() / 3).min(16), 7, &mut random);
+        let mut session = Session::default();
+        session.set_hash(1);
+        for _ in 0..6 {
+            let settings = session.settings_mut();
+            (settings.multi_pv, settings.level) =
+                ([1, 3, 7][random.random_range(0..3)], [10, 10, 3, 7][random.random_range(0..4)]);
+            let limits = match random.random_range(0..4) {
+                0 => Limits::depth(random.random_range(1..12)),
+                1 => Limits::default(),
+                2 => Limits::default().with_mate(random.random_range(1..10)),
+                _ => Limits::solve(),
+            };
+            let limits = limits.with_nodes(1 << random.random_range(2..15));
+            let report = session.search_with(&position, &limits, &Signals::default(), |event| {
+                let Event::Report(report) = event else { return };
+                for line in report.lines {
+                    let end =
+                        line.moves.iter().fold(position.clone(), |from, &played| from.play(played).unwrap());
+                    let (plies, winner) = match line.score.value {
+                        Value::Win(plies) => (plies, position.to_move()),
+                        Value::Loss(plies) => (plies, !position.to_move()),
+                        Value::Draw => (line.moves.len() as u32, position.to_move()),
+                        Value::Estimate(cp) => {
+                            withheld += usize::from(cp.abs() == 20_000 && !is_large(game));
+                            continue;
+                        }
+                    };
+                    let expected = if line.score.value == Value::Draw {
+                        end.outcome().and(Some(Outcome::Draw))
+                    } else {
+                        Some(Outcome::Win(winner))
+                    };
+                    assert_eq!(
+                        (line.moves.len() as u32, end.outcome()),
+                        (plies, expected),
+                        "{line:?} in\n{position}"
+                    );
+                    mates += usize::from(line.score.mate().is_some());
+                }
+            });
+            // The table is used again, for the same position or the next.
+            let next = position.play(report.best_move().unwrap()).unwrap();
+            if next.outcome().is_none() && random.random_bool(0.6) {
+                position = next;
+            }
+        }
+    }
+    assert!(mates > 2000 && withheld * 200 < mates, "{mates} mates were met, and {withheld} had no line");
 }

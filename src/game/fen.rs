@@ -45,6 +45,7 @@ pub enum FenError {
 impl Position {
     /// Reads rows from the top, such as `7/7/7/7/3o3/3xx2`, then optionally the side to move.
     ///
+    /// Without gravity, a FEN that names the side to move may hold any numbers of stones.
     /// Cute Chess's form is read too: `P1p/1P1/3[PPPppp] b - - 0 2`.
     pub fn from_fen(game: Game, fen: &str) -> Result<Self, FenError> {
         let mut words = fen.split_whitespace();
@@ -64,7 +65,10 @@ impl Position {
         };
         match words.enumerate().find(|&(index, word)| !is_filler(index, word)) {
             Some((_, word)) => Err(FenError::Field(excerpt(word))),
-            None => Self::from_stones(game, stones, to_move),
+            None => match to_move {
+                Some(side) => Self::with_side_to_move(game, stones, side),
+                None => Self::from_stones(game, stones, None),
+            },
         }
     }
 
@@ -85,6 +89,19 @@ impl Position {
             Err(FenError::Turn(position.to_move()))
         } else {
             Ok(position)
+        }
+    }
+
+    /// As [`Position::from_stones`]. Without gravity the counts are free, as composed problems have them.
+    pub(crate) fn with_side_to_move(
+        game: Game,
+        stones: impl IntoIterator<Item = (Cell, Player)>,
+        side: Player,
+    ) -> Result<Self, FenError> {
+        if game.has_gravity() {
+            Self::from_stones(game, stones, Some(side))
+        } else {
+            Self::from_any_stones(game, stones, side)
         }
     }
 

@@ -27,7 +27,8 @@ impl Position {
         }
     }
 
-    /// The move to the lowest empty cell of `column`, counted from 0.
+    /// The move to the lowest empty cell of `column`, counted from 0. Without gravity it is an ordinary move to that
+    /// cell.
     pub fn drop_in(&self, column: usize) -> Result<Move, MoveError> {
         let game = self.game();
         if column >= game.width() {

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::error::NotationError;
 use super::fields;
 use crate::game::{Cell, Game, Player, Position, excerpt};
 
@@ -22,8 +23,12 @@ pub(super) fn kaggle_observation(game: Game, object: &Value) -> Result<Position,
         Some("2") => Some(Player::O),
         Some(mark) => return Err(format!("bad mark '{}'; expected 1 or 2", excerpt(mark))),
     };
-    let board = observation["board"].as_array().ok_or("expected the observation to have a list \"board\"")?;
-    fill(game, game.cells(), board.iter().map(number), KAGGLE, to_move)
+    let board = observation.get("board").filter(|board| board.is_array());
+    numeric_board(
+        game,
+        &board.ok_or("expected the observation to have a list \"board\"")?.to_string(),
+        to_move,
+    )
 }
 
 /// A whole number's digits, also if it was saved as `1.0` or `"1"`.
@@ -34,9 +39,47 @@ fn number(value: &Value) -> String {
     }
 }
 
-/// The `board` of an observation alone: row by row from the top.
-pub(super) fn kaggle_list(game: Game, text: &str) -> Result<Position, String> {
-    fill(game, game.cells(), fields::words(text), KAGGLE, None)
+/// A list of numbers, flat or by rows, from the top left.
+pub(super) fn numeric_board(game: Game, text: &str, to_move: Option<Player>) -> Result<Position, String> {
+    const BRACKETS: [char; 4] = ['[', ']', '(', ')'];
+    let rows = text.split(BRACKETS).map(|row| fields::words(row).collect::<Vec<_>>());
+    let rows: Vec<Vec<&str>> = rows.filter(|row| !row.is_empty()).collect();
+    if let Some(row) = rows.iter().find(|row| rows.len() > 1 && row.len() != game.width()) {
+        let (count, length, width, height) = (rows.len(), row.len(), game.width(), game.height());
+        return Err(format!(
+            "the board has {count} lists, one of {length} cells; expected {height} rows of {width}, the top first"
+        ));
+    }
+    let parse = |(word, number): (&&str, usize)| word.parse().map_err(|_| bad_cell(number, word));
+    let numbers = rows.iter().flatten().zip(1..).map(parse).collect::<Result<Vec<f64>, _>>()?;
+    board_of_numbers(game, &numbers, to_move)
+}
+
+impl Position {
+    /// Reads a board as arrays have it: row by row from the top left, with 0 for an empty cell, 1 for X, and 2 or -1
+    /// for O. Unless `to_move` says, X moves at equal counts, else the side with fewer stones.
+    pub fn from_numbers(game: Game, cells: &[f64], to_move: Option<Player>) -> Result<Self, NotationError> {
+        board_of_numbers(game, cells, to_move).map_err(NotationError)
+    }
+}
+
+fn board_of_numbers(game: Game, numbers: &[f64], to_move: Option<Player>) -> Result<Position, String> {
+    if let Some(index) = numbers.iter().position(|number| ![0.0, 1.0, 2.0, -1.0].contains(number)) {
+        return Err(bad_cell(index + 1, &numbers[index].to_string()));
+    }
+    if numbers.contains(&2.0) && numbers.contains(&-1.0) {
+        return Err(
+            "the board has both 2 and -1; expected 0 for an empty cell, and only one of those for O".into()
+        );
+    }
+    let stones = numbers
+        .iter()
+        .map(|&number| (number != 0.0).then_some(if number == 1.0 { Player::X } else { Player::O }));
+    fill(game, game.cells(), &stones.collect::<Vec<_>>(), to_move)
+}
+
+fn bad_cell(number: usize, word: &str) -> String {
+    format!("cell {number} is '{}'; expected 0, 1 for X, and 2 or -1 for O", excerpt(word))
 }
 
 fn check_configuration(game: Game, configuration: &Value) -> Result<(), String> {
@@ -58,37 +101,27 @@ pub(super) fn uciml(game: Game, text: &str) -> Result<Position, String> {
     let is_cell = |word: &str| UCIML.iter().any(|symbol| symbol.eq_ignore_ascii_case(word));
     let mut words: Vec<&str> = fields::words(text).collect();
     words.truncate(words.iter().rposition(|word| is_cell(word)).map_or(1, |last| last + 1));
-    fill(game, by_column(game), words, UCIML, None)
-}
-
-/// Copies of the data set call the cells `a1`, `a2` and so on, or `pos_01`, `pos_02`.
-pub(super) fn is_uciml_header(text: &str) -> bool {
-    let is_numbered = |word: &str| word.starts_with(char::is_alphabetic) && word.ends_with(char::is_numeric);
-    fields::words(text).take(2).filter(|word| is_numbered(word)).count() == 2
+    let stone = |(word, number): (&&str, usize)| {
+        let kind = UCIML.iter().position(|symbol| symbol.eq_ignore_ascii_case(word));
+        let kind = kind.ok_or_else(|| format!("cell {number} is '{}'; expected b, x or o", excerpt(word)))?;
+        Ok([None, Some(Player::X), Some(Player::O)][kind])
+    };
+    fill(game, by_column(game), &words.iter().zip(1..).map(stone).collect::<Result<Vec<_>, String>>()?, None)
 }
 
 fn fill(
     game: Game,
-    mut cells: impl Iterator<Item = Cell>,
-    words: impl IntoIterator<Item = impl AsRef<str>>,
-    symbols: Symbols,
+    cells: impl Iterator<Item = Cell>,
+    stones: &[Option<Player>],
     to_move: Option<Player>,
 ) -> Result<Position, String> {
-    let mut stones = Vec::new();
-    let mut count = 0;
-    for word in words {
-        count += 1;
-        let Some(kind) = symbols.iter().position(|symbol| symbol.eq_ignore_ascii_case(word.as_ref())) else {
-            let [empty, x, o] = symbols;
-            return Err(format!(
-                "cell {count} is '{}'; expected {empty}, {x} or {o}",
-                excerpt(word.as_ref())
-            ));
-        };
-        stones.extend(cells.next().zip([None, Some(Player::X), Some(Player::O)][kind]));
+    if stones.len() != game.area() {
+        return Err(format!("the board has {} cells; expected {} for {game}", stones.len(), game.area()));
     }
-    if count != game.area() {
-        return Err(format!("the board has {count} cells; expected {} for {game}", game.area()));
-    }
-    Position::from_stones(game, stones, to_move).map_err(|error| error.to_string())
+    let stones = cells.zip(stones).filter_map(|(cell, &stone)| Some((cell, stone?)));
+    let position = match to_move {
+        Some(side) => Position::with_side_to_move(game, stones, side),
+        None => Position::from_stones(game, stones, None),
+    };
+    position.map_err(|error| error.to_string())
 }

@@ -30,13 +30,20 @@ pub(super) fn is_spreadsheet_error(text: &str) -> bool {
     words(text).next().is_some_and(|first| ERRORS.contains(&first))
 }
 
-/// Whether the first field is like `"4,455"`, whose first word alone would be another position.
+/// Whether the first field is like `"4,455"` or `4 455`, whose first word alone would be another position.
 pub(super) fn has_thousands_separator(line: &str) -> bool {
-    let field = line.trim_start().strip_prefix('"').and_then(|rest| rest.split_once('"'));
-    let groups = field.and_then(|(field, _)| field.split_once(','));
-    groups.is_some_and(|(_, rest)| {
-        rest.split(',').all(|group| group.len() == 3 && group.parse::<u16>().is_ok())
-    })
+    let line = line.trim_start();
+    let field = match line.strip_prefix('"') {
+        Some(rest) => rest.split('"').next(),
+        None => line.split([',', ';', '\t']).next(),
+    };
+    let mut groups = field.unwrap_or_default().trim_end().split([',', ' ', '\u{a0}', '\u{202f}', '\u{2009}']);
+    let is_group = |group: &str, least| {
+        (least..=3).contains(&group.len()) && group.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    groups.next().is_some_and(|first| is_group(first, 1))
+        && groups.clone().count() > 0
+        && groups.all(|group| is_group(group, 3))
 }
 
 /// The words of every field, less the quotes around them and the brackets around a list.
@@ -54,37 +61,35 @@ pub(crate) fn first_word(text: &str) -> Result<&str, String> {
     Ok(words(text).next().unwrap_or_default())
 }
 
-/// The first field alone, if it is several words and clearly ends there: at a quote, or before a label.
+/// The first field alone, if it clearly ends there: at a quote, or before a label.
 pub(super) fn without_labels(text: &str) -> &str {
     let mut fields = fields(text);
     let (first, next) = (fields.next().unwrap_or_default(), fields.next().unwrap_or_default());
     let is_quoted = text.starts_with('"') && first.ends_with('"');
-    if first.contains(' ') && (is_quoted || is_name(next.trim_matches('"'))) { first } else { text }
+    // Some programs quote every field, and then `"3","3"` is a move in each.
+    let ends_at_quote = is_quoted && (first.contains(' ') || !next.starts_with('"'));
+    if ends_at_quote || first.contains(' ') && is_name(next.trim_matches('"')) { first } else { text }
 }
 
-fn fields(text: &str) -> impl Iterator<Item = &str> {
+fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|letter| letter == '\t' || DELIMITERS.contains(&letter)).map(str::trim)
 }
 
-/// Whether the line names columns: the first as positions are called, and none as a move is spelt.
-pub(super) fn is_header(text: &str) -> bool {
-    let mut words = words(text);
-    text.starts_with(char::is_alphabetic) && words.next().is_some_and(names_positions) && words.all(is_name)
-}
-
-/// In a header that has the positions after other columns: the number of theirs, from 1.
-pub(super) fn later_position_column(text: &str) -> Option<usize> {
-    let names = fields(text).map(|field| field.trim_matches('"'));
-    let index = names.take_while(|name| name.is_empty() || is_name(name)).position(names_positions)?;
-    (index > 0).then_some(index + 1)
-}
-
-fn names_positions(word: &str) -> bool {
-    const NAMES: &str = "position positions moves sequence input board fen pos pons digits game sep=";
-    NAMES.split(' ').any(|name| name.eq_ignore_ascii_case(word))
-}
-
-fn is_name(word: &str) -> bool {
+/// Whether a word begins with two letters, as no move does.
+pub(super) fn is_name(word: &str) -> bool {
     word.chars().take(2).filter(|letter| letter.is_alphabetic()).count() == 2
         && !word.eq_ignore_ascii_case("startpos")
+}
+
+/// Refuses a list of moves that is split both by spaces and as a table's row is, such as `3 3 4,2`.
+pub(super) fn check_moves_end(text: &str) -> Result<(), String> {
+    let mut filled = fields(text).filter(|field| !field.is_empty());
+    let is_keyword = |word: &&str| is_name(word) || word.eq_ignore_ascii_case("startpos");
+    let is_list = |field: &str| field.split_whitespace().filter(|word| !is_keyword(word)).count() > 1;
+    if filled.clone().count() > 1 && filled.any(is_list) {
+        return Err("both spaces and commas, semicolons or tabs split this line, so it is unclear whether all of it is moves or \
+                    one field; name that with --column 1 or --column 2, or split the moves in one way"
+            .into());
+    }
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Positions given as the moves that led to them.
 
+use super::error::NotationError;
 use crate::game::{Move, MoveError, Position, excerpt};
 
 /// Why a list of moves was refused, and at which move, counted from 1.
@@ -69,4 +70,25 @@ fn play<'a>(
             .map_err(|cause| MoveListError { number, cause })?;
     }
     Ok(position)
+}
+
+impl From<MoveListError> for NotationError {
+    fn from(cause: MoveListError) -> Self {
+        Self(cause.to_string())
+    }
+}
+
+/// `h8i9` is `h8` and `i9`. A word that begins with a digit stays whole.
+pub(crate) fn split_cells(word: &str) -> impl Iterator<Item = &str> {
+    let mut rest = word;
+    std::iter::from_fn(move || {
+        let seam = |pair: &[u8]| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic();
+        let end = match rest.as_bytes().windows(2).position(seam) {
+            Some(last) if !word.starts_with(|letter: char| letter.is_ascii_digit()) => last + 1,
+            _ => rest.len(),
+        };
+        let cell;
+        (cell, rest) = rest.split_at(end);
+        (!cell.is_empty()).then_some(cell)
+    })
 }

@@ -4,10 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::boards;
+use super::error::NotationError;
 use super::fields;
-use super::move_list::{play_digits, play_words};
+use super::move_list::{play_digits, play_words, split_cells};
 use crate::game::{Game, Position, excerpt};
 
 /// How a line spells a position. Parses from and displays as its name in lower case.
@@ -41,11 +43,6 @@ pub enum Notation {
     Uciml,
 }
 
-/// Why a position could not be read or written. Displays as the cause.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct NotationError(pub(super) String);
-
 impl FromStr for Notation {
     type Err = NotationError;
 
@@ -69,8 +66,8 @@ impl fmt::Display for Notation {
 
 /// What a line of data holds.
 pub(crate) struct DataLine {
-    /// The `id` of a JSON line, or null.
-    pub id: Value,
+    /// The `id` of a JSON line.
+    pub id: Option<Box<RawValue>>,
     pub position: Result<Position, String>,
 }
 
@@ -89,45 +86,22 @@ impl Notation {
         matches!(self, Self::Pons | Self::Digits)
     }
 
-    /// Whether the line is blank, a comment or a header. No line depends on another, so files can be cut and
-    /// joined anywhere.
-    pub(crate) fn skips(self, line: &str) -> bool {
-        let text = line.trim_start_matches(|letter| fields::is_padding(letter) || letter == '"');
-        text.is_empty()
-            || text.starts_with('#') && !fields::is_spreadsheet_error(text)
-            || fields::is_header(text)
-            || self == Self::Uciml && boards::is_uciml_header(text)
-    }
-
-    /// Refuses a header after which an index or an id would be read as a position, and nobody would notice.
-    pub(crate) fn check_header(self, line: &str) -> Result<(), String> {
-        match fields::later_position_column(line) {
-            Some(column) if !matches!(self, Self::Kaggle | Self::Uciml) && !line.starts_with('#') => {
-                Err(format!(
-                    "the header has the positions in column {column}; expected them first, as from 'cut -d, -f{column}-'"
-                ))
-            }
-            _ => Ok(()),
-        }
-    }
-
     pub(crate) fn read_line(self, game: Game, line: &str) -> DataLine {
         let text = fields::unwrapped(line);
         if self.is_digits() && fields::has_thousands_separator(line) {
-            let error = "the digits are split by commas, as if a number; expected them saved as text";
-            return DataLine { id: Value::Null, position: Err(error.into()) };
+            let error = "the digits are split in threes, as if a number; expected them saved as text";
+            return DataLine { id: None, position: Err(error.into()) };
         }
         if !text.starts_with('{') {
-            return DataLine { id: Value::Null, position: self.read_text(game, &text) };
+            return DataLine { id: None, position: self.read_text(game, &text) };
         }
+        let read = |json: &str| serde_json::from_str(json).map(|object| (exact_id(json, &object), object));
         // Python prints an observation with single quotes.
-        let object = serde_json::from_str::<Value>(&text)
-            .or_else(|error| serde_json::from_str(&text.replace('\'', "\"")).map_err(|_| error));
-        match object {
-            Ok(object) => DataLine { position: self.read_object(game, &object), id: object["id"].clone() },
+        match read(&text).or_else(|error| read(&text.replace('\'', "\"")).map_err(|_| error)) {
+            Ok((id, object)) => DataLine { position: self.read_object(game, &object), id },
             Err(error) => {
                 let cause = error.to_string().replace("at line 1 column", "at column");
-                DataLine { id: Value::Null, position: Err(format!("bad JSON: {cause}")) }
+                DataLine { id: None, position: Err(format!("bad JSON: {cause}")) }
             }
         }
     }
@@ -147,7 +121,7 @@ impl Notation {
         let text = fields::without_comment(text);
         let played = match self {
             Self::Fen => return fen(game, text),
-            Self::Kaggle => return boards::kaggle_list(game, text),
+            Self::Kaggle => return boards::numeric_board(game, text, None),
             Self::Uciml => return boards::uciml(game, text),
             Self::Pons => play_digits(start, fields::first_word(text)?, 1),
             Self::Digits => play_digits(start, fields::first_word(text)?, 0),
@@ -158,6 +132,17 @@ impl Notation {
     }
 }
 
+/// A number that is too long for 64 bits keeps its digits, which a `Value` would round.
+fn exact_id(json: &str, object: &Value) -> Option<Box<RawValue>> {
+    #[derive(serde::Deserialize)]
+    struct Identified {
+        id: Box<RawValue>,
+    }
+    let id = object.get("id").filter(|id| !id.is_null())?;
+    let exact = id.is_f64().then(|| serde_json::from_str::<Identified>(json).ok()).flatten();
+    exact.map(|Identified { id }| id).or_else(|| to_raw_value(id).ok())
+}
+
 fn fen(game: Game, text: &str) -> Result<Position, String> {
     let words: Vec<&str> = fields::words(text).collect();
     Position::from_fen(game, &words.join(" ")).map_err(|error| error.to_string())
@@ -165,14 +150,7 @@ fn fen(game: Game, text: &str) -> Result<Position, String> {
 
 /// Also reads a `position` command, a list in brackets, and moves in a field each.
 fn move_words(text: &str) -> Result<impl Iterator<Item = &str>, String> {
-    let mut cells = text.split([',', ';']).filter(|cell| !cell.trim().is_empty());
-    if cells.clone().count() > 1 && cells.any(|cell| cell.split_whitespace().count() > 1) {
-        return Err(
-            "both spaces and commas or semicolons split this line, so where its moves end is unclear; \
-                    expected the moves alone"
-                .into(),
-        );
-    }
+    fields::check_moves_end(text)?;
     let is_preamble =
         |word: &&str| ["position", "startpos", "moves", "-"].iter().any(|w| w.eq_ignore_ascii_case(word));
     Ok(fields::words(text).skip_while(is_preamble))
@@ -181,16 +159,16 @@ fn move_words(text: &str) -> Result<impl Iterator<Item = &str>, String> {
 /// Labels may follow the string, unless they could be more of its moves.
 fn pos_words(text: &str) -> Result<Vec<&str>, String> {
     let first = fields::first_word(text)?;
-    let mut moves = cell_names(if first == "-" { "" } else { first });
+    let mut moves = split_cells(if first == "-" { "" } else { first }).collect::<Vec<_>>();
     let others: Vec<&str> = fields::words(text).skip(1).collect();
-    let is_cell = |name: &&str| {
+    let is_cell = |name: &str| {
         name.starts_with(|letter: char| letter.is_ascii_alphabetic())
             && name.ends_with(|digit: char| digit.is_ascii_digit())
     };
-    let are_moves = |word: &&str| cell_names(word).iter().all(is_cell);
+    let are_moves = |word: &&str| split_cells(word).all(is_cell);
     match others.iter().take_while(|word| are_moves(word)).count() {
         0 => {}
-        count if moves.len() == 1 => moves.extend(others[..count].iter().flat_map(|word| cell_names(word))),
+        count if moves.len() == 1 => moves.extend(others[..count].iter().flat_map(|word| split_cells(word))),
         1 if others.len() > 1 => {}
         _ => {
             return Err(format!(
@@ -202,18 +180,6 @@ fn pos_words(text: &str) -> Result<Vec<&str>, String> {
     Ok(moves)
 }
 
-/// Cuts before each letter.
-fn cell_names(mut word: &str) -> Vec<&str> {
-    let mut names = Vec::new();
-    while !word.is_empty() {
-        let next = word.char_indices().skip(1).find(|(_, letter)| letter.is_alphabetic());
-        let name;
-        (name, word) = word.split_at(next.map_or(word.len(), |(index, _)| index));
-        names.push(name);
-    }
-    names
-}
-
 #[cfg(test)]
 mod tests {
     use super::Notation::*;
@@ -222,7 +188,6 @@ mod tests {
     const SMALL: &str = "connect4 4x2 k 3";
 
     fn read(notation: Notation, game: &str, line: &str) -> Result<String, String> {
-        assert!(!notation.skips(line), "{line}");
         notation.read_line(game.parse().unwrap(), line).position.map(|position| position.fen())
     }
 
@@ -239,6 +204,14 @@ mod tests {
             (Uciml, &["b,b,x,o,x,b,b,b,win", "B;B;X;O;X;B;B;B", r#""b","b","x","o","x","b","b","b","loss""#]),
             (Kaggle, &["[0,2,0,0,0,1,1,0]", "0,2,0,0,0,1,1,0", "{'board': [0,2,0,0,0,1,1,0], 'mark': 2}"]),
             (Kaggle, &[r#"{"board": [0,2.0,0,0,0,"1",1,0], "mark": 2.0, "rows": 2.0}"#]),
+            (
+                Kaggle,
+                &[
+                    "[[0,2,0,0],[0,1,1,0]]",
+                    "[[0. -1. 0. 0.] [0. 1. 1. 0.]]",
+                    r#"{"board": [[0,-1.0,0,0],[0,1,1,0]]}"#,
+                ],
+            ),
             (Uciml, &["b,b,x,o,x,b,b,b,won,17"]),
             (Kaggle, &[r#""{""board"": [0,2,0,0,0,1,1,0]}""#]),
             (Kaggle, &[r#"{"observation": {"board": [0,2,0,0,0,1,1,0]}, "configuration": {"inarow": 3}}"#]),
@@ -260,6 +233,13 @@ mod tests {
     fn refusals_give_the_cause() {
         for (notation, line, cause) in [
             (Moves, "1 1 2,3", "unclear"),
+            (Moves, "1 1 2\t3", "--column 1"),
+            (Pons, "4 455;18", "saved as text"),
+            (Pons, "2\u{a0}233;18", "saved as text"),
+            (Pons, "2\u{202f}233", "saved as text"),
+            (Kaggle, "[[0,0],[0,0],[0,0],[0,1]]", "2 rows of 4"),
+            (Kaggle, "[0,0,0,0,1,2,-1,1]", "both 2 and -1"),
+            (Kaggle, "[0,0,0,0,0,0,0,0.5]", "'0.5'"),
             (Moves, "112", "spaces between"),
             (Moves, r#"{"board": []}"#, "--notation kaggle"),
             (Pons, "220", "move 3: '0' is not a column; expected a digit in 1..4"),
@@ -287,25 +267,5 @@ mod tests {
             let message = read(notation, SMALL, line).unwrap_err();
             assert!(message.contains(cause), "{line}: {message}");
         }
-    }
-
-    #[test]
-    fn positions_in_a_later_column_are_refused_by_their_header() {
-        for line in [",position", "id;Moves;score", "\"line\",\"input\"", "Unnamed: 0\tfen"] {
-            assert!(Pons.check_header(line).unwrap_err().contains("column 2"), "{line}");
-        }
-        for line in ["position,id", "4455,position", "# id,position", "id,score", "4455"] {
-            assert_eq!(Pons.check_header(line), Ok(()), "{line}");
-        }
-    }
-
-    #[test]
-    fn headers_and_empty_rows_are_no_positions() {
-        for line in ["", " ;; ", "\"\",\"\"", "# 1 1", "\"# a, b\",", "Position,Score", "\"moves\"", "sep=;"]
-        {
-            assert!(Moves.skips(line) && Pons.skips(line), "{line}");
-        }
-        assert!(Uciml.skips("a1,a2,a3,class") && Uciml.skips("pos_01,pos_02,winner"));
-        assert!(!Moves.skips("position startpos") && !Moves.skips("moves d d") && !Pons.skips("oops"));
     }
 }

@@ -29,9 +29,19 @@ pub(crate) struct TextLine {
 
 /// Yields each line as soon as its end has arrived, in bounded memory.
 pub(crate) struct Lines<'a> {
-    source: BufReader<Box<dyn Read + Send + 'a>>,
+    source: TextSource<'a>,
     number: u64,
     after_carriage_return: bool,
+}
+
+pub(super) type TextSource<'a> = BufReader<Box<dyn Read + Send + 'a>>;
+
+/// Makes `source` give UTF-8 if it holds UTF-16. Returns whether it did.
+pub(super) fn decode_utf16_if_seen(source: &mut TextSource) -> io::Result<bool> {
+    let Some(encoding) = utf16_kind(fill(source)?) else { return Ok(false) };
+    let raw = std::mem::replace(source, BufReader::new(Box::new(io::empty())));
+    *source = BufReader::new(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(raw)));
+    Ok(true)
 }
 
 impl<'a> Lines<'a> {
@@ -44,18 +54,9 @@ impl<'a> Lines<'a> {
         self.source.buffer().iter().skip(1).any(|&byte| is_line_end(byte))
     }
 
-    fn decode_utf16_if_seen(&mut self) -> io::Result<()> {
-        if let Some(encoding) = utf16_kind(fill(&mut self.source)?) {
-            let raw = std::mem::replace(&mut self.source, BufReader::new(Box::new(io::empty())));
-            self.source =
-                BufReader::new(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(raw)));
-        }
-        Ok(())
-    }
-
     fn read_line(&mut self) -> io::Result<Option<TextLine>> {
         if self.number == 0 {
-            self.decode_utf16_if_seen()?;
+            decode_utf16_if_seen(&mut self.source)?;
         }
         if std::mem::take(&mut self.after_carriage_return) && fill(&mut self.source)?.starts_with(b"\n") {
             self.source.consume(1);

@@ -1,7 +1,8 @@
 //! Writing a position in each notation.
 
 use super::boards::{KAGGLE, UCIML, by_column};
-use super::position::{Notation, NotationError};
+use super::error::NotationError;
+use super::position::Notation;
 use crate::game::{Move, Position};
 
 impl Notation {

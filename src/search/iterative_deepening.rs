@@ -6,7 +6,7 @@ use super::algorithm::Algorithm;
 use super::alpha_beta::{AlphaBeta, Attempt, Window};
 use super::parameters::{Depth, PLY};
 use super::raw_score::{self, INFINITE, LIKELY_WON, RawScore, WON};
-use super::root_moves::{RootMove, first_order, played_out};
+use super::root_moves::{RootMove, first_order};
 use super::selectivity::{Lateness, NodeInfo, NodeType, aspiration};
 use super::textbook::Textbook;
 use crate::bitboard::Square;
@@ -70,14 +70,18 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
         self.search.seldepth.max(self.depth)
     }
 
+    /// Whether every move but the best is proven to lose.
+    pub fn is_forced(&self) -> bool {
+        self.moves[1..].iter().all(|root| root.ceiling <= -WON)
+    }
+
     /// Time management: the factor on the soft limit. An unstable move gets more, and a forced or decided one little.
     pub fn time_factor(&self) -> f32 {
-        let is_forced = self.moves[1..].iter().all(|root| root.ceiling <= -WON);
         match self.moves[0].score {
             _ if self.is_textbook() || !self.search.prunes => 1.0,
             WON.. => 0.1,
             score if score <= -WON => 0.25,
-            _ if is_forced => 0.02,
+            _ if self.is_forced() => 0.02,
             _ => (0.6 + 0.7 * self.instability).min(2.0),
         }
     }
@@ -219,13 +223,13 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
         Ok(())
     }
 
-    /// The best lines so far; before depth 1, with the root's own estimate.
+    /// The best lines so far; before depth 1, with the root's own estimate. A line stops where the search did, which
+    /// may be before its mate.
     pub fn lines(&self) -> Vec<Line> {
         let board = &self.search.board;
-        let line = |root: &RootMove| {
-            let score = self.public_score(root.score);
-            let squares = played_out(board.clone(), root.line.clone(), score.value);
-            Line { score, moves: squares.into_iter().map(|square| board.to_move(square)).collect() }
+        let line = |root: &RootMove| Line {
+            score: self.public_score(root.score),
+            moves: root.line.iter().map(|&square| board.to_move(square)).collect(),
         };
         self.moves[..self.multi_pv].iter().map(line).collect()
     }

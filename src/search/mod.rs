@@ -20,4 +20,6 @@ pub(crate) use iterative_deepening::IterativeDeepening;
 pub(crate) use level::Handicap;
 pub use perft::perft;
 pub(crate) use perft::perft_by_move;
+pub(crate) use raw_score::win_at;
+pub(crate) use root_moves::first_order;
 pub(crate) use time_management::time_limits;

@@ -16,7 +16,7 @@ pub(super) const WON: RawScore = WIN - 2 * MAX_CELLS as RawScore;
 pub(super) const LIKELY_WON: RawScore = 2 * EVAL_LIMIT;
 
 /// A win by the move that makes the game `plies` longer than at the root.
-pub(super) const fn win_at(plies: u32) -> RawScore {
+pub(crate) const fn win_at(plies: u32) -> RawScore {
     WIN - plies as RawScore
 }
 

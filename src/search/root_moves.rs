@@ -1,15 +1,14 @@
-//! The root's moves: their first order, and the ends of their lines.
+//! The root's moves, and their first order.
 
 use std::cmp::Reverse;
 
 use super::raw_score::{self, INFINITE, RawScore};
 use crate::bitboard::Square;
 use crate::board::{Board, Omitted, Verdict};
-use crate::common::Value;
 use crate::eval::MoveList;
 
 #[derive(Clone)]
-pub(super) struct RootMove {
+pub(crate) struct RootMove {
     /// Starts with the move. Complete only for the best `multi_pv` moves.
     pub line: Vec<Square>,
     pub score: RawScore,
@@ -24,7 +23,7 @@ pub(super) struct RootMove {
 }
 
 /// `squares` by their policy, so that a search that is stopped at once still has a sensible move.
-pub(super) fn first_order<B: Board>(board: &B, squares: Vec<Square>) -> Vec<RootMove> {
+pub(crate) fn first_order<B: Board>(board: &B, squares: Vec<Square>) -> Vec<RootMove> {
     let mut moves = MoveList::new();
     let verdict = board.verdict();
     let omitted = if verdict.is_none() { Some(board.generate(&mut moves)) } else { None };
@@ -51,27 +50,4 @@ pub(super) fn first_order<B: Board>(board: &B, squares: Vec<Square>) -> Vec<Root
         luck: 0,
     };
     rated.into_iter().map(root_move).collect()
-}
-
-/// `line` with the last moves of a forced end added; the search stops where the board can see them.
-pub(super) fn played_out<B: Board>(mut board: B, mut line: Vec<Square>, value: Value) -> Vec<Square> {
-    let plies = match value {
-        Value::Win(plies) | Value::Loss(plies) => plies,
-        Value::Draw => board.empty_count(),
-        Value::Estimate(_) => 0,
-    };
-    for ply in 0..plies as usize {
-        if ply == line.len() {
-            let next = match board.verdict() {
-                Some(Verdict::Win { by, .. }) => Some(by),
-                _ => first_order(&board, board.legal_moves().to_vec()).first().map(|root| root.line[0]),
-            };
-            line.extend(next);
-        }
-        match line.get(ply) {
-            Some(&square) if !board.wins(square) => board.play(square),
-            _ => break,
-        }
-    }
-    line
 }

@@ -13,7 +13,8 @@ mod threats;
 
 pub(crate) use batch::{Batch, Desk, Judge};
 #[cfg(test)]
-pub(crate) use bounds::{Bounds, win_in};
+pub(crate) use bounds::Bounds;
+pub(crate) use bounds::win_in;
 #[cfg(any(test, feature = "training"))]
 pub(crate) use connect4::write_ordering_samples;
 pub(crate) use connect4::{Book, BookBuilder, BookPart, BookPlan, Draft, read_book};

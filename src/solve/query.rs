@@ -122,6 +122,20 @@ pub(super) fn answer(
     Ok(solution)
 }
 
+/// Every move that keeps the value of an unfinished position; if `weak`, its result.
+pub(super) fn best_moves(
+    prover: &dyn Prover,
+    position: &Position,
+    weak: bool,
+    counter: &mut NodeCounter,
+) -> Result<Vec<Move>, Stopped> {
+    let (target, mut best) = (prover.value(position, weak, counter)?.lower, Vec::new());
+    for played in position.legal_moves() {
+        best.extend(ask_about(prover, position, played, target, counter)?.by);
+    }
+    Ok(best)
+}
+
 /// Lower for a move nearer the centre, then further left, then lower down.
 fn preference(game: Game, played: Move) -> (usize, usize, usize) {
     let (column, row) = (played.cell().column(), played.cell().row());

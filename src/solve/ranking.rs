@@ -26,10 +26,6 @@ impl<'a> Ranking<'a> {
         self.root.position.empty_count() as u32
     }
 
-    pub fn is_complete(&self) -> bool {
-        self.proven.len() == self.root.multi_pv
-    }
-
     /// Takes in what deepening has found about its best move.
     pub fn take_hint(&mut self, best: &Line) {
         if self.root.seed == 0 {
@@ -70,7 +66,7 @@ impl<'a> Ranking<'a> {
         Ok(())
     }
 
-    /// Works until a win within so many `moves` is found or ruled out.
+    /// Works until a win within so many `moves` is ruled out, or is found with its distance and its line.
     pub fn seek_mate(
         &mut self,
         prover: &dyn Prover,
@@ -78,13 +74,22 @@ impl<'a> Ranking<'a> {
         counter: &mut NodeCounter,
     ) -> Result<(), Stopped> {
         let target = win_in(moves.max(1).saturating_mul(2) - 1, self.empty()).max(1);
-        if self.bounds.lower < target { self.ask(prover, target, counter) } else { Ok(()) }
+        if self.proven.is_empty() && self.bounds.lower < target {
+            self.ask(prover, target, counter)?;
+        }
+        let has_mate = !self.proven.is_empty() || self.bounds.lower >= target;
+        if has_mate { self.rank(1, prover, counter) } else { Ok(()) }
     }
 
     /// Works until all the lines asked for are proven to their ends.
     pub fn complete(&mut self, prover: &dyn Prover, counter: &mut NodeCounter) -> Result<(), Stopped> {
         self.decide(prover, counter)?;
-        while !self.is_complete() {
+        self.rank(self.root.multi_pv, prover, counter)
+    }
+
+    /// Proves the best `count` moves, and their lines.
+    fn rank(&mut self, count: usize, prover: &dyn Prover, counter: &mut NodeCounter) -> Result<(), Stopped> {
+        while self.proven.len() < count {
             while !self.bounds.is_exact() {
                 self.ask(prover, prover.next_target(self.bounds, self.empty(), false), counter)?;
             }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::batch::{Batch, Desk, Judge};
 use super::connect4::Book;
 use super::hash::{DEFAULT_HASH_MB, HashTables, MAX_HASH_MB, MAX_THREADS, Purpose};
-use super::query::{Query, Solution, answer};
+use super::prover::Prover;
+use super::query::{Query, Solution, answer, best_moves};
 use crate::common::{Budget, NodeCounter, Signals, Stopped, TimeLimits};
-use crate::game::{Game, Position};
+use crate::game::{Game, Move, Position};
 use crate::platform::Instant;
 
 /// How a [`Solver`] is set up.
@@ -199,20 +200,40 @@ impl Solver {
         signals: &Signals,
     ) -> Result<Solution, Unsolved> {
         self.check(position)?;
+        match Solution::at_the_end(position) {
+            Some(solution) => Ok(solution),
+            None => self.prove(query, signals, |prover, counter| answer(prover, position, query, counter)),
+        }
+    }
+
+    /// Every move that keeps the value of an unfinished position. That is far cheaper than the value of each.
+    pub(crate) fn best_moves(
+        &self,
+        position: &Position,
+        query: &Query,
+        signals: &Signals,
+    ) -> Result<Vec<Move>, Unsolved> {
+        self.check(position)?;
+        self.prove(query, signals, |prover, counter| best_moves(prover, position, query.weak, counter))
+    }
+
+    /// Runs `work` within the limits of `query`.
+    fn prove<T>(
+        &self,
+        query: &Query,
+        signals: &Signals,
+        work: impl FnOnce(&dyn Prover, &mut NodeCounter) -> Result<T, Stopped>,
+    ) -> Result<T, Unsolved> {
         if signals.is_stopped() {
             return Err(Unsolved::Stopped);
-        }
-        if let Some(solution) = Solution::at_the_end(position) {
-            return Ok(solution);
         }
         let time_limits = query.movetime.map_or(TimeLimits::UNLIMITED, TimeLimits::fixed);
         let budget = Budget::new(signals, Instant::now(), time_limits).with_nodes(query.nodes);
         let mut counter = NodeCounter::new(&budget);
         let book = Book::choose(self.game(), self.options.book_file.as_deref()).filter(|_| self.options.book);
-        let solution =
-            answer(&*self.tables.prover(self.options.threads, book), position, query, &mut counter);
+        let outcome = work(&*self.tables.prover(self.options.threads, book), &mut counter);
         log::debug!("{} nodes", counter.nodes());
-        solution.map_err(|Stopped| if signals.is_stopped() { Unsolved::Stopped } else { Unsolved::Limit })
+        outcome.map_err(|Stopped| if signals.is_stopped() { Unsolved::Stopped } else { Unsolved::Limit })
     }
 }
 

@@ -57,3 +57,17 @@ fn wrong_files_are_refused_and_left_as_they_are() {
         "error: cannot use 'short' as a book: the book is damaged",
     );
 }
+
+#[test]
+fn a_first_save_that_fails_leaves_nothing_and_a_second_writer_is_refused() {
+    let sandbox = Sandbox::new();
+    let build = "inarow book --game 'connect4 4x4' --plies 2 --hash 1 --out out/a.book";
+    sandbox.refuses(&format!("mkdir out; trap '' XFSZ; ulimit -f 0; {build}"), "cannot write");
+    assert_eq!(sandbox.succeeds("ls -A out"), "");
+
+    let lock = std::fs::File::create(sandbox.path("out/a.book.lock")).unwrap();
+    lock.lock().unwrap();
+    sandbox.refuses(build, "another run is writing");
+    lock.unlock().unwrap();
+    assert!(sandbox.succeeds(&format!(": >out/a.book; {build}; ls -A out")).ends_with("complete\na.book\n"));
+}

@@ -70,7 +70,7 @@ fn gomocup_is_detected_and_survives_dropped_lines() {
     let heard = heard(&sandbox, "gomocup.sh 0", "gomocup.sh 2", arguments).replace("ABOUT | ", "");
     assert_has(
         &heard,
-        "START 15 | INFO rule 0 | INFO max_memory 5 | INFO timeout_turn 600000 | INFO timeout_match 600000 | \
+        "START 15 | INFO rule 0 | INFO max_memory 5 | RESTART | INFO rule 0 | INFO max_memory 5 | INFO timeout_turn 600000 | INFO timeout_match 600000 | \
          INFO time_increment 1000 | INFO time_left 600000 | BOARD | 7,7,1 | 8,8,2 | DONE | ",
     );
     assert_has(&heard, " | TURN 0,2 | ");
@@ -119,4 +119,39 @@ fn a_game_or_an_option_that_the_engine_lacks_is_a_wrong_call() {
             cause,
         );
     }
+}
+
+#[test]
+fn a_brain_is_restarted_for_each_game_or_else_started_anew() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds(
+        "inarow match --game gomoku --openings empty --engine 'sh gomocup.sh 0' --engine 'sh gomocup.sh 2 stubborn' \
+         --games 4 --depth 1 --out r",
+    );
+    for game in sandbox.games("r") {
+        assert_eq!((&game["reason"], game["moves"].as_array().unwrap().len()), (&json!("line"), 9), "{game}");
+    }
+}
+
+#[test]
+fn openings_are_read_as_tables_and_as_offsets() {
+    let sandbox = Sandbox::new();
+    for (flags, table, opening) in [
+        ("", "moves,best\n\"3 3 4 4\",2", json!(["3", "3", "4", "4"])),
+        ("", "My openings\ngame;moves\n1;3 3 4", json!(["3", "3", "4"])),
+        ("--column line", "line,moves\n3,1 1", json!(["3"])),
+        ("--game 'gomoku 20x20'", "-7,-8, -6,-9, -3,-9\n0,0, 1,0", json!(["d3", "e2", "h2"])),
+    ] {
+        sandbox.write("openings", table);
+        sandbox.succeeds(&format!(
+            "inarow match --engine inarow --engine inarow --openings openings {flags} --depth 1 --games 1 --out r --overwrite"
+        ));
+        let game = &sandbox.games("r")[0];
+        assert_eq!(
+            json!(game["moves"].as_array().unwrap()[..game["opening_plies"].as_u64().unwrap() as usize]),
+            opening
+        );
+    }
+    sandbox.write("openings", "3 3 4 4,2");
+    sandbox.refuses("inarow match --engine inarow --engine inarow --openings openings", "--column 1");
 }

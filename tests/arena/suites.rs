@@ -118,7 +118,10 @@ fn blessing_changes_only_the_answers() {
     sandbox.write("real", file("bm c3; score mate 1", ""));
     let out = sandbox.succeeds(&format!("chmod 640 real; ln -s real s; {MOCK} --bless"));
     assert_has(&out, "1 passed, 0 failed, 2 blessed");
-    assert_eq!(fs::read(sandbox.path("real")).unwrap(), file("bm a1; score cp 7", "; bm b1"));
+    assert_eq!(
+        fs::read(sandbox.path("real")).unwrap(),
+        file("bm a3 b3 c3 a2 b2 c2 a1 b1 c1; score cp 7", "; bm b1")
+    );
     assert_eq!(fs::metadata(sandbox.path("real")).unwrap().permissions().mode() & 0o777, 0o640);
     assert!(sandbox.path("s").is_symlink());
     assert_eq!(sandbox.succeeds(MOCK), "3 passed, 0 failed\n");
@@ -153,4 +156,15 @@ fn wrong_calls_name_the_cause() {
         sandbox.refuses(&format!("{MOCK} {arguments}"), cause);
         assert_eq!(sandbox.read("s"), text);
     }
+}
+
+#[test]
+fn blessing_a_solved_case_allows_every_best_move() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s", "connect4; pons 44444\ngomoku; pos h8a1h9a3h10o1\n");
+    sandbox.succeeds("inarow suite s --bless");
+    assert_eq!(
+        sandbox.read("s"),
+        "connect4; pons 44444; bm 0 1 2 3 4 5 6\ngomoku; pos h8a1h9a3h10o1; bm h11 h7\n"
+    );
 }

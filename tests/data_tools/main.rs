@@ -1,8 +1,10 @@
 //! `inarow solve` and `inarow analyse`: the real binary, over real pipes.
 
 mod manual;
+mod review;
 mod rows;
 mod streaming;
+mod tables;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
@@ -37,6 +39,17 @@ fn run(arguments: &str, input: impl Into<Vec<u8>>) -> Ran {
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Ran { status: output.status.code().unwrap(), output: text(output.stdout), errors: text(output.stderr) }
+}
+
+/// The folder that `INAROW_DATA` names. Without it, says what is skipped, past the test's capture.
+fn published_data(what: &str) -> Option<std::path::PathBuf> {
+    let folder = std::env::var_os("INAROW_DATA");
+    if folder.is_none() {
+        // The harness would swallow `eprintln!` in a test that passes.
+        let notice = format!("skipped the published {what}, as INAROW_DATA does not name their folder\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
+    }
+    folder.map(Into::into)
 }
 
 fn json_rows(arguments: &str, input: &str) -> Vec<Value> {

@@ -1,7 +1,5 @@
 //! What a row says.
 
-use std::path::Path;
-
 use serde_json::{Value, json};
 
 use crate::{json_rows, random_lines, run};
@@ -153,15 +151,9 @@ fn a_wrong_call_has_status_2() {
 
 #[test]
 fn the_published_endgames_get_their_scores() {
-    let Some(data) = std::env::var_os("INAROW_DATA") else {
-        // Written past the test's capture, which would hide it.
-        let notice = b"skipped the published test sets, as INAROW_DATA does not name their folder\n";
-        return std::io::Write::write_all(&mut std::io::stderr(), notice).unwrap();
-    };
+    let Some(data) = crate::published_data("test sets") else { return };
     for size in ["7x6", "9x5", "10x6"] {
-        let listed =
-            std::fs::read_to_string(Path::new(&data).join(format!("connect4/{size}/endgame_L1.txt")))
-                .unwrap();
+        let listed = std::fs::read_to_string(data.join(format!("connect4/{size}/endgame_L1.txt"))).unwrap();
         let solved =
             run(&format!("solve --game 'connect4 {size}' --notation digits --no-book"), &*listed).output;
         assert!(solved.lines().eq(listed.lines()), "{size}");

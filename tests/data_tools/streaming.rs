@@ -115,6 +115,5 @@ fn a_long_input_behind_a_slow_position_stays_whole_and_in_order() {
 #[test]
 fn an_index_column_is_never_solved_in_place_of_the_positions() {
     let ran = run("solve --notation pons", "4455\n,position\n1,44553\n");
-    assert_eq!((ran.status, ran.output.as_str()), (2, "4455 18\n"));
-    assert!(ran.errors.contains("line 2: the header has the positions in column 2"), "{}", ran.errors);
+    assert_eq!((ran.status, ran.output.as_str()), (0, "4455 18\n1 44553 -18\n"));
 }

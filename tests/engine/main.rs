@@ -4,6 +4,7 @@ mod bad_input;
 mod client;
 mod commands;
 mod gomocup;
+mod lines;
 mod order;
 mod pipe;
 mod pitfalls;

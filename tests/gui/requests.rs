@@ -50,5 +50,5 @@ fn a_match_record_opens_in_any_encoding_and_while_it_is_being_written() {
     assert_eq!(import(&server, &utf16), whole);
     let cut = import(&server, &record.as_bytes()[..record.len() - 20]);
     assert_eq!(cut["games"].as_array().unwrap()[..], whole["games"].as_array().unwrap()[..5]);
-    assert_eq!(cut["warning"], "line 6 is cut short, and was left out");
+    assert_eq!(cut["warning"], "game 6 was left out: line 6 is cut short");
 }

@@ -16,6 +16,7 @@ const NOTATIONS = {
   pons: 'Columns from 1 (Pons)',
   digits: 'Columns from 0',
   pos: 'Cells (pos)',
+  sgf: 'Smart Game Format (.sgf)',
   psq: 'Piskvork file (.psq)',
   fen: 'Board only (FEN)',
 };
@@ -31,7 +32,7 @@ export function setUpSharing(session) {
     text.value = session.view.exports.find((each) => each.notation === notation.value)?.text ?? '';
     URL.revokeObjectURL(download.href);
     download.href = URL.createObjectURL(new Blob([`${text.value.trimEnd()}\n`], { type: 'text/plain' }));
-    download.download = `${session.view.rules.family}.${notation.value === 'psq' ? 'psq' : 'txt'}`;
+    download.download = `${session.view.rules.family}.${['psq', 'sgf'].includes(notation.value) ? notation.value : 'txt'}`;
   }
 
   /** @param {HTMLInputElement | HTMLTextAreaElement} field */

@@ -15,6 +15,8 @@ const FAULTS = {
   'threw-draw': { words: 'threw away the draw', sign: '??' },
   'allowed-win': { words: 'loses by force', sign: '?' },
   'missed-win': { words: 'missed a forced win', sign: '?' },
+  forbidden: { words: 'is forbidden', sign: '??' },
+  'hastens-loss': { words: 'hastens the loss', sign: '?!' },
   doubtful: { words: 'looks like a mistake', sign: '?!' },
 };
 const GRAPH = { width: 320, height: 110, padding: 8 };

@@ -9,7 +9,7 @@
 /** @typedef {'win' | 'loss' | 'draw' | 'estimate'} ScoreKind */
 /** @typedef {{kind: ScoreKind, moves: number | null, cp: number | null, text: string}} Score */
 /** @typedef {{score: Score, moves: Step[]}} Line */
-/** @typedef {'threw-win' | 'threw-draw' | 'missed-win' | 'allowed-win' | 'doubtful'} Fault */
+/** @typedef {'threw-win' | 'threw-draw' | 'missed-win' | 'allowed-win' | 'doubtful' | 'forbidden' | 'hastens-loss'} Fault */
 
 /**
  * A game as it stood after `ply` moves.

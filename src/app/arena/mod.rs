@@ -1,16 +1,15 @@
 //! Matches, suites and their statistics. Drives engines as child processes.
 
 mod driver;
-pub(crate) mod files;
+mod files;
 pub(crate) mod limit;
 mod matches;
-mod setup;
 mod suite;
 
-pub(crate) use driver::{EngineOption, EngineSpec, Halt, Protocol, Reason, Spelling, keep_watch};
+pub(crate) use driver::{EngineOption, EngineSpec, Halt, Protocol, Spelling, keep_watch};
+pub(crate) use files::{WriteLock, check_writable, replace_file};
 pub(crate) use limit::Limit;
 pub(crate) use matches::{
-    Entrant, GameRecord, IfPresent, Match, MatchPlan, Model, Openings, Sprt, Summary, Tally, check_version,
+    Entrant, GameRecord, IfPresent, Match, MatchPlan, Model, Openings, Sprt, Summary, Tally,
 };
-pub(crate) use setup::read_position;
-pub(crate) use suite::{CaseVerdict, Checked, Examiner, Suite, bless, write_junit};
+pub(crate) use suite::{CaseVerdict, Checked, Examiner, Suite, bless, move_field, write_junit};

@@ -3,10 +3,12 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::data::{DataArgs, Goal};
+use super::data::{Assessment, DataArgs, Goal};
+use super::limits::LimitArgs;
 use crate::common::{Limits, Signals};
 use crate::engine::{Session, Settings};
 use crate::game::Position;
+use crate::search::Algorithm;
 use crate::solve::{Judge, Solution};
 
 /// Search positions, one a line, within a limit; with none, for a second each
@@ -17,23 +19,23 @@ use crate::solve::{Judge, Solution};
 pub struct AnalyseArgs {
     #[command(flatten)]
     data: DataArgs,
-    /// Search this many plies deep
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1000))]
-    depth: Option<u32>,
-    /// Search this many nodes
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: Option<u64>,
-    /// Search for this many milliseconds
-    #[arg(long, value_name = "MS")]
-    movetime: Option<u32>,
+    #[command(flatten)]
+    limits: LimitArgs,
+    /// The playing strength, from 1 to 10
+    #[arg(long, value_name = "N", default_value_t = Settings::FULL_STRENGTH, value_parser = clap::value_parser!(u8).range(1..=10))]
+    level: u8,
+    /// The search: the engine's own, or a textbook's
+    #[arg(long, default_value = "tuned", ignore_case = true)]
+    algorithm: Algorithm,
 }
 
-pub fn run(AnalyseArgs { data, depth, nodes, movetime }: AnalyseArgs) -> anyhow::Result<ExitCode> {
+pub fn run(AnalyseArgs { data, limits, level, algorithm }: AnalyseArgs) -> anyhow::Result<ExitCode> {
     let format = data.format(Goal::Analyse)?;
-    let movetime = movetime.map(|time| Duration::from_millis(time.into()));
-    let limits = Limits { depth, nodes, movetime, ..Limits::default() };
+    let limits = limits.to_limits();
     let settings = Settings {
         multi_pv: if data.all_moves { data.game.area() } else { 1 },
+        level,
+        algorithm,
         move_overhead: Duration::ZERO,
         ..data.settings()?
     };
@@ -52,18 +54,19 @@ struct LimitedJudge {
 }
 
 impl Judge for LimitedJudge {
-    type Ruling = Solution;
+    type Ruling = Assessment;
     const CAN_JOIN: bool = false;
 
-    fn judge(&mut self, position: &Position, signals: &Signals) -> Option<Solution> {
+    fn judge(&mut self, position: &Position, signals: &Signals) -> Option<Assessment> {
         self.session.clear();
         let report = self.session.search_with(position, &self.limits, signals, drop);
         let scored =
             |first| report.lines.iter().find(|line| line.moves[0] == first).map(|line| (first, line.score));
-        Some(Solution {
+        let solution = Solution {
             score: report.lines.first()?.score,
             best: report.best_move(),
             moves: position.legal_moves().into_iter().filter_map(scored).collect(),
-        })
+        };
+        Some(Assessment { solution, pv: report.lines[0].moves.clone() })
     }
 }

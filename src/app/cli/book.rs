@@ -11,7 +11,7 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::status::INTERRUPTED_STATUS;
-use crate::app::arena::files;
+use crate::app::arena::{WriteLock, replace_file};
 use crate::common::Signals;
 use crate::game::Game;
 use crate::solve::{BookBuilder, BookPart, BookPlan, Draft, MAX_HASH_MB, MAX_THREADS, read_book};
@@ -63,7 +63,11 @@ fn parse_part(text: &str) -> Result<BookPart, &'static str> {
 }
 
 pub fn run(args: BookArgs) -> anyhow::Result<ExitCode> {
-    let existing = args.out.exists().then(|| read_draft(&args.out)).transpose()?;
+    let _lock = WriteLock::take(&args.out)?.with_context(|| {
+        format!("another run is writing {}; give each --part its own --out", args.out.display())
+    })?;
+    let has_begun = args.out.metadata().is_ok_and(|file| file.len() > 0 || !file.is_file());
+    let existing = has_begun.then(|| read_draft(&args.out)).transpose()?;
     let signals = Signals::default();
     let draft =
         if args.merge.is_empty() { build(&args, existing, &signals)? } else { merge(&args.merge, existing)? };
@@ -142,10 +146,6 @@ fn build(args: &BookArgs, existing: Option<Draft>, signals: &Signals) -> anyhow:
 /// Replaces the file in one step, and returns its size.
 fn save(draft: &Draft, path: &Path) -> anyhow::Result<usize> {
     let book = draft.to_book();
-    if path.exists() {
-        files::replace(path, book.bytes())?;
-    } else {
-        std::fs::write(path, book.bytes()).with_context(|| format!("cannot write {}", path.display()))?;
-    }
+    replace_file(path, book.bytes())?;
     Ok(book.bytes().len())
 }

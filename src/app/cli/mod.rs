@@ -6,8 +6,11 @@ mod book;
 mod completions;
 mod data;
 mod gui;
+mod limits;
 mod matches;
+mod output;
 mod play;
+mod review;
 mod serve;
 mod solve;
 mod status;
@@ -19,6 +22,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use review::{ReviewArgs, run_review};
 
 /// An engine and exact solver for Connect Four, tic-tac-toe, Gomoku and Renju.
 ///
@@ -42,8 +46,9 @@ enum CliCommand {
     Solve(solve::SolveArgs),
     #[command(alias = "analyze")]
     Analyse(analyse::AnalyseArgs),
+    Review(ReviewArgs),
     Suite(suite::SuiteArgs),
-    Match(matches::MatchArgs),
+    Match(Box<matches::MatchArgs>),
     Play(play::PlayArgs),
     Gui(gui::GuiArgs),
     Book(book::BookArgs),
@@ -64,8 +69,9 @@ pub fn run_command_line() -> ExitCode {
         None => serve::run(cli.serve),
         Some(CliCommand::Solve(args)) => solve::run(args),
         Some(CliCommand::Analyse(args)) => analyse::run(args),
+        Some(CliCommand::Review(args)) => run_review(args),
         Some(CliCommand::Suite(args)) => suite::run(args),
-        Some(CliCommand::Match(args)) => matches::run(args),
+        Some(CliCommand::Match(args)) => matches::run(*args),
         Some(CliCommand::Play(args)) => play::run(args),
         Some(CliCommand::Gui(args)) => gui::run(args),
         Some(CliCommand::Book(args)) => book::run(args),

@@ -6,11 +6,10 @@ use std::time::Duration;
 
 use anyhow::Context;
 
-use crate::app::arena::read_position;
 use crate::app::terminal::{Seat, Setup, play_in_terminal};
 use crate::app::words::MIDDLING_LEVEL;
 use crate::game::{Game, Position};
-use crate::notation::Lines;
+use crate::notation::{Lines, read_pasted};
 
 /// Play in the terminal, against the engine or another person
 #[derive(clap::Args)]
@@ -45,7 +44,7 @@ pub fn run(PlayArgs { game, x, o, level, seed, movetime, position }: PlayArgs) -
     /// Short enough to type again.
     const SEEDS: u64 = 1_000_000;
     let position = match position {
-        Some(text) => read_position(game, &text).context("bad --position")?,
+        Some(text) => read_pasted(game, &text).context("bad --position")?,
         None => Position::new(game),
     };
     let setup = Setup {

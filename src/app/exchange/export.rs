@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use super::psq;
 use crate::game::Position;
-use crate::notation::Notation;
+use crate::notation::{Notation, RecordedGame};
 
 #[derive(Serialize)]
 pub(crate) struct Export {
@@ -25,13 +24,15 @@ pub(crate) fn position_command(position: &Position) -> String {
 
 pub(crate) fn exports(position: &Position) -> Vec<Export> {
     let game = position.game();
+    let recorded = RecordedGame::new(position);
     let written = |notation: Notation| notation.write(position).ok();
     let texts = [
         ("protocol", Some(format!("newgame {game}\n{}", position_command(position)))),
         ("pons", written(Notation::Pons)),
         ("digits", written(Notation::Digits)),
         ("pos", written(Notation::Pos)),
-        ("psq", (!position.is_set_up() && psq::can_hold(game)).then(|| psq::write(position))),
+        ("psq", recorded.to_psq().ok()),
+        ("sgf", Some(recorded.to_sgf())),
         ("fen", Some(position.fen())),
     ];
     texts.into_iter().filter_map(|(notation, text)| Some(Export { notation, text: text? })).collect()

@@ -1,12 +1,9 @@
-//! Reading whatever holds games: a match record, a `.psq` file, protocol commands or a position a line.
+//! The games of a file that the page opens.
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
+use anyhow::{Result, bail, ensure};
 
-use super::psq;
-use crate::app::arena::{Reason, check_version};
-use crate::game::{Game, Outcome, Player, Position, excerpt};
-use crate::notation::{Lines, Notation, TextLine, play_words};
+use crate::game::{Game, Outcome, Position, excerpt};
+use crate::notation::{GameReader, Notation, RecordedGame};
 
 const MOST_GAMES: usize = 20_000;
 
@@ -19,139 +16,55 @@ pub(crate) struct Titled {
 pub(crate) struct Imported {
     /// Never empty.
     pub games: Vec<Titled>,
-    /// What was left out.
+    /// What was assumed or left out.
     pub warning: Option<String>,
 }
 
-/// `game` is for lines that do not name their own. A `notation` is needed only where it cannot be seen.
+/// `game` is for files that do not name their own. A `notation` is needed only where it cannot be seen.
 pub(crate) fn read_games(bytes: &[u8], game: Game, notation: Option<Notation>) -> Result<Imported> {
-    let mut lines = Vec::new();
-    for line in Lines::new(bytes) {
-        let line = line?;
-        // Text copied from a chat or a forum comes between fences.
-        if !notation.unwrap_or(Notation::Moves).skips(&line.text) && !line.text.starts_with("```") {
-            ensure!(
-                lines.len() < 2 * MOST_GAMES,
-                "there are too many lines; the limit is {MOST_GAMES} games"
-            );
-            lines.push(line);
+    let (mut games, mut warnings, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+    for (read, number) in GameReader::new(bytes, Some(game), notation)?.zip(1..) {
+        ensure!(number <= MOST_GAMES, "there are too many games; the limit is {MOST_GAMES}");
+        match read {
+            Ok(recorded) => {
+                let position = recorded.main_line();
+                if recorded.moves().len() > position.history().len() {
+                    warnings.push("only the main line is shown, without its variations".into());
+                }
+                games.push(Titled { title: title(&recorded, number), position });
+                warnings.extend(recorded.warnings);
+            }
+            Err(error) => errors.push((number, error)),
         }
     }
-    match lines.split_first() {
-        None => bail!("there is no game here, only blank lines and comments"),
-        Some((header, rest)) if psq::is_header(&header.text) => {
-            let position = psq::read(header, rest, game)?;
-            Ok(Imported { games: vec![Titled { title: None, position }], warning: None })
+    match errors.first() {
+        None if games.is_empty() => bail!("there is no game here, only blank lines and comments"),
+        Some((_, error)) if games.is_empty() => bail!("{error}"),
+        Some((number, error)) if errors.len() == 1 => {
+            warnings.insert(0, format!("game {number} was left out: {error}"))
         }
-        Some(_) => read_lines(&lines, game, notation),
-    }
-}
-
-fn read_lines(lines: &[TextLine], mut game: Game, notation: Option<Notation>) -> Result<Imported> {
-    let (mut games, mut warning) = (Vec::new(), None);
-    for (index, line) in lines.iter().enumerate() {
-        let text = line.text.trim();
-        let mut read = || -> Result<()> {
-            if let Some(flaw) = line.flaw {
-                bail!(flaw);
-            }
-            if let Some(spelling) = after_word(text, "newgame") {
-                game = spelling.parse()?;
-            } else if text.starts_with('{') && text.contains("\"version\"") {
-                games.push(match_game(text)?);
-            } else {
-                let position = match notation {
-                    Some(notation) => read_as(notation, game, text)?,
-                    None => read_position(game, text)?,
-                };
-                games.push(Titled { title: None, position });
-            }
-            Ok(())
-        };
-        // A match that is running, or was killed, may have written half of its last game.
-        let is_last_of_many = index > 0 && index + 1 == lines.len();
-        match read() {
-            Err(_) if is_last_of_many && text.starts_with('{') && is_cut_short(text) => {
-                warning = Some(format!("line {} is cut short, and was left out", line.number));
-            }
-            Err(error) if lines.len() > 1 => return Err(error.context(format!("line {}", line.number))),
-            outcome => outcome?,
+        Some((number, error)) => {
+            warnings.insert(0, format!("{} games were left out; game {number}: {error}", errors.len()))
         }
-        ensure!(games.len() <= MOST_GAMES, "there are too many games; the limit is {MOST_GAMES}");
+        None => {}
     }
-    if games.is_empty() {
-        games.push(Titled { title: None, position: Position::new(game) });
-    }
-    Ok(Imported { games, warning })
+    let mut seen = std::collections::HashSet::new();
+    let shown: Vec<String> =
+        warnings.into_iter().filter(|warning| seen.insert(warning.clone())).take(3).collect();
+    Ok(Imported { games, warning: (!shown.is_empty()).then(|| shown.join("; ")) })
 }
 
-fn is_cut_short(json: &str) -> bool {
-    serde_json::from_str::<serde::de::IgnoredAny>(json).is_err_and(|error| error.is_eof())
-}
-
-/// Reads a `position` command, moves, cells run together, or a FEN with or without moves.
-pub(crate) fn read_position(game: Game, text: &str) -> Result<Position> {
-    let text = after_word(text, "position").unwrap_or(text.trim());
-    if let Some(digits) = after_word(text, "pons") {
-        return read_as(Notation::Pons, game, digits);
-    }
-    let first_word = text.split_whitespace().next().unwrap_or_default();
-    if first_word.eq_ignore_ascii_case("fen") || first_word.contains('/') {
-        let text = after_word(text, "fen").unwrap_or(text).to_owned() + " ";
-        let (fen, moves) = text.split_at(text.to_ascii_lowercase().find(" moves ").unwrap_or(text.len()));
-        return Ok(play_words(read_as(Notation::Fen, game, fen)?, moves.split_whitespace().skip(1))?);
-    }
-    let is_digit_string =
-        text.len() > 2 && first_word.bytes().take(3).filter(u8::is_ascii_digit).count() == 3;
-    ensure!(
-        !(is_digit_string && game.has_gravity()),
-        "'{0}' may count its columns from 0 or from 1; choose the notation, or write 'pons {0}' for 1",
-        excerpt(first_word)
-    );
-    let is_seam = |pair: &[u8]| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic();
-    let is_run_together = first_word.as_bytes().windows(2).any(is_seam);
-    read_as(if is_run_together { Notation::Pos } else { Notation::Moves }, game, text)
-}
-
-fn read_as(notation: Notation, game: Game, text: &str) -> Result<Position> {
-    Ok(notation.read(game, text)?)
-}
-
-/// The rest of `text`, if it starts with this word.
-fn after_word<'a>(text: &'a str, word: &str) -> Option<&'a str> {
-    let (first, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
-    first.eq_ignore_ascii_case(word).then_some(rest.trim())
-}
-
-/// The fields of a match record that tell the story of a game.
-#[derive(Deserialize)]
-struct MatchGame {
-    number: u64,
-    game: String,
-    start: String,
-    moves: Vec<String>,
-    x: String,
-    o: String,
-    result: String,
-    reason: Reason,
-}
-
-fn match_game(json: &str) -> Result<Titled> {
-    const NOT_A_RECORD: &str = "not a game of a match record";
-    check_version(json).context(NOT_A_RECORD)?;
-    let MatchGame { number, game, start, moves, x, o, result, reason } =
-        serde_json::from_str(json).context(NOT_A_RECORD)?;
-    let position = play_words(Position::from_fen(game.parse()?, &start)?, moves.iter().map(String::as_str))?;
-    let (x, o) = (excerpt(&x), excerpt(&o));
-    let winner = [(Player::X, &x), (Player::O, &o)]
-        .into_iter()
-        .find_map(|(side, name)| (Outcome::Win(side).to_string() == result).then_some(name));
-    let ending = match winner {
-        None => "drawn".into(),
-        Some(name) if reason.is_forfeit() => format!("{name} won after {reason}"),
-        Some(name) => format!("{name} won"),
+fn title(recorded: &RecordedGame, number: usize) -> Option<String> {
+    let [Some(x), Some(o)] = recorded.names.each_ref().map(|name| name.as_deref().map(excerpt)) else {
+        return None;
     };
-    Ok(Titled { title: Some(format!("Game {number}, {x} against {o}: {ending}")), position })
+    let ending = match (recorded.outcome(), &recorded.forfeit) {
+        (None, _) => "unfinished".into(),
+        (Some(Outcome::Draw), _) => "drawn".into(),
+        (Some(Outcome::Win(side)), None) => format!("{} won", [&x, &o][side as usize]),
+        (Some(Outcome::Win(side)), Some(fault)) => format!("{} won after {fault}", [&x, &o][side as usize]),
+    };
+    Some(format!("Game {number}, {x} against {o}: {ending}"))
 }
 
 #[cfg(test)]
@@ -184,8 +97,8 @@ mod tests {
     #[test]
     fn a_psq_file_counts_from_one_and_may_name_its_rule() {
         let file = "Piskvorky 6x5, 11:11, 0\r\n1,1,300\r\n6,2\r\npbrain-a.exe\r\npbrain-b.exe\r\n-1\r\n";
-        assert_eq!(read(file).unwrap(), ["gomoku 6x5: 6/6/6/5o/x5 x"]);
-        assert_eq!(read(&format!("{file}1,Renju")).unwrap(), ["renju 6x5: 6/6/6/5o/x5 x"]);
+        assert_eq!(read(file).unwrap(), ["gomoku 6x5: x5/5o/6/6/6 x"]);
+        assert_eq!(read(&format!("{file}1,Renju")).unwrap(), ["renju 6x5: x5/5o/6/6/6 x"]);
     }
 
     #[test]
@@ -193,8 +106,8 @@ mod tests {
         for (text, cause) in [
             (" \n# nothing", "no game here"),
             ("445", "from 0 or from 1"),
-            ("3 3\n3 9", "line 2: move 2: '9'"),
-            ("newgame chess\n3", "line 1: unknown game"),
+            ("\n3 9", "line 2: move 2: '9'"),
+            ("newgame chess", "line 1: unknown game"),
             ("Piskvorky 15x15, 0:0, 0\n8,8\n0,3", "line 3: '0,3' is off the board"),
             ("Piskvorky 15x15, 0:0, 0\n8,8\n8,8", "line 3: cell h8 is occupied"),
             ("Piskvorky 15x15, 0:0, 0\n8,8\n9,?\n7,7", "line 3: '9,?' is not a move"),

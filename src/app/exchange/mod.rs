@@ -2,7 +2,6 @@
 
 mod export;
 mod import;
-mod psq;
 
 pub(crate) use export::{exports, position_command, set_up};
 pub(crate) use import::read_games;

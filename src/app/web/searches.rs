@@ -7,10 +7,10 @@ use serde_json::json;
 
 use super::reply::Outlet;
 use super::view::{MoveView, ScoreView, VariationView};
-use crate::common::{Event, Limits, Line, Report, Value};
+use crate::common::{Event, Limits, Line, Report, Score, Value};
 use crate::engine::{Engine, Settings};
-use crate::game::{Player, Position};
-use crate::review::{self, Judgement, standing};
+use crate::game::{Move, Player, Position};
+use crate::review::{Mark, MoveReview, standing, walk_back};
 
 const LONGEST_ANALYSIS: Duration = Duration::from_secs(30);
 const LONGEST_REVIEW: Duration = Duration::from_secs(20);
@@ -59,19 +59,43 @@ fn without_filler(lines: &[Line]) -> &[Line] {
 pub(super) fn review(engine: &mut Engine, outlet: &Outlet, game: Position, movetime: Duration) {
     let time = movetime.min(LONGEST_REVIEW / (game.history().len() as u32 + 1));
     *engine.settings_mut() = Settings::default();
-    let best_line = |position: &Position, search_moves| {
-        search(engine, outlet, position, Limits { search_moves, ..Limits::movetime(time) }, |_| ())
-    };
-    review::review(game, best_line, |position, Judgement { score, fault }| {
-        let for_x = if position.to_move() == Player::X { score.value } else { -score.value };
+    let send = |ply: usize, score: Score, fault: Option<(&str, Move)>| {
+        let is_for_x = (game.to_move() == Player::X) == (game.history().len() - ply).is_multiple_of(2);
         outlet.send(&json!({
-            "ply": position.history().len(),
+            "ply": ply,
             "score": ScoreView::new(score),
-            "standing": standing(for_x),
-            "fault": fault.map(|(fault, _)| fault),
-            "better": fault.map(|(_, better)| MoveView::new(position.game(), better)),
+            "standing": standing(if is_for_x { score.value } else { -score.value }),
+            "fault": fault.map(|(name, _)| name),
+            "better": fault.map(|(_, better)| MoveView::new(game.game(), better)),
         }));
+    };
+    let last = game.history().len();
+    Score::at_the_end(&game).inspect(|&score| send(last, score, None));
+    let best_line = |position: &Position, search_moves| {
+        let line =
+            search(engine, outlet, position, Limits { search_moves, ..Limits::movetime(time) }, |_| ())?;
+        if position.history().len() == last {
+            send(last, line.score, None);
+        }
+        Some((line.score, line.moves[0]))
+    };
+    walk_back(game.clone(), 0, best_line, |MoveReview { ply, before, best, mark, .. }| {
+        send(ply - 1, before, mark.and_then(fault_name).map(|name| (name, best)));
     });
+}
+
+/// What the page calls a mark.
+fn fault_name(mark: Mark) -> Option<&'static str> {
+    Some(match mark {
+        Mark::Opening => return None,
+        Mark::ThrewWin => "threw-win",
+        Mark::ThrewDraw => "threw-draw",
+        Mark::Forbidden => "forbidden",
+        Mark::Loses => "allowed-win",
+        Mark::MissedWin => "missed-win",
+        Mark::Mistake => "doubtful",
+        Mark::HastensLoss => "hastens-loss",
+    })
 }
 
 /// The best line; `None` if the game is over or the page has gone.

@@ -1,6 +1,7 @@
 //! Lines to commands. A board takes many lines.
 
 use super::board::{Point, Stone};
+use super::yixin::{Body, body_of, is_routine};
 use crate::game::{Game, excerpt};
 use crate::notation::TextLine;
 use crate::protocol::dialect::Input;
@@ -25,6 +26,7 @@ pub(crate) enum GomocupCommand {
     ClearTable,
     ShowInfo,
     ShowForbidden,
+    StopPondering,
     Unknown(String),
     Refused(String),
 }
@@ -44,7 +46,11 @@ struct Listing {
 #[derive(Default)]
 pub(super) struct GomocupReader {
     listing: Option<Listing>,
+    /// What is still to be skipped of a command that we do not have.
+    skipping: Option<Body>,
     pub has_met_yixin: bool,
+    /// Whether the caller is Yixin-Board itself, which alone gives `START` two sizes.
+    pub is_yixin_board: bool,
 }
 
 impl GomocupReader {
@@ -57,6 +63,10 @@ impl GomocupReader {
         let command = match (name.as_str(), &mut self.listing) {
             ("", _) if flaw.is_none() => return None,
             (comment, _) if comment.starts_with('#') => return None,
+            (_, None) if self.skipping.is_some() && name != "END" => {
+                self.skipping.take_if(|body| *body == Body::OneLine || name == "DONE");
+                return None;
+            }
             ("END", _) => return Some(Input::Abandon),
             ("YXSTOP" | "STOP", _) => return Some(Input::Stop),
             // Never answered, even when flawed: Piskvork names its folder in the local code page.
@@ -72,6 +82,15 @@ impl GomocupReader {
             ("BOARD", None) => return self.begin_listing(GomocupCommand::Board, true, rest),
             ("YXBOARD", None) => return self.begin_listing(GomocupCommand::QuietBoard, true, rest),
             ("SWAP2BOARD", None) => return self.begin_listing(GomocupCommand::Swap2, false, rest),
+            // Its points are `row,column`, so to us the board lies on its side.
+            ("START", None)
+                if rest.as_ref().is_ok_and(|rest| !rest.contains(',') && numbers::<2>(rest).is_some()) =>
+            {
+                (self.is_yixin_board, self.has_met_yixin) = (true, true);
+                GomocupCommand::Start(
+                    rest.and_then(|rest| sides(rest, "START 15 15")).map(|[width, height]| (height, width)),
+                )
+            }
             ("START", None) => {
                 GomocupCommand::Start(rest.and_then(|rest| sides(rest, "START 15")).map(|[n]| (n, n)))
             }
@@ -79,6 +98,10 @@ impl GomocupReader {
                 GomocupCommand::Start(rest.and_then(|rest| sides(rest, "RECTSTART 20,15")).map(Into::into))
             }
             (_, None) => {
+                self.skipping = body_of(&name);
+                if is_routine(&name) {
+                    return None;
+                }
                 rest.and_then(|rest| one_liner(&name, word, rest)).unwrap_or_else(GomocupCommand::Refused)
             }
         };

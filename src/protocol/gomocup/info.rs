@@ -10,6 +10,20 @@ use crate::solve::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS};
 /// The `time_left` of a game with no clock.
 const ENDLESS: i64 = i32::MAX as i64;
 
+/// No search of a large board gets this deep, or goes this fast on one thread.
+const UNREACHABLE_DEPTH: usize = 99;
+const MOST_NODES_PER_MS: u128 = 20_000;
+
+/// How long a search that has run for `elapsed` may take in all, after this `INFO` line.
+pub(super) fn time_cap(key: &str, value: &str, elapsed: Duration) -> Option<Duration> {
+    let time = integer(value).filter(|&time| time < ENDLESS).map(milliseconds)?;
+    match key {
+        "timeout_turn" => Some(time),
+        "time_left" => Some(elapsed + time / 3),
+        _ => None,
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Info {
     turn_time: Option<Duration>,
@@ -83,24 +97,35 @@ impl Info {
         self.spent = (self.spent + time).saturating_sub(self.increment).max(Duration::from_nanos(1));
     }
 
-    pub fn limits(&self) -> Limits {
+    pub fn limits(&self, empty_cells: usize) -> Limits {
         let budget = match self.time_left {
             Some(time) => (time < ENDLESS).then(|| milliseconds(time)),
             None => self.match_time,
         };
         let clock = budget.map(|budget| Clock::new(budget.saturating_sub(self.spent), self.increment));
-        Limits { depth: self.depth, nodes: self.nodes, movetime: self.turn_time, clock, ..Limits::default() }
+        // A limit of depth or nodes turns the solvers off, so one that the time puts out of reach is dropped.
+        let time = [self.turn_time, budget].into_iter().flatten().min();
+        let depth = self
+            .depth
+            .filter(|&depth| time.is_none() || (depth as usize) < empty_cells.min(UNREACHABLE_DEPTH));
+        let most_nodes =
+            time.map_or(u128::MAX, |time| time.as_millis() * MOST_NODES_PER_MS * self.threads() as u128);
+        let nodes = self.nodes.filter(|&nodes| u128::from(nodes) < most_nodes);
+        Limits { depth, nodes, movetime: self.turn_time, clock, is_ceiling: true, ..Limits::default() }
     }
 
     pub fn threads(&self) -> usize {
         self.threads.max(1)
     }
 
-    /// `max_memory` bounds the whole process, so the table leaves room for the rest.
+    /// `max_memory` bounds the whole process, so the table takes it all but room for the rest.
     pub fn hash_mb(&self) -> usize {
         const ALL_BUT_THE_TABLE_MB: usize = 32;
         let room = self.memory_mb.map_or(usize::MAX, |total| total.saturating_sub(ALL_BUT_THE_TABLE_MB));
-        self.hash_mb.unwrap_or(DEFAULT_HASH_MB).min(room).clamp(1, MAX_HASH_MB)
+        /// More would only add page faults at the usual clocks.
+        const AMPLE_MB: usize = 1024;
+        let usual = if self.memory_mb.is_some() { AMPLE_MB } else { DEFAULT_HASH_MB };
+        self.hash_mb.unwrap_or(usual).min(room).clamp(1, MAX_HASH_MB)
     }
 
     /// The rule, if one was named. Piskvork adds 2 for its continuous game, but to Yixin-BrainBoard 2 is Renju.
@@ -129,13 +154,14 @@ mod tests {
     }
 
     fn remaining(info: &Info) -> Option<u128> {
-        info.limits().clock.map(|clock| clock.remaining.as_millis())
+        info.limits(225).clock.map(|clock| clock.remaining.as_millis())
     }
 
     #[test]
     fn the_table_stays_within_max_memory() {
         assert_eq!(told(&[("max_memory", "0")]).hash_mb(), 64);
         assert_eq!(told(&[("max_memory", "73400320")]).hash_mb(), 38);
+        assert_eq!(told(&[("max_memory", "367001600")]).hash_mb(), 318);
         assert_eq!(told(&[("max_memory", "1000")]).hash_mb(), 1);
         assert_eq!(told(&[("hash_size", "262144")]).hash_mb(), 256);
         assert_eq!(told(&[("hash_size", "1048576"), ("max_memory", "367001600")]).hash_mb(), 318);
@@ -157,6 +183,19 @@ mod tests {
     #[test]
     fn zero_means_at_once_for_a_turn_and_no_limit_elsewhere() {
         let keys = ["timeout_turn", "timeout_match", "max_depth", "max_node"];
-        assert_eq!(told(&keys.map(|key| (key, "0"))).limits(), Limits::movetime(Duration::ZERO));
+        assert_eq!(
+            told(&keys.map(|key| (key, "0"))).limits(225),
+            Limits { is_ceiling: true, ..Limits::movetime(Duration::ZERO) }
+        );
+    }
+
+    #[test]
+    fn limits_that_the_time_puts_out_of_reach_change_nothing() {
+        let limits = |depth, nodes| {
+            told(&[("timeout_turn", "5000"), ("max_depth", depth), ("max_node", nodes)]).limits(220)
+        };
+        assert_eq!(limits("225", "1000000000"), limits("0", "-1"));
+        assert_eq!((limits("20", "30000").depth, limits("20", "30000").nodes), (Some(20), Some(30_000)));
+        assert_eq!(told(&[("max_depth", "225")]).limits(220).depth, Some(225));
     }
 }

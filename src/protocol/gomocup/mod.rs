@@ -3,10 +3,12 @@
 mod board;
 mod command;
 mod info;
+mod yixin;
 
 use board::{BrainBoard, Point};
 use command::{GomocupCommand, GomocupReader};
-use info::Info;
+use info::{Info, time_cap};
+use yixin::{send_for_player, send_ranges};
 
 use super::dialect::{AUTHOR, Dialect, Ending, Input, NAME, Replies, Running, VERSION, nodes_per_second};
 use crate::board::prepare;
@@ -99,7 +101,10 @@ impl Gomocup {
                 return self.think(1, false, started, out);
             }
             GomocupCommand::QuietBoard(stones) => {
-                self.set_board(|size| BrainBoard::with_turn_by_count(size, &stones?))?
+                self.set_board(|size| BrainBoard::with_turn_by_count(size, &stones?))?;
+                if self.position().as_ref() != Ok(self.engine.position()) {
+                    self.pondering = None;
+                }
             }
             GomocupCommand::Swap2(stones) => {
                 self.set_board(|size| BrainBoard::of_swap2(size, &stones?))?;
@@ -122,7 +127,11 @@ impl Gomocup {
                 out.send(format_args!(r#"name="{NAME}", version="{VERSION}", author="{AUTHOR}""#))
             }
             GomocupCommand::ClearTable => self.engine.forget(),
-            GomocupCommand::ShowInfo => self.info.shows_detail = true,
+            GomocupCommand::ShowInfo => {
+                self.info.shows_detail = true;
+                send_ranges(out);
+            }
+            GomocupCommand::StopPondering => {}
             GomocupCommand::ShowForbidden => {
                 let cells = self.position()?.forbidden_cells();
                 let list: String =
@@ -139,7 +148,10 @@ impl Gomocup {
         let game = Game::new(width, height, self.base.k(), false, Rule::Freestyle).map_err(|_| {
             format!("unsupported size {width}x{height}; expected {} to {}", self.base.k(), Game::MAX_SIDE)
         })?;
-        self.engine.new_game(game);
+        // Yixin-Board starts anew before each position, and the analysis of the last one is still of use.
+        if !self.reader.is_yixin_board {
+            self.engine.new_game(game);
+        }
         self.info.start_game();
         (self.size, self.board) = (Some((width, height)), Some(BrainBoard::new((width, height))));
         self.prepare();
@@ -211,10 +223,11 @@ impl Gomocup {
             self.play(cell, out);
             return Ok(None);
         }
+        let limits = self.info.limits(position.empty_count());
         self.engine.set_position(position);
         let settings = self.engine.settings_mut();
         (settings.multi_pv, settings.threads) = (lines, self.info.threads());
-        let task = self.engine.start_since(self.info.limits(), started);
+        let task = self.engine.start_since(limits, started);
         let running = Running { watch: task.watch.clone(), ending: Ending::ByItself };
         self.thought = Some(Thought { task, started, may_swap });
         Ok(Some(running))
@@ -224,6 +237,28 @@ impl Gomocup {
         let point = Point::from(cell);
         self.board().and_then(|board| board.play(point)).expect("the move was chosen on this board");
         out.send(point);
+    }
+
+    /// Yixin-Board follows each move with questions, for which it sets up the same board again.
+    fn ends_pondering(&self, command: &GomocupCommand) -> bool {
+        match command {
+            GomocupCommand::Start(_) => !self.reader.is_yixin_board,
+            GomocupCommand::Info { key, .. } => key == "pondering" || key == "rule",
+            GomocupCommand::QuietBoard(_)
+            | GomocupCommand::ShowForbidden
+            | GomocupCommand::ShowInfo
+            | GomocupCommand::About
+            | GomocupCommand::Unknown(_) => false,
+            _ => true,
+        }
+    }
+
+    fn send_report(&self, report: &Report, out: &mut Replies) {
+        if self.reader.is_yixin_board {
+            send_for_player(report, self.engine.position().game(), out)
+        } else {
+            send_lines(report, out)
+        }
     }
 
     fn ponder(&mut self) {
@@ -239,11 +274,30 @@ impl Dialect for Gomocup {
     type Command = GomocupCommand;
 
     fn read(&mut self, line: TextLine) -> Vec<Input<GomocupCommand>> {
-        self.reader.read(line).into_iter().collect()
+        let input = self.reader.read(line);
+        match (&input, &self.thought) {
+            (Some(Input::Stop), _) => {
+                return vec![Input::Stop, Input::Command(GomocupCommand::StopPondering)];
+            }
+            // A manager may cut the time while we think, and `INFO` itself waits for its turn.
+            (Some(Input::Command(GomocupCommand::Info { key, value })), Some(thought)) => {
+                if let Some(time) = time_cap(key, value, thought.started.elapsed()) {
+                    thought
+                        .task
+                        .watch
+                        .signals
+                        .cap_time(time.saturating_sub(self.engine.settings().move_overhead));
+                }
+            }
+            _ => {}
+        }
+        input.into_iter().collect()
     }
 
     fn run(&mut self, command: GomocupCommand, started: Instant, out: &mut Replies) -> Option<Running> {
-        self.pondering = None;
+        if self.ends_pondering(&command) {
+            self.pondering = None;
+        }
         self.try_run(command, started, out).unwrap_or_else(|error| {
             out.send(format_args!("ERROR {error}"));
             None
@@ -252,8 +306,9 @@ impl Dialect for Gomocup {
 
     fn report(&mut self, event: Event, out: &mut Replies) {
         match event {
-            Event::Report(report) if self.info.shows_detail => send_lines(&report, out),
+            Event::Report(report) if self.info.shows_detail => self.send_report(&report, out),
             Event::Report(_) => {}
+            Event::Progress(_) if self.reader.is_yixin_board => {}
             Event::Progress(effort) => {
                 out.send(format_args!("DEBUG nodes {} time {}", effort.nodes, effort.elapsed.as_millis()));
             }
@@ -264,7 +319,7 @@ impl Dialect for Gomocup {
         let Some(Thought { task, started, may_swap }) = self.thought.take() else { return };
         let report = task.wait();
         if !self.info.shows_detail {
-            send_lines(&report, out);
+            self.send_report(&report, out);
         }
         let best = report.lines.first().expect("an unfinished game has a move");
         if may_swap && matches!(best.score.value, Value::Loss(_) | Value::Estimate(..0)) {
@@ -291,5 +346,62 @@ fn send_lines(Report { depth, effort, lines, .. }: &Report, out: &mut Replies) {
             effort.elapsed.as_millis(),
             moves.join(" ")
         ));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::notation::Lines;
+
+    /// Runs lines, which `|` separates, and returns the replies.
+    fn tell(brain: &mut Gomocup, script: &str) -> String {
+        let mut out = Replies::default();
+        for line in Lines::new(script.replace('|', "\n").as_bytes()) {
+            for input in brain.read(line.unwrap()) {
+                let Input::Command(command) = input else { continue };
+                if let Some(running) = brain.run(command, Instant::now(), &mut out) {
+                    running.watch.events.iter().for_each(|event| brain.report(event, &mut out));
+                    brain.finish(&mut out);
+                }
+            }
+        }
+        out.take()
+    }
+
+    #[test]
+    fn pondering_outlasts_yixin_boards_questions_but_not_an_undo_or_a_stop() {
+        let stones = "7,7,2|7,6,1|7,8,2|0,0,1|7,9,2|0,2,1|7,10,2";
+        for ending in ["start 15 15|yxboard|7,7,2|done", "yxstop"] {
+            let mut brain = Gomocup::new(None);
+            let replies = tell(
+                &mut brain,
+                &format!("START 15 15|INFO pondering 1|INFO max_depth 2|board|{stones}|done"),
+            );
+            assert!(replies.ends_with("7,11\n"), "{replies}");
+            let signals = brain.pondering.as_ref().unwrap().signals();
+            let questions = format!(
+                "start 15 15|yxboard|{stones}|7,11,1|done|yxshowforbid|yxquerydatabaseall|7,7|7,6|done"
+            );
+            assert_eq!(tell(&mut brain, &questions), "OK\nFORBID .\n");
+            assert!(!signals.is_stopped());
+            tell(&mut brain, ending);
+            assert!(signals.is_stopped());
+        }
+    }
+
+    #[test]
+    fn the_table_outlasts_start_only_in_yixin_board() {
+        for (start, clears) in [("start 15 15", false), ("START 15", true), ("yxhashclear|start 15 15", true)]
+        {
+            let mut brain = Gomocup::new(None);
+            let mut nodes = || {
+                tell(&mut brain, &format!("{start}|yxboard|7,7,1|8,8,2|done"));
+                let position = brain.position().unwrap();
+                brain.engine.set_position(position);
+                brain.engine.search(Limits::depth(8)).effort.nodes
+            };
+            assert_eq!(nodes() == nodes(), clears, "{start}");
+        }
     }
 }

@@ -38,6 +38,7 @@ pub(crate) enum Start {
     Empty,
     Fen(String),
     Pons(String),
+    Pos(String),
 }
 
 #[derive(Clone, Copy)]
@@ -194,7 +195,7 @@ fn new_game(text: &str) -> Result<UciCommand, String> {
 fn position(text: &str) -> Result<UciCommand, String> {
     let unexpected = |word| {
         format!(
-            "unexpected '{}'; expected 'position [startpos | fen FEN | pons DIGITS] [moves M...]', \
+            "unexpected '{}'; expected 'position [startpos | fen FEN | pons DIGITS | pos CELLS] [moves M...]', \
              such as 'position moves 3 3 4'",
             excerpt(word)
         )
@@ -207,6 +208,7 @@ fn position(text: &str) -> Result<UciCommand, String> {
         // cutegames calls every opening a FEN.
         "fen" if second.eq_ignore_ascii_case("startpos") => (Start::Empty, after_second),
         "fen" => (Start::Fen(rest.into()), ""),
+        "pos" => (Start::Pos(if rest == "-" { "" } else { rest }.into()), ""),
         "pons" => (Start::Pons(second.into()), after_second),
         _ => return Err(unexpected(kind)),
     };

@@ -72,7 +72,11 @@ pub(super) fn parse(text: &str, is_lenient: bool) -> Result<GoCommand, String> {
         };
         let mut at_least = |least: i64| number(word, words.next(), least);
         match key {
-            Key::Depth => go.limits.depth = Some(at_least(1)?.min(DEEPEST) as u32),
+            Key::Depth => match at_least(0)? {
+                // UGI allows it, and it can only mean "move at once".
+                0 => go.limits.nodes = Some(1),
+                plies => go.limits.depth = Some(plies.min(DEEPEST) as u32),
+            },
             Key::Nodes => go.limits.nodes = Some(at_least(0)?.max(1) as u64),
             Key::Mate => go.limits.mate = Some(at_least(1)?.min(DEEPEST) as u32),
             Key::MoveTime => go.limits.movetime = Some(milliseconds(at_least(i64::MIN)?)),

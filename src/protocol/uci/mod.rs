@@ -19,7 +19,7 @@ use super::dialect::{Dialect, Ending, Input, Replies, Running};
 use crate::common::{Event, Report};
 use crate::engine::{Engine, PerftCounts, Task};
 use crate::game::{Cell, Game, Player, Position};
-use crate::notation::{MoveListError, TextLine, play_digits, play_words};
+use crate::notation::{MoveListError, TextLine, play_digits, play_words, split_cells};
 use crate::platform::Instant;
 
 /// A session in our protocol.
@@ -94,7 +94,11 @@ impl Uci {
             UciCommand::Go(GoCommand::Perft(depth)) => return self.perft(depth, out),
             UciCommand::Handshake(closing) => self.send(UciReply::Identity(closing), out),
             UciCommand::NewGame(game) => self.state.new_game(game),
-            UciCommand::SameGameAgain => self.state.engine.new_game(self.state.engine.position().game()),
+            UciCommand::SameGameAgain => {
+                self.state.engine.new_game(self.state.engine.position().game());
+                // It names no game, so it cannot mend the refusal of one.
+                self.state.doubt.take_if(|doubt| *doubt != Doubt::Game);
+            }
             UciCommand::SetOption { name, value } => options::set(&mut self.state, &name, &value)?,
             UciCommand::Position { start, moves } => {
                 self.change_position(Doubt::Position, |old| set_up(old.game(), &start, &moves))?;
@@ -242,6 +246,8 @@ fn set_up(game: Game, start: &Start, moves: &str) -> Result<Position, String> {
     let position = match start {
         Start::Empty => Position::new(game),
         Start::Fen(fen) => Position::from_fen(game, fen).map_err(|error| error.to_string())?,
+        Start::Pos(cells) => play_words(Position::new(game), cells.split_whitespace().flat_map(split_cells))
+            .map_err(explain)?,
         Start::Pons(digits) => play_digits(Position::new(game), digits, 1).map_err(explain)?,
     };
     // cutegames adds `moves` to an opening that may already have the word.

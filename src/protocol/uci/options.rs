@@ -80,9 +80,11 @@ pub(super) fn all() -> Vec<Declaration> {
         combo("Algorithm", ALGORITHMS.map(|(name, _)| name).into(), |uci, index| {
             uci.engine.settings_mut().algorithm = ALGORITHMS[index].1;
         }),
-        combo(cute_chess::OPTION, cute_chess::variant_names(), |uci, index| {
-            uci.new_game(cute_chess::variant(index));
-            uci.spelling = MoveStyle::Drop;
+        combo(cute_chess::OPTION, [vec!["none"], cute_chess::variant_names()].concat(), |uci, index| {
+            // Clients do not send an option's default, so that must be what is in force before they do.
+            let variant = index.checked_sub(1).map(cute_chess::variant);
+            uci.new_game(variant.unwrap_or(uci.engine.position().game()));
+            uci.spelling = if variant.is_some() { MoveStyle::Drop } else { MoveStyle::Plain };
         }),
     ]
 }

@@ -78,6 +78,11 @@ impl<J: Judge> Desk<'_, J> {
         own.or_else(|| lock(&case.ruling).take())
     }
 
+    /// For work other than [`Desk::judge`]: the judge, and the signals that end with the batch.
+    pub fn parts(&mut self) -> (&mut J, &Signals) {
+        (&mut self.judge, &self.team.signals)
+    }
+
     /// Joins the unfinished position that has the fewest threads, if there is one.
     pub(super) fn help(&mut self) {
         let open = self.team.cases.iter().filter_map(|case| lock(case).clone());

@@ -25,7 +25,9 @@ pub(super) fn detect(spec: &EngineSpec, halt: &Halt) -> Result<Protocol, Failure
             ["ugiok"] => speaks_ugi = true,
             // Cute Chess plays these games only through `UCI_Variant`, so UCI without it must mean us.
             ["readyok"] => return Ok(if speaks_ugi { Protocol::Ugi } else { Protocol::Inarow }),
-            ["UNKNOWN" | "MESSAGE", ..] => return Ok(Protocol::Gomocup),
+            [first, ..] if ["UNKNOWN", "MESSAGE"].contains(&&*first.to_uppercase()) => {
+                return Ok(Protocol::Gomocup);
+            }
             [first, ..] if first.starts_with("name=") => return Ok(Protocol::Gomocup),
             _ => {}
         }

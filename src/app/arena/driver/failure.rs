@@ -1,45 +1,6 @@
 //! Why an engine gave no answer.
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-
-/// Why a game ended. All but the first two are the loser's fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Reason {
-    Line,
-    NoMoves,
-    Forbidden,
-    Illegal,
-    Time,
-    Hang,
-    Crash,
-    Flood,
-    Refused,
-}
-
-impl Reason {
-    pub fn is_forfeit(self) -> bool {
-        !matches!(self, Self::Line | Self::NoMoves)
-    }
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Line => "a line",
-            Self::NoMoves => "no move left",
-            Self::Forbidden => "a forbidden move",
-            Self::Illegal => "an illegal move",
-            Self::Time => "a loss on time",
-            Self::Hang => "a hang",
-            Self::Crash => "a crash",
-            Self::Flood => "a flood of output",
-            Self::Refused => "a refusal",
-        })
-    }
-}
+use crate::notation::Reason;
 
 /// What kept a call to an engine from its answer.
 #[derive(Debug, thiserror::Error)]

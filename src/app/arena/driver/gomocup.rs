@@ -11,6 +11,8 @@ use crate::app::arena::limit::Limit;
 use crate::game::{Cell, Game, Move, MoveError, Player, Position, Rule};
 
 const NO_LIMIT: u128 = i32::MAX as u128;
+/// A brain that takes longer is taken to ignore `RESTART`.
+const RESTART_PATIENCE: Duration = Duration::from_secs(5);
 
 pub(super) struct GomocupConnection {
     process: Process,
@@ -22,18 +24,20 @@ pub(super) struct GomocupConnection {
     options: Vec<String>,
     /// The moves on the engine's own board, once it has played in this game.
     known: Option<Vec<Move>>,
+    /// The size that `START` gave.
+    size: Option<(usize, usize)>,
 }
 
 impl GomocupConnection {
     pub fn start(mut process: Process, spec: &EngineSpec) -> Result<Self, Failure> {
         process.send("ABOUT");
         let about = reply(&mut process, Instant::now() + Duration::from_secs(10))?;
-        let about = about.filter(|line| !line.starts_with("ERROR"));
+        let about = about.filter(|line| !begins(line, "ERROR"));
         let name =
             about.as_deref().and_then(|line| line.split_once("name=\"")?.1.split('"').next()).map(printable);
         let options =
             spec.options.iter().map(|option| format!("INFO {} {}", option.name, option.value)).collect();
-        Ok(Self { process, timeout: spec.timeout, about, name, options, known: None })
+        Ok(Self { process, timeout: spec.timeout, about, name, options, known: None, size: None })
     }
 
     /// Waits, off the clock, until the engine listens. The protocol has no `isready`, and some engines drop
@@ -84,10 +88,12 @@ impl GomocupConnection {
             return Ok(format!("TURN {}", point(last.cell())));
         }
         let stones = playing_order(position);
-        if position.game().rule() == Rule::Renju
-            && stones.len().is_multiple_of(2) != (position.to_move() == Player::X)
+        let x_count = stones.iter().filter(|&&cell| position.stone(cell) == Some(Player::X)).count();
+        if position.game().rule() == Rule::Renju && 2 * x_count != stones.len() + position.to_move() as usize
         {
-            return Err(Failure::refused("Gomocup cannot describe a game of Renju that O began"));
+            return Err(Failure::refused(
+                "Gomocup cannot describe a game of Renju that O began, or with passes",
+            ));
         }
         let owner = |cell| if position.stone(cell) == Some(position.to_move()) { 1 } else { 2 };
         let lines: String = stones.iter().map(|&cell| format!("{},{}\n", point(cell), owner(cell))).collect();
@@ -109,17 +115,22 @@ impl Connection for GomocupConnection {
         if self.known.take().is_some() {
             self.await_ready()?;
         }
-        self.process.send(match (game.width(), game.height()) {
-            (width, height) if width == height => format!("START {width}"),
-            (width, height) => format!("RECTSTART {width},{height}"),
-        });
+        // Brains built on Piskvork's template clear their board only on `RESTART`.
+        let size = (game.width(), game.height());
+        let (command, patience) = match self.size.replace(size) {
+            None if size.0 == size.1 => (format!("START {}", size.0), self.timeout),
+            None => (format!("RECTSTART {},{}", size.0, size.1), self.timeout),
+            Some(earlier) if earlier == size => ("RESTART".into(), self.timeout.min(RESTART_PATIENCE)),
+            Some(_) => return Err(Failure::refused("a brain plays on one size of board")),
+        };
+        self.process.send(command);
         let about = self.about.as_deref();
-        self.process.await_line("OK", self.timeout, |line| {
-            if line.starts_with("UNKNOWN") && Some(line) != about {
+        self.process.await_line("OK", patience, |line| {
+            if begins(line, "UNKNOWN") && Some(line) != about {
                 return Err(Failure::refused(line));
             }
             complaint(line)?;
-            Ok((line == "OK").then_some(()))
+            Ok(line.eq_ignore_ascii_case("OK").then_some(()))
         })?;
         let rule = match game.rule() {
             Rule::Freestyle => 0,
@@ -142,7 +153,7 @@ impl Connection for GomocupConnection {
             let heard = stopwatch.hear(&mut self.process)?;
             let line = heard.text.trim();
             complaint(line)?;
-            if let Some(suggestion) = line.strip_prefix("SUGGEST ") {
+            if let Some(suggestion) = line.to_ascii_uppercase().strip_prefix("SUGGEST ") {
                 self.process.send(format!("PLAY {suggestion}"));
             } else if let Some(played) = read_move(position, line) {
                 let answer = stopwatch.stop(&heard, line, played)?;
@@ -160,15 +171,23 @@ impl Connection for GomocupConnection {
 /// The next line that is not a remark.
 fn reply(process: &mut Process, deadline: Instant) -> Result<Option<String>, Failure> {
     while let Some(heard) = process.hear(deadline)? {
-        if !matches!(heard.text.split_whitespace().next(), None | Some("MESSAGE" | "DEBUG")) {
+        if !matches!(
+            heard.text.to_ascii_uppercase().split_whitespace().next(),
+            None | Some("MESSAGE" | "DEBUG")
+        ) {
             return Ok(Some(heard.text.trim().into()));
         }
     }
     Ok(None)
 }
 
+/// Replies are read in any letter case, as Piskvork reads them.
+fn begins(line: &str, word: &str) -> bool {
+    line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
+}
+
 fn complaint(line: &str) -> Result<(), Failure> {
-    if line.starts_with("ERROR") { Err(Failure::refused(line)) } else { Ok(()) }
+    if begins(line, "ERROR") { Err(Failure::refused(line)) } else { Ok(()) }
 }
 
 fn info((key, value): (&str, u128)) -> String {
@@ -205,6 +224,8 @@ fn playing_order(position: &Position) -> Vec<Cell> {
         unplaced[owner as usize].pop()
     })
     .collect();
+    // A set-up position may have more of one colour.
+    stones.extend(unplaced.concat());
     stones.reverse();
     stones.extend(position.history().iter().map(|played| played.cell()));
     stones
@@ -213,12 +234,13 @@ fn playing_order(position: &Position) -> Vec<Cell> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::app::arena::setup::read_position;
+    use crate::notation::read_setup;
 
     #[test]
     fn the_stones_of_a_fen_alternate_before_the_moves() {
-        let position = read_position(Game::TICTACTOE, "xx1/3/o2 moves c3 b2").unwrap();
+        let position = read_setup(Game::TICTACTOE, "xx1/3/o2 moves c3 b2").unwrap();
         let order: Vec<String> = playing_order(&position).iter().map(Cell::to_string).collect();
         assert_eq!(order, ["a3", "a1", "b3", "c3", "b2"]);
+        assert_eq!(playing_order(&read_setup(Game::TICTACTOE, "xx1/3/x2 x").unwrap()).len(), 3);
     }
 }

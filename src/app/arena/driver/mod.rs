@@ -11,7 +11,7 @@ mod spec;
 mod uci;
 mod watchdog;
 
-pub(crate) use failure::{Failure, Reason};
+pub(crate) use failure::Failure;
 pub(crate) use halt::Halt;
 pub(crate) use search::{Claim, EngineAnswer, Request, SideClock};
 pub(crate) use spec::{EngineOption, EngineSpec, Protocol, Spelling};
@@ -75,11 +75,21 @@ impl EngineProcess {
     }
 
     pub fn new_game(&mut self, game: Game) -> Result<(), Failure> {
-        let mut running =
-            self.running.take().map_or_else(|| launch(&self.spec, self.protocol, &self.halt), Ok)?;
-        running.new_game(game)?;
+        let reused = self.running.take().map(|mut running| running.new_game(game).map(|()| running));
+        let running = match reused {
+            // `RESTART` is optional. A brain that cannot do it gets a new process, and loses nothing.
+            Some(Err(Failure::Fault(..))) if self.protocol == Protocol::Gomocup => self.launch_for(game)?,
+            Some(reused) => reused?,
+            None => self.launch_for(game)?,
+        };
         self.running = Some(running);
         Ok(())
+    }
+
+    fn launch_for(&self, game: Game) -> Result<Box<dyn Connection>, Failure> {
+        let mut running = launch(&self.spec, self.protocol, &self.halt)?;
+        running.new_game(game)?;
+        Ok(running)
     }
 
     /// Asks for a move in an unfinished position of the game that was last begun.

@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, Sender, select_biased};
 
-use super::failure::{Failure, Reason, printable};
+use super::failure::{Failure, printable};
 use super::halt::Halt;
 use super::watchdog::Watchdog;
-use crate::notation::Lines;
+use crate::notation::{Lines, Reason};
 
 /// More output than this in answer to one command is a flood.
 const MOST_BYTES: usize = 16 << 20;

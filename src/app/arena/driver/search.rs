@@ -3,10 +3,11 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::failure::{Failure, Reason};
+use super::failure::Failure;
 use super::process::{Heard, Process, hang};
 use crate::app::arena::limit::Limit;
 use crate::game::{Move, MoveError, Player, excerpt};
+use crate::notation::Reason;
 
 /// One side's time.
 #[derive(Clone, Copy, Debug, Default)]

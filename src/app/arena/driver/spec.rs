@@ -96,12 +96,12 @@ pub(crate) struct EngineSpec {
 }
 
 impl EngineSpec {
-    /// Splits `command` into words as a shell would, but expands nothing. A file's name is taken whole.
+    /// Splits `command` into words as the system's shell would, but expands nothing. A file's name is taken whole.
     pub fn new(command: &str, timeout: Duration) -> Result<Self> {
         let mut words = if Path::new(command).is_file() {
             vec![command.to_string()]
         } else {
-            shell_words::split(command).with_context(|| format!("bad engine command '{command}'"))?
+            split_command(command, cfg!(windows))?
         };
         ensure!(words.first().is_some_and(|word| !word.is_empty()), "the engine command is empty");
         let mut program = PathBuf::from(words.remove(0));
@@ -154,5 +154,31 @@ impl EngineSpec {
             command.current_dir(directory);
         }
         Process::spawn(command, halt).map_err(|error| Failure::Unstartable(self.command.clone(), error))
+    }
+}
+
+/// On Windows a backslash is part of a path, and only double quotes group words.
+fn split_command(command: &str, as_on_windows: bool) -> Result<Vec<String>> {
+    if as_on_windows {
+        return Ok(winsplit::split(command));
+    }
+    shell_words::split(command).with_context(|| format!("bad engine command '{command}'"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn commands_are_split_by_the_platforms_own_rules() {
+        let command = r#"engines\new.exe --game "connect4 9x6" "C:\My Books\a.book""#;
+        assert_eq!(
+            split_command(command, true).unwrap(),
+            [r"engines\new.exe", "--game", "connect4 9x6", r"C:\My Books\a.book"]
+        );
+        assert_eq!(
+            split_command(r"my\ engine --game 'connect4 9x6'", false).unwrap(),
+            ["my engine", "--game", "connect4 9x6"]
+        );
     }
 }

@@ -12,7 +12,7 @@ mod summary;
 mod tally;
 
 pub(crate) use openings::Openings;
-pub(crate) use record::{GameRecord, IfPresent, check_version};
+pub(crate) use record::{GameRecord, IfPresent};
 pub(crate) use runner::{Entrant, Match, MatchPlan};
 pub(crate) use sprt::{Model, Sprt};
 pub(crate) use summary::Summary;

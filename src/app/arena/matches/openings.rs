@@ -1,18 +1,17 @@
 //! Where the games of a match start.
 
+use std::fs::File;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::generator::Generator;
 use crate::app::arena::driver::Halt;
-use crate::app::arena::files;
-use crate::app::arena::setup::read_position;
 use crate::game::{Game, Position};
-use crate::notation::{Flaw, list_words};
+use crate::notation::{Flaw, Lines, TableReader, TableSpec, list_words, read_opening};
 
 /// An opening for each pair of games.
 pub(crate) struct Openings(Source);
@@ -33,25 +32,30 @@ impl Openings {
     }
 
     /// The openings of a file, in its order or shuffled by `seed`.
-    pub fn from_file(path: &Path, game: Game, seed: Option<u64>) -> Result<Self> {
+    pub fn from_file(path: &Path, game: Game, seed: Option<u64>, column: Option<String>) -> Result<Self> {
         let mut lines = Vec::new();
         let mut checksum = crc32fast::Hasher::new();
-        for line in files::read_lines(path)? {
-            let line = line?;
-            let text = line.text.split('#').next().unwrap_or_default();
-            if list_words(text).next().is_none() || lines.is_empty() && is_heading(text) {
+        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+        for row in TableReader::new(Lines::new(file), TableSpec { game, notation: None, column }) {
+            let row = row.with_context(|| format!("cannot read {}", path.display()))?;
+            // Bytes that are not UTF-8 do no harm in a comment or a title.
+            let text = if row.line.flaw == Some(Flaw::NotUtf8) && row.line.text.contains('#') {
+                Ok(&row.line.text[..])
+            } else {
+                row.text()
+            };
+            let text = text.map(|text| text.split('#').next().unwrap_or_default());
+            if lines.is_empty() && is_heading(&row.line.text) {
                 continue;
             }
             let read = || {
-                if line.flaw == Some(Flaw::TooLong) {
-                    bail!(Flaw::TooLong);
-                }
-                let opening = read_position(game, text)?;
+                let text = text.map_err(anyhow::Error::msg)?;
+                let opening = read_opening(game, text)?;
                 ensure!(opening.outcome().is_none(), "the game is already over");
-                Ok(opening)
+                Ok((opening, text))
             };
-            let opening = read()
-                .with_context(|| format!("{}:{}: bad opening for {game}", path.display(), line.number))?;
+            let (opening, text) = read()
+                .with_context(|| format!("{}:{}: bad opening for {game}", path.display(), row.line.number))?;
             checksum.update(opening.fen().as_bytes());
             lines.push(text.to_string());
         }
@@ -76,7 +80,7 @@ impl Openings {
     pub(super) fn deal(&mut self, pair: u64, halt: &Halt) -> Result<Position> {
         match &mut self.0 {
             Source::File { game, lines, .. } => {
-                read_position(*game, &lines[(pair % lines.len() as u64) as usize])
+                Ok(read_opening(*game, &lines[(pair % lines.len() as u64) as usize])?)
             }
             Source::Generated(generator) => generator.generate(pair, halt),
         }

@@ -1,5 +1,7 @@
 //! The record of a match: a JSON line a game, each of which stands alone.
 
+use crate::is_cut_short;
+
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
@@ -8,12 +10,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::app::arena::driver::Reason;
-use crate::app::arena::files;
-use crate::app::arena::setup::read_position;
+use crate::app::arena::files::{self, replace_file};
 use crate::game::{Outcome, Player, Position};
-
-pub(super) const VERSION: u32 = 1;
+use crate::notation::{Reason, check_version, read_setup};
 
 /// A finished game. `docs/matches.md` describes the fields.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -104,7 +103,7 @@ impl GameRecord {
     pub(super) fn opening(&self) -> Result<Position> {
         let moves = self.moves.get(..self.opening_plies).context("opening_plies is more than the moves")?;
         let opening =
-            read_position(self.game.parse()?, &format!("fen {} moves {}", self.start, moves.join(" ")))?;
+            read_setup(self.game.parse()?, &format!("fen {} moves {}", self.start, moves.join(" ")))?;
         ensure!(opening.outcome().is_none(), "the game is over after its opening");
         Ok(opening)
     }
@@ -115,17 +114,6 @@ impl GameRecord {
         ensure!(record.number > 0, "games are numbered from 1");
         Ok(record)
     }
-}
-
-/// Refuses a line of a record that a later release wrote.
-pub(crate) fn check_version(line: &str) -> Result<()> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
-    let Versioned { version } = serde_json::from_str(line)?;
-    ensure!(version <= VERSION, "its format is version {version}, and this program reads up to {VERSION}");
-    Ok(())
 }
 
 /// Hands each game of a record to `take`. Returns the number of the last line if a crash cut it short.
@@ -143,16 +131,15 @@ pub(super) fn read(path: &Path, mut take: impl FnMut(GameRecord) -> Result<()>) 
         let place = || format!("{}:{}", path.display(), line.number);
         match GameRecord::parse(text) {
             Ok(record) => take(record).with_context(place)?,
-            Err(error) if is_start_of_record(text, &error) => cut_short = Some(line.number),
+            Err(_) if is_start_of_record(text) => cut_short = Some(line.number),
             Err(error) => return Err(error.context("not a game of a match record").context(place())),
         }
     }
     Ok(cut_short)
 }
 
-fn is_start_of_record(text: &str, error: &anyhow::Error) -> bool {
-    text.bytes().zip(*br#"{"version":"#).all(|(found, expected)| found == expected)
-        && error.downcast_ref().is_some_and(serde_json::Error::is_eof)
+fn is_start_of_record(text: &str) -> bool {
+    text.bytes().zip(*br#"{"version":"#).all(|(found, expected)| found == expected) && is_cut_short(text)
 }
 
 /// What to do with a record that is already there.
@@ -200,7 +187,7 @@ impl Recorder {
                     }
                 }
                 drop(recorder);
-                files::replace(path, mended.as_bytes())?;
+                replace_file(path, mended.as_bytes())?;
                 Self::lock(path)
             }
         }

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use crate::app::arena::driver::{EngineAnswer, EngineProcess, Failure, Reason, Request, SideClock};
+use crate::app::arena::driver::{EngineAnswer, EngineProcess, Failure, Request, SideClock};
 use crate::app::arena::limit::Limit;
 use crate::game::{Outcome, Player, Position};
+use crate::notation::Reason;
 
 /// An engine at the board.
 pub(super) struct Contestant {

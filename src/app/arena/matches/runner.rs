@@ -9,14 +9,15 @@ use anyhow::{Result, bail, ensure};
 use crossbeam_channel::Sender;
 
 use super::openings::Openings;
-use super::record::{self, EngineRecord, GameRecord, IfPresent, Recorder, first_engine_side};
+use super::record::{EngineRecord, GameRecord, IfPresent, Recorder, first_engine_side};
 use super::referee::{self, Contestant, Played};
 use super::schedule::Schedule;
 use super::sprt::Sprt;
 use super::tally::Tally;
-use crate::app::arena::driver::{EngineProcess, EngineSpec, Failure, Halt, Reason};
+use crate::app::arena::driver::{EngineProcess, EngineSpec, Failure, Halt};
 use crate::app::arena::limit::Limit;
 use crate::game::{Game, Player, Position};
+use crate::notation::{RECORD_VERSION, Reason};
 
 /// An engine and its terms.
 pub(crate) struct Entrant {
@@ -185,7 +186,7 @@ impl Terms {
     fn record(&self, number: u64, opening: &Position, played: Played) -> GameRecord {
         let [x, o] = by_side(self.engines.each_ref(), number).map(|engine| engine.name.clone());
         GameRecord {
-            version: record::VERSION,
+            version: RECORD_VERSION,
             match_id: self.id.clone(),
             number,
             game: self.game.to_string(),

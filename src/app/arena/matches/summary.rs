@@ -9,7 +9,7 @@ use super::elo::Rating;
 use super::record::EngineRecord;
 use super::sprt::{Hypothesis, Model, Sprt};
 use super::tally::Tally;
-use crate::app::arena::driver::Reason;
+use crate::notation::Reason;
 
 /// Every figure is from the first engine's side.
 #[derive(Serialize)]

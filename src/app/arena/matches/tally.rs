@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 
 use super::record::{self, EngineRecord, GameRecord, first_engine_side, pair_of};
-use crate::app::arena::driver::Reason;
 use crate::game::Player;
+use crate::notation::Reason;
 
 /// The games of one match, or of several between the same engines.
 #[derive(Default)]

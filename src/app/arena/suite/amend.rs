@@ -4,10 +4,15 @@ use super::case::{Case, fields, move_field};
 use crate::app::arena::driver::EngineAnswer;
 use crate::game::Move;
 
-/// `line`, which spells `case`, changed as little as lets `answer` pass.
-pub(super) fn blessed_line(line: &str, case: &Case, answer: &EngineAnswer) -> String {
+/// `line`, which spells `case`, changed as little as lets `answer` pass. `equals` are as good as its move.
+pub(super) fn blessed_line(line: &str, case: &Case, answer: &EngineAnswer, equals: &[Move]) -> String {
     let mut line = line.to_string();
-    let best = move_field("bm", &[answer.played]);
+    let is_allowed = |other: &Move| *other == answer.played || !case.avoid.contains(other);
+    let best: Vec<Move> = equals.iter().copied().filter(is_allowed).collect();
+    let best = move_field(
+        "bm",
+        if best.contains(&answer.played) { &best } else { std::slice::from_ref(&answer.played) },
+    );
     if case.avoid.contains(&answer.played) {
         let others: Vec<Move> = case.avoid.iter().copied().filter(|&other| other != answer.played).collect();
         set_field(&mut line, "am", (!others.is_empty()).then(|| move_field("am", &others)));
@@ -55,7 +60,7 @@ mod tests {
             let score = Some(Claim { is_mate: true, amount: 21, exact: true });
             let answer =
                 EngineAnswer { played: case.position.drop_in(3).unwrap(), score, time: Duration::ZERO };
-            assert_eq!(blessed_line(line, &case, &answer), expected);
+            assert_eq!(blessed_line(line, &case, &answer, &[]), expected);
         }
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::check::{CaseVerdict, Checked};
-use crate::app::arena::files;
+use crate::app::arena::files::replace_file;
 
 /// Stores the blessed lines among `results`. All other bytes stay: comments, line ends and the encoding.
 pub(crate) fn bless(path: &Path, results: &[Checked]) -> Result<()> {
@@ -29,7 +29,7 @@ pub(crate) fn bless(path: &Path, results: &[Checked]) -> Result<()> {
                 path.display()
             )
         })?;
-    files::replace(path, &edited)
+    replace_file(path, &edited)
 }
 
 struct Edit<'a> {

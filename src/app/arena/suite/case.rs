@@ -7,9 +7,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::app::arena::driver::{Claim, EngineAnswer};
 use crate::app::arena::limit::Limit;
-use crate::app::arena::setup::read_position;
 use crate::game::{Game, Move, Position, excerpt};
-use crate::notation::list_words;
+use crate::notation::{list_words, read_setup};
 
 const FIELDS: [&str; 13] = [
     "moves", "fen", "pons", "pos", "startpos", "bm", "am", "score", "depth", "nodes", "movetime", "solve",
@@ -85,7 +84,7 @@ impl Case {
             ensure!(values.insert(name, *value).is_none(), "the field '{name}' is given twice");
         }
 
-        let position = read_setup(game, &values)?;
+        let position = read_start(game, &values)?;
         ensure!(position.outcome().is_none(), "the game is already over");
         let [best, avoid] = ["bm", "am"].map(|name| match values.get(name) {
             Some(list) => read_moves(&position, list).with_context(|| format!("in '{name}'")),
@@ -128,11 +127,11 @@ impl Case {
     }
 }
 
-pub(super) fn move_field(name: &str, moves: &[Move]) -> String {
+pub(crate) fn move_field(name: &str, moves: &[Move]) -> String {
     moves.iter().fold(name.to_string(), |field, played| format!("{field} {played}"))
 }
 
-fn read_setup(game: Game, values: &BTreeMap<&str, &str>) -> Result<Position> {
+fn read_start(game: Game, values: &BTreeMap<&str, &str>) -> Result<Position> {
     let given: Vec<&str> = ["fen", "startpos", "pons", "pos", "moves"]
         .into_iter()
         .filter(|name| values.contains_key(name))
@@ -140,7 +139,7 @@ fn read_setup(game: Game, values: &BTreeMap<&str, &str>) -> Result<Position> {
     if !matches!(given[..], [] | [_] | ["fen" | "startpos", "moves"]) {
         bail!("'{}' and '{}' both give the position", given[0], given[1]);
     }
-    read_position(game, &given.iter().map(|name| format!("{name} {} ", values[name])).collect::<String>())
+    Ok(read_setup(game, &given.iter().map(|name| format!("{name} {} ", values[name])).collect::<String>())?)
 }
 
 fn read_moves(position: &Position, list: &str) -> Result<Vec<Move>> {

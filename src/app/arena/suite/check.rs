@@ -7,10 +7,12 @@ use anyhow::Result;
 use super::amend::blessed_line;
 use super::case::Case;
 use super::file::SuiteEntry;
-use crate::app::arena::driver::{
-    EngineAnswer, EngineProcess, EngineSpec, Failure, Halt, Protocol, Reason, Request,
-};
+use crate::app::arena::driver::{EngineAnswer, EngineProcess, EngineSpec, Failure, Halt, Protocol, Request};
 use crate::app::arena::limit::Limit;
+use crate::common::Signals;
+use crate::game::Move;
+use crate::notation::Reason;
+use crate::solve::{Query, Solver};
 
 /// How a case went.
 pub(crate) enum CaseVerdict {
@@ -58,6 +60,18 @@ impl Examiner {
         Ok(Checked { entry, verdict, time: started.elapsed() })
     }
 
+    /// Every best move of a solved case, so that an equally good engine passes. None if it is not solved.
+    fn best_moves(&self, case: &Case, answer: &EngineAnswer) -> Vec<Move> {
+        if case.limit.unwrap_or(self.limit) != Limit::Solve && !answer.score.is_some_and(|claim| claim.exact)
+        {
+            return Vec::new();
+        }
+        let query = Query::exact().with_movetime(self.driver.spec().timeout);
+        Solver::new(case.position.game())
+            .best_moves(&case.position, &query, &Signals::default())
+            .unwrap_or_default()
+    }
+
     fn judge(&mut self, case: &Case, line: &str) -> Result<CaseVerdict> {
         let expects_nothing = !case.expects_move() && case.score.is_none();
         if expects_nothing && !self.blessing {
@@ -92,7 +106,8 @@ impl Examiner {
                 return Ok(CaseVerdict::Passed);
             }
             Ok(answer) if self.blessing && (case.score.is_none() || answer.score.is_some()) => {
-                return Ok(CaseVerdict::Blessed(blessed_line(line, &case, &answer)));
+                let equals = self.best_moves(&case, &answer);
+                return Ok(CaseVerdict::Blessed(blessed_line(line, &case, &answer, &equals)));
             }
             Ok(EngineAnswer { played, score: Some(claim), .. }) => {
                 format!("played {played} with score {claim}")

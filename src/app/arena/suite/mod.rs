@@ -8,6 +8,7 @@ mod file;
 mod junit;
 
 pub(crate) use bless::bless;
+pub(crate) use case::move_field;
 pub(crate) use check::{CaseVerdict, Checked, Examiner};
 pub(crate) use file::Suite;
 pub(crate) use junit::write_junit;

@@ -9,12 +9,12 @@ use std::sync::Arc;
 use anyhow::{Context, ensure};
 use clap::builder::RangedU64ValueParser;
 
-use super::row::{Format, Goal, Output};
+use super::row::{Assessment, Format, Goal, Output};
 use super::stream;
 use crate::engine::Settings;
 use crate::game::Game;
-use crate::notation::{Lines, Notation};
-use crate::solve::{DEFAULT_HASH_MB, Judge, MAX_HASH_MB, MAX_THREADS, Solution, read_book};
+use crate::notation::{Lines, Notation, TableReader, TableSpec};
+use crate::solve::{DEFAULT_HASH_MB, Judge, MAX_HASH_MB, MAX_THREADS, read_book};
 
 #[derive(clap::Args)]
 pub(crate) struct DataArgs {
@@ -26,6 +26,9 @@ pub(crate) struct DataArgs {
     /// How a line spells a position
     #[arg(long, default_value = "moves", ignore_case = true)]
     notation: Notation,
+    /// The column of a table that holds the positions, by its name or its number from 1 [default: found by its name]
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
     /// How the answers are written
     #[arg(long, default_value = "text", ignore_case = true)]
     output: Output,
@@ -50,7 +53,7 @@ pub(crate) struct DataArgs {
     pub threads: usize,
 }
 
-fn one_to(most: usize) -> RangedU64ValueParser<usize> {
+pub(crate) fn one_to(most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most as u64)
 }
 
@@ -81,7 +84,7 @@ impl DataArgs {
     }
 
     /// Answers every line of the input, with a judge for each thread.
-    pub fn stream<J: Judge<Ruling = Solution>>(
+    pub fn stream<J: Judge<Ruling: Into<Assessment>>>(
         &self,
         format: Format,
         judge: impl Fn() -> J,
@@ -95,7 +98,13 @@ impl DataArgs {
             }
         };
         let header = if self.no_header { Vec::new() } else { format.header() };
-        let summary = stream::run(lines, format, header, (0..self.threads).map(|_| judge()).collect())?;
+        let spec = TableSpec { game: self.game, notation: Some(self.notation), column: self.column.clone() };
+        let summary = stream::run(
+            TableReader::new(lines, spec),
+            format,
+            header,
+            (0..self.threads).map(|_| judge()).collect(),
+        )?;
         summary.reading.with_context(|| format!("cannot read {name}"))?;
         Ok(if summary.has_refusals { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }

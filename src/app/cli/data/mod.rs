@@ -4,5 +4,5 @@ mod args;
 mod row;
 mod stream;
 
-pub(crate) use args::DataArgs;
-pub(crate) use row::Goal;
+pub(crate) use args::{DataArgs, one_to};
+pub(crate) use row::{Assessment, Goal, Output};

@@ -1,17 +1,19 @@
 //! An answer as text, CSV or JSON.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde::Serialize;
+use serde_json::value::RawValue;
 
+use crate::app::cli::output::{csv_cell, csv_line, inert};
 use crate::common::{Score, Value};
 use crate::game::{Game, Move, Position, Rule, excerpt};
-use crate::notation::{Notation, TextLine, first_word};
+use crate::notation::{Notation, TableRow, first_word};
 use crate::solve::Solution;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Output {
+pub(crate) enum Output {
     /// The input and its value; from `solve` with `pons` and `digits`, as Pascal Pons's solver prints them
     Text,
     /// Comma-separated values, under a row of names
@@ -38,27 +40,46 @@ pub(crate) struct Format {
     pub(super) all_moves: bool,
 }
 
+/// What a solver or a search found.
+pub(crate) struct Assessment {
+    pub solution: Solution,
+    /// The best line, from a search.
+    pub pv: Vec<Move>,
+}
+
+impl From<Solution> for Assessment {
+    fn from(solution: Solution) -> Self {
+        Self { solution, pv: Vec::new() }
+    }
+}
+
 /// What became of a line.
 #[derive(Clone, Copy)]
 pub(super) enum LineResult<'a> {
     /// With no solution if time ran out.
-    Position(&'a Position, Option<&'a Solution>),
+    Position(&'a Position, Option<&'a Assessment>),
     Refused(&'a str),
 }
 
-const FIELDS: &str = "line,input,id,to_move,result,mate,plies,pons,cp,exact,best,moves,error\n";
+const FIELDS: &str = "line,input,id,to_move,result,mate,plies,pons,cp,exact,best,moves,error";
 
 #[derive(Serialize)]
 struct Row<'a> {
     line: u64,
     input: &'a str,
-    id: &'a serde_json::Value,
+    id: Option<&'a RawValue>,
     to_move: Option<char>,
     #[serde(flatten)]
     worth: Worth,
     best: Option<String>,
     moves: Option<Vec<MoveRow>>,
     error: Option<&'a str>,
+    /// The other columns of a table.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    fields: BTreeMap<&'a str, &'a str>,
+    /// Only `analyse` has the field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pv: Option<Option<Vec<String>>>,
 }
 
 #[derive(Serialize)]
@@ -89,16 +110,24 @@ impl Format {
     }
 
     pub fn header(&self) -> Vec<u8> {
-        if self.output == Output::Csv { FIELDS.into() } else { Vec::new() }
+        let last = if self.goal == Goal::Analyse { ",pv\n" } else { "\n" };
+        if self.output == Output::Csv { [FIELDS, last].concat().into() } else { Vec::new() }
     }
 
     /// The row with its line end.
-    pub(super) fn row(&self, line: &TextLine, id: &serde_json::Value, finding: LineResult) -> Vec<u8> {
+    pub(super) fn row(&self, source: &TableRow, id: Option<&RawValue>, finding: LineResult) -> Vec<u8> {
         let mut row = match self.output {
-            Output::Text if self.is_pons() => self.pons_text(&line.text, finding).into_bytes(),
-            Output::Text => self.text(&line.text, finding).into_bytes(),
-            Output::Csv => csv_row(&self.fields(line, id, finding)).into_bytes(),
-            Output::Jsonl => to_json(&self.fields(line, id, finding)).into_bytes(),
+            Output::Text if self.is_pons() => {
+                let id = source
+                    .id
+                    .as_ref()
+                    .map(|id| id.replace(char::is_whitespace, "_") + " ")
+                    .unwrap_or_default();
+                (id + &self.pons_text(source.text().unwrap_or(&source.line.text), finding)).into_bytes()
+            }
+            Output::Text => self.text(&source.line.text, finding).into_bytes(),
+            Output::Csv => csv_row(&self.fields(source, id, finding)).into_bytes(),
+            Output::Jsonl => to_json(&self.fields(source, id, finding)).into_bytes(),
         };
         row.push(b'\n');
         row
@@ -107,7 +136,7 @@ impl Format {
     fn pons_text(&self, input: &str, finding: LineResult) -> String {
         const FULL_COLUMN: i32 = -1000;
         let (position, solution) = match finding {
-            LineResult::Position(position, solution) => (position, solution),
+            LineResult::Position(position, found) => (position, found.map(|found| &found.solution)),
             LineResult::Refused(error) => {
                 return format!("{} error: {error}", excerpt(first_word(input).unwrap_or(input)));
             }
@@ -143,7 +172,7 @@ impl Format {
     fn text(&self, input: &str, finding: LineResult) -> String {
         let input = input.trim().replace(char::is_control, " ");
         let solution = match finding {
-            LineResult::Position(_, Some(solution)) => solution,
+            LineResult::Position(_, Some(found)) => &found.solution,
             LineResult::Position(_, None) => return format!("{input}\tunknown"),
             LineResult::Refused(error) => return format!("{}\terror: {error}", excerpt(&input)),
         };
@@ -160,15 +189,19 @@ impl Format {
         text
     }
 
-    fn fields<'a>(&self, line: &'a TextLine, id: &'a serde_json::Value, finding: LineResult<'a>) -> Row<'a> {
-        let (line, input, worth) = (line.number, line.text.as_str(), Worth::default());
-        let mut row = Row { line, input, id, to_move: None, worth, best: None, moves: None, error: None };
+    fn fields<'a>(&self, source: &'a TableRow, id: Option<&'a RawValue>, finding: LineResult<'a>) -> Row<'a> {
+        let (line, input, worth) = (source.line.number, source.line.text.as_str(), Worth::default());
+        let fields = source.others.iter().map(|(name, value)| (&name[..], &value[..])).collect();
+        let pv = (self.goal == Goal::Analyse).then_some(None);
+        let mut row =
+            Row { line, input, id, to_move: None, worth, best: None, moves: None, error: None, fields, pv };
         match finding {
             LineResult::Refused(error) => row.error = Some(error),
             LineResult::Position(position, solution) => {
                 row.to_move = Some(position.to_move().letter());
                 row.worth.exact = Some(false);
-                if let Some(Solution { score, best, moves }) = solution {
+                if let Some(Assessment { solution: Solution { score, best, moves }, pv }) = solution {
+                    row.pv = row.pv.and(Some(Some(pv.iter().map(Move::to_string).collect())));
                     let move_row = |&(first, score): &(Move, Score)| MoveRow {
                         r#move: first.to_string(),
                         worth: self.worth(position, score),
@@ -218,45 +251,28 @@ fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("a row has only text for keys")
 }
 
-fn csv_row(Row { line, input, id, to_move, worth, best, moves, error }: &Row) -> String {
-    fn cell(value: &Option<impl ToString>) -> Cow<'static, str> {
-        value.as_ref().map_or("".into(), |value| value.to_string().into())
-    }
-    let id = match id {
-        serde_json::Value::Null => "".into(),
-        serde_json::Value::String(text) => inert(text),
-        other => other.to_string().into(),
-    };
+fn csv_row(Row { line, input, id, to_move, worth, best, moves, error, pv, .. }: &Row) -> String {
+    let id = id.map_or("".into(), |id| match serde_json::from_str::<String>(id.get()) {
+        Ok(text) => inert(&text).into_owned(),
+        Err(_) => id.get().to_string(),
+    });
     let Worth { result, mate, plies, pons, cp, exact } = worth;
     let cells = [
         line.to_string().into(),
         inert(input),
-        id,
-        cell(to_move),
-        cell(result),
-        cell(mate),
-        cell(plies),
-        cell(pons),
-        cell(cp),
-        cell(exact),
-        cell(best),
-        cell(&moves.as_ref().map(to_json)),
-        cell(error),
+        id.into(),
+        csv_cell(to_move),
+        csv_cell(result),
+        csv_cell(mate),
+        csv_cell(plies),
+        csv_cell(pons),
+        csv_cell(cp),
+        csv_cell(exact),
+        csv_cell(best),
+        csv_cell(&moves.as_ref().map(to_json)),
+        csv_cell(error),
     ];
-    cells.map(quoted).join(",")
-}
-
-/// A spreadsheet would run text that begins like a formula; a quote in front keeps it text.
-fn inert(text: &str) -> Cow<'_, str> {
-    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text.trim() != "-";
-    if is_formula { format!("'{text}").into() } else { text.into() }
-}
-
-/// Quotes as RFC 4180 does, and also where a spreadsheet that splits at semicolons or tabs would.
-fn quoted(cell: Cow<str>) -> Cow<str> {
-    if cell.contains([',', '"', '\n', '\r', ';', '\t']) {
-        format!("\"{}\"", cell.replace('"', "\"\"")).into()
-    } else {
-        cell
-    }
+    csv_line(
+        cells.into_iter().chain(pv.as_ref().map(|pv| csv_cell(&pv.as_ref().map(|moves| moves.join(" "))))),
+    )
 }

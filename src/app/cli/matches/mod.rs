@@ -57,9 +57,12 @@ pub struct MatchArgs {
     /// How many games at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024), help_heading = "Games")]
     concurrency: u16,
-    /// Openings, one a line: moves, a pos string or a FEN [default: generated]
+    /// Openings, one a line: moves, a pos string, a FEN or offsets from the centre [default: generated]
     #[arg(long, value_name = "FILE", help_heading = "Games")]
     openings: Option<PathBuf>,
+    /// The column of that file which holds the openings, by name or number [default: found by its name]
+    #[arg(long, value_name = "NAME", requires = "openings", help_heading = "Games")]
+    column: Option<String>,
     /// The length of generated openings; 0 is the empty board [default: to suit the board]
     #[arg(long, value_name = "N", conflicts_with = "openings", help_heading = "Games")]
     opening_plies: Option<u8>,
@@ -189,7 +192,7 @@ impl MatchArgs {
             bail!("a match needs --engine exactly twice, and this call has {}", self.engine.len());
         };
         let openings = match &self.openings {
-            Some(path) => Openings::from_file(path, self.game, self.seed)?,
+            Some(path) => Openings::from_file(path, self.game, self.seed, self.column.clone())?,
             None => {
                 Openings::generated(self.game, self.seed.unwrap_or(0), self.opening_plies.map(usize::from))
             }

@@ -1,0 +1,71 @@
+//! What is particular to Yixin-Board: the commands of its own engine, and what it shows to the player.
+
+use super::board::Point;
+use crate::common::{Report, Value};
+use crate::game::{Cell, Game, Move};
+use crate::protocol::dialect::Replies;
+use crate::solve::MAX_THREADS;
+
+/// The lines that follow a command.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Body {
+    UntilDone,
+    OneLine,
+}
+
+/// The body of a command that we do not have. Skipping it whole keeps its lines from being read as commands.
+pub(super) fn body_of(name: &str) -> Option<Body> {
+    const WITH_FILE_NAME: [&str; 6] =
+        ["YXSETDATABASE", "YXHASHDUMP", "YXHASHLOAD", "YXDBTOPOS", "YXDBTOTXT", "YXTXTTODB"];
+    const WITH_POINTS: [&str; 4] = ["YXBLOCK", "YXBLOCKUNDO", "YXBLOCKPATH", "YXBLOCKPATHUNDO"];
+    let is_later_step = name.strip_prefix("YXSOOSORVSTEP").is_some_and(|step| step != "1");
+    match () {
+        () if WITH_FILE_NAME.contains(&name) => Some(Body::OneLine),
+        () => (WITH_POINTS.contains(&name)
+            || is_later_step
+            || name.starts_with("YX") && name.contains("DATABASE"))
+        .then_some(Body::UntilDone),
+    }
+}
+
+/// Whether it sends this by itself after every move, so that a refusal would fill the player's log.
+pub(super) fn is_routine(name: &str) -> bool {
+    ["YXQUERYDATABASEALL", "YXBLOCKRESET", "YXBLOCKPATHRESET"].contains(&name)
+}
+
+/// The limits of its sliders. It gives the table's size as a power of two, in KiB.
+pub(super) fn send_ranges(out: &mut Replies) {
+    const HASH_EXPONENT: u32 = 25;
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).clamp(2, MAX_THREADS);
+    out.send(format_args!("MESSAGE INFO MAX_THREAD_NUM {threads}"));
+    out.send(format_args!("MESSAGE INFO MAX_HASH_SIZE {HASH_EXPONENT}"));
+}
+
+/// A report for its narrow log, in the labels of its board, and the best move to show on that board.
+pub(super) fn send_for_player(report: &Report, game: Game, out: &mut Replies) {
+    const MOVES_SHOWN: usize = 5;
+    // Our columns are its rows, from the top.
+    let label = |played: &Move| {
+        format!(
+            "{}{}",
+            Cell::file_letter(played.cell().row()).to_ascii_uppercase(),
+            game.width() - played.cell().column()
+        )
+    };
+    for line in &report.lines {
+        let score = match (line.score.value, line.score.mate()) {
+            (Value::Estimate(cp), _) => format!("{cp:+}"),
+            (_, Some(moves)) => format!("{}M{}", if moves > 0 { '+' } else { '-' }, moves.abs()),
+            _ => "draw".into(),
+        };
+        let moves: Vec<String> = line.moves.iter().take(MOVES_SHOWN).map(label).collect();
+        out.send(format_args!("MESSAGE d{} {score} {}", report.depth, moves.join(" ")));
+    }
+    if let Some(best) = report.lines.first() {
+        out.send(format_args!("MESSAGE REALTIME BEST {}", Point::from(best.moves[0].cell())));
+        out.send(format_args!(
+            "MESSAGE REALTIME PV {}",
+            best.moves.iter().take(4 * MOVES_SHOWN).map(label).collect::<Vec<_>>().join(" ")
+        ));
+    }
+}

@@ -1,0 +1,116 @@
+//! `inarow review`, on every format of games.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::{json_rows, run};
+
+/// O throws the draw away, X the win, and X the draw.
+const BLUNDERS: &str = "newgame tictactoe\nb2 b1 b3 a1 a2 c1\n";
+
+fn column(rows: &[Value], name: &str) -> String {
+    rows.iter().map(|row| row[name].as_str().unwrap_or("-")).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn each_move_has_its_row() {
+    let rows = json_rows("review -", BLUNDERS);
+    assert_eq!(column(&rows, "mark"), "- threw_draw threw_win - threw_draw -");
+    let expected = json!({"file": "-", "number": 1, "game": "tictactoe", "ply": 5, "player": "x", "name": null, "move": "a2",
+        "best": "c1", "before": "cp 0 exact", "after": "mate -1 exact", "mark": "threw_draw"});
+    assert_eq!(rows[4], expected);
+    let csv = run("review - --output csv", BLUNDERS).output;
+    assert_eq!(csv.lines().next(), Some("file,number,game,ply,player,name,move,best,before,after,mark"));
+    assert_eq!(csv.lines().nth(5), Some("-,1,tictactoe,5,x,,a2,c1,cp 0 exact,mate -1 exact,threw_draw"));
+}
+
+#[test]
+fn the_text_leads_with_the_deciding_move_and_sums_the_faults() {
+    let text = run("review -", BLUNDERS).output;
+    let lines: Vec<&str> = text.lines().collect();
+    assert!(
+        lines[0].ends_with("O won") && lines[1].starts_with("  decided by move 5: X played a2"),
+        "{text}"
+    );
+    assert!(lines.iter().any(|line| line.split_whitespace().eq("X 1 3 1 1 0 0 0 0 0".split(' '))), "{text}");
+}
+
+#[test]
+fn the_opening_of_a_match_game_is_not_blamed() {
+    let record = fs::read_to_string("tests/samples/match-v1.jsonl").unwrap();
+    let games: Vec<Value> = record.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let first = &games[0];
+    let rows = json_rows("review - --depth 2 --threads 2", &record);
+    assert!(
+        rows.iter().any(|row| row["mark"] == "opening") && rows.iter().any(|row| row["mark"] != "opening")
+    );
+    for row in &rows {
+        let given = games[row["number"].as_u64().unwrap() as usize - 1]["opening_plies"].as_u64();
+        assert_eq!(row["mark"] == "opening", row["ply"].as_u64() <= given, "{row}");
+    }
+    assert_eq!(
+        (&rows[0]["name"], &rows.last().unwrap()["number"]),
+        (&first["x"], &json!(record.lines().count()))
+    );
+}
+
+#[test]
+fn a_broken_game_is_named_and_the_others_go_on() {
+    let ran = run(
+        "review - --depth 1 --output jsonl",
+        "(;RU[renju];B[hh])(;RU[renju];B[hh];W[hh])(;RU[renju];B[=])(;RU[renju];B[aa])(;B[",
+    );
+    let numbers: Vec<Value> =
+        ran.output.lines().map(|row| serde_json::from_str::<Value>(row).unwrap()["number"].clone()).collect();
+    assert_eq!((ran.status, numbers), (1, vec![json!(1), json!(4)]));
+    assert!(
+        ["-, game 2: move 2: cell h8 is occupied", "game 3", "game 5: the game is cut short"]
+            .iter()
+            .all(|part| ran.errors.contains(part)),
+        "{ran:?}"
+    );
+    assert_eq!((run("review no-such-file", "").status, run("review -", "").status), (2, 1));
+}
+
+#[test]
+fn proven_faults_become_a_suite_that_allows_every_right_move() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("faults.suite");
+    let review = format!("review - --suite '{}'", path.display());
+    for _ in 0..2 {
+        assert_eq!(run(&review, BLUNDERS.repeat(2)).status, 0);
+    }
+    let suite = fs::read_to_string(&path).unwrap();
+    assert!(suite.contains("tictactoe; moves b2; bm a3 c3 a1 c1; id -, game 1, move 2\n"), "{suite}");
+    assert_eq!(run(&format!("suite '{}'", path.display()), "").output, "3 passed, 0 failed\n");
+
+    fs::write(&path, "mine").unwrap();
+    assert_eq!((run(&review, BLUNDERS).status, &*fs::read_to_string(&path).unwrap()), (2, "mine"));
+}
+
+#[test]
+fn the_published_files_of_games_are_reviewed() {
+    let Some(data) = crate::published_data("files of games") else { return };
+    for (name, flag, game) in [
+        ("caro-2023.psq", "", "gomoku rule caro-exact"),
+        ("freestyle-2019.psq", "", "gomoku 20x20"),
+        ("renju-2023.psq", "", "renju"),
+        ("connectx-episode.json", "", "connect4"),
+        ("standard-2011.psq", "--game 'gomoku rule exact'", "gomoku rule exact"),
+        ("offsets-20x20.txt", "--game 'gomoku 20x20'", "gomoku 20x20"),
+        ("gowrite.sgf", "", "gomoku"),
+        ("variations.sgf", "--game renju", "renju"),
+        ("opening-tree.sgf", "--game renju", "renju"),
+    ] {
+        let ran = run(
+            &format!("review '{}' {flag} --depth 2 --output jsonl", data.join("files").join(name).display()),
+            "",
+        );
+        assert!(
+            ran.status == 0 && ran.output.contains(&format!("\"game\":\"{game}\"")),
+            "{name}: {}",
+            ran.errors
+        );
+    }
+}
