@@ -18,11 +18,14 @@ LAYERS = [
     "eval",
     "board",
     "common",
+    "threats",
     "search",
     "solve",
     "engine",
+    "proof",
     "review",
     "protocol",
+    "study",
     "app",
 ]
 

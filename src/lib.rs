@@ -38,10 +38,14 @@ mod eval;
 mod game;
 mod notation;
 mod platform;
+pub mod proof;
 mod protocol;
 mod review;
 mod search;
 mod solve;
+#[doc(hidden)]
+pub mod study;
+pub mod threats;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]

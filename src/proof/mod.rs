@@ -1,0 +1,1 @@
+//! Proofs: the whole strategy behind a result, and its check.

@@ -1,0 +1,1 @@
+//! Wins by continuous fours (VCF) and by continuous threats (VCT).
