@@ -14,7 +14,7 @@ mod write;
 pub use error::NotationError;
 pub(crate) use fields::first_word;
 pub use games::{GameReader, RecordedGame, RecordedMove};
-pub(crate) use games::{RECORD_VERSION, Reason, check_version};
+pub(crate) use games::{RECORD_VERSION, Reason, check_version, is_cut_short};
 pub(crate) use move_list::{MoveListError, list_words, play_digits, play_words, split_cells};
 pub(crate) use position::DataLine;
 pub use position::Notation;

@@ -98,7 +98,7 @@ fn yixin_board_gets_short_lines_in_its_own_labels_on_a_board_that_is_not_square(
         lines[2..],
         [
             "OK",
-            "MESSAGE d1 +M1 P3",
+            "MESSAGE depth 1: +M1 P3",
             "MESSAGE REALTIME BEST 6,15",
             "MESSAGE REALTIME PV P3",
             "6,15",

@@ -90,7 +90,7 @@ pub fn run(script: &str) -> Vec<String> {
 
 /// Whether a line tells of a search's progress, which differs from run to run.
 pub fn is_progress(line: &str) -> bool {
-    ["info depth ", "info nodes ", "info time ", "MESSAGE depth ", "DEBUG "]
+    ["info depth ", "info nodes ", "info time ", "MESSAGE depth ", "MESSAGE REALTIME ", "DEBUG "]
         .iter()
         .any(|start| line.starts_with(start))
 }

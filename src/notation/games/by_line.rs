@@ -1,11 +1,9 @@
 //! Files with a game on each line: match records, protocol commands, tables of move lists and numbered lists.
 
-use super::is_cut_short;
-
 use std::io;
 
 use super::kaggle::Episode;
-use super::match_record::match_game;
+use super::match_record::{is_cut_short, match_game};
 use super::recorded::RecordedGame;
 use crate::game::Position;
 use crate::notation::error::NotationError;

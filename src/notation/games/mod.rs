@@ -11,6 +11,6 @@ mod sgf;
 mod sgf_syntax;
 mod sgf_write;
 
-pub(crate) use match_record::{RECORD_VERSION, Reason, check_version};
+pub(crate) use match_record::{RECORD_VERSION, Reason, check_version, is_cut_short};
 pub use reader::GameReader;
 pub use recorded::{RecordedGame, RecordedMove};

@@ -59,7 +59,7 @@ pub(super) fn send_for_player(report: &Report, game: Game, out: &mut Replies) {
             _ => "draw".into(),
         };
         let moves: Vec<String> = line.moves.iter().take(MOVES_SHOWN).map(label).collect();
-        out.send(format_args!("MESSAGE d{} {score} {}", report.depth, moves.join(" ")));
+        out.send(format_args!("MESSAGE depth {}: {score} {}", report.depth, moves.join(" ")));
     }
     if let Some(best) = report.lines.first() {
         out.send(format_args!("MESSAGE REALTIME BEST {}", Point::from(best.moves[0].cell())));

@@ -1,7 +1,5 @@
 //! The record of a match: a JSON line a game, each of which stands alone.
 
-use crate::is_cut_short;
-
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
@@ -12,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::app::arena::files::{self, replace_file};
 use crate::game::{Outcome, Player, Position};
-use crate::notation::{Reason, check_version, read_setup};
+use crate::notation::{Reason, check_version, is_cut_short, read_setup};
 
 /// A finished game. `docs/matches.md` describes the fields.
 #[derive(Clone, Debug, Serialize, Deserialize)]
