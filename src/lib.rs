@@ -49,7 +49,7 @@ pub mod threats;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use app::run_command_line;
+pub use app::{run_command_line, run_hosted_command_line};
 pub use common::{Clock, Effort, Event, Limits, Line, Report, Score, Signals, Value};
 pub use engine::{Engine, Search, Session, Settings, evaluate};
 pub use game::{Cell, FenError, Game, GameError, Move, MoveError, Outcome, Player, Position, Rule};

@@ -9,4 +9,4 @@ mod training;
 mod web;
 mod words;
 
-pub use cli::run_command_line;
+pub use cli::{run_command_line, run_hosted_command_line};

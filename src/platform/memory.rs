@@ -4,7 +4,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::{fs, io, thread};
+use std::{io, thread};
 
 use super::mapping::Mapping;
 
@@ -22,6 +22,11 @@ impl CacheLine {
         // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can observe.
         unsafe {
             std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(self).cast(), std::arch::x86_64::_MM_HINT_T0);
+        }
+        #[cfg(target_arch = "aarch64")]
+        // SAFETY: every ARMv8 processor has the instruction, and it has no effect that a program can observe.
+        unsafe {
+            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) self, options(readonly, nostack, preserves_flags));
         }
     }
 }
@@ -104,11 +109,10 @@ pub(crate) fn largest_that_fits<T>(megabytes: usize, build: impl Fn(usize) -> io
 
 /// What the machine and the process's container can still give, where the system says.
 fn available_bytes() -> Option<usize> {
-    let meminfo = fs::read_to_string("/proc/meminfo").ok()?;
-    let kilobytes = meminfo.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
-    let machine = kilobytes.split_whitespace().next()?.parse::<usize>().ok()?.saturating_mul(1024);
-    let limits = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"];
-    let containers =
-        limits.into_iter().filter_map(|path| fs::read_to_string(path).ok()?.trim().parse::<usize>().ok());
-    Some(containers.map(|limit| limit.saturating_sub(32 * MEGABYTE)).fold(machine, usize::min))
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let container =
+        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(32 * MEGABYTE as u64));
+    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0)?;
+    usize::try_from(container.map_or(machine, |limit| limit.min(machine))).ok()
 }

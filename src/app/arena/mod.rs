@@ -6,7 +6,7 @@ pub(crate) mod limit;
 mod matches;
 mod suite;
 
-pub(crate) use driver::{EngineOption, EngineSpec, Halt, Protocol, Spelling, keep_watch};
+pub(crate) use driver::{EngineOption, EngineSpec, Halt, OwnProgram, Protocol, Spelling, keep_watch};
 pub(crate) use files::{WriteLock, check_writable, replace_file};
 pub(crate) use limit::Limit;
 pub(crate) use matches::{

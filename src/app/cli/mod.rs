@@ -18,11 +18,15 @@ mod suite;
 #[cfg(feature = "training")]
 mod training;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 use review::{ReviewArgs, run_review};
+
+use super::arena::OwnProgram;
 
 /// An engine and exact solver for Connect Four, tic-tac-toe, Gomoku and Renju.
 ///
@@ -59,12 +63,30 @@ enum CliCommand {
 }
 
 /// Runs the `inarow` command. Not part of the library's interface.
-///
-/// A subcommand returns status 1 itself for a failed test or a refused line; an error is a wrong call.
 pub fn run_command_line() -> ExitCode {
+    run(Cli::parse())
+}
+
+/// Runs the `inarow` command inside a host such as Python. Not part of the library's interface.
+///
+/// `host` with `host_arguments` must start the command again, as matches and suites need to.
+pub fn run_hosted_command_line(
+    host: PathBuf,
+    host_arguments: Vec<String>,
+    arguments: Vec<OsString>,
+) -> ExitCode {
+    OwnProgram { path: host, arguments: host_arguments }.declare();
+    let status = run(Cli::parse_from(std::iter::once("inarow".into()).chain(arguments)));
+    // The host does not know of our buffer.
+    let _ = io::stdout().flush();
+    status
+}
+
+/// A subcommand returns status 1 itself for a failed test or a refused line; an error is a wrong call.
+fn run(cli: Cli) -> ExitCode {
     const WRONG_CALL: u8 = 2;
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
-    let cli = Cli::parse();
+
     let outcome = match cli.command {
         None => serve::run(cli.serve),
         Some(CliCommand::Solve(args)) => solve::run(args),

@@ -5,6 +5,7 @@ mod detect;
 mod failure;
 mod gomocup;
 mod halt;
+mod own_program;
 mod process;
 mod search;
 mod spec;
@@ -13,6 +14,7 @@ mod watchdog;
 
 pub(crate) use failure::Failure;
 pub(crate) use halt::Halt;
+pub(crate) use own_program::OwnProgram;
 pub(crate) use search::{Claim, EngineAnswer, Request, SideClock};
 pub(crate) use spec::{EngineOption, EngineSpec, Protocol, Spelling};
 pub(crate) use watchdog::keep_watch;

@@ -44,6 +44,7 @@ impl Process {
         let watchdog = Watchdog::guard(&mut command)?;
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        watchdog.adopt(&child);
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((mut stdin, stdout), stderr) = pipes.expect("all three streams are piped");
         let id = child.id();

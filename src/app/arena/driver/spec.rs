@@ -1,15 +1,16 @@
 //! How to start an engine and speak to it.
 
+use std::fmt;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
-use std::{env, fmt};
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
 use super::failure::Failure;
 use super::halt::Halt;
+use super::own_program::OwnProgram;
 use super::process::Process;
 use crate::game::{Move, MoveError, Position, excerpt};
 
@@ -114,8 +115,8 @@ impl EngineSpec {
 
     /// The engine in this very program.
     pub fn own(timeout: Duration) -> Result<Self> {
-        let program = env::current_exe().context("cannot find our own program")?;
-        Ok(Self { protocol: Some(Protocol::Inarow), ..Self::of("inarow", program, Vec::new(), timeout) })
+        let OwnProgram { path, arguments } = OwnProgram::find().context("cannot find our own program")?;
+        Ok(Self { protocol: Some(Protocol::Inarow), ..Self::of("inarow", path, arguments, timeout) })
     }
 
     fn of(command: &str, program: PathBuf, arguments: Vec<String>, timeout: Duration) -> Self {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::app::arena::files::{self, replace_file};
+use crate::app::arena::files::{self, WriteLock, replace_file};
 use crate::game::{Outcome, Player, Position};
 use crate::notation::{Reason, check_version, is_cut_short, read_setup};
 
@@ -152,6 +152,7 @@ pub(crate) enum IfPresent {
 pub(super) struct Recorder {
     file: File,
     path: PathBuf,
+    _lock: Option<WriteLock>,
 }
 
 impl Recorder {
@@ -194,14 +195,17 @@ impl Recorder {
     fn lock(path: &Path) -> Result<Self> {
         let file = File::options().read(cfg!(windows)).append(true).create(true).open(path);
         let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-        // Windows's locks would keep readers out too. Some file systems have none, which is no reason to stop.
-        if cfg!(unix)
-            && file.metadata()?.is_file()
-            && matches!(file.try_lock(), Err(TryLockError::WouldBlock))
-        {
-            bail!("another match is writing {}", path.display());
+        let taken = || anyhow!("another match is writing {}", path.display());
+        let mut lock = None;
+        if file.metadata()?.is_file() {
+            // On Windows a lock on the record itself would keep its readers out too.
+            if cfg!(windows) {
+                lock = Some(WriteLock::take(path)?.ok_or_else(taken)?);
+            } else if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+                return Err(taken());
+            }
         }
-        Ok(Self { file, path: path.into() })
+        Ok(Self { file, path: path.into(), _lock: lock })
     }
 
     /// One unbuffered write, so that a game is in the file as soon as this returns.
