@@ -54,6 +54,10 @@ impl Signals {
 
     /// Sleeps until `is_over`, which is asked again after each signal.
     pub(crate) fn wait_until(&self, is_over: impl Fn() -> bool) {
+        // A WebAssembly worker cannot sleep, so there the caller holds the answer back.
+        if cfg!(wasm_host) {
+            return;
+        }
         let guard = self.0.lock.lock().unwrap_or_else(PoisonError::into_inner);
         drop(self.0.changed.wait_while(guard, |()| !is_over()));
     }

@@ -20,6 +20,8 @@ pub(crate) struct Task<T> {
 
 impl<T> Task<T> {
     pub fn wait(self) -> T {
+        #[cfg(wasm_host)]
+        crate::platform::run_errands();
         self.answer.recv().expect("the search thread has panicked")
     }
 }

@@ -1,30 +1,22 @@
 //! The thread that owns the tables.
 
-use crossbeam_channel::{Sender, bounded, unbounded};
+use crossbeam_channel::{bounded, unbounded};
 
 use super::session::Session;
 use super::task::{Task, Watch};
 use crate::common::{Event, Signals};
-use crate::platform::search_thread;
-
-type Errand = Box<dyn FnOnce(&mut Session) + Send>;
+use crate::platform::ErrandThread;
 
 /// Runs errands one after another. Its thread ends once it is dropped and the last errand is done.
 #[derive(Debug)]
 pub(super) struct Worker {
-    errands: Sender<Errand>,
+    thread: ErrandThread<Session>,
     latest: Signals,
 }
 
 impl Worker {
     pub fn spawn() -> Self {
-        let (errands, inbox) = unbounded::<Errand>();
-        let work = move || {
-            let mut session = Session::default();
-            inbox.into_iter().for_each(|errand| errand(&mut session));
-        };
-        search_thread().spawn(work).expect("cannot start the search thread");
-        Self { errands, latest: Signals::default() }
+        Self { thread: ErrandThread::spawn(), latest: Signals::default() }
     }
 
     /// Stops the errand before, which might otherwise never end, and starts this one after it.
@@ -41,7 +33,7 @@ impl Worker {
             let _ =
                 answer_sender.send(errand(session, &signals, &mut |event| drop(event_sender.send(event))));
         };
-        self.errands.send(Box::new(errand)).expect("the search thread has panicked");
+        self.thread.send(errand);
         Task { watch: Watch { events, signals: self.latest.clone() }, answer }
     }
 

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod clock;
+mod errands;
 mod lanes;
 mod mapping;
 mod memory;
@@ -12,6 +13,7 @@ pub(crate) use arithmetic::{
     Arithmetic, CHANNELS, Features, LAYER_BITS, Layer, NetworkJob, Sums, WeightRow, run_network,
 };
 pub(crate) use clock::Instant;
+pub(crate) use errands::ErrandThread;
 #[cfg(any(test, feature = "training"))]
 pub(crate) use lanes::Portable;
 pub(crate) use lanes::{Halves, LANES, LaneJob, Lanes, Mask, Pair, Vector, lanes_of, run_on_lanes};
