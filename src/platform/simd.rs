@@ -9,12 +9,13 @@ pub(crate) struct Simd(Width);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Width {
     Portable,
+    Neon,
     Avx2,
     Avx512,
 }
 
 impl Width {
-    const ALL: [Self; 3] = [Self::Portable, Self::Avx2, Self::Avx512];
+    const ALL: [Self; 4] = [Self::Portable, Self::Neon, Self::Avx2, Self::Avx512];
 }
 
 impl Simd {
@@ -38,7 +39,8 @@ impl Simd {
     }
 
     fn has(width: Width) -> bool {
-        width <= widest()
+        // Each x86 width includes the one before it, but none includes NEON.
+        if width == Width::Neon { widest() == width } else { width <= widest() }
     }
 
     /// The widest, unless the environment variable `INAROW_SIMD` names another.
@@ -48,7 +50,7 @@ impl Simd {
             let named = Simd::available().find(|simd| format!("{:?}", simd.0).eq_ignore_ascii_case(&wanted));
             if named.is_none() && !wanted.is_empty() {
                 log::warn!(
-                    "INAROW_SIMD is {wanted:?}; expected avx512, avx2 or portable, as the processor allows"
+                    "INAROW_SIMD is {wanted:?}; expected avx512, avx2, neon or portable, as the processor allows"
                 );
             }
             let chosen = named.unwrap_or(Simd(widest()));
@@ -73,6 +75,10 @@ fn widest() -> Width {
                 has!("avx512f") && has!("avx512dq") && has!("avx512vl") && has!("avx512vpopcntdq");
             return if has_avx512 { Width::Avx512 } else { Width::Avx2 };
         }
+    }
+    #[cfg(target_arch = "aarch64")]
+    if std::arch::is_aarch64_feature_detected!("neon") {
+        return Width::Neon;
     }
     Width::Portable
 }

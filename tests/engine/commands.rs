@@ -89,7 +89,7 @@ fn alphabeta_gives_the_answer_of_minimax() {
 
 #[test]
 fn bench_prints_the_recorded_signature_on_every_vector_path() {
-    for simd in ["avx512", "avx2", "portable"] {
+    for simd in ["avx512", "avx2", "neon", "portable"] {
         let lines = Pipe::of(Command::new(BINARY).env("INAROW_SIMD", simd)).send("bench").close();
         assert_eq!(between(&lines[0], "nodes", "time"), include_str!("../bench.txt").trim(), "{simd}");
     }

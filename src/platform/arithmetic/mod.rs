@@ -2,6 +2,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod plain;
 
 pub(crate) use plain::{Arithmetic, CHANNELS, Features, LAYER_BITS, Layer, NetworkJob, Sums, WeightRow};
@@ -13,7 +15,9 @@ use super::simd::Simd;
 pub(crate) fn run_network<J: NetworkJob>(simd: Simd, job: J) -> J::Output {
     #[cfg(target_arch = "x86_64")]
     return avx2::run(simd, job);
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    return neon::run(simd, job);
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     {
         let _ = simd.width();
         job.run(plain::Plain)

@@ -1,6 +1,8 @@
 //! Eight boards side by side, in whatever registers the processor has. The Connect Four solver is written once over
 //! these traits, and every implementation gives the same bits.
 
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod pair;
 mod portable;
 mod traits;
@@ -18,7 +20,9 @@ use super::simd::Simd;
 pub(crate) fn run_on_lanes<J: LaneJob>(simd: Simd, job: J) -> J::Output {
     #[cfg(target_arch = "x86_64")]
     return x86::run(simd, job);
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    return neon::run(simd, job);
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     {
         let _ = simd.width();
         job.run::<portable::Portable>()

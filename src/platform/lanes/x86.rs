@@ -16,9 +16,9 @@ use std::arch::x86_64::*;
 
 pub(super) fn run<J: LaneJob>(simd: Simd, job: J) -> J::Output {
     match simd.width() {
-        Width::Portable => job.run::<Portable>(),
         Width::Avx2 => job.run::<Avx2>(),
         Width::Avx512 => job.run::<Avx512>(),
+        _ => job.run::<Portable>(),
     }
 }
 

@@ -1,0 +1,164 @@
+//! Lanes in NEON registers, two to a register.
+//!
+//! The type is private to this file and reaches other code only through [`run`], whose [`Simd`] vouches for the
+//! processor. So whenever one of its methods runs, its instructions exist.
+#![allow(unsafe_code)]
+
+use std::arch::aarch64::*;
+use std::arch::asm;
+
+use bytemuck::{cast, cast_ref};
+
+use super::portable::Portable;
+use super::traits::{Halves, LANES, LaneJob, Lanes, Mask, Vector, bit_operators};
+use crate::platform::memory::CacheLine;
+use crate::platform::simd::{Simd, Width};
+
+pub(super) fn run<J: LaneJob>(simd: Simd, job: J) -> J::Output {
+    if simd.width() == Width::Neon { job.run::<Neon>() } else { job.run::<Portable>() }
+}
+
+/// Calls intrinsics that work on registers alone.
+macro_rules! simd {
+    ($call:expr) => {
+        // SAFETY: the processor has the instructions (see the top of the file).
+        unsafe { $call }
+    };
+}
+
+/// Applies an expression to each of the four registers of some [`Neon`] variables.
+macro_rules! each {
+    (|$($vector:ident),*| $result:expr) => {
+        Neon([
+            { $(let $vector = $vector.0[0];)* simd!($result) },
+            { $(let $vector = $vector.0[1];)* simd!($result) },
+            { $(let $vector = $vector.0[2];)* simd!($result) },
+            { $(let $vector = $vector.0[3];)* simd!($result) },
+        ])
+    };
+}
+
+#[derive(Clone, Copy)]
+struct Neon([uint64x2_t; 4]);
+
+impl Neon {
+    /// The low 16 bits of each lane, in one register.
+    #[inline(always)]
+    fn narrowed(self) -> uint16x8_t {
+        let [a, b, c, d]: [uint32x4_t; 4] = cast(self.0);
+        simd!(vuzp1q_u16(cast(vuzp1q_u32(a, b)), cast(vuzp1q_u32(c, d))))
+    }
+}
+
+const LANE_BITS: [u16; LANES] = [1, 2, 4, 8, 16, 32, 64, 128];
+
+/// The lanes that are all ones. NEON has no move mask, so each lane keeps a bit of its own and they are added up.
+#[inline(always)]
+fn mask_of(flags: uint16x8_t) -> Mask {
+    simd!(vaddvq_u16(vandq_u16(flags, cast(LANE_BITS)))) as Mask
+}
+
+bit_operators!([] Neon, |a, b|
+    & each!(|a, b| vandq_u64(a, b)),
+    | each!(|a, b| vorrq_u64(a, b)),
+    ^ each!(|a, b| veorq_u64(a, b)));
+
+impl Lanes for Neon {
+    type Bitboard = u64;
+    type Numbers = Self;
+
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self([simd!(vdupq_n_u64(word)); 4])
+    }
+    #[inline(always)]
+    fn from_halves(halves: &Halves) -> Self {
+        Self(cast(halves[0]))
+    }
+    #[inline(always)]
+    fn lane(&self, index: usize) -> u64 {
+        cast_ref::<_, [u64; LANES]>(&self.0)[index % LANES]
+    }
+    #[inline(always)]
+    fn up(self, distance: u32) -> Self {
+        let a = self;
+        each!(|a| vshlq_u64(a, vdupq_n_s64(distance.into())))
+    }
+    #[inline(always)]
+    fn down(self, distance: u32) -> Self {
+        let a = self;
+        each!(|a| vshlq_u64(a, vdupq_n_s64(-i64::from(distance))))
+    }
+    #[inline(always)]
+    fn plus(self, b: Self) -> Self {
+        let a = self;
+        each!(|a, b| vaddq_u64(a, b))
+    }
+    #[inline(always)]
+    fn minus(self, b: Self) -> Self {
+        let a = self;
+        each!(|a, b| vsubq_u64(a, b))
+    }
+    #[inline(always)]
+    fn where_any(self, test: Self, other: Self) -> Self {
+        let a = self;
+        each!(|a, test, other| vbslq_u64(vceqzq_u64(test), other, a))
+    }
+    #[inline(always)]
+    fn folded(self) -> Self {
+        self
+    }
+    /// Counts the bits of each byte, and adds neighbours until a sum fills the lane.
+    #[inline(always)]
+    fn count(self) -> Self {
+        let a = self;
+        each!(|a| vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8(cast(a))))))
+    }
+}
+
+impl Vector for Neon {
+    #[inline(always)]
+    fn load(line: &CacheLine) -> Self {
+        let (a, b, c, d);
+        // SAFETY: the line is 64 aligned bytes. ARMv8 reads each aligned 64 bits of a vector whole, so this is eight
+        // relaxed loads, which the language cannot ask for in two instructions.
+        unsafe {
+            asm!(
+                "ldp {0:q}, {1:q}, [{4}]", "ldp {2:q}, {3:q}, [{4}, #32]",
+                out(vreg) a, out(vreg) b, out(vreg) c, out(vreg) d, in(reg) line,
+                options(readonly, nostack, preserves_flags)
+            );
+        }
+        Self([a, b, c, d])
+    }
+    #[inline(always)]
+    fn nonzero(self) -> Mask {
+        let a = self;
+        !mask_of(each!(|a| vceqzq_u64(a)).narrowed())
+    }
+    #[inline(always)]
+    fn less(self, b: Self) -> Mask {
+        let a = self;
+        mask_of(each!(|a, b| vcltq_u64(a, b)).narrowed())
+    }
+    #[inline(always)]
+    fn times(self, factor: i32) -> Self {
+        let a = self;
+        each!(|a| vmull_n_u32(vmovn_u64(a), factor as u32))
+    }
+    #[inline(always)]
+    fn shorts(self) -> [u16; LANES] {
+        cast(self.narrowed())
+    }
+    #[inline(always)]
+    fn least(values: [u16; LANES], among: Mask) -> (u16, usize) {
+        let wanted = simd!(vtstq_u16(vdupq_n_u16(among.into()), cast(LANE_BITS)));
+        let values = simd!(vornq_u16(cast(values), wanted));
+        let least = simd!(vminvq_u16(values));
+        (least, mask_of(simd!(vceqq_u16(values, vdupq_n_u16(least)))).trailing_zeros() as usize % LANES)
+    }
+    #[inline(never)]
+    fn enabled<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+}
