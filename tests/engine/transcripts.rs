@@ -89,6 +89,12 @@ fn piskvork_is_answered() {
 }
 
 #[test]
+fn yixin_board_is_answered() {
+    replay(include_str!("transcripts/yixin-board-gomoku.txt"));
+    replay(include_str!("transcripts/yixin-board-renju.txt"));
+}
+
+#[test]
 #[should_panic(expected = "no 'multipv 1 mate 3 exact'")]
 fn a_wrong_proof_fails_the_replay() {
     replay(
