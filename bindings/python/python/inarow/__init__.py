@@ -1,0 +1,36 @@
+"""An engine and exact solver for Connect Four, tic-tac-toe on any board, Gomoku and Renju.
+
+A `Position` is a board of some game. A `Solver` finds exact values, one at a time or for arrays of boards. An
+`Engine` searches within a limit, and an `Agent` plays from an environment's observations.
+
+>>> import inarow
+>>> inarow.Solver("connect4").solve(inarow.Position("connect4", [3, 3, 4, 4])).mate
+2
+"""
+
+from ._agent import Agent
+from ._engine import Engine, Line, Report, Score
+from ._games import MoveReview, RecordedGame, read_games, review
+from ._labels import UNKNOWN, Labels
+from ._native import VERSION
+from ._position import Move, Position
+from ._solver import Solution, Solver
+
+__version__ = VERSION
+__all__ = [
+    "UNKNOWN",
+    "Agent",
+    "Engine",
+    "Labels",
+    "Line",
+    "Move",
+    "MoveReview",
+    "Position",
+    "RecordedGame",
+    "Report",
+    "Score",
+    "Solution",
+    "Solver",
+    "read_games",
+    "review",
+]

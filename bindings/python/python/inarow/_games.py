@@ -1,0 +1,87 @@
+"""Files of games, and their review."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from . import _native
+from ._checks import limits, within
+from ._engine import Score
+from ._position import Move, Position
+
+
+class RecordedGame(NamedTuple):
+    """A game from a file."""
+
+    position: Position
+    """The end of the main line, with its moves."""
+    x: str | None
+    """The first player's name."""
+    o: str | None
+    result: Literal["x", "o", "draw"] | None
+    date: str | None
+    opening_plies: int
+    """How many of the first moves were given to the players."""
+
+
+class MoveReview(NamedTuple):
+    """The verdict on one move. The fields are those of `inarow review`."""
+
+    ply: int
+    player: Literal["x", "o"]
+    move: Move
+    best: Move
+    before: Score
+    after: Score
+    mark: str | None
+
+
+def read_games(
+    path: str | os.PathLike[str],
+    game: str | None = None,
+    notation: str | None = None,
+    errors: Literal["raise", "warn"] = "raise",
+) -> Iterator[RecordedGame]:
+    """The games of any file that `inarow review` reads, one at a time. `game` is for files that do not name theirs.
+
+    A broken game raises `ValueError`; with `errors="warn"` it is skipped with a warning.
+    """
+    if errors not in ("raise", "warn"):
+        raise ValueError(f"errors is {errors!r}; expected 'raise' or 'warn'")
+    reader, number = _native.GameReader(path, game, notation), 0
+    while True:
+        number += 1
+        try:
+            found = reader.read()
+        except ValueError as error:
+            if errors == "raise":
+                raise ValueError(f"{path}, game {number}: {error}") from None
+            warnings.warn(f"{path}, game {number}: {error}", stacklevel=2)
+            continue
+        if found is None:
+            return
+        position, (x, o), result, date, opening_plies, doubts = found
+        for doubt in doubts:
+            warnings.warn(f"{path}, game {number}: {doubt}", stacklevel=2)
+        yield RecordedGame(Position._of(position), x, o, result, date, opening_plies)
+
+
+def review(
+    game: Position | RecordedGame,
+    *,
+    depth: int | None = None,
+    nodes: int | None = None,
+    seconds: float | None = None,
+) -> list[MoveReview]:
+    """Judges each move of a game. The limits apply to each position."""
+    position, given = (game, 0) if isinstance(game, Position) else (game.position, game.opening_plies)
+    found = _native.review(
+        position._core, within("opening_plies", given, 0, 1000), limits(depth, nodes, seconds)
+    )
+    return [
+        MoveReview(ply, player, move, best, Score(*before), Score(*after), mark)
+        for ply, player, move, best, before, after, mark in found
+    ]

@@ -1,0 +1,71 @@
+//! The playing search.
+
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use inarow::{Event, Report, Session, Signals};
+use pyo3::prelude::*;
+
+use crate::interrupt::interruptibly;
+use crate::position::Position;
+use crate::values::{PlainLimits, PlainMove, PlainScore, limits, plain_score};
+
+/// The lines, depth, nodes and seconds.
+type PlainReport = (Vec<(PlainScore, Vec<PlainMove>)>, u32, u64, f64);
+
+/// The number of lines, the level, the seed, and whether to forget earlier searches.
+type Style = (usize, u8, u64, bool);
+
+#[pyclass(frozen, module = "inarow._native")]
+pub struct Engine(Mutex<Session>);
+
+#[pymethods]
+impl Engine {
+    #[new]
+    fn new(hash_mb: usize, threads: usize, book: bool) -> Self {
+        let mut session = Session::default();
+        session.set_hash(hash_mb);
+        let settings = session.settings_mut();
+        (settings.threads, settings.own_book, settings.move_overhead) = (threads, book, Duration::ZERO);
+        Self(Mutex::new(session))
+    }
+
+    /// `on_progress` gets the latest report from time to time.
+    fn search(
+        &self,
+        py: Python<'_>,
+        position: &Position,
+        asked: PlainLimits,
+        style: Style,
+        on_progress: &Bound<'_, PyAny>,
+    ) -> PyResult<PlainReport> {
+        let (multi_pv, level, seed, afresh) = style;
+        let (position, limits) = (&position.0, limits(asked)?);
+        let plain = |report: Report| {
+            let moves = |moves: Vec<_>| {
+                moves.into_iter().map(|played| PlainMove::new(position.game(), played)).collect()
+            };
+            let lines =
+                report.lines.into_iter().map(|line| (plain_score(line.score), moves(line.moves))).collect();
+            (lines, report.depth, report.effort.nodes, report.effort.elapsed.as_secs_f64())
+        };
+        let (reports, latest) = std::sync::mpsc::channel();
+        let work = |signals: &Signals| {
+            let mut session = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            if afresh {
+                session.clear();
+            }
+            let settings = session.settings_mut();
+            (settings.multi_pv, settings.level, settings.seed) = (multi_pv, level, seed);
+            session.search_with(position, &limits, signals, |event| {
+                if let Event::Report(report) = event {
+                    let _ = reports.send(report);
+                }
+            })
+        };
+        let show = || {
+            latest.try_iter().last().map_or(Ok(()), |report| on_progress.call1((plain(report),)).map(drop))
+        };
+        interruptibly(py, work, show).map(plain)
+    }
+}
