@@ -66,7 +66,7 @@ fn a_match_runs_and_resumes_with_spaces_and_accents_in_its_paths() {
     for (flags, games) in [("--games 2", 2), ("--games 4 --resume", 4)] {
         let mut command = inarow(folder.path(), "match --game tictactoe --depth 2 --openings openings.txt");
         command.args(flags.split(' ')).arg("--engine").arg(&engine).args(["--engine", &quoted]);
-        let text = succeeds(command.arg("--record").arg(&record));
+        let text = succeeds(command.arg("--out").arg(&record));
         assert!(!text.contains('\x1b'), "colours in a pipe: {text}");
         assert_eq!(fs::read_to_string(folder.path().join(&record)).unwrap().lines().count(), games);
     }
@@ -87,7 +87,7 @@ fn files_are_replaced_in_place_and_keep_their_line_ends() {
 /// A match against an engine that never answers, and takes no notice of the end of its input.
 fn stuck_match(folder: &Path) -> Command {
     let engine = format!(r#""{}" --ignored --exact stubborn_engine"#, env::current_exe().unwrap().display());
-    let mut command = inarow(folder, "match --game tictactoe --depth 1 --timeout 9999 --record games.jsonl");
+    let mut command = inarow(folder, "match --game tictactoe --depth 1 --timeout 9999 --out games.jsonl");
     command.args(["--engine", BINARY, "--engine", &engine]).env(LIFE_SIGN, folder.join("alive"));
     command
 }
@@ -119,7 +119,7 @@ fn a_record_can_be_read_but_not_written_while_its_match_runs() {
     let folder = tempfile::tempdir().unwrap();
     let endless = || {
         let mut command = inarow(folder.path(), "match --game gomoku --depth 1 --games 100000 --resume");
-        command.args(["--record", "games.jsonl", "--engine", BINARY, "--engine", BINARY]);
+        command.args(["--out", "games.jsonl", "--engine", BINARY, "--engine", BINARY]);
         command
     };
     let _first = Running(endless().stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());

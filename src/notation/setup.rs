@@ -62,7 +62,17 @@ pub(crate) fn read_pasted(game: Game, text: &str) -> Result<Position, NotationEr
     if split_cells(first).count() > 1 && !first.contains(['/', '"', '{']) {
         return Notation::Pos.read(game, text);
     }
-    Notation::Moves.read(game, text).or_else(|_| read_opening(game, text))
+    let position = Notation::Moves.read(game, text).or_else(|_| read_opening(game, text));
+    if position.is_err()
+        && game.has_gravity()
+        && text.contains('-')
+        && read_offsets(Game::GOMOKU, text).is_some()
+    {
+        refuse!(
+            "these seem to be offsets from the centre, not moves of {game}; name the game, such as 'gomoku 20x20'"
+        );
+    }
+    position
 }
 
 /// Pairs of `x,y` from the centre, as Gomocup ships its openings. `None` unless the text is such pairs.
@@ -126,6 +136,7 @@ mod tests {
 
     #[test]
     fn offsets_and_numbered_lists_are_read() {
+        assert!(read_pasted(Game::CONNECT4, "0,0, -7,1").unwrap_err().to_string().contains("name the game"));
         let moves = |game: &str, text| {
             read_opening(game.parse().unwrap(), text).and_then(|position| Notation::Moves.write(&position))
         };

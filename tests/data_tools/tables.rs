@@ -39,6 +39,25 @@ fn the_positions_column_is_found_by_its_name_and_the_id_passes_through() {
 }
 
 #[test]
+fn digits_that_a_spreadsheet_has_split_in_threes_are_refused_in_any_column() {
+    for (flags, table) in [
+        ("", r#"id,position|1,"4,455""#),
+        ("", r#"position,id|"4,455",1"#),
+        ("", "id;position|1;4,455"),
+        ("", "id;position|1;4 455"),
+        ("--column 2", r#"1,"4,455""#),
+    ] {
+        let ran = run(&format!("{PONS} {flags}"), lines(table));
+        assert!(
+            ran.status == 1 && ran.errors.contains("saved as text"),
+            "{table}: {}{}",
+            ran.output,
+            ran.errors
+        );
+    }
+}
+
+#[test]
 fn other_fields_pass_through_whole() {
     let table = "id,note,moves\n123456789012345678901234567890,\"a \"\"b\"\",\n4\",4455\n#2,,44553\n";
     let rows = json_rows(PONS, table);

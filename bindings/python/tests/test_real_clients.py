@@ -1,4 +1,4 @@
-"""Whole games and jobs with the packages of tests/requirements.txt."""
+"""Whole games and jobs with the packages of tests/requirements.txt, and with Ray."""
 
 import os
 import random

@@ -242,7 +242,7 @@ impl<'a> TableReader<'a> {
             );
             return Ok(Some(TableRow::refused(line, cause)));
         }
-        let mut row = TableRow { warning, ..pick(line, &fields, columns.clone()) };
+        let mut row = TableRow { warning, ..pick(&self.spec, line, &fields, columns.clone()) };
         if columns.start > 0 {
             let field = |index: usize| fields.get(index).cloned().unwrap_or_default();
             row.id = header.id_column().map(field);
@@ -282,7 +282,7 @@ impl<'a> TableReader<'a> {
                     fields = words(&line.text).map(String::from).collect();
                 }
                 let id = fields.first().filter(|_| index > 0).cloned();
-                Ok(TableRow { id, ..pick(line, &fields, index..index + 1) })
+                Ok(TableRow { id, ..pick(&self.spec, line, &fields, index..index + 1) })
             }
             (None, Some(name)) => Err(format!("no header above names a column '{}'", excerpt(name))),
             (None, None) => Ok(self.row_by_first_field(line)),
@@ -310,7 +310,7 @@ impl<'a> TableReader<'a> {
                 && self.spec.read(&fields[0]).is_none()
                 && self.spec.read(&fields[1]).is_some();
             return if is_second {
-                TableRow { id: Some(fields[0].clone()), ..pick(line, &fields, 1..2) }
+                TableRow { id: Some(fields[0].clone()), ..pick(&self.spec, line, &fields, 1..2) }
             } else {
                 TableRow::whole(line)
             };
@@ -351,8 +351,18 @@ impl Iterator for TableReader<'_> {
     }
 }
 
-fn pick(line: TextLine, fields: &[String], columns: std::ops::Range<usize>) -> TableRow {
+fn pick(spec: &TableSpec, line: TextLine, fields: &[String], columns: std::ops::Range<usize>) -> TableRow {
     let text = fields.get(columns.clone()).map(|cells| cells.join(" ")).filter(|text| !text.is_empty());
+    // The digits before the comma of `4,455` would be another position.
+    if spec.notation.is_some_and(Notation::is_digits)
+        && text.as_ref().is_some_and(|text| text.contains([',', ';']))
+    {
+        let cause = format!(
+            "field {} has a separator among its digits; expected them saved as text",
+            columns.start + 1
+        );
+        return TableRow::refused(line, cause);
+    }
     let empty =
         || format!("field {} is empty; expected a position, or '-' for the empty board", columns.start + 1);
     TableRow { field: text.map(Some).ok_or_else(empty), ..TableRow::whole(line) }
