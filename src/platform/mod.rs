@@ -1,8 +1,13 @@
 //! All that differs by target: the clock, threads, pages of memory and vector instructions.
 
 mod arithmetic;
+mod built_in;
+#[cfg(not(wasm_host))]
 mod clock;
+#[cfg(not(wasm_host))]
 mod errands;
+#[cfg(wasm_host)]
+mod host;
 mod lanes;
 mod mapping;
 mod memory;
@@ -12,8 +17,15 @@ mod threads;
 pub(crate) use arithmetic::{
     Arithmetic, CHANNELS, Features, LAYER_BITS, Layer, NetworkJob, Sums, WeightRow, run_network,
 };
+#[cfg(not(wasm_host))]
+pub(crate) use built_in::Aligned;
+pub(crate) use built_in::built_in;
+#[cfg(not(wasm_host))]
 pub(crate) use clock::Instant;
+#[cfg(not(wasm_host))]
 pub(crate) use errands::ErrandThread;
+#[cfg(wasm_host)]
+pub(crate) use host::{ErrandThread, Instant, fetched, run_errands, with_chore};
 #[cfg(any(test, feature = "training"))]
 pub(crate) use lanes::Portable;
 pub(crate) use lanes::{Halves, LANES, LaneJob, Lanes, Mask, Pair, Vector, lanes_of, run_on_lanes};

@@ -1,6 +1,8 @@
 //! Lines to commands and replies to lines, in each dialect, and the order in which commands run. `protocol.md` is the
 //! reference.
 
+#[cfg(wasm_host)]
+mod console;
 mod dialect;
 #[cfg(fuzzing)]
 pub mod fuzzing;
@@ -10,6 +12,8 @@ mod serve;
 mod uci;
 mod words;
 
+#[cfg(wasm_host)]
+pub use console::{Console, ConsoleHost, ConsoleState};
 pub(crate) use dialect::bench_line;
 pub use serve::serve;
 pub(crate) use serve::serve_as;

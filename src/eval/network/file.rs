@@ -1,11 +1,9 @@
 //! The built-in networks, and the layout of their files.
 
-use std::sync::LazyLock;
-
 use super::head::Head;
 use super::rows;
 use crate::game::{Game, Rule};
-use crate::platform::{CHANNELS, WeightRow};
+use crate::platform::{CHANNELS, WeightRow, built_in};
 
 pub(crate) struct Network {
     pub(super) rows: &'static [WeightRow],
@@ -13,23 +11,15 @@ pub(crate) struct Network {
     pub(super) heads: [Head; 2],
 }
 
-/// Puts each row in one cache line.
-#[repr(C, align(64))]
-struct Aligned<Bytes: ?Sized>(Bytes);
-
 impl Network {
     /// The network that suits `game`, if any does.
     pub fn of(game: Game) -> Option<&'static Self> {
         // On a smaller board the edges matter more than in any position that was learnt from.
         const SHORTEST_SIDE: usize = 9;
-        static GOMOKU_FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("gomoku.net"));
-        static RENJU_FILE: &Aligned<[u8]> = &Aligned(*include_bytes!("renju.net"));
-        static GOMOKU: LazyLock<Network> = LazyLock::new(|| Network::read(&GOMOKU_FILE.0));
-        static RENJU: LazyLock<Network> = LazyLock::new(|| Network::read(&RENJU_FILE.0));
         match game.rule() {
             _ if game.k() != 5 || game.width().min(game.height()) < SHORTEST_SIDE => None,
-            Rule::Freestyle | Rule::Exact => Some(&GOMOKU),
-            Rule::Renju => Some(&RENJU),
+            Rule::Freestyle | Rule::Exact => built_in!("gomoku.net", Network, Network::read),
+            Rule::Renju => built_in!("renju.net", Network, Network::read),
             Rule::Caro | Rule::CaroExact => None,
         }
     }

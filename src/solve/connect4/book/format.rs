@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use super::draft::Draft;
 use super::plan::{BOOK_VERSION, BookError, BookPlan, SCORE_BITS};
 use crate::game::{Game, Rule};
+use crate::platform::built_in;
 
 const MAGIC: &[u8; 8] = b"inarowbk";
 const BLOCK_ENTRIES: usize = 32;
@@ -26,11 +26,8 @@ pub(crate) struct Book {
 impl Book {
     /// The book in the program, if it is for `game`.
     pub fn built_in(game: Game) -> Option<&'static Self> {
-        static BOOK: LazyLock<Book> = LazyLock::new(|| {
-            Book::trusting(Cow::Borrowed(include_bytes!("connect4.book")))
-                .expect("the tests check the built-in book")
-        });
-        (game == Game::CONNECT4).then(|| &*BOOK)
+        let read = |bytes| Self::trusting(Cow::Borrowed(bytes)).expect("the tests check the built-in book");
+        if game == Game::CONNECT4 { built_in!("connect4.book", Book, read) } else { None }
     }
 
     /// The book to use for `game`: the user's own if it is for that game, or else the built-in one.

@@ -1,0 +1,99 @@
+//! What a WebAssembly worker gets from its JavaScript, and what stands in for threads there. `bindings/js` is the
+//! other side, and builds with `--cfg wasm_host`.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+// SAFETY: `bindings/js/lib/core.js` gives these functions, with these signatures.
+#[link(wasm_import_module = "host")]
+unsafe extern "C" {
+    /// Milliseconds since the worker began.
+    safe fn now() -> f64;
+    /// Fetches a file, and says whether it came and has `length` bytes.
+    fn fetch_file(name: *const u8, name_length: usize, length: usize) -> bool;
+    /// Writes the bytes of the file just fetched.
+    fn take_file(bytes: *mut u8);
+}
+
+type HostChore = Box<dyn FnMut()>;
+
+thread_local! {
+    static ERRANDS: RefCell<VecDeque<Box<dyn FnOnce()>>> = RefCell::default();
+    static CHORE: RefCell<Option<(HostChore, Instant)>> = RefCell::default();
+}
+
+/// A reading of the host's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Instant(Duration);
+
+impl Instant {
+    /// A search reads the clock often, so this is also when the chore of [`with_chore`] gets its turn.
+    pub fn now() -> Self {
+        const PAUSE: Duration = Duration::from_millis(20);
+        let now = Self(Duration::from_micros((now() * 1000.0) as u64));
+        if let Some((mut chore, _)) = CHORE
+            .with_borrow_mut(|chore| chore.take_if(|(_, last)| now.saturating_duration_since(*last) >= PAUSE))
+        {
+            chore();
+            CHORE.set(Some((chore, now)));
+        }
+        now
+    }
+
+    pub fn elapsed(self) -> Duration {
+        Self::now().saturating_duration_since(self)
+    }
+
+    pub fn saturating_duration_since(self, earlier: Self) -> Duration {
+        self.0.saturating_sub(earlier.0)
+    }
+}
+
+/// Runs `work`, and in its course `chore` every few milliseconds. It stands in for a thread that watches a search.
+pub(crate) fn with_chore(chore: impl FnMut() + 'static, work: impl FnOnce()) {
+    CHORE.set(Some((Box::new(chore), Instant(Duration::ZERO))));
+    work();
+    CHORE.take();
+}
+
+/// Stands in for a thread that owns a `State`: its errands wait for [`run_errands`].
+#[derive(Debug)]
+pub(crate) struct ErrandThread<State>(Arc<Mutex<State>>);
+
+impl<State: Default + 'static> ErrandThread<State> {
+    pub fn spawn() -> Self {
+        Self(Arc::default())
+    }
+
+    pub fn send(&self, errand: impl FnOnce(&mut State) + Send + 'static) {
+        let state = self.0.clone();
+        let errand = move || errand(&mut state.lock().expect("a panic ends the worker"));
+        ERRANDS.with_borrow_mut(|errands| errands.push_back(Box::new(errand)));
+    }
+}
+
+/// Runs every errand that has been sent.
+pub(crate) fn run_errands() {
+    while let Some(errand) = ERRANDS.with_borrow_mut(VecDeque::pop_front) {
+        errand();
+    }
+}
+
+/// A file that other targets have built in, starting on a cache line. It is never freed. A file of another `length`
+/// is some other file, such as a host's error page.
+pub(crate) fn fetched(name: &str, length: usize) -> Option<&'static [u8]> {
+    const CACHE_LINE: usize = 64;
+    // SAFETY: the host only reads the bytes of `name`.
+    if !unsafe { fetch_file(name.as_ptr(), name.len(), length) } {
+        return None;
+    }
+    let room = vec![0; length + CACHE_LINE].leak();
+    let skipped = room.as_ptr().addr().wrapping_neg() % CACHE_LINE;
+    let bytes = &mut room[skipped..][..length];
+    // SAFETY: the host writes `length` bytes, which is the length of `bytes`.
+    unsafe { take_file(bytes.as_mut_ptr()) };
+    Some(bytes)
+}
