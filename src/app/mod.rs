@@ -2,11 +2,11 @@
 
 mod arena;
 mod cli;
-mod exchange;
 mod terminal;
 #[cfg(any(test, feature = "training"))]
 mod training;
 mod web;
-mod words;
 
 pub use cli::{run_command_line, run_hosted_command_line};
+
+pub(crate) use crate::study::{exchange, words};

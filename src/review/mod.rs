@@ -8,4 +8,4 @@ pub use mark::Mark;
 pub(crate) use mark::standing;
 pub use reviewer::Reviewer;
 pub use walk::MoveReview;
-pub(crate) use walk::{deciding_move, walk_back};
+pub(crate) use walk::{deciding_move, one_ply_earlier, walk_back};

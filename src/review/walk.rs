@@ -69,7 +69,8 @@ pub(crate) fn walk_back(
     Some(())
 }
 
-fn one_ply_earlier(value: Value) -> Value {
+/// The value of a move, counted from before it, given its value counted from after it.
+pub(crate) fn one_ply_earlier(value: Value) -> Value {
     match value {
         Value::Win(plies) => Value::Win(plies + 1),
         Value::Loss(plies) => Value::Loss(plies + 1),

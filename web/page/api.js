@@ -1,19 +1,22 @@
-// Requests to the server, which holds all the rules.
+// Requests to the engine. `src/study/request.rs` answers them.
+
+import { request } from './backend.js';
 
 /**
+ * Hands over each answer of a long search as it comes. Aborting stops the search.
+ * @template T
  * @param {string} route
  * @param {object} question
- * @param {AbortSignal} [signal]
+ * @param {AbortSignal | undefined} signal
+ * @param {(answer: T) => void} take
  */
-async function post(route, question, signal) {
-  const body = question instanceof Blob ? question : JSON.stringify(question);
-  const response = await fetch(`/api/${route}`, { method: 'POST', body, signal }).catch((error) => {
-    throw signal?.aborted
-      ? error
-      : new Error('the engine does not answer. Is “inarow gui” still running? Your game is saved');
-  });
-  if (!response.ok) throw new Error((await response.json()).error);
-  return response;
+export function follow(route, question, signal, take) {
+  return request(
+    route,
+    question instanceof Blob ? question : new Blob([JSON.stringify(question)]),
+    take,
+    signal,
+  );
 }
 
 /**
@@ -21,29 +24,11 @@ async function post(route, question, signal) {
  * @param {string} route
  * @param {object} question
  * @param {AbortSignal} [signal]
+ * @returns {Promise<any>}
  */
 export async function ask(route, question, signal) {
-  return (await post(route, question, signal)).json();
-}
-
-/**
- * Hands over each answer of a long search as it comes. Aborting stops the search.
- * @template T
- * @param {string} route
- * @param {object} question
- * @param {AbortSignal} signal
- * @param {(answer: T) => void} take
- */
-export async function follow(route, question, signal, take) {
-  const { body } = await post(route, question, signal);
-  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
-  let unread = '';
-  while (reader) {
-    const { done, value } = await reader.read();
-    signal.throwIfAborted();
-    if (done) return;
-    const lines = (unread + value).split('\n');
-    unread = lines.pop() ?? '';
-    for (const line of lines) take(JSON.parse(line));
-  }
+  let answer;
+  await follow(route, question, signal, (each) => (answer = each));
+  if (answer === undefined) throw new Error('the engine gave no answer. Try again');
+  return answer;
 }

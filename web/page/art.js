@@ -136,3 +136,35 @@ function labels(rules) {
 }
 
 export const forbiddenMark = () => svg('path', { class: 'forbidden', d: cross(18) });
+
+/**
+ * A stone's number, around (0, 0).
+ * @type {(number: number, side: Side, isLast: boolean) => SVGElement}
+ */
+export const numberMark = (number, side, isLast) =>
+  svg(
+    'text',
+    { class: `number ${side}${isLast ? ' newest' : ''}${number > 99 ? ' long' : ''}` },
+    String(number),
+  );
+
+/**
+ * A threat, around (0, 0), in its owner's colour. Each kind has a shape of its own.
+ * @type {(kind: string, side: Side) => SVGElement}
+ */
+export function threatMark(kind, side) {
+  const shape =
+    kind === 'forcing'
+      ? svg('circle', { r: 15 })
+      : kind === 'double'
+        ? svg('path', { d: 'M0 -33L33 0L0 33L-33 0z' })
+        : svg('rect', {
+            x: -29,
+            y: -29,
+            width: 58,
+            height: 58,
+            rx: kind === 'odd' || kind === 'even' ? 29 : 10,
+          });
+  const text = { win: '✓', block: '!', odd: 'odd', even: 'even' }[kind];
+  return svg('g', { class: `threat ${kind} ${side}` }, shape, ...(text ? [svg('text', {}, text)] : []));
+}

@@ -3,11 +3,12 @@
 /** @import { Line, Score, View } from './types.js' */
 /** @import { Session } from './session.js' */
 
-import { CELL, centre, forbiddenMark, margins, range, scenery, stone } from './art.js';
+import { CELL, centre, forbiddenMark, margins, numberMark, range, scenery, stone } from './art.js';
 import { byId, html, svg } from './dom.js';
-import { cellName, coordinates, gameTitle, sideName } from './names.js';
+import { cellName, coordinates, gameTitle, sideAfter, sideName, spokenScore } from './names.js';
 
 /** A button's place: a cell, or with gravity a whole column. @typedef {{column: number, row: number}} Place */
+/** @typedef {{cell: string, shape: SVGElement, note: string}} Mark The note is for screen readers. */
 
 /** @type {Record<string, [number, number] | undefined>} */
 const KEY_STEPS = {
@@ -20,8 +21,28 @@ const KEY_STEPS = {
 };
 
 const NO_BREAK_SPACE = '\u00a0';
+/** A finger covers a narrower point, so a tap on one only aims. */
+const SMALL_POINT_PX = 36;
+/** The second half of a double tap comes within this time. */
+const DOUBLE_TAP_MS = 400;
 
 export class Board {
+  /** @type {{view: View, place: (place: Place) => void} | null} What is shown and used while the editor is open. */
+  edited = null;
+  /** @type {((cell: string) => void) | null} Takes the chosen move in place of the game. */
+  onChoice = null;
+  /** Says whether the move is to be played. */
+  beforePlay = () => true;
+  /** @type {Place | null} The small point that waits for a second tap. */
+  #pending = null;
+  #isUsingKeys = false;
+  /** @type {string[]} */
+  #line = [];
+  /** @type {Mark[]} */
+  #marks = [];
+  #numbers = byId('numbers', HTMLInputElement);
+  #lineLayer = svg('g', { class: 'foreseen' });
+  #noteLayer = svg('g');
   #root = byId('board');
   #session;
   #game = '';
@@ -45,18 +66,41 @@ export class Board {
   constructor(session) {
     this.#session = session;
     session.watch(() => this.#draw());
+    this.#numbers.onchange = () => this.#overlay();
+    byId('confirm').onclick = () => this.#pending && this.play(this.#pending);
+    document.addEventListener('keydown', () => (this.#isUsingKeys = true), true);
+    document.addEventListener('pointerdown', () => (this.#isUsingKeys = false), true);
+    // A click leaves the focus off the board, so that the arrow keys go on stepping through the game.
+    this.#root.onmousedown = (event) => {
+      event.preventDefault();
+      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+    };
   }
 
-  get #view() {
-    return this.#session.view;
+  get #editing() {
+    return this.#session.activity === 'editor' ? this.edited : null;
+  }
+
+  /** The position that is drawn. */
+  get view() {
+    return this.#editing?.view ?? this.#session.view;
+  }
+
+  /** The name of the point that waits for a second tap. */
+  get pending() {
+    return this.#pending && cellName(this.#pending.column, this.#pending.row);
+  }
+
+  get #kind() {
+    return `${this.view.rules.family} ${this.view.record.game}`;
   }
 
   get #hasGravity() {
-    return this.#view.rules.family === 'connect4';
+    return this.view.rules.family === 'connect4';
   }
 
   /** @param {Line[]} lines Their scores are shown on their first moves. */
-  showLines(lines) {
+  showScores(lines) {
     this.#lines = lines;
     this.#annotate();
   }
@@ -65,6 +109,29 @@ export class Board {
   showBetter(cell) {
     this.#better = cell;
     this.#annotate();
+  }
+
+  /** @param {string[]} cells Moves to come, which are shown as numbered stones. */
+  showLine(cells) {
+    this.#line = cells;
+    this.#overlay();
+  }
+
+  /** @param {Mark[]} marks */
+  showMarks(marks) {
+    this.#marks = marks;
+    this.#overlay();
+  }
+
+  /** Readies the board after a button or a dialog: for the keyboard, and against the second half of a double tap. */
+  welcome() {
+    if (this.#isUsingKeys) return this.focus();
+    this.#root.classList.add('shielded');
+    setTimeout(() => this.#root.classList.remove('shielded'), DOUBLE_TAP_MS);
+  }
+
+  blur() {
+    for (const button of this.#buttons.flat()) button.blur();
   }
 
   focus() {
@@ -76,9 +143,16 @@ export class Board {
 
   /** @param {Place} place */
   play(place) {
+    if (this.#editing) return this.#editing.place(place);
+    this.#hold(null);
+    if (!this.beforePlay()) return;
     this.#session.play((view) => {
       const cell = this.#legalCell(place);
-      if (cell) return cell;
+      if (cell && !this.onChoice) return cell;
+      if (cell) {
+        this.onChoice?.(cell);
+        return null;
+      }
       if (this.#hasGravity) throw new Error(`column ${place.column + 1} is full`);
       const name = cellName(place.column, place.row);
       const [noun, foul] = [view.rules.family === 'tictactoe' ? 'cell' : 'point', view.forbidden[name]];
@@ -86,35 +160,51 @@ export class Board {
     });
   }
 
+  /** @param {Place | null} place */
+  #hold(place) {
+    if (place === this.#pending) return;
+    this.#pending = place;
+    byId('confirm').textContent = `Play ${this.pending}`;
+    this.#session.announce();
+  }
+
   /** @param {Place} place */
   #legalCell({ column, row }) {
     const name = cellName(column, row);
-    return this.#view.legal.find((cell) =>
+    return this.view.legal.find((cell) =>
       this.#hasGravity ? coordinates(cell).column === column : cell === name,
     );
   }
 
   #draw() {
-    const view = this.#view;
-    const isSameGame = this.#game === view.record.game;
+    const view = this.view;
+    const isSameGame = this.#game === this.#kind;
     if (!isSameGame) this.#build();
     if (view !== this.#drawn) {
       this.#placeStones(isSameGame && view.ply - (this.#drawn?.ply ?? 0) === 1);
       this.#mark();
-      this.#drawn = view;
+      [this.#drawn, this.#pending] = [view, null];
     }
-    this.#root.classList.toggle('open', !view.result && !this.#session.isEnginesTurn);
-    this.#annotate();
+    this.#root.classList.toggle('open', !view.result && this.#session.thought !== 'move');
+    this.#overlay();
     this.#showGhost();
   }
 
   #build() {
-    const { rules, record } = this.#view;
+    const { rules } = this.view;
     const hadFocus = this.#root.contains(document.activeElement);
     const { left, right, top, bottom } = margins(rules);
     const [width, height] = [rules.width * CELL + left + right, rules.height * CELL + top + bottom];
     const { back, front } = scenery(rules);
-    const layers = [...back, this.#stoneLayer, this.#ghost, ...front, this.#markLayer];
+    const layers = [
+      ...back,
+      this.#stoneLayer,
+      this.#lineLayer,
+      this.#ghost,
+      ...front,
+      this.#markLayer,
+      this.#noteLayer,
+    ];
     const picture = svg(
       'svg',
       { viewBox: `${-left} ${-top} ${width} ${height}`, 'aria-hidden': 'true' },
@@ -135,13 +225,13 @@ export class Board {
     grid.style.inset = insets.map((share) => `${share * 100}%`).join(' ');
 
     this.#root.className = rules.family;
-    this.#root.style.setProperty('--aspect', String(width / height));
+    document.body.style.setProperty('--aspect', String(width / height));
     this.#root.style.setProperty('--columns', String(width / CELL));
     this.#root.replaceChildren(picture, grid);
     this.#stoneLayer.replaceChildren();
     this.#stones.clear();
     this.#aim = null;
-    this.#game = record.game;
+    this.#game = this.#kind;
     if (hadFocus) this.focus();
   }
 
@@ -153,7 +243,15 @@ export class Board {
       this.#aim = aim;
       this.#showGhost();
     };
-    button.onclick = () => this.play(place);
+    let isTouched = false;
+    button.onpointerdown = (event) => (isTouched = event.pointerType === 'touch');
+    button.onclick = () => {
+      const isSmall = isTouched && !this.#hasGravity && button.offsetWidth < SMALL_POINT_PX;
+      isTouched = false;
+      if (isSmall && this.#pending !== place && this.#legalCell(place) && this.#session.thought !== 'move')
+        this.#hold(place);
+      else this.play(place);
+    };
     button.onpointerenter = (event) => aimAt(event.pointerType === 'touch' ? null : place);
     button.onpointerleave = button.onblur = () => aimAt(null);
     button.onfocus = () => {
@@ -172,7 +270,7 @@ export class Board {
 
   /** @param {boolean} isNextMove */
   #placeStones(isNextMove) {
-    const { stones, rules } = this.#view;
+    const { stones, rules } = this.view;
     for (const [key, element] of this.#stones) {
       if (stones[key.slice(1)] === key[0]) continue;
       element.remove();
@@ -189,7 +287,7 @@ export class Board {
   }
 
   #mark() {
-    const { rules, steps, ply, line, forbidden, stones } = this.#view;
+    const { rules, steps, ply, line, forbidden, stones } = this.view;
     const marks = Object.keys(forbidden).map((cell) => this.#at(cell, forbiddenMark()));
     const last = steps[ply - 1]?.cell;
     if (last && !line.includes(last)) {
@@ -210,31 +308,77 @@ export class Board {
    * @param {SVGElement} shape
    */
   #at(cell, shape) {
-    const { x, y } = centre(this.#view.rules, cell);
+    const { x, y } = centre(this.view.rules, cell);
     return svg('g', { transform: `translate(${x} ${y})` }, shape);
   }
 
   #showGhost() {
-    const { rules, toMove } = this.#view;
-    const cell = this.#aim && !this.#session.isEnginesTurn && this.#legalCell(this.#aim);
-    this.#ghost.setAttribute('class', 'ghost');
+    const { rules, toMove } = this.view;
+    const aim = this.#line.length > 0 ? this.#pending : (this.#pending ?? this.#aim);
+    const cell = aim && this.#session.thought !== 'move' && this.#legalCell(aim);
+    this.#ghost.setAttribute('class', this.#pending ? 'ghost aimed' : 'ghost');
     this.#ghost.replaceChildren(...(cell ? [this.#at(cell, stone(rules.family, toMove))] : []));
+    if (!cell || !this.#pending) return;
+    // The finger hides the point, so lines lead to it from the edges.
+    const { x, y } = centre(rules, cell);
+    const d = `M0 ${y}H${rules.width * CELL}M${x} 0V${rules.height * CELL}`;
+    this.#ghost.prepend(svg('path', { class: 'sights', d }));
+  }
+
+  /** Draws what lies on top of the position: numbers, threats, and a line to come, which hides the others. */
+  #overlay() {
+    if (this.#game !== this.#kind) return;
+    const { view } = this;
+    const hasLine = this.#line.length > 0;
+    const played = this.#numbers.checked ? view.steps.map(({ cell }) => cell) : [];
+    const numbered = hasLine ? this.#line : played;
+    const sideOf = (/** @type {number} */ index) => sideAfter(view, (hasLine ? view.ply : 0) + index);
+    this.#lineLayer.replaceChildren(
+      ...this.#line.map((cell, index) => this.#at(cell, stone(view.rules.family, sideOf(index)))),
+    );
+    this.#noteLayer.replaceChildren(
+      ...numbered.map((cell, index) =>
+        this.#at(cell, numberMark(index + 1, sideOf(index), index + 1 === numbered.length)),
+      ),
+      ...(hasLine ? [] : this.#marks).map(({ cell, shape }, _, marks) => {
+        // Where both sides have a mark, they stand side by side.
+        const shared = marks.filter((mark) => mark.cell === cell);
+        const shift = shared[0].shape === shape ? -20 : 20;
+        return this.#at(
+          cell,
+          shared.length > 1
+            ? svg('g', { transform: `translate(${shift} ${shift}) scale(0.7)` }, shape)
+            : shape,
+        );
+      }),
+    );
+    this.#root.classList.toggle('numbered', !hasLine && played.length > 0);
+    this.#root.classList.toggle('foreseeing', hasLine);
+    this.#annotate();
   }
 
   #annotate() {
-    if (this.#game !== this.#view.record.game) return;
+    if (this.#game !== this.#kind) return;
     const advised = this.#session.hint?.cell ?? this.#better;
     this.#buttons.forEach((buttons, row) =>
       buttons.forEach((button, column) => {
         const cell = this.#legalCell({ column, row });
         const rank = this.#lines.findIndex((line) => line.moves[0].cell === cell);
         const score = this.#lines[rank]?.score;
-        const isAdvised = cell === advised;
-        const notes = [this.#describe({ column, row }), score && spoken(score), isAdvised && 'suggested'];
+        const isAdvised = cell === advised && !this.#editing;
+        const isHere = (/** @type {Mark} */ mark) =>
+          this.#hasGravity ? coordinates(mark.cell).column === column : mark.cell === cellName(column, row);
+        const marks = this.#marks.filter(isHere).map(({ note }) => note);
+        const notes = [
+          this.#describe({ column, row }),
+          ...marks,
+          score && spokenScore(score),
+          isAdvised && 'suggested',
+        ];
         button.setAttribute('aria-label', notes.filter(Boolean).join(', '));
-        button.setAttribute('aria-disabled', String(!cell));
+        button.setAttribute('aria-disabled', String(!cell && !this.#editing));
         button.classList.toggle('advised', isAdvised);
-        button.title = score ? spoken(score) : (this.#view.forbidden[cellName(column, row)] ?? '');
+        button.title = score ? spokenScore(score) : (this.view.forbidden[cellName(column, row)] ?? '');
         button.replaceChildren(...(score ? [badge(score, rank === 0)] : []));
       }),
     );
@@ -242,7 +386,7 @@ export class Board {
 
   /** @param {Place} place */
   #describe({ column, row }) {
-    const view = this.#view;
+    const view = this.view;
     const stoneAt = (/** @type {string} */ cell) => {
       const side = view.stones[cell];
       const note = view.line.includes(cell)
@@ -250,7 +394,8 @@ export class Board {
         : cell === view.steps[view.ply - 1]?.cell
           ? ' (last move)'
           : '';
-      return side && sideName(view, side) + note;
+      const number = this.#numbers.checked ? view.steps.findIndex((step) => step.cell === cell) + 1 : 0;
+      return side && sideName(view, side) + (number ? ` ${number}` : '') + note;
     };
     if (this.#hasGravity) {
       const discs = range(view.rules.height)
@@ -266,11 +411,8 @@ export class Board {
 /** @type {<T>(items: T[], index: number) => T} */
 const nearest = (items, index) => items[Math.max(0, Math.min(items.length - 1, index))];
 
-/** @param {Score} score */
-const spoken = (score) => (score.kind === 'estimate' ? `estimate ${score.text}` : score.text);
-
 /**
- * Holds the score in words and in brief; the style sheet shows whichever fits.
+ * Holds the score in words, in brief and in three letters; the style sheet shows whichever fits.
  * @param {Score} score
  * @param {boolean} isBest
  */
@@ -278,9 +420,11 @@ function badge({ kind, moves, cp, text }, isBest) {
   const pawns = (cp ?? 0) / 100;
   const estimate = `${pawns < 0 ? '−' : '+'}${Math.abs(pawns).toFixed(Math.abs(pawns) < 9.95 ? 1 : 0)}`;
   const brief = { win: `W${moves}`, loss: `L${moves}`, draw: '=', estimate }[kind];
+  const roughly = `${pawns < 0 ? '−' : '+'}${Math.abs(pawns) < 0.95 ? Math.abs(pawns).toFixed(1).slice(1) : Math.abs(pawns).toFixed(0)}`;
   const parts = [
     html('span', { class: 'words' }, text.replace(/ (?=\d)/, NO_BREAK_SPACE)),
     html('span', { class: 'brief' }, brief),
+    html('span', { class: 'tiny' }, kind === 'estimate' ? roughly : brief),
   ];
   return html('span', { class: `badge score ${kind}${isBest ? ' best' : ''}` }, ...parts);
 }

@@ -72,11 +72,38 @@ export function toast(text) {
   const element = byId('toast');
   element.textContent = text;
   clearTimeout(toastTimer);
-  toastTimer = window.setTimeout(() => element.replaceChildren(), 3000 + 50 * text.length);
+  toastTimer = window.setTimeout(() => element.replaceChildren(), 4000 + 50 * text.length);
 }
 
 /** @param {unknown} error */
 export function sentence(error) {
   const text = error instanceof Error ? error.message : String(error);
   return `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, '')}.`;
+}
+
+/**
+ * Not `disabled`, which would throw the keyboard's focus off the button.
+ * @type {(id: string, isEnabled: boolean) => void}
+ */
+export const enable = (id, isEnabled) => byId(id).setAttribute('aria-disabled', String(!isEnabled));
+
+/** @param {unknown} error */
+export const complain = (error) => toast(sentence(error));
+
+/** @type {(name: string, text: string) => void} */
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: 'text/plain' }));
+  html('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * Shows or hides a card, and brings it into sight as it appears.
+ * @type {(id: string, isShown: boolean) => void}
+ */
+export function showCard(id, isShown) {
+  const card = byId(id);
+  const isNew = isShown && card.hidden;
+  card.hidden = !isShown;
+  if (isNew) card.scrollIntoView({ block: 'nearest' });
 }

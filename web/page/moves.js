@@ -1,68 +1,100 @@
-// The list of moves, each of which leads to its position.
+// The list of moves with their variations, and the tools that rearrange it.
 
+/** @import { MoveNode } from './types.js' */
 /** @import { Session } from './session.js' */
 
 import { icon } from './art.js';
-import { byId, html, refill } from './dom.js';
-import { sideAfter, sideName, spokenMove } from './names.js';
+import { byId, enable, html, say } from './dom.js';
+import { FAULTS, moveLabel, sideAfter, sideName, spokenMove } from './names.js';
+import { isOnMainLine } from './tree.js';
 
-export class MoveList {
-  #session;
-  /** @type {Map<number, {sign: string, words: string}>} By the move's number. */
-  #signs = new Map();
+/** @param {Session} session */
+export function setUpMoveList(session) {
+  const list = byId('moves');
+  const comment = byId('comment', HTMLTextAreaElement);
+  /** @type {Map<MoveNode, HTMLElement>} */
+  const buttons = new Map();
+  let edition = -1;
+  /** @type {HTMLElement | undefined} */
+  let current;
 
-  /** @param {Session} session */
-  constructor(session) {
-    this.#session = session;
-    /** @type {Record<string, () => number>} */
-    const targets = {
-      first: () => 0,
-      back: () => session.view.ply - 1,
-      forward: () => session.view.ply + 1,
-      last: () => session.view.steps.length,
-    };
-    for (const [id, target] of Object.entries(targets)) byId(id).onclick = () => session.goTo(target);
-    session.watch(() => this.#draw());
+  /** @type {(node: MoveNode, isMain: boolean) => HTMLElement} */
+  function item(node, isMain) {
+    const { game } = session;
+    const { cell, ply, notes } = node;
+    const [side, fault] = [sideAfter(game, ply - 1), notes.fault && FAULTS[notes.fault.name]];
+    const spoken = [
+      `Move ${ply}`,
+      sideName(game, side),
+      spokenMove(game, cell),
+      fault?.words,
+      isMain || 'variation',
+    ];
+    const button = html(
+      'button',
+      {
+        type: 'button',
+        tabindex: -1,
+        class: notes.comment ? 'commented' : '',
+        'aria-label': spoken.filter((part) => typeof part === 'string').join(', '),
+      },
+      html('small', {}, `${ply}.`),
+      icon(game.rules.family, side),
+      moveLabel(game, cell),
+      html('span', { class: 'sign' }, fault?.sign ?? ''),
+    );
+    button.onclick = () => session.goTo(() => node);
+    buttons.set(node, button);
+    return html('li', {}, button);
   }
 
-  /** @param {Map<number, {sign: string, words: string}>} signs */
-  showSigns(signs) {
-    const isChanged = signs.size !== this.#signs.size;
-    this.#signs = signs;
-    if (isChanged) this.#draw();
+  /**
+   * A line from `first` on. The alternatives to each move come right after it, as in a book.
+   * @type {(first: MoveNode | undefined, isMain: boolean) => HTMLElement[]}
+   */
+  function items(first, isMain) {
+    const made = [];
+    for (let node = first; node; node = node.children[0]) {
+      made.push(item(node, isMain));
+      const [main, ...others] = node.parent?.children ?? [];
+      for (const other of main === node ? others : [])
+        made.push(html('li', { class: 'variation' }, html('ol', {}, ...items(other, false))));
+    }
+    return made;
   }
 
-  #draw() {
-    const { view, isAtEnd } = this.#session;
-    const items = view.steps.map(({ label }, index) => {
-      const [number, side] = [index + 1, sideAfter(view, index)];
-      const fault = this.#signs.get(number);
-      const spoken = [`Move ${number}`, sideName(view, side), spokenMove(view, label), fault?.words];
-      const button = html(
-        'button',
-        {
-          type: 'button',
-          'data-ply': number,
-          'aria-label': spoken.filter(Boolean).join(', '),
-          'aria-current': String(number === view.ply),
-          // One stop for the Tab key; the buttons above the list step through it.
-          tabindex: number === Math.max(1, view.ply) ? 0 : -1,
-          class: number > view.ply ? 'undone' : '',
-        },
-        html('small', {}, String(number)),
-        icon(view.rules.family, side),
-        label,
-        html('span', { class: 'sign' }, fault?.sign ?? ''),
-      );
-      button.onclick = () => this.#session.goTo(() => number);
-      return html('li', {}, button);
-    });
-    const list = byId('moves');
-    refill(list, items);
-    const current = items[view.ply - 1];
-    list.scrollTop = current ? current.offsetTop - list.clientHeight / 2 : 0;
-    byId('no-moves').hidden = items.length > 0;
-    for (const id of ['first', 'back']) byId(id).setAttribute('aria-disabled', String(view.ply === 0));
-    for (const id of ['forward', 'last']) byId(id).setAttribute('aria-disabled', String(isAtEnd));
-  }
+  byId('promote').onclick = () => session.promote();
+  byId('prune').onclick = () => session.prune();
+  byId('restore').onclick = () => session.restore();
+  comment.oninput = () => {
+    session.node.notes.comment = comment.value || undefined;
+    session.annotated();
+  };
+
+  session.watch(() => {
+    const { game, node, lastEdit } = session;
+    const hadFocus = list.contains(document.activeElement);
+    if (edition !== session.edition) {
+      edition = session.edition;
+      buttons.clear();
+      list.replaceChildren(...items(game.root.children[0], true));
+    }
+    const button = buttons.get(node) ?? buttons.get(game.root.children[0]);
+    const hasMoved = button !== current;
+    current?.removeAttribute('aria-current');
+    current?.setAttribute('tabindex', '-1');
+    // One stop for the Tab key; the arrow keys walk the tree.
+    button?.setAttribute('tabindex', '0');
+    button?.setAttribute('aria-current', String(node.ply > 0));
+    current = button;
+    if (button && hasMoved) list.scrollTop = button.offsetTop - list.clientHeight / 2;
+    if (hadFocus) button?.focus({ preventScroll: true });
+
+    byId('no-moves').hidden = buttons.size > 0;
+    byId('promote').hidden = isOnMainLine(node);
+    enable('prune', node.ply > 0);
+    byId('restore').hidden = !lastEdit;
+    say(byId('restore'), `Undo ${lastEdit?.name}`);
+    if (comment.value !== (node.notes.comment ?? '')) comment.value = node.notes.comment ?? '';
+  });
 }

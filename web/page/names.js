@@ -1,6 +1,6 @@
 // What things are called.
 
-/** @import { Family, Rules, Side, View } from './types.js' */
+/** @import { Family, Rules, Score, Side } from './types.js' */
 
 /** @type {Record<Family, {title: string, x: string, o: string}>} */
 const FAMILIES = {
@@ -14,7 +14,8 @@ const FAMILIES = {
 export const SIDES = ['x', 'o'];
 
 /** @param {Rules} rules */
-export const gameTitle = (rules) => FAMILIES[rules.family].title;
+export const gameTitle = ({ family, k }) =>
+  family === 'connect4' && k !== 4 ? `Connect ${k}` : FAMILIES[family].title;
 
 /** @param {Rules} rules */
 export function gameDetails({ family, width, height, k, rule }) {
@@ -22,14 +23,14 @@ export function gameDetails({ family, width, height, k, rule }) {
   return rule === 'freestyle' || family === 'renju' ? details : `${details}, ${rule} rule`;
 }
 
-/** @type {(view: View, side: Side) => string} */
-export const sideName = (view, side) => FAMILIES[view.rules.family][side];
+/** @type {(game: {rules: Rules}, side: Side) => string} */
+export const sideName = ({ rules }, side) => FAMILIES[rules.family][side];
 
 /** @type {(side: Side) => Side} */
 export const other = (side) => (side === 'x' ? 'o' : 'x');
 
-/** @type {(view: View, ply: number) => Side} */
-export const sideAfter = (view, ply) => (ply % 2 === 0 ? view.first : other(view.first));
+/** @type {(game: {first: Side}, ply: number) => Side} */
+export const sideAfter = ({ first }, ply) => (ply % 2 === 0 ? first : other(first));
 
 /** @param {number} column */
 export const fileLetter = (column) => String.fromCharCode(97 + column);
@@ -40,5 +41,27 @@ export const cellName = (column, row) => `${fileLetter(column)}${row + 1}`;
 /** @param {string} cell */
 export const coordinates = (cell) => ({ column: cell.charCodeAt(0) - 97, row: Number(cell.slice(1)) - 1 });
 
-/** @type {(view: View, label: string) => string} */
-export const spokenMove = (view, label) => (view.rules.family === 'connect4' ? `column ${label}` : label);
+/** @type {(game: {rules: Rules}, cell: string) => string} What the board's labels call a move. */
+export const moveLabel = ({ rules }, cell) =>
+  rules.family === 'connect4' ? String(coordinates(cell).column + 1) : cell;
+
+/** @type {(game: {rules: Rules}, cell: string) => string} */
+export const spokenMove = (game, cell) =>
+  `${game.rules.family === 'connect4' ? 'column ' : ''}${moveLabel(game, cell)}`;
+
+/** @param {Score} score */
+export const spokenScore = (score) => (score.kind === 'estimate' ? `estimate ${score.text}` : score.text);
+
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) => `${count || 'no'} ${noun}${count === 1 ? '' : 's'}`;
+
+/** @type {Record<import('./types.js').Fault, {words: string, sign: string}>} */
+export const FAULTS = {
+  'threw-win': { words: 'threw away the win', sign: '??' },
+  'threw-draw': { words: 'threw away the draw', sign: '??' },
+  'allowed-win': { words: 'loses by force', sign: '?' },
+  'missed-win': { words: 'missed a forced win', sign: '?' },
+  forbidden: { words: 'is forbidden', sign: '??' },
+  'hastens-loss': { words: 'hastens the loss', sign: '?!' },
+  doubtful: { words: 'looks like a mistake', sign: '?!' },
+};

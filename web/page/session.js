@@ -1,40 +1,61 @@
-// The game in this tab: its moves, the place among them, who plays, and the engine's turns.
+// The game in this tab: its tree, the place in it, who plays, and the engine's turns.
 
-/** @import { GameRecord, Line, State, Step, View } from './types.js' */
+/** @import { Details, Draft, Game, Line, MoveNode, Notes, Step, View } from './types.js' */
+/** @import { Library } from './library.js' */
 
 import { ask } from './api.js';
-import { sentence, toast } from './dom.js';
+import { complain } from './dom.js';
+import { completed, recordTo } from './game.js';
 import { SIDES, sideAfter } from './names.js';
-import { save } from './storage.js';
+import { endOf, grow, growLine, pathTo, promote, prune } from './tree.js';
 
 /** An instant reply would land before the person's own move has. */
 const SHORTEST_THOUGHT_MS = 450;
 
-export const newSeed = () => 1 + Math.floor(Math.random() * 2 ** 32);
+/**
+ * The position of `node`, and of any `further` moves.
+ * @type {(game: Game, node: MoveNode, further?: string[]) => Promise<View>}
+ */
+async function viewOf(game, node, further = []) {
+  const record = recordTo(game, node);
+  record.moves.push(...further);
+  return { ...(await ask('view', { record })), rules: game.rules };
+}
 
 export class Session {
   /** @type {'idle' | 'move' | 'hint'} What the engine is thinking about. */
   thought = 'idle';
   /** @type {Step | null} */
   hint = null;
+  /** @type {'game' | 'editor' | 'puzzle' | 'forced-win'} What the board is used for. The engine plays only a game. */
+  activity = 'game';
+  /** Counts the changes of the tree and its notes, so that a list can tell when to redraw. */
+  edition = 0;
   /** @type {(() => void)[]} */
   #listeners = [];
   /** @type {Promise<unknown>} Changes take turns, so that quick clicks are all played, and in order. */
   #queue = Promise.resolve();
   #search = new AbortController();
+  /** @type {{undo: () => void, node: MoveNode, name: string}[]} */
+  #edits = [];
+  /** The furthest move shown of the line at hand, so that stepping back and forward stays in a variation. */
+  #tip;
+  /** Whether the engine should move here even though the game goes on. */
+  #isEngineAsked = false;
 
-  /** @param {State} state */
-  static async open(state) {
-    return new Session(state, await ask('view', state));
-  }
+  /** @type {(game: Game, library: Library) => Promise<Session>} */
+  static open = async (game, library) => new Session(game, await viewOf(game, game.node), library);
 
   /**
-   * @param {State} state
+   * @param {Game} game
    * @param {View} view
+   * @param {Library} library
    */
-  constructor(state, view) {
-    this.state = { ...state, record: view.record, ply: view.ply };
+  constructor(game, view, library) {
+    this.game = game;
     this.view = view;
+    this.library = library;
+    this.#tip = game.node;
   }
 
   /** @param {() => void} listener Called after every change, from `begin` on. */
@@ -42,122 +63,243 @@ export class Session {
     this.#listeners.push(listener);
   }
 
+  /** Saves the game, and lets the engine move if it is its turn. */
   begin() {
-    save(this.state);
+    this.library.keepCurrent(this.game);
     this.#search.abort();
     this.hint = null;
     this.thought = 'idle';
-    if (this.isEnginesTurn && this.isAtEnd) this.#playEngine();
-    this.#announce();
+    const isAtEnd = this.node.children.length === 0 && !this.node.notes.ending;
+    if (this.isEnginesTurn && !this.game.isPaused && (isAtEnd || this.#isEngineAsked)) this.#playEngine();
+    this.announce();
   }
 
-  get isAtEnd() {
-    return this.view.ply === this.view.steps.length;
+  announce() {
+    for (const listener of this.#listeners) listener();
+  }
+
+  /** Saves a change of the notes or the names. */
+  annotated() {
+    this.edition++;
+    this.library.keepCurrent(this.game);
+    this.announce();
+  }
+
+  get node() {
+    return this.game.node;
+  }
+
+  /** The line through the position on the board, from the root to its end. */
+  get line() {
+    return pathTo(endOf(this.#tip));
   }
 
   get isEnginesTurn() {
-    return !this.view.result && this.state.seats[this.view.toMove] === 'engine';
+    return this.activity === 'game' && !this.view.result && this.game.seats[this.view.toMove] === 'engine';
+  }
+
+  get engineCount() {
+    return SIDES.filter((side) => this.game.seats[side] === 'engine').length;
   }
 
   /** The moves up to the position on the board. */
   get shown() {
-    return { ...this.state.record, moves: this.state.record.moves.slice(0, this.state.ply) };
+    return recordTo(this.game, this.node);
   }
 
   /** The nearest earlier turn of a person, as the engine would only answer again. */
-  get undoPly() {
-    for (let ply = this.view.ply - 1; ply >= 0; ply--) if (this.#isStop(ply)) return ply;
-    return null;
+  get undoTarget() {
+    return this.line.findLast((node) => node.ply < this.node.ply && this.#isStop(node));
   }
 
-  get redoPly() {
-    const end = this.view.steps.length;
-    for (let ply = this.view.ply + 1; ply <= end; ply++) if (ply === end || this.#isStop(ply)) return ply;
-    return null;
+  get redoTarget() {
+    return this.line.find(
+      (node) => node.ply > this.node.ply && (this.#isStop(node) || node.children.length === 0),
+    );
   }
 
-  /** @param {number} ply */
-  #isStop(ply) {
-    const { seats } = this.state;
-    return seats[sideAfter(this.view, ply)] === 'human' || SIDES.every((side) => seats[side] === 'engine');
+  /** What `restore` would undo. */
+  get lastEdit() {
+    return this.#edits.at(-1);
+  }
+
+  /** @param {MoveNode} node */
+  #isStop({ ply }) {
+    return this.game.seats[sideAfter(this.game, ply)] === 'human' || this.engineCount === 2;
   }
 
   /**
-   * Applies a change once those before it are done. One that the server refuses changes nothing, and rejects.
-   * @param {() => Partial<State> | null} decide
+   * Runs a change once those before it are done. Each asks the engine first, so one that fails changes nothing.
+   * @param {() => Promise<unknown> | unknown} change
    */
-  attempt(decide) {
-    const done = this.#queue.then(async () => {
-      const change = decide();
-      if (!change) return;
-      const state = { ...this.state, ...change };
-      this.view = await ask('view', state);
-      this.state = { ...state, record: this.view.record, ply: this.view.ply };
-      this.begin();
-    });
+  #attempt(change) {
+    const done = this.#queue.then(change);
     this.#queue = done.catch(() => {});
     return done;
   }
 
-  /** @param {() => Partial<State> | null} decide */
-  change(decide) {
-    this.attempt(decide).catch((error) => toast(sentence(error)));
+  /** @param {() => Promise<unknown> | unknown} change */
+  #change(change) {
+    return this.#attempt(change).catch(complain);
   }
 
-  /** @param {() => number | null} choose */
+  /** @type {(node: MoveNode, view: View, isEngineAsked?: boolean) => void} */
+  #arrive(node, view, isEngineAsked = false) {
+    if (view.result) node.notes.ending ??= { result: view.result };
+    if (pathTo(this.#tip)[node.ply] !== node) this.#tip = node;
+    [this.game.node, this.view, this.#isEngineAsked] = [node, view, isEngineAsked];
+    this.begin();
+  }
+
+  /** @param {() => MoveNode | null | undefined} choose */
   goTo(choose) {
-    this.change(() => {
-      const ply = choose();
-      return ply === null || ply < 0 || ply > this.view.steps.length || ply === this.view.ply
-        ? null
-        : { ply };
+    return this.#change(async () => {
+      const node = this.activity === 'editor' ? null : choose();
+      if (!node || node === this.node) return;
+      const view = await viewOf(this.game, node);
+      if (this.engineCount === 2) this.game.isPaused = true;
+      this.#arrive(node, view);
     });
   }
 
-  /** @param {(view: View) => string} choose Gives the cell, or throws the reason why not. */
+  /** @type {(cell: string, notes: Notes) => Promise<void>} */
+  #add = async (cell, notes) => {
+    const view = await viewOf(this.game, this.node, [cell]);
+    this.edition++;
+    this.#arrive(grow(this.node, cell, notes), view, true);
+  };
+
+  /**
+   * Plays a person's move. From an earlier position it starts a variation.
+   * @param {(view: View) => string | null} choose Gives the cell, or throws the reason why not.
+   */
   play(choose) {
-    this.change(() => (this.view.result || this.isEnginesTurn ? null : this.#after(choose(this.view))));
-  }
-
-  /** Drops the moves after the position on the board. */
-  playOn() {
-    this.change(() => ({ record: this.shown, title: null }));
-  }
-
-  /** @param {string} game */
-  newGame(game) {
-    return this.attempt(() => ({ record: { game, moves: [] }, ply: 0, seed: newSeed(), title: null }));
+    return this.#change(() => {
+      const cell = this.view.result || this.thought === 'move' ? null : choose(this.view);
+      if (cell && this.engineCount === 1 && this.activity === 'game') this.game.isPaused = false;
+      return cell && this.#add(cell, { by: 'human' });
+    });
   }
 
   /**
-   * Opens a game from elsewhere. People take both seats, so that the engine adds no move unasked.
-   * @param {{record: GameRecord, ply?: number, title?: string | null}} game
+   * Adds a line after `from`, and shows the first `count` of its moves.
+   * @type {(from: MoveNode, cells: string[], count: number) => Promise<unknown>}
    */
-  load({ record, ply = record.moves.length, title = null }) {
-    return this.attempt(() => ({ record, ply, title, seats: { x: 'human', o: 'human' } }));
+  addLine = (from, cells, count) =>
+    this.#change(async () => {
+      if (from !== this.node) return;
+      const view = await viewOf(this.game, from, cells.slice(0, count));
+      this.#tip = growLine(from, cells);
+      this.edition++;
+      // The engine would bury the line under a reply.
+      this.game.isPaused = this.engineCount > 0;
+      this.#arrive(pathTo(this.#tip)[from.ply + count], view);
+    });
+
+  /** @param {() => Partial<Details>} decide The new players, level or pause. */
+  set(decide) {
+    return this.#change(() => {
+      const change = decide();
+      Object.assign(this.game, change);
+      this.#isEngineAsked ||= change.isPaused === false;
+      this.begin();
+    });
+  }
+
+  /** @param {Session['activity']} activity */
+  turnTo(activity) {
+    // After a puzzle or a forced win, the engine waits to be asked.
+    if (
+      this.engineCount > 0 &&
+      activity !== this.activity &&
+      this.activity !== 'editor' &&
+      activity !== 'editor'
+    )
+      this.game.isPaused = true;
+    this.activity = activity;
+    this.begin();
+  }
+
+  promote() {
+    return this.#change(() => {
+      if (this.activity !== 'game' || pathTo(endOf(this.game.root))[this.node.ply] === this.node) return;
+      this.#edits.push({ undo: promote(this.node), node: this.node, name: 'promotion' });
+      this.annotated();
+    });
+  }
+
+  /** Deletes the last move shown, and all after it. */
+  prune() {
+    return this.#change(async () => {
+      const { node } = this;
+      if (!node.parent || this.activity !== 'game') return;
+      const view = await viewOf(this.game, node.parent);
+      this.#edits.push({ undo: prune(node), node, name: 'deletion' });
+      this.edition++;
+      this.#tip = node.parent;
+      this.game.isPaused = this.engineCount > 0;
+      this.#arrive(node.parent, view);
+    });
+  }
+
+  /** Undoes the last promotion or deletion. */
+  restore() {
+    return this.#change(async () => {
+      const edit = this.lastEdit;
+      if (!edit || this.activity !== 'game') return;
+      const view = await viewOf(this.game, edit.node);
+      this.#edits.pop()?.undo();
+      this.edition++;
+      // Undoing may merge moves that were played again, so the node is found by its moves.
+      this.#tip = growLine(this.game.root, view.record.moves);
+      this.#arrive(this.#tip, view);
+    });
+  }
+
+  /**
+   * Puts another game on the board. The one before stays in the library. Rejects if the engine refuses the new one.
+   * @param {() => Promise<Game> | Game} make
+   */
+  switchTo(make) {
+    return this.#attempt(async () => {
+      const game = await make();
+      const view = await viewOf(game, game.node);
+      [this.game, this.#tip, this.#edits, this.activity] = [game, game.node, [], 'game'];
+      this.edition++;
+      this.#arrive(game.node, view);
+    });
+  }
+
+  /** @param {Draft} draft */
+  start(draft) {
+    return this.switchTo(() => completed(draft, this.game.level));
+  }
+
+  /** As `start`, but a game that is kept already is not kept twice. @param {Draft} draft */
+  load(draft) {
+    return this.switchTo(async () => {
+      const game = await completed(draft, this.game.level);
+      const twin = this.library.twinFinder()(game);
+      if (!twin) return game;
+      return { ...twin, seats: game.seats, node: growLine(twin.root, recordTo(game, game.node).moves) };
+    });
   }
 
   async askForHint() {
-    if (this.view.result || this.thought !== 'idle') return;
+    if (this.view.result || this.thought !== 'idle' || this.activity !== 'game') return;
     this.hint = (await this.#think('hint', { record: this.shown })) ?? this.hint;
-    this.#announce();
-  }
-
-  /**
-   * @param {string} cell
-   * @returns {Partial<State>}
-   */
-  #after(cell) {
-    const { record, ply } = this.state;
-    if (record.moves[ply] === cell && !SIDES.some((side) => this.state.seats[side] === 'engine'))
-      return { ply: ply + 1 };
-    return { record: { ...record, moves: [...this.shown.moves, cell] }, ply: ply + 1, title: null };
+    this.announce();
   }
 
   async #playEngine() {
-    const { state } = this;
-    const step = await this.#think('move', state, SHORTEST_THOUGHT_MS);
-    if (step) this.change(() => (this.state === state ? this.#after(step.cell) : null));
+    const { level, seed } = this.game;
+    const thinking = this.#think('move', { record: this.shown, level, seed }, SHORTEST_THOUGHT_MS);
+    const { signal } = this.#search;
+    const step = await thinking;
+    if (!step) return;
+    this.#attempt(() => signal.aborted || this.#add(step.cell, { by: level })).catch((error) =>
+      this.#fail(error),
+    );
   }
 
   /**
@@ -168,7 +310,7 @@ export class Session {
   async #think(thought, question, leastMs = 0) {
     const { signal } = (this.#search = new AbortController());
     this.thought = thought;
-    if (thought === 'hint') this.#announce();
+    if (thought === 'hint') this.announce();
     const pause = new Promise((resolve) => setTimeout(resolve, leastMs));
     try {
       /** @type {[Line, unknown]} */
@@ -177,15 +319,15 @@ export class Session {
       if (thought === 'hint') this.thought = 'idle';
       return line.moves[0];
     } catch (error) {
-      if (signal.aborted) return null;
-      toast(sentence(error));
-      this.thought = 'idle';
-      this.#announce();
+      if (!signal.aborted) this.#fail(error);
       return null;
     }
   }
 
-  #announce() {
-    for (const listener of this.#listeners) listener();
+  /** @param {unknown} error */
+  #fail(error) {
+    complain(error);
+    this.thought = 'idle';
+    this.announce();
   }
 }

@@ -1,11 +1,15 @@
 // Choosing the game, the players and the level.
 
 /** @import { Seat } from './types.js' */
+/** @import { Board } from './board.js' */
+/** @import { Editor } from './editor.js' */
 /** @import { Session } from './session.js' */
 
 import { icon } from './art.js';
 import { byId, say, sentence } from './dom.js';
 import { SIDES, sideName } from './names.js';
+import { rulesPicker } from './picker.js';
+import { newRoot } from './tree.js';
 
 const LEVELS = [
   'Beginner',
@@ -19,13 +23,6 @@ const LEVELS = [
   'Master',
   'Full strength',
 ];
-/** @type {Record<string, {width: number, height: number, k: number}>} */
-const USUAL_SIZES = {
-  connect4: { width: 7, height: 6, k: 4 },
-  tictactoe: { width: 3, height: 3, k: 3 },
-  gomoku: { width: 15, height: 15, k: 5 },
-  renju: { width: 15, height: 15, k: 5 },
-};
 
 /** @param {Session} session */
 export function setUpPlayers(session) {
@@ -35,62 +32,77 @@ export function setUpPlayers(session) {
     say(byId('level-name'), name);
     level.setAttribute('aria-valuetext', name);
   };
-  level.value = String(session.state.level);
+  let shownLevel = 0;
   level.oninput = showLevel;
-  level.onchange = () => session.change(() => ({ level: level.valueAsNumber }));
-  showLevel();
+  level.onchange = () => session.set(() => ({ level: level.valueAsNumber }));
+  session.watch(() => {
+    if (shownLevel !== session.game.level) level.valueAsNumber = shownLevel = session.game.level;
+    showLevel();
+  });
 
   for (const side of SIDES) {
     const choices = [...byId(`seat-${side}`).querySelectorAll('input')];
+    const name = byId(`name-${side}`, HTMLInputElement);
     for (const choice of choices) {
-      const seat = /** @type {Seat} */ (choice.value);
-      choice.onchange = () => session.change(() => ({ seats: { ...session.state.seats, [side]: seat } }));
+      choice.onchange = () =>
+        session.set(() => {
+          const seats = { ...session.game.seats, [side]: choice.value };
+          // Two engines wait to be started, as the person may only be halfway through changing sides.
+          return { seats, isPaused: seats.x === 'engine' && seats.o === 'engine' };
+        });
     }
+    name.oninput = () => {
+      session.game.names = { ...session.game.names, [side]: name.value.trim() || null };
+      session.game.title = null;
+      session.annotated();
+    };
     session.watch(() => {
-      const { view, state } = session;
-      byId(`name-${side}`).replaceChildren(icon(view.rules.family, side), sideName(view, side));
-      for (const choice of choices) choice.checked = choice.value === state.seats[side];
+      const { game } = session;
+      byId(`stone-${side}`).replaceChildren(icon(game.rules.family, side));
+      byId(`seat-${side}`).setAttribute('aria-label', sideName(game, side));
+      name.placeholder = sideName(game, side);
+      name.setAttribute('aria-label', `${sideName(game, side)}’s name`);
+      if (name.value.trim() !== (game.names[side] ?? '')) name.value = game.names[side] ?? '';
+      for (const choice of choices) choice.checked = choice.value === game.seats[side];
     });
   }
 }
 
-/**
- * @param {Session} session
- * @param {() => void} onStart
- */
-export function setUpNewGame(session, onStart) {
+/** @type {(session: Session, board: Board, editor: Editor) => void} */
+export function setUpNewGame(session, board, editor) {
   const dialog = byId('new-dialog', HTMLDialogElement);
-  const families = [...byId('families').querySelectorAll('input')];
-  const [width, height, k] = ['width', 'height', 'k'].map((id) => byId(id, HTMLInputElement));
-  const rule = byId('rule', HTMLSelectElement);
+  const players = byId('new-players', HTMLSelectElement);
+  const picker = rulesPicker(byId('new-rules'));
+  let isForEditor = false;
 
-  /** @param {{family: string, width: number, height: number, k: number, rule: string}} rules */
-  function fill(rules) {
-    for (const family of families) family.checked = family.value === rules.family;
-    [width.valueAsNumber, height.valueAsNumber, k.valueAsNumber] = [rules.width, rules.height, rules.k];
-    k.disabled = rules.family === 'renju';
-    rule.disabled = rules.family === 'renju' || rules.family === 'connect4';
-    byId('rule-field').hidden = rule.disabled;
-    rule.value = rule.disabled ? 'freestyle' : rules.rule;
+  /** @param {boolean} forEditor */
+  function show(forEditor) {
+    const { seats, root, start } = session.game;
+    isForEditor = forEditor;
+    picker.fill(board.view.rules);
+    // An opened game seats two people, which says nothing of whom the person likes to play.
+    const isOpened = (start || root.children.length > 0) && !root.children[0]?.notes.by;
+    if (session.engineCount > 0 || !isOpened) players.value = `${seats.x} ${seats.o}`;
+    say(byId('new-title'), forEditor ? 'Rules' : 'New game');
+    say(byId('new-start'), forEditor ? 'Use these' : 'Start');
+    byId('new-players-field').hidden = forEditor;
     say(byId('new-error'), '');
+    dialog.showModal();
+    picker.focus();
   }
 
-  for (const input of families) {
-    input.onchange = () => fill({ family: input.value, ...USUAL_SIZES[input.value], rule: 'freestyle' });
-  }
-  byId('new').onclick = () => {
-    fill(session.view.rules);
-    dialog.showModal();
-    families.find((family) => family.checked)?.focus();
-  };
+  byId('new').onclick = () => show(false);
+  byId('editor-rules').onclick = () => show(true);
   byId('new-form').onsubmit = async (event) => {
     event.preventDefault();
-    const name = families.find((family) => family.checked)?.value;
-    const size = `${width.valueAsNumber}x${height.valueAsNumber} k ${k.valueAsNumber}`;
+    const { game, family } = picker.read();
+    const [x, o] = /** @type {Seat[]} */ (players.value.split(' '));
     try {
-      await session.newGame(`${name} ${size}${rule.disabled ? '' : ` rule ${rule.value}`}`);
+      await (isForEditor
+        ? editor.setRules(game, family)
+        : session.start({ game, family, root: newRoot(), seats: { x, o } }));
       dialog.close();
-      onStart();
+      board.welcome();
     } catch (error) {
       say(byId('new-error'), sentence(error));
     }

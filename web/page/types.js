@@ -1,6 +1,7 @@
-// The shapes that the modules share. Those that come from the server are made in `web/view.rs`.
+// The shapes that the modules share. Those that come from the engine are made in `src/study/`.
 
 /** @typedef {'x' | 'o'} Side */
+/** @typedef {Side | 'draw'} Result */
 /** @typedef {'human' | 'engine'} Seat */
 /** @typedef {'connect4' | 'tictactoe' | 'gomoku' | 'renju'} Family */
 /** @typedef {{game: string, start?: string | null, moves: string[]}} GameRecord Moves are cells. */
@@ -12,18 +13,18 @@
 /** @typedef {'threw-win' | 'threw-draw' | 'missed-win' | 'allowed-win' | 'doubtful' | 'forbidden' | 'hastens-loss'} Fault */
 
 /**
- * A game as it stood after `ply` moves.
+ * The position after the moves of `record`.
  * @typedef {object} View
  * @property {GameRecord} record
  * @property {Rules} rules
  * @property {Side} first
- * @property {Step[]} steps Every move, also those after `ply`.
+ * @property {Step[]} steps
  * @property {number} ply
  * @property {Side} toMove
  * @property {Record<string, Side | undefined>} stones
  * @property {string[]} legal
  * @property {Record<string, string | undefined>} forbidden The reason, by cell.
- * @property {Side | 'draw' | null} result
+ * @property {Result | null} result
  * @property {string[]} line The winning cells.
  * @property {{notation: string, text: string}[]} exports
  */
@@ -39,14 +40,59 @@
  */
 
 /**
- * All that is saved.
- * @typedef {object} State
- * @property {GameRecord} record
- * @property {number} ply
+ * What is known of a move and of the position after it.
+ * @typedef {object} Notes
+ * @property {string} [comment]
+ * @property {'human' | number} [by] Who played it here: a person, or the engine at this level.
+ * @property {boolean} [isGiven] It belongs to the given opening of a match game.
+ * @property {{result: Result, how?: string | null}} [ending] On the board, or as a file states it.
+ * @property {{score: Score, standing: number}} [value] From a review.
+ * @property {{name: Fault, better: Step, score: Score}} [fault] From a review, with the score of the better move.
+ */
+
+/**
+ * A move of the tree; the root has no cell. The first child goes on with the line, and the others are variations.
+ * @typedef {{cell: string, ply: number, parent: MoveNode | null, children: MoveNode[], notes: Notes}} MoveNode
+ */
+
+/**
+ * All that is saved of a game, but for its moves.
+ * @typedef {object} Details
+ * @property {string} id
+ * @property {string | null} revision That of the stored copy which this one came from.
+ * @property {number} changed When its moves or notes last changed.
+ * @property {string} game
+ * @property {string | null} start
+ * @property {Rules} rules With the family that the person chose.
+ * @property {Side} first
+ * @property {Record<Side, string | null>} names
+ * @property {string | null} date
+ * @property {string | null} title
  * @property {Record<Side, Seat>} seats
  * @property {number} level
  * @property {number} seed
- * @property {string | null} title
+ * @property {boolean} isPaused
+ */
+
+/** @typedef {Details & {root: MoveNode, node: MoveNode}} Game `node` is the position on the board. */
+
+/**
+ * A game before the engine has checked it.
+ * @typedef {Partial<Details> & {game: string, root: MoveNode, node?: MoveNode, family?: string | null}} Draft
+ */
+
+/**
+ * A game as the engine imports and exports it.
+ * @typedef {object} GameTree
+ * @property {string} game
+ * @property {string | null} start
+ * @property {{cell: string, parent: number | null, comment?: string}[]} moves Depth first.
+ * @property {(string | null)[]} names
+ * @property {string | null} date
+ * @property {string} comment
+ * @property {number} opening
+ * @property {Result | null} result
+ * @property {string | null} forfeit
  */
 
 export {};

@@ -1,18 +1,16 @@
-// A real server and a real headless Chromium, shared by the tests of one file.
+// A real back end and a real headless Chromium, shared by the tests of one suite.
 
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { createInterface } from 'node:readline';
+import { after, before, describe } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 
+import axe from 'axe-core';
 import { chromium } from 'playwright-core';
 
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const BINARY = process.env.INAROW ?? join(ROOT, 'target', 'debug', 'inarow');
+import * as backends from './backends.js';
+
 const FLAGS = [
   '--disable-gpu',
   '--disable-quic',
@@ -24,7 +22,24 @@ const FLAGS = [
 /** Each change reaches the page this late, so a test that reads the page too soon fails on fast machines too. */
 const CHANGE_DELAY_MS = 80;
 
-export const sample = (name) => join(ROOT, 'tests', 'samples', name);
+export const sample = (name) => join(backends.ROOT, 'tests', 'samples', name);
+export const sampleText = (name) => readFileSync(sample(name), 'utf8');
+/** Two people sit at a linked game. */
+export const linked = (game, moves = '') => `#v=1&game=${game}&moves=${moves}`;
+
+/** Declares tests for each of the named back ends. `site` is ready by the time that they run. */
+export function against(names, declare, ...options) {
+  for (const name of names.filter((each) => (process.env.BACKEND ?? each) === each)) {
+    describe(name, () => {
+      const site = {};
+      before(async () => Object.assign(site, await start(await backends[name](...options))));
+      after(() => site.stop?.());
+      declare(site);
+    });
+  }
+}
+
+export const againstBoth = (declare) => against(['server', 'site'], declare);
 
 function findChromium() {
   const folders = process.env.PATH.split(delimiter);
@@ -34,34 +49,32 @@ function findChromium() {
   return paths.find(existsSync) ?? assert.fail('there is no chromium on PATH');
 }
 
-export async function start(...options) {
-  const executablePath = findChromium();
-  const server = spawn(BINARY, ['gui', '--port', '0', '--no-open', ...options], {
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  process.on('exit', () => server.kill());
-  const [address] = await once(createInterface(server.stdout), 'line');
-  const browser = await chromium.launch({ executablePath, args: FLAGS });
+async function start(backend) {
+  const { address } = backend;
+  const browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
   return {
     address,
-    browser,
-    server,
+    backend,
     async stop() {
       await browser.close();
-      server.kill();
+      backend.stop();
     },
     /** Runs `use` on a tab of a new profile. Any error in the page, or request to another site, fails the test. */
-    async visit(fragment, use, settings = {}) {
+    async visit(fragment, use, { prepare, ...settings } = {}) {
       const context = await browser.newContext({ reducedMotion: 'reduce', ...settings });
-      context.setDefaultTimeout(60_000);
+      context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
       const faults = [];
       context.on('weberror', (error) => faults.push(error.error().stack));
       context.on(
         'console',
         (message) => /Content.Security/.test(message.text()) && faults.push(message.text()),
       );
-      context.on('request', (request) => request.url().includes(address) || faults.push(request.url()));
+      context.on(
+        'request',
+        (request) => request.url().includes(new URL(address).origin) || faults.push(request.url()),
+      );
       await context.route('**/api/view', (route) => sleep(CHANGE_DELAY_MS).then(() => route.continue()));
+      await prepare?.(context);
       try {
         await use(await Tab.open(context, address + fragment));
       } finally {
@@ -105,6 +118,7 @@ export class Tab {
   }
 
   async play(places) {
+    await this.page.locator('#board:not(.shielded)').waitFor();
     for (const name of places.split(' ')) await this.place(name).click({ force: true });
   }
 
@@ -113,7 +127,8 @@ export class Tab {
   }
 
   hasStones(count) {
-    const shown = (count) => document.querySelectorAll('#board g:not(.ghost) > g > .piece').length === count;
+    const shown = (count) =>
+      document.querySelectorAll('#board g:not(.ghost, .foreseen) > g > .piece').length === count;
     return this.page.waitForFunction(shown, count);
   }
 
@@ -123,6 +138,62 @@ export class Tab {
 
   seat(side, who) {
     return this.page.getByRole('radiogroup', { name: side, exact: true }).getByText(who).click();
+  }
+
+  value(selector) {
+    return this.page.locator(selector).inputValue();
+  }
+
+  label(place) {
+    return this.place(place).getAttribute('aria-label');
+  }
+
+  /** Waits until the page has this many of the elements. */
+  has(selector, count) {
+    const isSo = ([selector, count]) => document.querySelectorAll(selector).length === count;
+    return this.page.waitForFunction(isSo, [selector, count]);
+  }
+
+  closes(dialog) {
+    return this.page.locator(dialog).waitFor({ state: 'hidden' });
+  }
+
+  async startGame(name, fields = {}) {
+    await this.press('New game');
+    const dialog = this.page.locator('#new-dialog');
+    await dialog.getByText(name, { exact: true }).click();
+    for (const [field, text] of Object.entries(fields))
+      await dialog.getByLabel(field, { exact: true }).fill(text);
+    await this.press('Start');
+  }
+
+  async share() {
+    await this.press('Share');
+    await this.page.locator('#share-dialog').waitFor();
+    return { hash: new URL(await this.value('#link')).hash, sgf: await this.value('#export-text') };
+  }
+
+  async download(button) {
+    const [file] = await Promise.all([this.page.waitForEvent('download'), this.press(button)]);
+    return { name: file.suggestedFilename(), buffer: readFileSync(await file.path()) };
+  }
+
+  /** What My games says of each game. */
+  async myGames() {
+    await this.press('My games');
+    const entries = await this.page.locator('.entry').allInnerTexts();
+    await this.press('Done');
+    return entries.map((text) => text.replace(/ · \d{4}-.*/, '').replaceAll('\n', ' | '));
+  }
+
+  async isAccessible() {
+    await this.page.evaluate(axe.source);
+    const { violations } = await this.page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    assert.deepEqual(
+      serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
+      [],
+    );
   }
 
   async paste(text, notation = '') {

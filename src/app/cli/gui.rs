@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use anyhow::anyhow;
 
-use crate::app::web::{Options, serve_page};
+use crate::app::web::serve_page;
 use crate::game::Game;
+use crate::study::Options;
 
 /// Play and analyse in a browser
 #[derive(clap::Args)]
@@ -52,6 +53,7 @@ pub fn run(GuiArgs { port, no_open, game, level, seed, movetime }: GuiArgs) -> a
         };
         writeln!(io::stderr(), "{advice} Press Ctrl-C to stop.")?;
     }
-    serve_page(listener, Options { game, level, seed, movetime: Duration::from_millis(movetime.into()) })?;
+    let movetime = Duration::from_millis(movetime.into());
+    serve_page(listener, Options { game, level, seed, movetime, is_address_temporary: port == 0 })?;
     Ok(ExitCode::SUCCESS)
 }

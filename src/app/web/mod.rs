@@ -3,20 +3,15 @@
 mod api;
 mod engines;
 mod guard;
-mod options;
 mod page;
 mod reply;
-mod searches;
-mod view;
-
-pub(crate) use options::Options;
 
 use std::convert::Infallible;
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use api::{Api, Route};
+use api::Api;
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use hyper::body::{Body, Bytes, Incoming};
 use hyper::server::conn::http1;
@@ -25,6 +20,9 @@ use hyper::{Method, Request, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use reply::{Refusal, Reply};
 use tokio::net::{TcpListener, TcpStream};
+
+use crate::engine::Session;
+use crate::study::{Options, Route};
 
 /// The longest wait for a request's head, and again for its body.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -35,7 +33,8 @@ pub(crate) fn serve_page(listener: std::net::TcpListener, options: Options) -> i
     listener.set_nonblocking(true)?;
     let api = Arc::new(Api::new(options));
     let mut runtime = tokio::runtime::Builder::new_current_thread();
-    runtime.enable_all().max_blocking_threads(THREADS_FOR_WORK).build()?.block_on(async {
+    runtime.enable_all().max_blocking_threads(THREADS_FOR_WORK).thread_stack_size(Session::STACK_BYTES);
+    runtime.build()?.block_on(async {
         let listener = TcpListener::from_std(listener)?;
         loop {
             match listener.accept().await {
@@ -63,9 +62,13 @@ async fn converse(stream: TcpStream, api: Arc<Api>) {
 async fn answer(request: Request<Incoming>, api: &Api) -> Result<Reply, Refusal> {
     guard::admit(request.headers())?;
     let (head, body) = request.into_parts();
-    match (head.method, page::file(head.uri.path()), Route::at(head.uri.path())) {
+    let route = head.uri.path().strip_prefix("/api/").and_then(Route::named);
+    match (head.method, page::file(head.uri.path()), route) {
         (Method::GET | Method::HEAD, Some(file), _) => Ok(file),
-        (Method::POST, _, Some(route)) => api.answer(route, read(body, route.body_limit()).await?).await,
+        (Method::POST, _, Some(route)) => {
+            let limit = if route.takes_files() { 16 << 20 } else { 64 << 10 };
+            api.answer(route, read(body, limit).await?).await
+        }
         (_, None, None) => Err(Refusal::new(StatusCode::NOT_FOUND, "there is nothing at this address")),
         _ => {
             Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "expected GET for the page, and POST for /api"))

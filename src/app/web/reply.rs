@@ -10,6 +10,9 @@ use hyper::{Response, StatusCode, header};
 use serde::Serialize;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
+use crate::common::Signals;
+use crate::study::RequestError;
+
 /// The page runs only its own scripts, talks only to this server, and is framed by nobody.
 const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
@@ -39,25 +42,34 @@ fn json_line(value: &impl Serialize) -> String {
 
 /// A reply of JSON lines, which ends when its outlet is dropped.
 pub(super) fn streamed() -> (Outlet, Reply) {
-    let (sender, receiver) = unbounded_channel();
-    (Outlet(sender), reply("application/x-ndjson", Either::Right(Stream(receiver))))
+    let ((sender, lines), signals) = (unbounded_channel(), Signals::default());
+    let stream = Stream { lines, signals: signals.clone() };
+    (Outlet { sender, signals }, reply("application/x-ndjson", Either::Right(stream)))
 }
 
-pub(super) struct Outlet(UnboundedSender<Bytes>);
+pub(super) struct Outlet {
+    sender: UnboundedSender<Bytes>,
+    /// Stopped when the connection closes, as it does when a tab goes or wants something else.
+    pub signals: Signals,
+}
 
 impl Outlet {
     pub fn send(&self, value: &impl Serialize) {
-        // The work that sends asks `is_abandoned` itself.
-        let _ = self.0.send(json_line(value).into());
-    }
-
-    /// Whether the connection has closed, as it does when a tab goes or wants something else.
-    pub fn is_abandoned(&self) -> bool {
-        self.0.is_closed()
+        // If nobody listens, the signals say so.
+        let _ = self.sender.send(json_line(value).into());
     }
 }
 
-pub(super) struct Stream(UnboundedReceiver<Bytes>);
+pub(super) struct Stream {
+    lines: UnboundedReceiver<Bytes>,
+    signals: Signals,
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        self.signals.stop();
+    }
+}
 
 impl Body for Stream {
     type Data = Bytes;
@@ -67,7 +79,7 @@ impl Body for Stream {
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
     ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
-        self.0.poll_recv(context).map(|line| line.map(|line| Ok(Frame::data(line))))
+        self.lines.poll_recv(context).map(|line| line.map(|line| Ok(Frame::data(line))))
     }
 }
 
@@ -89,8 +101,8 @@ impl Refusal {
     }
 }
 
-impl From<anyhow::Error> for Refusal {
-    fn from(error: anyhow::Error) -> Self {
-        Self::new(StatusCode::BAD_REQUEST, format!("{error:#}"))
+impl From<RequestError> for Refusal {
+    fn from(error: RequestError) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, error.to_string())
     }
 }

@@ -59,6 +59,30 @@ impl RecordedGame {
         }
     }
 
+    /// A game from `start`. Each of its moves is a word, the index of its parent and a comment, depth first.
+    pub(crate) fn with_variations(
+        start: &Position,
+        moves: impl IntoIterator<Item = (String, Option<usize>, String)>,
+    ) -> Result<Self, NotationError> {
+        let (mut recorded, mut position) = (Self::new(start), start.clone());
+        // The indices of the moves that lead to `position`.
+        let mut path: Vec<usize> = Vec::new();
+        for (word, parent, comment) in moves {
+            while path.last().copied() != parent {
+                if path.pop().is_none() {
+                    return Err(NotationError("the variations are out of order".into()));
+                }
+                position.undo();
+            }
+            let place = format!("move {}", path.len() + 1);
+            let played = position.parse_move(&word).map_err(|error| NotationError::from(error).at(place))?;
+            position.push(played)?;
+            path.push(recorded.moves.len());
+            recorded.moves.push(RecordedMove { played, parent, comment });
+        }
+        Ok(recorded)
+    }
+
     /// The position before the first move.
     pub fn start(&self) -> &Position {
         &self.start

@@ -7,12 +7,12 @@ use crate::game::{Cell, Game};
 pub(crate) const MIDDLING_LEVEL: u8 = 5;
 
 /// What the board's labels call a move to `cell`: its column from 1 with gravity, else its name.
-pub(super) fn move_label(game: Game, cell: Cell) -> String {
+pub(crate) fn move_label(game: Game, cell: Cell) -> String {
     if game.has_gravity() { (cell.column() + 1).to_string() } else { cell.to_string() }
 }
 
 /// `wins in 5`, `loses within 3` (a quicker end is not ruled out), `draw`, or an estimate such as `+0.35`.
-pub(super) fn score_phrase(score: Score) -> String {
+pub(crate) fn score_phrase(score: Score) -> String {
     let within = if score.exact { "in" } else { "within" };
     let moves = score.mate().unwrap_or(0).abs();
     match score.value {

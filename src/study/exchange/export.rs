@@ -45,10 +45,9 @@ pub(crate) fn set_up(position: &Position) -> Option<String> {
 
 #[cfg(test)]
 mod tests {
-
     use super::*;
-    use crate::app::exchange::import::read_games;
     use crate::game::testing::random_games;
+    use crate::study::exchange::import::read_games;
 
     #[test]
     fn every_export_reads_back() {
@@ -57,7 +56,7 @@ mod tests {
                 for Export { notation, text } in exports(&position) {
                     let stated = notation.parse::<Notation>().ok().filter(|known| known.is_digits());
                     let games = read_games(text.as_bytes(), position.game(), stated).unwrap().games;
-                    let read = &games[0].position;
+                    let read = &games[0].recorded.main_line();
                     assert_eq!((games.len(), read.game(), read.fen()), (1, position.game(), position.fen()));
                     assert!(notation == "fen" || read.history() == position.history(), "{text}");
                 }

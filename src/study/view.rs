@@ -1,23 +1,23 @@
 //! Games, positions and scores as the page sees them. `page/types.js` describes the same shapes.
 
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::app::exchange::{exports, set_up};
-use crate::app::words::{move_label, score_phrase};
+use super::error::RequestError;
+use super::exchange::{exports, set_up};
+use super::words::{move_label, score_phrase};
 use crate::common::{Line, Score, Value};
-use crate::game::{Cell, Game, Move, Outcome, Position, Rule};
+use crate::game::{Cell, Game, Move, Outcome, Player, Position, Rule};
 use crate::notation::play_words;
 
 /// A whole game. Moves are cells, also with gravity.
 #[derive(Deserialize, Serialize)]
 pub(super) struct Record {
-    game: String,
+    pub game: String,
     /// A FEN, if the game did not begin on the empty board.
-    start: Option<String>,
+    pub start: Option<String>,
     #[serde(default)]
-    moves: Vec<String>,
+    pub moves: Vec<String>,
 }
 
 impl Record {
@@ -26,7 +26,7 @@ impl Record {
         Self { game: position.game().to_string(), start: set_up(position), moves }
     }
 
-    pub fn position(&self) -> Result<Position> {
+    pub fn position(&self) -> Result<Position, RequestError> {
         let game = self.game.parse()?;
         let start = match &self.start {
             Some(fen) => Position::from_fen(game, fen)?,
@@ -70,6 +70,42 @@ impl ScoreView {
     }
 }
 
+/// A [`ScoreView`] that the page sends back.
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub(super) enum KnownScore {
+    Win { moves: u16 },
+    Loss { moves: u16 },
+    Draw,
+    Estimate { cp: i16 },
+}
+
+impl From<KnownScore> for Value {
+    fn from(known: KnownScore) -> Self {
+        match known {
+            KnownScore::Win { moves } => Self::Win((2 * u32::from(moves)).saturating_sub(1)),
+            KnownScore::Loss { moves } => Self::Loss(2 * u32::from(moves)),
+            KnownScore::Draw => Self::Draw,
+            KnownScore::Estimate { cp } => Self::Estimate(cp.into()),
+        }
+    }
+}
+
+pub(super) fn result_name(outcome: Outcome) -> String {
+    match outcome {
+        Outcome::Win(winner) => winner.letter().to_string(),
+        Outcome::Draw => "draw".into(),
+    }
+}
+
+pub(super) fn read_side(name: &str) -> Result<Player, RequestError> {
+    match name {
+        "x" => Ok(Player::X),
+        "o" => Ok(Player::O),
+        _ => Err(RequestError("bad request: a side is x or o".into())),
+    }
+}
+
 #[derive(Serialize)]
 pub(super) struct VariationView {
     score: ScoreView,
@@ -97,13 +133,7 @@ pub(super) fn of_game(whole: &Position, ply: usize) -> serde_json::Value {
     let forbidden = shown.forbidden_cells();
     json!({
         "record": Record::new(whole),
-        "rules": {
-            "family": family(game),
-            "width": game.width(),
-            "height": game.height(),
-            "k": game.k(),
-            "rule": game.rule().to_string(),
-        },
+        "rules": rules(game),
         "first": whole.start().to_move().letter(),
         "steps": whole.history().iter().map(|&played| MoveView::new(game, played)).collect::<Vec<_>>(),
         "ply": shown.history().len(),
@@ -111,12 +141,19 @@ pub(super) fn of_game(whole: &Position, ply: usize) -> serde_json::Value {
         "stones": by_cell(&|cell| Some(shown.stone(cell)?.letter().into())),
         "legal": names(shown.legal_moves().into_iter().map(Move::cell).collect()),
         "forbidden": by_cell(&|cell| Some(shown.foul(*forbidden.iter().find(|&&c| c == cell)?)?.to_string())),
-        "result": shown.outcome().map(|outcome| match outcome {
-            Outcome::Win(winner) => winner.letter().to_string(),
-            Outcome::Draw => "draw".into(),
-        }),
+        "result": shown.outcome().map(result_name),
         "line": names(shown.winning_cells()),
         "exports": exports(&shown),
+    })
+}
+
+pub(super) fn rules(game: Game) -> serde_json::Value {
+    json!({
+        "family": family(game),
+        "width": game.width(),
+        "height": game.height(),
+        "k": game.k(),
+        "rule": game.rule().to_string(),
     })
 }
 

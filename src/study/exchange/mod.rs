@@ -4,4 +4,4 @@ mod export;
 mod import;
 
 pub(crate) use export::{exports, position_command, set_up};
-pub(crate) use import::read_games;
+pub(super) use import::import;

@@ -1,0 +1,78 @@
+//! The functions that `lib/core.js` calls. Text goes in through one buffer, and comes out through the host's `write`.
+//! `build.js` builds this; for any other target it is empty.
+#![cfg(wasm_host)]
+
+use std::cell::RefCell;
+
+use inarow::Session;
+use inarow::study::{Console, ConsoleHost, Options, Request, Route};
+
+// SAFETY: `lib/core.js` gives these functions, with these signatures.
+#[link(wasm_import_module = "host")]
+unsafe extern "C" {
+    fn write(channel: Channel, text: *const u8, length: usize);
+    safe fn signals() -> u32;
+}
+
+#[repr(u32)]
+enum Channel {
+    Output,
+    Error,
+}
+
+thread_local! {
+    static INPUT: RefCell<Vec<u8>> = RefCell::default();
+    static SESSION: RefCell<Session> = RefCell::default();
+    static CONSOLE: RefCell<Console> =
+        RefCell::new(Console::new(ConsoleHost { write: |text| say(Channel::Output, text), signals: || signals() }));
+}
+
+fn say(channel: Channel, text: &str) {
+    if !text.is_empty() {
+        // SAFETY: the host only reads the bytes of `text`, before it returns.
+        unsafe { write(channel, text.as_ptr(), text.len()) }
+    }
+}
+
+/// Makes a panic tell its cause before it traps.
+// SAFETY: no other symbol has any of the names below, which all begin with `inarow_`.
+#[unsafe(no_mangle)]
+extern "C" fn inarow_start() {
+    std::panic::set_hook(Box::new(|panic| say(Channel::Error, &panic.to_string())));
+}
+
+/// Room for the `length` bytes that the next call reads.
+#[unsafe(no_mangle)]
+extern "C" fn inarow_input(length: usize) -> *mut u8 {
+    INPUT.set(vec![0; length]);
+    INPUT.with_borrow_mut(|input| input.as_mut_ptr())
+}
+
+/// Runs the input as a line of the protocol, and returns the console's state.
+#[unsafe(no_mangle)]
+extern "C" fn inarow_send() -> u32 {
+    CONSOLE.with_borrow_mut(|console| console.send(&INPUT.take())) as u32
+}
+
+/// Goes on with the console's search, and returns its state.
+#[unsafe(no_mangle)]
+extern "C" fn inarow_proceed() -> u32 {
+    CONSOLE.with_borrow_mut(Console::proceed) as u32
+}
+
+/// Answers a request of the page. The input is the route's name, of `name_length` bytes, and then the body.
+#[unsafe(no_mangle)]
+extern "C" fn inarow_request(name_length: usize) {
+    let input = INPUT.take();
+    let (name, body) = input.split_at(name_length);
+    let Some(route) = str::from_utf8(name).ok().and_then(Route::named) else {
+        return say(Channel::Error, "there is no such request");
+    };
+    match Request::read(route, body, &Options::default()) {
+        Err(error) => say(Channel::Error, &error.to_string()),
+        Ok(Request::Answered(answer)) => say(Channel::Output, &answer.to_string()),
+        Ok(Request::Search(search)) => SESSION.with_borrow_mut(|session| {
+            search.run_until(session, || signals() != 0, &|answer| say(Channel::Output, &answer.to_string()));
+        }),
+    }
+}

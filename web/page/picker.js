@@ -1,0 +1,46 @@
+// The fields that choose a game and its rules, for New game and for Open.
+
+/** @import { Family } from './types.js' */
+
+import { byId } from './dom.js';
+
+/** @type {Record<string, {width: number, height: number, k: number}>} */
+const USUAL_SIZES = {
+  connect4: { width: 7, height: 6, k: 4 },
+  tictactoe: { width: 3, height: 3, k: 3 },
+  gomoku: { width: 15, height: 15, k: 5 },
+  renju: { width: 15, height: 15, k: 5 },
+};
+
+/** @param {HTMLElement} place */
+export function rulesPicker(place) {
+  place.append(byId('picker', HTMLTemplateElement).content.cloneNode(true));
+  const inputs = [...place.querySelectorAll('input')];
+  const families = inputs.filter(({ name }) => name === 'family');
+  const [width, height, k] = inputs.filter(({ type }) => type === 'number');
+  const [rule] = place.querySelectorAll('select');
+
+  /** @param {{family: string, width: number, height: number, k: number, rule: string}} rules */
+  function fill(rules) {
+    for (const family of families) family.checked = family.value === rules.family;
+    [width.valueAsNumber, height.valueAsNumber, k.valueAsNumber] = [rules.width, rules.height, rules.k];
+    k.disabled = rules.family === 'renju';
+    rule.disabled = rules.family === 'renju' || rules.family === 'connect4';
+    rule.closest('label')?.toggleAttribute('hidden', rule.disabled);
+    rule.value = rule.disabled ? 'freestyle' : rules.rule;
+  }
+
+  for (const input of families) {
+    input.onchange = () => fill({ family: input.value, ...USUAL_SIZES[input.value], rule: 'freestyle' });
+  }
+  fill({ family: 'connect4', ...USUAL_SIZES.connect4, rule: 'freestyle' });
+  return {
+    fill,
+    focus: () => families.find(({ checked }) => checked)?.focus(),
+    read() {
+      const family = /** @type {Family} */ (families.find(({ checked }) => checked)?.value);
+      const size = `${width.valueAsNumber}x${height.valueAsNumber} k ${k.valueAsNumber}`;
+      return { family, game: `${family} ${size}${rule.disabled ? '' : ` rule ${rule.value}`}` };
+    },
+  };
+}

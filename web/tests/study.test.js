@@ -1,0 +1,116 @@
+// Variations, the editor, the overlays and the puzzles.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { againstBoth, linked } from './harness.js';
+
+const moves = async (tab) => (await tab.share()).sgf.replace(/^.*|\n/g, '');
+
+againstBoth((site) => {
+  test('a variation is made, walked, promoted and deleted, with undo', () =>
+    site.visit(linked('tictactoe', 'b2a1c3'), async (tab) => {
+      await tab.keys('ArrowLeft ArrowLeft');
+      await tab.hasStones(1);
+      await tab.play('b1 a3');
+      await tab.sees('#byline', 'Variation, move 3: X played a3');
+      await tab.keys('ArrowUp');
+      await tab.sees('#byline', 'Move 2 of 3: O played a1');
+      await tab.keys('ArrowDown p');
+      await tab.sees('#byline', 'Move 2 of 3: O played b1');
+      await tab.press('Undo promotion');
+      await tab.sees('#byline', 'Variation, move 2');
+      await tab.press('Delete');
+      await tab.has('#moves button', 3);
+      // The same move again, with another reply: undoing the deletion must keep both.
+      await tab.play('b1 c1');
+      await tab.has('#moves button', 5);
+      await tab.press('Undo deletion');
+      await tab.has('#moves button', 6);
+      assert.equal(await moves(tab), ';B[bb](;W[ac];B[ca])(;W[bc](;B[aa])(;B[cc])))');
+    }));
+
+  test('variations travel in SGF and in links', () =>
+    site.visit('', async (tab) => {
+      const tree = ';B[bb](;W[ac](;B[ca])(;B[cc];W[aa]))(;W[bc](;B[aa])(;B[cc])))';
+      await tab.paste(`(;SZ[3]RU[tictactoe]${tree}`);
+      await tab.press('Move 3, X, a3, variation');
+      await tab.sees('#byline', 'X played a3');
+      await site.visit((await tab.share()).hash, async (friend) => {
+        await friend.sees('#byline', 'Variation, move 3: X played a3');
+        assert.equal(await moves(friend), tree);
+      });
+    }));
+
+  test('the editor sets up a position, and says why one cannot be', () =>
+    site.visit(linked('connect4', 'd1'), async (tab) => {
+      const tool = (name) => tab.page.locator('#editor .wide').getByText(name).click();
+      await tab.press('Set up');
+      await tool('Red');
+      await tab.play('4 4');
+      await tab.press('Done');
+      await tab.sees('#editor-error', 'Red has 3 stones and Yellow has 0');
+      await tool('Erase');
+      await tab.play('4');
+      await tab.hasStones(2);
+      await tab.press('Rules');
+      await tab.page.locator('#new-rules').getByText('Renju', { exact: true }).click();
+      await tab.press('Use these');
+      await tab.closes('#new-dialog');
+      await tool('White');
+      await tab.play('h8 i8 j8');
+      await tab.page.getByRole('radiogroup', { name: 'To move' }).getByText('White').click();
+      await tab.press('Done');
+      await tab.sees('#headline', 'White to move');
+      assert.equal(await tab.label('i8'), 'i8, White');
+      assert.equal((await tab.myGames()).length, 2);
+    }));
+
+  test('a whole line is laid on the board, stepped through and added to the game', () =>
+    site.visit(linked('tictactoe', 'b2b1'), async (tab) => {
+      await tab.keys('m');
+      assert.deepEqual(await tab.page.locator('.number').allTextContents(), ['1', '2']);
+      await tab.keys('a');
+      await tab.sees('#analysis-note', 'For X, proven.');
+      await tab.page.locator('#lines button').first().click();
+      await tab.has('.foreseen .piece', 5);
+      await tab.keys('ArrowLeft ArrowLeft');
+      await tab.sees('#byline', 'Line, move 3 of 5');
+      assert.deepEqual(await tab.page.locator('.number').allTextContents(), ['1', '2', '3']);
+      await tab.press('Add to the game');
+      await tab.sees('#byline', 'Move 5 of 7');
+    }));
+
+  test('the overlay names forced replies, odd and even threats, and forbidden points', () =>
+    site.visit(linked('connect4', 'a1a2b1b2c1c2g1'), async (tab) => {
+      await tab.keys('t');
+      await tab.sees('#threat-list', 'Red threatens to win: column 4. Yellow must block');
+      await tab.sees('#threat-list', 'Yellow has an even threat: column 4 row 2');
+      assert.match(await tab.label(4), /Red threatens to win here/);
+      await tab.page.goto(site.address + linked('renju', 'g8a1h8a2f9a3f10o1'));
+      await tab.sees('#threat-list', 'Forbidden to Black: f8 (double three)');
+      await tab.sees('#threat-list', 'White could force a reply: a5, a4');
+    }));
+
+  test('Try again takes any move that keeps the value, and leaves the game as it was', () =>
+    site.visit(linked('tictactoe', 'b2b1b3a1a2c1'), async (tab) => {
+      await tab.press('Review');
+      await tab.sees('#review-note', '3 mistakes');
+      await tab.press('Try again');
+      await tab.sees('#puzzle-task', 'O’s b1 threw away the draw');
+      await tab.play('a2');
+      await tab.sees('#puzzle-verdict', 'Not a2 (loses in 3)');
+      await tab.play('c3');
+      await tab.sees('#puzzle-verdict', 'Right: c3 (draw)');
+      await tab.press('Next');
+      await tab.sees('#puzzle-task', 'Find a move that wins');
+      await tab.play('a2');
+      await tab.sees('#puzzle-verdict', 'Right: a2 (wins in 3)');
+      await tab.press('Next');
+      await tab.sees('#puzzle-count', '3 of 3');
+      await tab.press('Show the answer');
+      await tab.press('Finish');
+      await tab.sees('#toast', 'You solved 2 of 3');
+      await tab.sees('#review-note', '3 mistakes');
+    }));
+});
