@@ -22,14 +22,14 @@ type HostChore = Box<dyn FnMut()>;
 
 thread_local! {
     static ERRANDS: RefCell<VecDeque<Box<dyn FnOnce()>>> = RefCell::default();
-    static CHORE: RefCell<Option<(HostChore, Instant)>> = RefCell::default();
+    static CHORE: RefCell<Option<(HostChore, HostInstant)>> = RefCell::default();
 }
 
 /// A reading of the host's clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Instant(Duration);
+pub(crate) struct HostInstant(Duration);
 
-impl Instant {
+impl HostInstant {
     /// A search reads the clock often, so this is also when the chore of [`with_chore`] gets its turn.
     pub fn now() -> Self {
         const PAUSE: Duration = Duration::from_millis(20);
@@ -54,16 +54,16 @@ impl Instant {
 
 /// Runs `work`, and in its course `chore` every few milliseconds. It stands in for a thread that watches a search.
 pub(crate) fn with_chore(chore: impl FnMut() + 'static, work: impl FnOnce()) {
-    CHORE.set(Some((Box::new(chore), Instant(Duration::ZERO))));
+    CHORE.set(Some((Box::new(chore), HostInstant(Duration::ZERO))));
     work();
     CHORE.take();
 }
 
 /// Stands in for a thread that owns a `State`: its errands wait for [`run_errands`].
 #[derive(Debug)]
-pub(crate) struct ErrandThread<State>(Arc<Mutex<State>>);
+pub(crate) struct ErrandQueue<State>(Arc<Mutex<State>>);
 
-impl<State: Default + 'static> ErrandThread<State> {
+impl<State: Default + 'static> ErrandQueue<State> {
     pub fn spawn() -> Self {
         Self(Arc::default())
     }

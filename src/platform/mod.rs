@@ -25,7 +25,9 @@ pub(crate) use clock::Instant;
 #[cfg(not(wasm_host))]
 pub(crate) use errands::ErrandThread;
 #[cfg(wasm_host)]
-pub(crate) use host::{ErrandThread, Instant, fetched, run_errands, with_chore};
+pub(crate) use host::{
+    ErrandQueue as ErrandThread, HostInstant as Instant, fetched, run_errands, with_chore,
+};
 #[cfg(any(test, feature = "training"))]
 pub(crate) use lanes::Portable;
 pub(crate) use lanes::{Halves, LANES, LaneJob, Lanes, Mask, Pair, Vector, lanes_of, run_on_lanes};

@@ -14,5 +14,5 @@ pub(crate) mod words;
 pub use crate::protocol::{Console, ConsoleHost, ConsoleState};
 pub use error::RequestError;
 pub use options::Options;
-pub use request::{Request, Route};
+pub use request::{PageRequest, Route};
 pub use searches::PageSearch;

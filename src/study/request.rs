@@ -66,7 +66,7 @@ impl Route {
 
 /// A request that has been read and checked.
 #[derive(Debug)]
-pub enum Request {
+pub enum PageRequest {
     /// It needed no search, and this is its answer.
     Answered(Json),
     /// It waits for an engine.
@@ -88,7 +88,7 @@ struct GameRequest {
     before: Option<KnownScore>,
 }
 
-impl Request {
+impl PageRequest {
     /// Reads the `body` of a request, and answers it unless that takes a search.
     pub fn read(route: Route, body: &[u8], options: &Options) -> Result<Self, RequestError> {
         Ok(Self::Answered(match route {

@@ -7,7 +7,7 @@
 
 import { follow } from './api.js';
 import { byId, html, say, sentence, showCard } from './dom.js';
-import { sideName, spokenMove, spokenScore } from './names.js';
+import { sideName } from './names.js';
 
 const LISTED_LINES = 3;
 
@@ -35,10 +35,6 @@ export function setUpAnalysis(session, board, preview) {
       button.parentElement?.toggleAttribute('hidden', rank >= lines.length);
       if (rank >= lines.length) continue;
       const { score, moves } = lines[rank];
-      button.setAttribute(
-        'aria-label',
-        `Show the line of ${spokenMove(session.view, moves[0].cell)}, ${spokenScore(score)}`,
-      );
       button.replaceChildren(
         html('span', { class: `score ${score.kind}` }, score.text),
         html('span', { class: 'line' }, moves.map((step) => step.label).join(' ')),

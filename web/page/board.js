@@ -379,7 +379,8 @@ export class Board {
         button.setAttribute('aria-disabled', String(!cell && !this.#editing));
         button.classList.toggle('advised', isAdvised);
         button.title = score ? spokenScore(score) : (this.view.forbidden[cellName(column, row)] ?? '');
-        button.replaceChildren(...(score ? [badge(score, rank === 0)] : []));
+        button.nextSibling?.remove();
+        if (score) button.after(badge(score, rank === 0));
       }),
     );
   }
@@ -426,5 +427,9 @@ function badge({ kind, moves, cp, text }, isBest) {
     html('span', { class: 'brief' }, brief),
     html('span', { class: 'tiny' }, kind === 'estimate' ? roughly : brief),
   ];
-  return html('span', { class: `badge score ${kind}${isBest ? ' best' : ''}` }, ...parts);
+  return html(
+    'span',
+    { class: `badge score ${kind}${isBest ? ' best' : ''}`, 'aria-hidden': 'true' },
+    ...parts,
+  );
 }

@@ -5,7 +5,7 @@
 
 import { icon } from './art.js';
 import { byId, enable, html, say } from './dom.js';
-import { FAULTS, moveLabel, sideAfter, sideName, spokenMove } from './names.js';
+import { FAULTS, moveLabel, sideAfter, sideName } from './names.js';
 import { isOnMainLine } from './tree.js';
 
 /** @param {Session} session */
@@ -23,25 +23,18 @@ export function setUpMoveList(session) {
     const { game } = session;
     const { cell, ply, notes } = node;
     const [side, fault] = [sideAfter(game, ply - 1), notes.fault && FAULTS[notes.fault.name]];
-    const spoken = [
-      `Move ${ply}`,
-      sideName(game, side),
-      spokenMove(game, cell),
-      fault?.words,
-      isMain || 'variation',
-    ];
+    const unseen = (/** @type {string} */ text) => html('span', { class: 'unseen' }, text);
     const button = html(
       'button',
-      {
-        type: 'button',
-        tabindex: -1,
-        class: notes.comment ? 'commented' : '',
-        'aria-label': spoken.filter((part) => typeof part === 'string').join(', '),
-      },
+      { type: 'button', tabindex: -1, class: notes.comment ? 'commented' : '' },
       html('small', {}, `${ply}.`),
       icon(game.rules.family, side),
+      unseen(`${sideName(game, side)}${game.rules.family === 'connect4' ? ' column' : ''}`),
       moveLabel(game, cell),
-      html('span', { class: 'sign' }, fault?.sign ?? ''),
+      ...(fault
+        ? [html('span', { class: 'sign', 'aria-hidden': 'true' }, fault.sign), unseen(fault.words)]
+        : []),
+      ...(isMain ? [] : [unseen('variation')]),
     );
     button.onclick = () => session.goTo(() => node);
     buttons.set(node, button);

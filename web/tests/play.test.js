@@ -90,7 +90,7 @@ againstBoth((site) => {
       await tab.hasStones(0);
       await tab.press('Redo');
       await tab.hasStones(2);
-      await tab.press('Move 1, Red, column 4');
+      await tab.press('1. Red column 4');
       await tab.sees('#byline', 'Move 1 of 2');
       await tab.press('Let the engine move');
       await tab.hasStones(2);

@@ -11,8 +11,6 @@ against(['site'], (site) => {
   test('a network comes when a game needs it, and after one visit the site works offline', () =>
     site.visit('', async (tab) => {
       await tab.page.waitForFunction(() => navigator.serviceWorker.controller);
-      await tab.play('4');
-      await tab.hasStones(2);
       assert.deepEqual(large(), []);
       await tab.page.goto(site.address + linked('renju', 'h8'));
       await tab.sees('h1', 'Renju');

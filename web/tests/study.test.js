@@ -34,7 +34,7 @@ againstBoth((site) => {
     site.visit('', async (tab) => {
       const tree = ';B[bb](;W[ac](;B[ca])(;B[cc];W[aa]))(;W[bc](;B[aa])(;B[cc])))';
       await tab.paste(`(;SZ[3]RU[tictactoe]${tree}`);
-      await tab.press('Move 3, X, a3, variation');
+      await tab.press('3. X a3 variation');
       await tab.sees('#byline', 'X played a3');
       await site.visit((await tab.share()).hash, async (friend) => {
         await friend.sees('#byline', 'Variation, move 3: X played a3');

@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 
 use inarow::Session;
-use inarow::study::{Console, ConsoleHost, Options, Request, Route};
+use inarow::study::{Console, ConsoleHost, Options, PageRequest, Route};
 
 // SAFETY: `lib/core.js` gives these functions, with these signatures.
 #[link(wasm_import_module = "host")]
@@ -68,10 +68,10 @@ extern "C" fn inarow_request(name_length: usize) {
     let Some(route) = str::from_utf8(name).ok().and_then(Route::named) else {
         return say(Channel::Error, "there is no such request");
     };
-    match Request::read(route, body, &Options::default()) {
+    match PageRequest::read(route, body, &Options::default()) {
         Err(error) => say(Channel::Error, &error.to_string()),
-        Ok(Request::Answered(answer)) => say(Channel::Output, &answer.to_string()),
-        Ok(Request::Search(search)) => SESSION.with_borrow_mut(|session| {
+        Ok(PageRequest::Answered(answer)) => say(Channel::Output, &answer.to_string()),
+        Ok(PageRequest::Search(search)) => SESSION.with_borrow_mut(|session| {
             search.run_until(session, || signals() != 0, &|answer| say(Channel::Output, &answer.to_string()));
         }),
     }

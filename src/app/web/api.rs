@@ -5,7 +5,7 @@ use hyper::body::Bytes;
 
 use super::engines::Pool;
 use super::reply::{self, Refusal, Reply};
-use crate::study::{Options, Request, Route};
+use crate::study::{Options, PageRequest, Route};
 
 pub(super) struct Api {
     options: Options,
@@ -21,7 +21,7 @@ impl Api {
 
     pub async fn answer(&self, route: Route, body: Bytes) -> Result<Reply, Refusal> {
         let options = self.options;
-        let read = move || Request::read(route, &body, &options);
+        let read = move || PageRequest::read(route, &body, &options);
         let request = if route.takes_files() {
             let failure = |_| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, "the file could not be read");
             tokio::task::spawn_blocking(read).await.map_err(failure)?
@@ -29,11 +29,11 @@ impl Api {
             read()
         };
         Ok(match request? {
-            Request::Answered(answer) => reply::json(&answer),
-            Request::Search(search) if matches!(route, Route::Move | Route::Attempt) => {
+            PageRequest::Answered(answer) => reply::json(&answer),
+            PageRequest::Search(search) if matches!(route, Route::Move | Route::Attempt) => {
                 self.players.lend(search).await
             }
-            Request::Search(search) => self.analysts.lend(search).await,
+            PageRequest::Search(search) => self.analysts.lend(search).await,
         })
     }
 }
