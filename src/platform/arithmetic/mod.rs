@@ -5,6 +5,8 @@ mod avx2;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod plain;
+#[cfg(wasm_host)]
+mod wasm;
 
 pub(crate) use plain::{Arithmetic, CHANNELS, Features, LAYER_BITS, Layer, NetworkJob, Sums, WeightRow};
 
@@ -20,6 +22,9 @@ pub(crate) fn run_network<J: NetworkJob>(simd: Simd, job: J) -> J::Output {
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     {
         let _ = simd.width();
+        #[cfg(wasm_host)]
+        return job.run(wasm::WasmArithmetic);
+        #[cfg(not(wasm_host))]
         job.run(plain::Plain)
     }
 }

@@ -6,6 +6,8 @@ mod neon;
 mod pair;
 mod portable;
 mod traits;
+#[cfg(wasm_host)]
+mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -25,6 +27,9 @@ pub(crate) fn run_on_lanes<J: LaneJob>(simd: Simd, job: J) -> J::Output {
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     {
         let _ = simd.width();
+        #[cfg(wasm_host)]
+        return job.run::<wasm::Simd128>();
+        #[cfg(not(wasm_host))]
         job.run::<portable::Portable>()
     }
 }
