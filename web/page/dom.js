@@ -105,5 +105,12 @@ export function showCard(id, isShown) {
   const card = byId(id);
   const isNew = isShown && card.hidden;
   card.hidden = !isShown;
-  if (isNew) card.scrollIntoView({ block: 'nearest' });
+  if (isNew) reveal(id);
+}
+
+/** Scrolls the panel to a card, or to its top if it is too tall. @param {string} id */
+function reveal(id) {
+  byId(id).scrollIntoView({
+    block: byId(id).offsetHeight > byId('panel').clientHeight ? 'start' : 'nearest',
+  });
 }

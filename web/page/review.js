@@ -28,7 +28,7 @@ export function setUpReview(session, board, puzzles) {
     work?.search.abort();
     const mine = (work = { line, search: new AbortController(), problem: '' });
     draw();
-    byId('review-card').scrollIntoView({ block: 'nearest' });
+    byId('review-card').scrollIntoView({ block: 'start' });
     const record = recordTo(game, line[line.length - 1]);
     const opening = line.filter(({ notes }) => notes.isGiven).length;
     try {

@@ -12,20 +12,22 @@ import { SIDES, other, sideName, spokenMove } from './names.js';
 /** @typedef {'win' | 'block' | 'odd' | 'even' | 'double' | 'forcing'} Kind */
 /** @typedef {{cell: string, side: Side, kind: Kind}} Threat */
 
-/** @type {(view: View, side: Side, cells: string[]) => Record<Kind, string>} Most urgent first. */
-function sentences(view, side, cells) {
+/** @type {(view: View, side: Side, cells: string[], canWin: boolean) => Record<Kind, string>} Most urgent first. */
+function sentences(view, side, cells, canWin) {
   const [name, rival] = [sideName(view, side), sideName(view, other(side))];
   const moves = cells.map((cell) => spokenMove(view, cell)).join(', ');
   const places = cells.map((cell) => `${spokenMove(view, cell)} row ${cell.slice(1)}`).join(', ');
-  const isForbidden = cells.length === 1 && view.forbidden[cells[0]];
-  const plight = isForbidden
-    ? `${rival} is forbidden to block`
-    : cells.length > 1
-      ? `${rival} has only one move`
-      : `${rival} must block, or win first`;
+  const plight =
+    cells.length > 1
+      ? `${rival} cannot block them all`
+      : view.forbidden[cells[0]]
+        ? `${rival} is forbidden to block`
+        : `${rival} must block`;
+  // Under Caro, a stone at the end of a line defends too.
+  const reply = canWin || view.rules.rule.startsWith('caro') ? '' : ` ${plight}.`;
   return {
     win: `${name} wins at once: ${moves}.`,
-    block: `${name} threatens to win: ${moves}. ${plight}.`,
+    block: `${name} threatens to win: ${moves}.${reply}`,
     odd: `${name} has ${cells.length > 1 ? 'odd threats' : 'an odd threat'}: ${places}.`,
     even: `${name} has ${cells.length > 1 ? 'even threats' : 'an even threat'}: ${places}.`,
     double: `${name} ${side === view.toMove ? 'can' : 'threatens to'} make two ways to win: ${moves}.`,
@@ -60,12 +62,15 @@ export function setUpThreats(session, board) {
 
   /** @type {(view: View, threats: Threat[]) => void} */
   function show(view, threats) {
+    const canWin = threats.some(({ kind }) => kind === 'win');
     const items = /** @type {Kind[]} */ (Object.keys(NOTES)).flatMap((kind) =>
       SIDES.flatMap((side) => {
         const cells = threats
           .filter((each) => each.kind === kind && each.side === side)
           .map(({ cell }) => cell);
-        return cells.length > 0 ? [item(threatMark(kind, side), sentences(view, side, cells)[kind])] : [];
+        return cells.length > 0
+          ? [item(threatMark(kind, side), sentences(view, side, cells, canWin)[kind])]
+          : [];
       }),
     );
     const forbidden = Object.entries(view.forbidden).map(([cell, why]) => `${cell} (${why})`);
