@@ -11,5 +11,5 @@ mod traits;
 
 pub(crate) use dispatch::{prepare, with_board};
 pub(crate) use gravity::GravityBoard;
-pub(crate) use grid::Grid;
+pub(crate) use grid::{FourBoard, Grid};
 pub(crate) use traits::{Board, Omitted, Verdict, is_large};

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::threat_kind::ThreatKind;
 use crate::game::Move;
 
 /// When a search ends. Every limit given applies; with none, it takes one second.
@@ -23,6 +24,9 @@ pub struct Limits {
     pub mate: Option<u32>,
     /// Search until the value is exact.
     pub solve: bool,
+    /// Seek only a win by such threats, until one is found or ruled out. `depth` and `mate` then bound its length.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub threats: Option<ThreatKind>,
     /// Hold the answer back until the search is stopped.
     pub infinite: bool,
     /// As `infinite`, until a ponder hit starts the clock.
@@ -53,6 +57,17 @@ impl Limits {
     /// The exact value, however long it takes.
     pub fn solve() -> Self {
         Self { solve: true, ..Self::default() }
+    }
+
+    /// A win by such threats, or the proof that there is none, however long it takes.
+    pub fn threats(kind: ThreatKind) -> Self {
+        Self::default().with_threats(kind)
+    }
+
+    /// Seeks only a win by such threats.
+    #[must_use]
+    pub fn with_threats(self, kind: ThreatKind) -> Self {
+        Self { threats: Some(kind), ..self }
     }
 
     /// Ends after this many plies too.

@@ -7,6 +7,7 @@ mod report;
 mod root;
 mod score;
 mod signals;
+mod threat_kind;
 mod transposition;
 
 pub(crate) use abdada::{AbdadaTable, Visit};
@@ -16,4 +17,5 @@ pub use report::{Effort, Event, Line, Report};
 pub(crate) use root::{Root, dice};
 pub use score::{Score, Value};
 pub use signals::Signals;
+pub use threat_kind::{ThreatKind, ThreatOutcome, UnservedGame};
 pub(crate) use transposition::{Bound, TableEntry, TranspositionTable};

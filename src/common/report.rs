@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::score::Score;
+use super::threat_kind::ThreatOutcome;
 use crate::game::Move;
 
 /// A first move with its score and the play expected after it.
@@ -42,6 +43,9 @@ pub struct Report {
     pub effort: Effort,
     /// The best line first. Empty only in a finished game.
     pub lines: Vec<Line>,
+    /// What is known of a win by threats, if the limits asked for one.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub threats: Option<ThreatOutcome>,
 }
 
 impl Report {

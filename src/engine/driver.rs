@@ -5,11 +5,13 @@
 
 use super::reporter::Reporter;
 use super::settings::Settings;
+use super::threat_turns::ThreatTurns;
 use super::whole_line::whole_line;
 use crate::board::{Board, is_large};
-use crate::common::{Effort, Event, Limits, Line, NodeCounter, Report, Root, Stopped, Value};
-use crate::search::{Algorithm, IterativeDeepening};
+use crate::common::{Effort, Event, Limits, Line, NodeCounter, Report, Root, Stopped, ThreatKind, Value};
+use crate::search::{Algorithm, IterativeDeepening, TIME_FACTOR_OF_A_WIN};
 use crate::solve::{AnyProver, MAX_THREADS, Prover, Ranking};
+use crate::threats::ThreatTable;
 
 const FIRST_TURN: u64 = 1_000;
 /// Starting threads for less than this costs more than it gains.
@@ -29,6 +31,7 @@ pub(super) struct Driver<'a, B> {
     prover: AnyProver<'a>,
     /// What the prover has found so far.
     ranking: Ranking<'a>,
+    threats: ThreatTurns<'a>,
     /// The lines of the last report, before they were played out to their ends.
     searched_lines: Vec<Line>,
     /// The last report sent.
@@ -41,11 +44,18 @@ impl<'a, B: Board> Driver<'a, B> {
         root: &'a Root<'a>,
         limits: &'a Limits,
         settings: &'a Settings,
+        threat_table: &'a ThreatTable,
         reporter: &'a Reporter<'a>,
         counter: NodeCounter<'a>,
     ) -> Self {
         let algorithm = if limits.solve { Algorithm::Tuned } else { settings.algorithm };
         let (tables, threads) = (reporter.tables, settings.threads.clamp(1, MAX_THREADS));
+        let game = root.position.game();
+        let seeks_threats = is_large(game)
+            && ThreatKind::Vct.check(game).is_ok()
+            && algorithm == Algorithm::Tuned
+            && limits.depth.is_none()
+            && (limits.nodes.is_none() || limits.solve);
         Self {
             root,
             limits,
@@ -55,6 +65,7 @@ impl<'a, B: Board> Driver<'a, B> {
             deepening: IterativeDeepening::new(board, root, algorithm, threads, &tables.general),
             prover: tables.prover(threads, settings.book_for(tables.game)),
             ranking: Ranking::new(root),
+            threats: ThreatTurns::new(root, threat_table, seeks_threats),
             searched_lines: Vec::new(),
             report: Report::default(),
         }
@@ -63,9 +74,10 @@ impl<'a, B: Board> Driver<'a, B> {
     pub fn run(mut self) -> Report {
         let mut turn = FIRST_TURN;
         loop {
-            // 1. A turn of iterative deepening.
+            // 1. A turn of iterative deepening, and the threat solver's share of it.
             let only_proves = self.limits.solve && self.limits.depth.is_none() && turn > LAST_TURN_OF_A_SOLVE;
             let deepening_is_over = only_proves || self.deepen_for(turn);
+            self.seek_threats();
             if self.is_answered() || self.is_time_up() {
                 break;
             }
@@ -100,9 +112,8 @@ impl<'a, B: Board> Driver<'a, B> {
             .into_iter()
             .flatten()
             .fold(self.root.position.empty_count() as u32, u32::min);
-        // Without a prover to take turns with, only a mate coming into sight ends the turn.
-        let is_alone =
-            self.prover_share().is_none() && (turn > FIRST_TURN || self.helper_count(u64::MAX) == 0);
+        // Without a solver to take turns with, only a win coming into sight ends the turn.
+        let is_alone = !self.has_rival() && (turn > FIRST_TURN || self.helper_count(u64::MAX) == 0);
         let turn = if is_alone || self.deepening.is_textbook() { u64::MAX } else { turn };
         self.counter.allow(turn);
 
@@ -119,12 +130,32 @@ impl<'a, B: Board> Driver<'a, B> {
                     return false;
                 }
                 self.send_report(self.deepening.is_textbook().then(|| self.counter.nodes() - nodes_before));
-                if self.is_answered() || self.is_time_up() || is_alone && self.prover_share().is_some() {
+                self.seek_threats();
+                if self.is_answered() || self.is_time_up() || is_alone && self.has_rival() {
                     return false;
                 }
             }
             true
         })
+    }
+
+    /// Gives the threat solver its share of the nodes so far.
+    fn seek_threats(&mut self) {
+        if !self.is_answered()
+            && !self.is_time_up()
+            && self.threats.take_turn(self.counter.nodes(), self.best_value(), self.reporter)
+        {
+            self.report_any_change();
+        }
+    }
+
+    /// Whether a solver is waiting for a turn.
+    fn has_rival(&self) -> bool {
+        self.prover_share().is_some() || self.threats.is_eager(self.best_value())
+    }
+
+    fn best_value(&self) -> Value {
+        self.searched_lines.first().map_or(Value::Estimate(0), |line| line.score.value)
     }
 
     /// Proves for `turn` nodes. `Ok` once all that was asked for is proven.
@@ -210,7 +241,8 @@ impl<'a, B: Board> Driver<'a, B> {
     }
 
     fn is_time_up(&self) -> bool {
-        self.reporter.budget.is_spent_for(self.deepening.time_factor())
+        let need = if self.threats.has_win() { TIME_FACTOR_OF_A_WIN } else { self.deepening.time_factor() };
+        self.reporter.budget.is_spent_for(need)
     }
 
     fn helper_count(&self, turn: u64) -> usize {
@@ -224,13 +256,13 @@ impl<'a, B: Board> Driver<'a, B> {
     }
 
     fn lines(&self) -> Vec<Line> {
-        self.ranking.overrule(self.deepening.lines())
+        self.threats.overrule(self.ranking.overrule(self.deepening.lines()))
     }
 
     fn send_report(&mut self, nodes: Option<u64>) {
         self.counter.flush();
-        let earlier =
-            std::mem::replace(&mut self.searched_lines, self.ranking.overrule(self.deepening.lines()));
+        let latest = self.lines();
+        let earlier = std::mem::replace(&mut self.searched_lines, latest);
         let play_out = |line: &Line| match earlier.iter().position(|other| other == line) {
             Some(index) => self.report.lines[index].clone(),
             None => {
@@ -246,7 +278,8 @@ impl<'a, B: Board> Driver<'a, B> {
         });
         let depth = self.deepening.depth.max(proven_depth.unwrap_or(0));
         let effort = Effort { nodes: nodes.unwrap_or(effort.nodes), ..effort };
-        self.report = Report { depth, seldepth: self.deepening.seldepth().max(depth), effort, lines };
+        self.report =
+            Report { depth, seldepth: self.deepening.seldepth().max(depth), effort, lines, threats: None };
         self.reporter.send(Event::Report(self.report.clone()));
     }
 }

@@ -10,6 +10,8 @@ mod task;
 #[cfg(test)]
 mod tests;
 mod threaded;
+mod threat_driver;
+mod threat_turns;
 mod whole_line;
 mod worker;
 

@@ -5,12 +5,14 @@ use std::fmt;
 use super::driver::Driver;
 use super::reporter::Reporter;
 use super::settings::Settings;
-use crate::board::{prepare, with_board};
-use crate::common::{Budget, Event, Limits, NodeCounter, Report, Root, Signals};
+use super::threat_driver::seek_threats;
+use crate::board::{is_large, prepare, with_board};
+use crate::common::{Budget, Event, Limits, NodeCounter, Report, Root, Signals, ThreatKind};
 use crate::game::{Game, Position};
-use crate::platform::{Instant, STACK_BYTES};
+use crate::platform::{Instant, MEGABYTE, STACK_BYTES};
 use crate::search::{Handicap, time_limits};
-use crate::solve::{DEFAULT_HASH_MB, HashTables, MAX_HASH_MB, Purpose};
+use crate::solve::{DEFAULT_HASH_MB, HashTables, MAX_HASH_MB, MAX_THREADS, Purpose};
+use crate::threats::ThreatTable;
 
 /// A search that runs on the caller's thread, and learns from move to move.
 ///
@@ -29,7 +31,28 @@ pub struct Session {
     settings: Settings,
     hash_mb: usize,
     /// Made when first needed, for the game at hand.
-    tables: Option<HashTables>,
+    tables: Option<SessionTables>,
+}
+
+/// All that `Hash` pays for.
+struct SessionTables {
+    main: HashTables,
+    threats: ThreatTable,
+    megabytes: usize,
+}
+
+impl SessionTables {
+    /// Where the threat solver has much to do it gets a quarter: half for its table, and half for its searches.
+    fn new(game: Game, megabytes: usize) -> Self {
+        const SMALL_TABLE: usize = MEGABYTE / 8;
+        let has_threats = is_large(game) && ThreatKind::Vct.check(game).is_ok();
+        let asked = if has_threats { megabytes - megabytes / 4 } else { megabytes };
+        let main = HashTables::new(game, asked, Purpose::Play);
+        let megabytes = if main.megabytes == asked { megabytes } else { main.megabytes };
+        let bytes = if has_threats { megabytes * (MEGABYTE / 8) } else { SMALL_TABLE };
+        let threats = ThreatTable::new(bytes).or_else(|_| ThreatTable::new(SMALL_TABLE));
+        Self { main, threats: threats.expect("a small table can be had"), megabytes }
+    }
 }
 
 impl Default for Session {
@@ -54,7 +77,7 @@ impl Session {
 
     /// Empties and resizes the tables. Returns the megabytes in use, fewer if those asked for cannot be had.
     pub fn set_hash(&mut self, megabytes: usize) -> usize {
-        let game = self.tables.take().map_or_else(Game::default, |tables| tables.game);
+        let game = self.tables.take().map_or_else(Game::default, |tables| tables.main.game);
         self.hash_mb = megabytes.clamp(1, MAX_HASH_MB);
         self.hash_mb = self.tables_for(game).megabytes;
         self.hash_mb
@@ -62,7 +85,10 @@ impl Session {
 
     /// Forgets all that was learnt.
     pub fn clear(&mut self) {
-        self.tables.iter_mut().for_each(HashTables::clear);
+        if let Some(tables) = &mut self.tables {
+            tables.main.clear();
+            tables.threats.clear();
+        }
     }
 
     /// Searches `position` until a limit is reached. Limits that need a signal need [`Session::search_with`].
@@ -95,6 +121,7 @@ impl Session {
         let is_handicapped = settings.level < Settings::FULL_STRENGTH
             && !limits.solve
             && limits.mate.is_none()
+            && limits.threats.is_none()
             && position.outcome().is_none();
         let report = if is_handicapped {
             let handicap = Handicap::new(position, limits, settings.level, settings.seed);
@@ -116,14 +143,18 @@ impl Session {
     /// Touches the tables' pages before a clock runs. Only a caller who asked for large tables waits for it.
     pub(crate) fn warm_up(&mut self, game: Game) {
         let is_large = self.hash_mb > DEFAULT_HASH_MB;
-        self.tables_for(game).warm_up(is_large);
+        let tables = self.tables_for(game);
+        tables.main.warm_up(is_large);
+        if is_large {
+            tables.threats.warm_up();
+        }
         prepare(game);
     }
 
-    fn tables_for(&mut self, game: Game) -> &mut HashTables {
+    fn tables_for(&mut self, game: Game) -> &mut SessionTables {
         // The old tables go first, so that two sets never exist at once.
-        self.tables.take_if(|tables| tables.game != game);
-        self.tables.get_or_insert_with(|| HashTables::new(game, self.hash_mb, Purpose::Play))
+        self.tables.take_if(|tables| tables.main.game != game);
+        self.tables.get_or_insert_with(|| SessionTables::new(game, self.hash_mb))
     }
 
     /// One search at full strength.
@@ -139,15 +170,23 @@ impl Session {
         let Some(root) = Root::new(position, &limits.search_moves, settings.multi_pv, settings.seed) else {
             return Report::default();
         };
-        let tables = self.tables_for(position.game());
+        let SessionTables { main: tables, threats, .. } = self.tables_for(position.game());
         tables.start_search();
+        threats.start_search();
         let time_limits = time_limits(limits, settings.move_overhead, position.empty_count());
         let budget =
             Budget::new(signals, started, time_limits).with_nodes(limits.nodes).with_pondering(limits.ponder);
         let reporter = Reporter::new(&budget, tables, on_event);
         let heartbeat = || reporter.beat();
         let counter = NodeCounter::new(&budget).with_heartbeat(&heartbeat);
-        with_board!(position, |board| Driver::new(board, &root, limits, settings, &reporter, counter).run())
+        if let Some(kind) = limits.threats {
+            let threads = settings.threads.clamp(1, MAX_THREADS);
+            return seek_threats(kind, &root, limits, threads, threats, &reporter, counter);
+        }
+        with_board!(position, |board| Driver::new(
+            board, &root, limits, settings, threats, &reporter, counter
+        )
+        .run())
     }
 }
 

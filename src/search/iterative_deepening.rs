@@ -14,6 +14,9 @@ use crate::board::Board;
 use crate::common::{Line, NodeCounter, Root, Score, Stopped, TranspositionTable, Value};
 use crate::eval::EVAL_LIMIT;
 
+/// The factor on the soft limit of time once a win is proven.
+pub(crate) const TIME_FACTOR_OF_A_WIN: f32 = 0.1;
+
 /// The state of one thread's deepening, which can pause and go on.
 #[derive(Clone)]
 pub(crate) struct IterativeDeepening<'a, B> {
@@ -79,7 +82,7 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
     pub fn time_factor(&self) -> f32 {
         match self.moves[0].score {
             _ if self.is_textbook() || !self.search.prunes => 1.0,
-            WON.. => 0.1,
+            WON.. => TIME_FACTOR_OF_A_WIN,
             score if score <= -WON => 0.25,
             _ if self.is_forced() => 0.02,
             _ => (0.6 + 0.7 * self.instability).min(2.0),

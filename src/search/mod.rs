@@ -16,7 +16,7 @@ mod time_management;
 mod vcf;
 
 pub use algorithm::Algorithm;
-pub(crate) use iterative_deepening::IterativeDeepening;
+pub(crate) use iterative_deepening::{IterativeDeepening, TIME_FACTOR_OF_A_WIN};
 pub(crate) use level::Handicap;
 pub use perft::perft;
 pub(crate) use perft::perft_by_move;

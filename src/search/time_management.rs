@@ -10,7 +10,11 @@ pub(crate) fn time_limits(limits: &Limits, overhead: Duration, empty_cells: usiz
     if limits.infinite {
         return TimeLimits::UNLIMITED;
     }
-    let is_bare = limits.depth.is_none() && limits.nodes.is_none() && limits.mate.is_none() && !limits.solve;
+    let is_bare = limits.depth.is_none()
+        && limits.nodes.is_none()
+        && limits.mate.is_none()
+        && limits.threats.is_none()
+        && !limits.solve;
     let movetime = limits.movetime.or((is_bare && limits.clock.is_none()).then_some(BARE_GO));
     // The overhead never takes more than three quarters of a short movetime.
     let fixed = movetime.map_or(Duration::MAX, |time| time.saturating_sub(overhead).max(time / 4));

@@ -10,4 +10,5 @@ mod pipe;
 mod pitfalls;
 mod random_sessions;
 mod solving;
+mod threats;
 mod transcripts;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::data::{Assessment, DataArgs, Goal};
 use super::limits::LimitArgs;
-use crate::common::{Limits, Signals};
+use crate::common::{Limits, Signals, ThreatKind, ThreatOutcome};
 use crate::engine::{Session, Settings};
 use crate::game::Position;
 use crate::search::Algorithm;
@@ -27,11 +27,28 @@ pub struct AnalyseArgs {
     /// The search: the engine's own, or a textbook's
     #[arg(long, default_value = "tuned", ignore_case = true)]
     algorithm: Algorithm,
+    /// Seek only a win by continuous fours
+    #[arg(long, conflicts_with_all = ["vct", "all_moves", "level", "algorithm"])]
+    vcf: bool,
+    /// Seek only a win by continuous threats
+    #[arg(long, conflicts_with_all = ["all_moves", "level", "algorithm"])]
+    vct: bool,
 }
 
-pub fn run(AnalyseArgs { data, limits, level, algorithm }: AnalyseArgs) -> anyhow::Result<ExitCode> {
+pub fn run(
+    AnalyseArgs { data, limits, level, algorithm, vcf, vct }: AnalyseArgs,
+) -> anyhow::Result<ExitCode> {
     let format = data.format(Goal::Analyse)?;
-    let limits = limits.to_limits();
+    let mut limits = limits.to_limits();
+    if vcf || vct {
+        let kind = if vcf { ThreatKind::Vcf } else { ThreatKind::Vct };
+        kind.check(data.game)?;
+        // One hard position must not hold up the rest for ever.
+        if limits == Limits::default() {
+            limits.movetime = Some(Duration::from_secs(1));
+        }
+        limits.threats = Some(kind);
+    }
     let settings = Settings {
         multi_pv: if data.all_moves { data.game.area() } else { 1 },
         level,
@@ -60,6 +77,9 @@ impl Judge for LimitedJudge {
     fn judge(&mut self, position: &Position, signals: &Signals) -> Option<Assessment> {
         self.session.clear();
         let report = self.session.search_with(position, &self.limits, signals, drop);
+        if report.threats == Some(ThreatOutcome::Unknown) {
+            return None;
+        }
         let scored =
             |first| report.lines.iter().find(|line| line.moves[0] == first).map(|line| (first, line.score));
         let solution = Solution {

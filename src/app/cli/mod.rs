@@ -10,6 +10,7 @@ mod limits;
 mod matches;
 mod output;
 mod play;
+mod prove;
 mod review;
 mod serve;
 mod solve;
@@ -17,6 +18,7 @@ mod status;
 mod suite;
 #[cfg(feature = "training")]
 mod training;
+mod verify;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -51,6 +53,8 @@ enum CliCommand {
     #[command(alias = "analyze")]
     Analyse(analyse::AnalyseArgs),
     Review(ReviewArgs),
+    Prove(prove::ProveArgs),
+    Verify(verify::VerifyArgs),
     Suite(suite::SuiteArgs),
     Match(Box<matches::MatchArgs>),
     Play(play::PlayArgs),
@@ -92,6 +96,8 @@ fn run(cli: Cli) -> ExitCode {
         Some(CliCommand::Solve(args)) => solve::run(args),
         Some(CliCommand::Analyse(args)) => analyse::run(args),
         Some(CliCommand::Review(args)) => run_review(args),
+        Some(CliCommand::Prove(args)) => prove::run(args),
+        Some(CliCommand::Verify(args)) => verify::run(args),
         Some(CliCommand::Suite(args)) => suite::run(args),
         Some(CliCommand::Match(args)) => matches::run(*args),
         Some(CliCommand::Play(args)) => play::run(args),

@@ -10,7 +10,7 @@ use super::pattern::BothShapes;
 use super::shape::{CENTRE, LineView, Shape, WinCondition};
 use crate::bitboard::{Square, along, coordinates, square_of};
 use crate::eval::{REACH, Stretch};
-use crate::game::{Game, Player, Rule};
+use crate::game::{Cell, Game, Player, Rule};
 
 /// The cells off the board at each end of a line. It is also the longest reach that [`ShapeTable`] holds, in a
 /// million entries.
@@ -84,6 +84,24 @@ impl LineWords {
     fn line(&self, square: Square, direction: usize) -> LineWord {
         let (line, place) = locate(square, direction);
         LineWord { word: self.words[direction][line], place }
+    }
+
+    #[inline(always)]
+    pub fn words_through(&self, square: Square) -> [u64; 4] {
+        [
+            self.line(square, 0).word,
+            self.line(square, 1).word,
+            self.line(square, 2).word,
+            self.line(square, 3).word,
+        ]
+    }
+
+    /// The black stones that can bear on the shapes of `square`, for a line of five.
+    pub fn black_stones_in_reach(&self, square: Square) -> u32 {
+        let count = |LineWord { word, place }| {
+            ((word & !(word >> 32)) as u32 >> (place - MARGIN) & ((2 << (2 * MARGIN)) - 1)).count_ones()
+        };
+        (0..4).map(|direction| count(self.line(square, direction))).sum()
     }
 
     /// The four lines through `square`, as far as the network's cells around it can see.
@@ -207,7 +225,7 @@ impl ShapeTable {
 
 /// The line through `square` in `direction`, and the bit of `square` in its low half.
 #[inline(always)]
-fn locate(square: Square, direction: usize) -> (usize, u32) {
+pub(super) fn locate(square: Square, direction: usize) -> (usize, u32) {
     let (column, row) = coordinates(square);
     let (line, place) = match direction {
         0 => (row, column),
@@ -216,4 +234,17 @@ fn locate(square: Square, direction: usize) -> (usize, u32) {
         _ => (column + row, column),
     };
     (line % 64, place as u32 + MARGIN)
+}
+
+/// The reverse of [`locate`].
+#[inline(always)]
+pub(super) fn square_at(direction: usize, line: usize, place: u32) -> Square {
+    let place = (place - MARGIN) as usize;
+    let (column, row) = match direction {
+        0 => (place, line),
+        1 => (line, place),
+        2 => (place, place + Game::MAX_SIDE - line),
+        _ => (place, line - place),
+    };
+    square_of(Cell::new(column, row).expect("the place is on the board"))
 }

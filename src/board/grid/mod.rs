@@ -1,6 +1,7 @@
 //! The board of every free-placement game. Each empty cell knows what a stone of either side would make
 //! there, and a move refreshes only the cells on its four lines.
 
+mod four_board;
 mod lines;
 mod pattern;
 mod refresh;
@@ -14,6 +15,7 @@ mod totals;
 use std::cell::RefCell;
 use std::sync::Arc;
 
+pub(crate) use four_board::FourBoard;
 use lines::LineWords;
 use pattern::{BothShapes, Pattern, Shapes, ThreatClass};
 use tables::GridTables;
@@ -44,6 +46,18 @@ pub(crate) struct Grid {
 }
 
 impl Grid {
+    /// Sets the policy of each of these moves to empty cells.
+    pub fn rate(&self, moves: &mut [ScoredMove]) {
+        match &self.network {
+            Some(network) => network.borrow_mut().rate(self.side, moves),
+            None => moves.iter_mut().for_each(|scored| scored.policy = self.shape_policy(scored.square)),
+        }
+    }
+
+    fn shape_policy(&self, square: Square) -> i16 {
+        self.pattern(self.side, square).attack + self.pattern(self.side ^ 1, square).defence
+    }
+
     fn shapes(&self, side: usize, square: Square) -> Shapes {
         self.cells[usize::from(square) % SQUARES].of(side)
     }
@@ -62,8 +76,7 @@ impl Grid {
 
     fn add_moves(&self, squares: impl Iterator<Item = Square>, moves: &mut MoveList) {
         for square in squares.filter(|&square| !self.is_forbidden(square)) {
-            let policy = self.pattern(self.side, square).attack + self.pattern(self.side ^ 1, square).defence;
-            moves.push(ScoredMove { square, policy });
+            moves.push(ScoredMove { square, policy: self.shape_policy(square) });
         }
     }
 

@@ -1,6 +1,6 @@
 //! The words of `go`.
 
-use crate::common::{Clock, Limits};
+use crate::common::{Clock, Limits, ThreatKind};
 use crate::game::{Move, Player, Position, excerpt};
 use crate::protocol::words::{DEEPEST, choices, integer, look_up, milliseconds};
 
@@ -14,13 +14,14 @@ enum Key {
     MovesToGo,
     Mate,
     Solve,
+    Threats(ThreatKind),
     Infinite,
     Ponder,
     SearchMoves,
     Perft,
 }
 
-const KEYS: [(&str, Key); 18] = [
+const KEYS: [(&str, Key); 20] = [
     ("depth", Key::Depth),
     ("nodes", Key::Nodes),
     ("movetime", Key::MoveTime),
@@ -35,6 +36,8 @@ const KEYS: [(&str, Key); 18] = [
     ("movestogo", Key::MovesToGo),
     ("mate", Key::Mate),
     ("solve", Key::Solve),
+    ("vcf", Key::Threats(ThreatKind::Vcf)),
+    ("vct", Key::Threats(ThreatKind::Vct)),
     ("infinite", Key::Infinite),
     ("ponder", Key::Ponder),
     ("searchmoves", Key::SearchMoves),
@@ -86,6 +89,10 @@ pub(super) fn parse(text: &str, is_lenient: bool) -> Result<GoCommand, String> {
                 go.moves_to_go = Some(at_least(0)?.min(DEEPEST) as u32).filter(|&moves| moves > 0)
             }
             Key::Solve => go.limits.solve = true,
+            Key::Threats(kind) if go.limits.threats.is_some_and(|other| other != kind) => {
+                return Err("'vcf' and 'vct' are different searches; expected one of them".into());
+            }
+            Key::Threats(kind) => go.limits.threats = Some(kind),
             Key::Infinite => go.limits.infinite = true,
             Key::Ponder => go.limits.ponder = true,
             Key::SearchMoves => {
@@ -121,6 +128,9 @@ fn number(key: &str, word: Option<&str>, least: i64) -> Result<i64, String> {
 impl Go {
     /// The limits for this position, and the error of a word that was skipped.
     pub(super) fn limits(mut self, position: &Position) -> Result<(Limits, Option<String>), String> {
+        if let Some(kind) = self.limits.threats {
+            kind.check(position.game()).map_err(|error| error.to_string())?;
+        }
         let side = position.to_move() as usize;
         self.limits.clock = self.times[side].map(|time| Clock {
             remaining: milliseconds(time),

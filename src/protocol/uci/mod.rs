@@ -16,7 +16,7 @@ use reply::UciReply;
 use state::{Doubt, UciState};
 
 use super::dialect::{Dialect, Ending, Input, Replies, Running};
-use crate::common::{Event, Report};
+use crate::common::{Event, Report, ThreatKind, ThreatOutcome};
 use crate::engine::{Engine, PerftCounts, Task};
 use crate::game::{Cell, Game, Player, Position};
 use crate::notation::{MoveListError, TextLine, play_digits, play_words, split_cells};
@@ -30,7 +30,7 @@ pub(crate) struct Uci {
 }
 
 enum Pending {
-    Search(Task<Report>),
+    Search(Task<Report>, Option<ThreatKind>),
     Perft(Task<Option<PerftCounts>>, Instant),
 }
 
@@ -145,9 +145,10 @@ impl Uci {
             (false, true) => Ending::AfterPonderHit,
             (false, false) => Ending::ByItself,
         };
+        let threats = limits.threats;
         let task = self.state.engine.start_since(limits, started);
         let running = Running { watch: task.watch.clone(), ending };
-        self.pending = Some(Pending::Search(task));
+        self.pending = Some(Pending::Search(task, threats));
         Ok(Some(running))
     }
 
@@ -226,7 +227,17 @@ impl Dialect for Uci {
 
     fn finish(&mut self, out: &mut Replies) {
         match self.pending.take() {
-            Some(Pending::Search(task)) => self.send_best_move(&task.wait(), out),
+            Some(Pending::Search(task, threats)) => {
+                let report = task.wait();
+                match threats.zip(report.threats) {
+                    None | Some((_, ThreatOutcome::Win)) => {}
+                    Some((kind, ThreatOutcome::RuledOut)) => {
+                        self.send(UciReply::Note(&format!("no {kind}")), out)
+                    }
+                    Some((kind, _)) => self.send(UciReply::Note(&format!("{kind} undecided")), out),
+                }
+                self.send_best_move(&report, out);
+            }
             Some(Pending::Perft(task, _)) => match task.wait() {
                 Some(counts) => {
                     counts

@@ -38,7 +38,7 @@ impl UciReply<'_> {
                 format!("id name {NAME} {VERSION}\nid author {AUTHOR}\n{options}{closing}")
             }
             Self::Ready => "readyok".into(),
-            Self::Line(Report { depth, seldepth, effort, lines }, index) => format!(
+            Self::Line(Report { depth, seldepth, effort, lines, .. }, index) => format!(
                 "info depth {depth} seldepth {seldepth} multipv {} score {} {} pv {}",
                 index + 1,
                 lines[index].score,

@@ -1,0 +1,97 @@
+//! The threat solver's part in an ordinary search: it has a share of the nodes, and its win replaces an estimate.
+
+use super::reporter::Reporter;
+use crate::common::{Line, NodeCounter, Root, ThreatKind, Value};
+use crate::threats::{ThreatSearch, ThreatTable};
+
+/// The nodes that the solver has before deepening has earned it any.
+const ADVANCE: u64 = 1_000;
+/// From this score on, a win by threats is likely enough to interrupt deepening for.
+const PROMISING: i32 = 250;
+
+pub(super) struct ThreatTurns<'a> {
+    root: &'a Root<'a>,
+    table: &'a ThreatTable,
+    /// A VCF is sought first, as it is found or ruled out far sooner. `None` once both kinds are settled.
+    search: Option<(ThreatKind, ThreatSearch<'a>)>,
+    win: Option<Line>,
+    /// The nodes of deepening that have had their share.
+    paid_for: u64,
+}
+
+impl<'a> ThreatTurns<'a> {
+    /// With `is_wanted` false it does nothing.
+    pub fn new(root: &'a Root<'a>, table: &'a ThreatTable, is_wanted: bool) -> Self {
+        let mut turns = Self { root, table, search: None, win: None, paid_for: 0 };
+        if is_wanted {
+            turns.begin(ThreatKind::Vcf);
+        }
+        turns
+    }
+
+    pub fn has_win(&self) -> bool {
+        self.win.is_some()
+    }
+
+    /// Whether the solver should not have to wait for the end of a depth. `best` is the best line's value.
+    pub fn is_eager(&self, best: Value) -> bool {
+        self.share(best) >= 1.0
+    }
+
+    /// Takes its share of what deepening has added to reach `deepening_nodes`. Returns whether it has a new win.
+    pub fn take_turn(&mut self, deepening_nodes: u64, best: Value, reporter: &Reporter) -> bool {
+        let earned = (deepening_nodes - self.paid_for) as f64 * self.share(best);
+        let heartbeat = || reporter.beat();
+        let mut counter = NodeCounter::new(reporter.budget).with_heartbeat(&heartbeat);
+        counter.allow(earned as u64 + if self.paid_for == 0 { ADVANCE } else { 0 });
+        self.paid_for = deepening_nodes;
+        let mut has_improved = false;
+        while let Some((kind, search)) = &mut self.search {
+            let known = [best].into_iter().chain(self.win.as_ref().map(|line| line.score.value));
+            for value in known {
+                if let Value::Win(plies) = value {
+                    search.limit_length(plies.saturating_sub(2));
+                }
+            }
+            match search.improve(reporter.budget, &mut counter) {
+                Ok(true) => (self.win, has_improved) = (search.best.clone(), true),
+                Ok(false) if *kind == ThreatKind::Vcf => self.begin(ThreatKind::Vct),
+                Ok(false) => self.search = None,
+                Err(_) => break,
+            }
+        }
+        counter.flush();
+        has_improved
+    }
+
+    /// `lines`, with the solver's win in its place unless its move is known to be as good.
+    pub fn overrule(&self, mut lines: Vec<Line>) -> Vec<Line> {
+        let Some(win) = &self.win else { return lines };
+        let is_as_good = |line: &Line| matches!((line.score.value, win.score.value), (Value::Win(plies), Value::Win(own)) if plies <= own);
+        if !lines.iter().any(|line| line.moves[0] == win.moves[0] && is_as_good(line)) {
+            lines.retain(|line| line.moves[0] != win.moves[0]);
+            lines.insert(lines.iter().take_while(|line| is_as_good(line)).count(), win.clone());
+            lines.truncate(self.root.multi_pv);
+        }
+        lines
+    }
+
+    /// The solver's nodes for each of deepening's, which take about twice as long.
+    fn share(&self, best: Value) -> f64 {
+        match (&self.search, best) {
+            (None, _) | (_, Value::Loss(_) | Value::Draw) => 0.0,
+            (_, Value::Win(_)) => 1.0,
+            (Some((ThreatKind::Vcf, _)), _) => 8.0,
+            (_, Value::Estimate(PROMISING..)) => 8.0,
+            (_, Value::Estimate(0..)) => 0.3,
+            _ => 0.1,
+        }
+    }
+
+    fn begin(&mut self, kind: ThreatKind) {
+        let (position, first_moves) =
+            (self.root.position, self.root.is_restricted.then_some(&self.root.moves[..]));
+        self.search =
+            Some((kind, ThreatSearch::new(position, position.to_move(), kind, first_moves, self.table, 1)));
+    }
+}

@@ -1,0 +1,136 @@
+//! Proofs of wins and draws by the exact solvers, which are asked for a move at each of the player's turns.
+
+use std::collections::HashMap;
+
+use super::checkpoint::{self, ProofMethod, SavedEntry};
+use super::document::{ProofNode, Strategy};
+use super::job::{ProofJob, ProveError};
+use super::plain_board::PlainBoard;
+use crate::bitboard::mix_wide;
+use crate::common::Value;
+use crate::game::{Move, Outcome, Player, Position};
+use crate::solve::{Query, Solution, Solver, SolverOptions};
+
+pub(super) fn prove_by_solver(
+    job: &ProofJob,
+    saved: impl Iterator<Item = SavedEntry>,
+) -> Result<(Outcome, Vec<Strategy>), ProveError> {
+    let options =
+        SolverOptions::default().with_hash_mb(job.options.hash_mb).with_threads(job.options.threads);
+    let mut builder = StrategyBuilder {
+        job,
+        solver: Solver::with_options(job.position.game(), &options),
+        chosen: saved.map(<(u64, u64)>::from).collect(),
+        board: PlainBoard::new(job.position),
+        player: Player::X,
+        nodes: Vec::new(),
+        numbers: HashMap::new(),
+        size: 0,
+    };
+    builder.build().inspect_err(|_| builder.report(true))
+}
+
+struct StrategyBuilder<'a, 'job> {
+    job: &'a ProofJob<'job>,
+    solver: Solver,
+    /// The solver's answers, which are what a checkpoint holds: by a position's hash, the place of its best move among
+    /// the legal ones.
+    chosen: HashMap<u64, u64>,
+    board: PlainBoard,
+    /// Whose strategy `nodes` is.
+    player: Player,
+    nodes: Vec<ProofNode>,
+    /// The node of each position in `nodes`, by its key.
+    numbers: HashMap<u128, usize>,
+    /// The nodes of all strategies.
+    size: usize,
+}
+
+impl StrategyBuilder<'_, '_> {
+    fn build(&mut self) -> Result<(Outcome, Vec<Strategy>), ProveError> {
+        let mover = self.job.position.to_move();
+        let (result, players) = match self.solve(Query::weak())?.score.value {
+            Value::Win(_) => (Outcome::Win(mover), vec![mover]),
+            Value::Loss(_) => (Outcome::Win(!mover), vec![!mover]),
+            _ => (Outcome::Draw, vec![Player::X, Player::O]),
+        };
+        let mut strategies = Vec::new();
+        for player in players {
+            (self.player, self.numbers) = (player, HashMap::new());
+            self.add()?;
+            strategies.push(Strategy { player: player.letter(), nodes: std::mem::take(&mut self.nodes) });
+        }
+        Ok((result, strategies))
+    }
+
+    /// The node of the position on the board, unless its game is over.
+    fn add(&mut self) -> Result<Option<usize>, ProveError> {
+        let (position, number) = (self.board.position(), self.nodes.len());
+        if position.outcome().is_some() {
+            return Ok(None);
+        }
+        let known = *self.numbers.entry(position.key()).or_insert(number);
+        if known != number {
+            return Ok(Some(known));
+        }
+        self.size += 1;
+        self.job.check_size(self.size)?;
+        self.report(false);
+        self.nodes.push(ProofNode::default());
+        let mut node = ProofNode::default();
+        if position.to_move() == self.player {
+            let played = self.choose()?;
+            (node.r#move, node.next) = (Some(played.to_string()), self.add_after(played)?);
+        } else {
+            for reply in position.legal_moves() {
+                if self.board.is_answered(reply, &[]) {
+                    node.otherwise = Some(Vec::new());
+                } else if let Some(next) = self.add_after(reply)? {
+                    node.replies.push((reply.to_string(), next));
+                }
+            }
+        }
+        self.nodes[number] = node;
+        Ok(Some(number))
+    }
+
+    fn add_after(&mut self, played: Move) -> Result<Option<usize>, ProveError> {
+        let length = self.board.line().len();
+        self.board.play(played);
+        let next = self.add()?;
+        self.board.rewind(length);
+        Ok(next)
+    }
+
+    /// A move into the proof that is there already costs nothing. Failing that, the quickest win keeps it small.
+    fn choose(&mut self) -> Result<Move, ProveError> {
+        let position = self.board.position();
+        let (legal, hash) = (position.legal_moves(), mix_wide(position.key()));
+        let is_known = |next: Position| self.numbers.contains_key(&next.key());
+        let transposing = legal.iter().find(|&&played| position.play(played).is_ok_and(is_known));
+        let saved = self.chosen.get(&hash).and_then(|&place| legal.get(place as usize));
+        if let Some(&played) = transposing.or(saved) {
+            return Ok(played);
+        }
+        let best = self.solve(Query::exact().with_best_move())?.best.expect("the game goes on");
+        self.chosen.insert(hash, legal.iter().take_while(|&&played| played != best).count() as u64);
+        Ok(best)
+    }
+
+    fn solve(&self, mut query: Query) -> Result<Solution, ProveError> {
+        let job = self.job;
+        query.movetime = job.options.movetime.map(|time| time.saturating_sub(job.started.elapsed()));
+        // An easy position is solved without a look at the clock.
+        if job.signals.is_stopped() || query.movetime.is_some_and(|left| left.is_zero()) {
+            return Err(ProveError::Unfinished);
+        }
+        self.solver.solve_with(self.board.position(), &query, job.signals).map_err(|_| ProveError::Unfinished)
+    }
+
+    fn report(&self, is_last: bool) {
+        let entries = || self.chosen.iter().map(|(&hash, &place)| [hash, place]);
+        self.job.report(0, self.size, is_last, &|| {
+            checkpoint::write(self.job.position, ProofMethod::Solver, entries())
+        });
+    }
+}

@@ -1,0 +1,130 @@
+//! Proofs of wins by threats.
+
+use super::checkpoint::{self, ProofMethod, SavedEntry};
+use super::document::{ProofNode, Strategy};
+use super::job::{ProofJob, ProveError};
+use super::plain_board::PlainBoard;
+use crate::bitboard::Square;
+use crate::common::{Budget, NodeCounter, ThreatKind, TimeLimits};
+use crate::game::Player;
+use crate::platform::largest_that_fits;
+use crate::solve::{MAX_HASH_MB, MAX_THREADS};
+use crate::threats::{ThreatSearch, ThreatTable, TreeError, WinStep, WinTree};
+
+const FIRST_TURN: u64 = 100_000;
+/// The search lists some defences that the default answer deals with, so its tree may be larger than the proof.
+const STEPS_FOR_A_NODE: usize = 4;
+/// A checkpoint leaves out the positions that took fewer nodes than this. They are most, and are soon found again.
+const WORTH_SAVING: u64 = 256;
+
+/// The winner and his strategy, unless it is established that neither side wins by threats.
+pub(super) fn prove_by_threats(
+    job: &ProofJob,
+    saved: impl Iterator<Item = SavedEntry>,
+) -> Result<Option<(Player, Strategy)>, ProveError> {
+    let ProofJob { position, options, .. } = *job;
+    // The searches take the other half.
+    let (table, _) = largest_that_fits(options.hash_mb.min(MAX_HASH_MB), |bytes| ThreatTable::new(bytes / 2));
+    saved.for_each(|entry| table.restore(entry));
+    let budget = Budget::new(
+        job.signals,
+        job.started,
+        options.movetime.map_or(TimeLimits::UNLIMITED, TimeLimits::fixed),
+    );
+    let save = || checkpoint::write(position, ProofMethod::Threats, table.costly_entries(WORTH_SAVING));
+    let heartbeat = || job.report(budget.nodes(), 0, false, &save);
+    let mut counter = NodeCounter::new(&budget).with_heartbeat(&heartbeat);
+
+    // The searches take ever longer turns, as any of them may be the one that never ends. The table keeps their work.
+    let (mover, mut turn) = (position.to_move(), FIRST_TURN);
+    let mut undecided = vec![(mover, ThreatKind::Vcf), (mover, ThreatKind::Vct), (!mover, ThreatKind::Vct)];
+    while !undecided.is_empty() {
+        for (attacker, kind) in undecided.clone() {
+            let threads = options.threads.clamp(1, MAX_THREADS);
+            let mut search = ThreatSearch::new(position, attacker, kind, None, &table, threads);
+            let most_steps = options.max_size.saturating_mul(STEPS_FOR_A_NODE);
+            counter.allow(turn);
+            match search.strategy(most_steps, &budget, &mut counter) {
+                Ok(tree) => return Ok(Some((attacker, to_strategy(job, attacker, &search, &tree)?))),
+                Err(TreeError::NoWin) => undecided.retain(|&other| other != (attacker, kind)),
+                Err(TreeError::Stopped) if !budget.is_spent() => {}
+                Err(error) => {
+                    job.report(budget.nodes(), 0, true, &save);
+                    return Err(match error {
+                        TreeError::TooLarge => {
+                            ProveError::TooLarge { size: most_steps + 1, limit: options.max_size }
+                        }
+                        _ => ProveError::Unfinished,
+                    });
+                }
+            }
+        }
+        turn = turn.saturating_mul(2);
+    }
+    Ok(None)
+}
+
+fn to_strategy(
+    job: &ProofJob,
+    player: Player,
+    search: &ThreatSearch,
+    tree: &WinTree,
+) -> Result<Strategy, ProveError> {
+    let (board, numbers) = (PlainBoard::new(job.position), vec![None; tree.steps.len()]);
+    let mut copier = TreeCopier { search, tree, board, numbers, nodes: Vec::new() };
+    copier.copy(tree.steps.len() - 1);
+    job.check_size(copier.nodes.len())?;
+    Ok(Strategy { player: player.letter(), nodes: copier.nodes })
+}
+
+struct TreeCopier<'a> {
+    search: &'a ThreatSearch<'a>,
+    tree: &'a WinTree,
+    board: PlainBoard,
+    /// The node of each step that has one.
+    numbers: Vec<Option<usize>>,
+    nodes: Vec<ProofNode>,
+}
+
+impl TreeCopier<'_> {
+    fn copy(&mut self, step: usize) -> usize {
+        if let Some(number) = self.numbers[step] {
+            return number;
+        }
+        let (number, mut node) = (self.nodes.len(), ProofNode::default());
+        self.numbers[step] = Some(number);
+        self.nodes.push(ProofNode::default());
+        let words = |squares: &Vec<Square>| {
+            squares.iter().map(|&square| self.search.to_move(square).to_string()).collect()
+        };
+        match &self.tree.steps[step].0 {
+            WinStep::Finish(fours) => node.finish = Some(words(fours)),
+            &WinStep::Attack(square, next) => {
+                let (word, next) = self.copy_after(square, next);
+                (node.r#move, node.next) = (Some(word), Some(next));
+            }
+            WinStep::Defend { replies, threat } => {
+                node.otherwise = threat.as_ref().map(words);
+                // The longest defence comes first, to be the main line. One that the threat answers is left out.
+                let mut replies = replies.clone();
+                replies.sort_by_key(|&(_, next)| std::cmp::Reverse(self.tree.steps[next].1));
+                for (square, next) in replies {
+                    let reply = self.search.to_move(square);
+                    if !node.otherwise.as_ref().is_some_and(|fours| self.board.is_answered(reply, fours)) {
+                        node.replies.push(self.copy_after(square, next));
+                    }
+                }
+            }
+        }
+        self.nodes[number] = node;
+        number
+    }
+
+    fn copy_after(&mut self, square: Square, step: usize) -> (String, usize) {
+        let (played, length) = (self.search.to_move(square), self.board.line().len());
+        self.board.play(played);
+        let number = self.copy(step);
+        self.board.rewind(length);
+        (played.to_string(), number)
+    }
+}

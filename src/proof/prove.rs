@@ -1,0 +1,61 @@
+//! Making a proof: by threats on a large board, and by the exact solvers otherwise.
+
+use std::cell::{Cell, RefCell};
+
+use super::checked::Proof;
+use super::checkpoint::{self, ProofMethod};
+use super::from_solver::prove_by_solver;
+use super::from_threats::prove_by_threats;
+use super::job::{ProofJob, ProofProgress, ProveError, ProveOptions};
+use crate::board::is_large;
+use crate::common::{Signals, ThreatKind};
+use crate::game::{Outcome, Position};
+use crate::platform::Instant;
+
+/// With more empty cells than this, a position that threats do not decide is not put to the exact solver.
+const MOST_CELLS_TO_SOLVE: usize = 81;
+
+/// The whole strategy behind the result of `position`, verified.
+///
+/// On a large board without gravity it seeks a win by threats, for either side. Other positions go to the exact solver.
+pub fn prove(position: &Position, options: &ProveOptions) -> Result<Proof, ProveError> {
+    prove_with(position, options, &Signals::default(), None, |_| ())
+}
+
+/// As [`prove`], until `signals` stop it, and going on from a `checkpoint` of an earlier try. It calls `on_progress`
+/// about once a second, and once more if it gives up.
+pub fn prove_with(
+    position: &Position,
+    options: &ProveOptions,
+    signals: &Signals,
+    checkpoint: Option<&[u8]>,
+    mut on_progress: impl FnMut(&ProofProgress),
+) -> Result<Proof, ProveError> {
+    let on_progress = RefCell::new(&mut on_progress as &mut dyn FnMut(&ProofProgress));
+    let job = ProofJob {
+        position,
+        options,
+        signals,
+        started: Instant::now(),
+        on_progress,
+        last_report: Cell::default(),
+    };
+    let mut saved = checkpoint
+        .map(|bytes| checkpoint::read(position, bytes))
+        .transpose()
+        .map_err(ProveError::Checkpoint)?;
+    let mut saved_by =
+        |method| saved.take_if(|(own, _)| *own == method).into_iter().flat_map(|(_, entries)| entries);
+
+    let game = position.game();
+    if is_large(game) && ThreatKind::Vct.check(game).is_ok() && position.outcome().is_none() {
+        if let Some((winner, strategy)) = prove_by_threats(&job, saved_by(ProofMethod::Threats))? {
+            return Proof::new(position, Outcome::Win(winner), vec![strategy]).map_err(ProveError::Unsound);
+        }
+        if position.empty_count() > MOST_CELLS_TO_SOLVE {
+            return Err(ProveError::NoThreatWin);
+        }
+    }
+    let (result, strategies) = prove_by_solver(&job, saved_by(ProofMethod::Solver))?;
+    Proof::new(position, result, strategies).map_err(ProveError::Unsound)
+}

@@ -1,0 +1,110 @@
+//! One search for a win by threats: it finds a win, then shorter ones, and can pause between any two nodes.
+
+use super::dfpn::Dfpn;
+use super::expand::{Thoroughness, ThreatGame};
+use super::main_line::main_line;
+use super::table::ThreatTable;
+use super::win_tree::{TreeError, WinTree};
+use crate::bitboard::{Square, coordinates};
+use crate::common::{Budget, Line, NodeCounter, Score, Stopped, ThreatKind, Value};
+use crate::game::{Move, Player, Position};
+
+/// A win whose strategy has more steps than this gets no line. It bounds the memory that a line takes to find.
+const MOST_STEPS_FOR_A_LINE: usize = 1 << 20;
+
+pub(crate) struct ThreatSearch<'a> {
+    root: &'a Position,
+    first_moves: Option<&'a [Move]>,
+    /// A search for each thread; the caller's is first.
+    threads: Vec<Dfpn<'a>>,
+    /// The most plies that the next win may take.
+    plies: u32,
+    /// The shortest win so far.
+    pub best: Option<Line>,
+}
+
+impl<'a> ThreatSearch<'a> {
+    /// A search of an unfinished position, of a game that the solver serves. Beside `table` it uses as much memory again.
+    /// If the defender is to move, all his moves must lose, whether or not he is threatened.
+    pub fn new(
+        root: &'a Position,
+        attacker: Player,
+        kind: ThreatKind,
+        first_moves: Option<&'a [Move]>,
+        table: &'a ThreatTable,
+        threads: usize,
+    ) -> Self {
+        // A VCF is one search, which threads cannot share.
+        let (threads, vcf_share) = if kind == ThreatKind::Vcf { (1, 1) } else { (threads, 4) };
+        let bytes = table.bytes() / threads;
+        let thread = |number| {
+            let game = ThreatGame::new(root, attacker, kind, first_moves, bytes / vcf_share);
+            Dfpn::new(game, table, bytes - bytes / vcf_share, number as u64)
+        };
+        Self { root, first_moves, threads: (0..threads).map(thread).collect(), plies: u32::MAX, best: None }
+    }
+
+    /// Seeks only wins of at most `plies` from now on.
+    pub fn limit_length(&mut self, plies: u32) {
+        self.plies = self.plies.min(plies);
+    }
+
+    /// Seeks a win that is shorter than `best`, and returns whether there was one. If there is no `best` and no limit
+    /// of length, `false` rules out any win.
+    pub fn improve(&mut self, budget: &Budget, counter: &mut NodeCounter) -> Result<bool, Stopped> {
+        let tree = match self.strategy(MOST_STEPS_FOR_A_LINE, budget, counter) {
+            Ok(tree) => tree,
+            Err(TreeError::NoWin) => return Ok(false),
+            Err(TreeError::Stopped | TreeError::TooLarge) => return Err(Stopped),
+        };
+        let plies = tree.steps.last().expect("a tree has a root").1;
+        let mut moves: Vec<Move> = main_line(&tree, &mut self.threads[0].game)
+            .into_iter()
+            .map(|square| self.to_move(square))
+            .collect();
+        if let (1, Some(allowed)) = (plies, self.first_moves) {
+            let wins =
+                |first: &&Move| self.root.play(**first).is_ok_and(|next| !next.winning_cells().is_empty());
+            moves = allowed.iter().filter(wins).take(1).copied().collect();
+        }
+        self.best = Some(Line { score: Score { value: Value::Win(plies), exact: plies <= 3 }, moves });
+        self.plies = plies.saturating_sub(2);
+        Ok(true)
+    }
+
+    /// The whole strategy of a win, in at most `most_steps`.
+    pub fn strategy(
+        &mut self,
+        most_steps: usize,
+        budget: &Budget,
+        counter: &mut NodeCounter,
+    ) -> Result<WinTree, TreeError> {
+        let mut win = self.solve(Thoroughness::Quick, budget, counter)?;
+        if win.is_none() && self.threads[0].game.kind() == ThreatKind::Vct {
+            win = self.solve(Thoroughness::Exhaustive, budget, counter)?;
+        }
+        let (plies, _) = win.ok_or(TreeError::NoWin)?;
+        WinTree::build(&mut self.threads[0], plies, most_steps, counter)
+    }
+
+    /// Every thread searches the root. What the helpers prove reaches the caller's through the table.
+    fn solve(
+        &mut self,
+        thoroughness: Thoroughness,
+        budget: &Budget,
+        counter: &mut NodeCounter,
+    ) -> Result<Option<(u32, Square)>, Stopped> {
+        let plies = self.plies;
+        let (leader, helpers) = self.threads.split_first_mut().expect("there is a thread");
+        let help = |helper: &mut Dfpn, mut counter: NodeCounter| {
+            let _ = helper.solve(plies, thoroughness, &mut counter);
+            counter.flush();
+        };
+        budget.with_helpers(helpers, help, || leader.solve(plies, thoroughness, counter))
+    }
+
+    pub fn to_move(&self, square: Square) -> Move {
+        let (game, (column, row)) = (self.root.game(), coordinates(square));
+        Move::new(game, game.cell(column, row).expect("the square is a cell"))
+    }
+}

@@ -1,0 +1,178 @@
+//! The transposition table of the threat solver, which threads share without locks.
+
+use std::io;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use crate::bitboard::Square;
+use crate::platform::Pages;
+
+/// Proof and disproof numbers: the estimated costs of showing that the attacker wins, and that he does not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Estimates {
+    pub proof: f32,
+    pub disproof: f32,
+}
+
+/// What is known of a node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Standing {
+    /// The attacker wins within `plies`. If it is his turn, he does so `by` that move.
+    Proven {
+        plies: u32,
+        by: Square,
+    },
+    Disproven,
+    Open(Estimates),
+}
+
+/// Where a node's entries are. A win holds under any terms of search, so it has a key of its own.
+#[derive(Clone, Copy)]
+pub(super) struct NodeKey {
+    pub position: u64,
+    /// With the terms mixed in.
+    pub with_terms: u64,
+}
+
+/// Four entries to a cache line. An entry is its data, and its key exclusive-or its data: two halves that different
+/// threads wrote match no key.
+pub(crate) struct ThreatTable {
+    pages: Pages,
+    /// The number of the search, in the high bits of a byte. Entries of other searches are replaced first.
+    age: u8,
+    is_used: AtomicBool,
+}
+
+/// The data is the age and the logarithm of the work in its low byte, and then two fields. They hold the two numbers as floats
+/// without their sign and last bits. For a win the first is zero, and for a disproof the second.
+const FIELD_BITS: u32 = 28;
+const FIELD: u64 = (1 << FIELD_BITS) - 1;
+const WORK_BITS: u32 = 8;
+const MOST_WORK: u8 = 31;
+const DROPPED_BITS: u32 = 31 - FIELD_BITS;
+
+impl ThreatTable {
+    pub fn new(bytes: usize) -> io::Result<Self> {
+        const LEAST_BYTES: usize = 4096;
+        Ok(Self { pages: Pages::new(bytes.max(LEAST_BYTES))?, age: 0, is_used: AtomicBool::new(false) })
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.pages)
+    }
+
+    pub fn clear(&mut self) {
+        if std::mem::take(self.is_used.get_mut()) {
+            self.pages.wipe();
+        }
+        self.age = 0;
+    }
+
+    pub fn start_search(&mut self) {
+        self.age = self.age.wrapping_add(MOST_WORK + 1);
+    }
+
+    pub fn warm_up(&mut self) {
+        self.pages.warm_up(true);
+    }
+
+    /// The node's standing, if the attacker must win within `plies`.
+    pub(super) fn get(&self, key: NodeKey, plies: u32) -> Option<Standing> {
+        let mut found = None;
+        for (stored, data) in self.bucket(key).iter().map(read) {
+            if stored == key.position || stored == key.with_terms {
+                match unpack(data) {
+                    Standing::Proven { plies: needed, .. } if needed > plies => {}
+                    won @ Standing::Proven { .. } => return Some(won),
+                    other => found = Some(other),
+                }
+            }
+        }
+        found
+    }
+
+    /// Stores what `nodes` more of work have shown. It replaces the entry that took the least.
+    pub(super) fn put(&self, key: NodeKey, standing: Standing, nodes: u64) {
+        let is_win = matches!(standing, Standing::Proven { .. });
+        let new_key = if is_win { key.position } else { key.with_terms };
+        let bucket = self.bucket(key);
+        let worth = |entry: &&[AtomicU64; 2]| match read(entry) {
+            (stored, _) if stored == new_key => -2,
+            (stored, _) if stored == key.with_terms => -1,
+            (_, data) if data as u8 & !MOST_WORK != self.age => i32::from(work_of(data)),
+            (_, data) => i32::from(work_of(data)) + i32::from(data != 0) * i32::from(MOST_WORK),
+        };
+        let entry = bucket.iter().min_by_key(worth).expect("a bucket has entries");
+        let (old_key, old_data) = read(entry);
+        if let (Standing::Proven { plies: old, .. }, Standing::Proven { plies, .. }) =
+            (unpack(old_data), standing)
+            && old_key == new_key
+            && old <= plies
+        {
+            return;
+        }
+        // A win is needed again when the whole strategy is written out, so it counts for more.
+        let work = (nodes + 1).ilog2() as u8 + if is_win { 4 } else { 1 };
+        let work = if worth(&entry) < 0 { work.max(work_of(old_data)) } else { work };
+        let data = pack(standing) << WORK_BITS | u64::from(self.age | work.min(MOST_WORK));
+        if !self.is_used.load(Relaxed) {
+            self.is_used.store(true, Relaxed);
+        }
+        entry[0].store(new_key ^ data, Relaxed);
+        entry[1].store(data, Relaxed);
+    }
+
+    /// The entries that took about `nodes` of work or more, as pairs of words that [`ThreatTable::restore`] takes.
+    pub fn costly_entries(&self, nodes: u64) -> impl Iterator<Item = [u64; 2]> {
+        let entries = self.pages.iter().flat_map(|line| line.0.as_chunks().0).map(read);
+        entries.filter(move |&(_, data)| u32::from(work_of(data)) > nodes.ilog2()).map(Into::into)
+    }
+
+    /// Puts back an entry of a table of any size.
+    pub fn restore(&self, [key, data]: [u64; 2]) {
+        let bucket = self.bucket(NodeKey { position: key, with_terms: key });
+        let entry = bucket.iter().min_by_key(|entry| work_of(read(entry).1)).expect("a bucket has entries");
+        if work_of(read(entry).1) <= work_of(data) {
+            self.is_used.store(true, Relaxed);
+            entry[0].store(key ^ data, Relaxed);
+            entry[1].store(data, Relaxed);
+        }
+    }
+
+    /// The terms change only the low half of a key, so both of a node's keys lead here.
+    fn bucket(&self, key: NodeKey) -> &[[AtomicU64; 2]] {
+        let index = (u128::from(key.position >> 32) * self.pages.len() as u128) >> 32;
+        self.pages[index as usize].0.as_chunks().0
+    }
+}
+
+fn work_of(data: u64) -> u8 {
+    data as u8 & MOST_WORK
+}
+
+fn read(entry: &[AtomicU64; 2]) -> (u64, u64) {
+    let data = entry[1].load(Relaxed);
+    (entry[0].load(Relaxed) ^ data, data)
+}
+
+fn pack(standing: Standing) -> u64 {
+    let [first, second] = match standing {
+        Standing::Proven { plies, by } => [0, plies << Square::BITS | u32::from(by)],
+        Standing::Disproven => [1, 0],
+        Standing::Open(numbers) => {
+            [numbers.proof, numbers.disproof].map(|number| number.to_bits() >> DROPPED_BITS)
+        }
+    };
+    u64::from(first) << FIELD_BITS | u64::from(second)
+}
+
+fn unpack(data: u64) -> Standing {
+    match [data >> (WORK_BITS + FIELD_BITS), data >> WORK_BITS & FIELD].map(|field| field as u32) {
+        [_, 0] => Standing::Disproven,
+        [0, win] => Standing::Proven { plies: win >> Square::BITS, by: win as Square },
+        fields => {
+            let [proof, disproof] = fields.map(|field| f32::from_bits(field << DROPPED_BITS));
+            Standing::Open(Estimates { proof, disproof })
+        }
+    }
+}
