@@ -5,7 +5,7 @@
 //! time, in the order of their policy.
 
 use super::expand::{Expansion, Thoroughness, ThreatGame};
-use super::table::{Estimates, NodeKey, Standing, ThreatTable};
+use super::table::{Estimates, NodeKey, NodeStatus, ThreatTable};
 use super::vcf::plies_of;
 use crate::bitboard::{Square, mix, stone_key};
 use crate::common::{NodeCounter, Stopped};
@@ -45,11 +45,11 @@ impl MoverCosts {
         }
     }
 
-    fn standing(self, is_attacker: bool) -> Standing {
+    fn standing(self, is_attacker: bool) -> NodeStatus {
         let [succeed, fail] =
             [self.succeed, self.fail].map(|cost| cost.clamp(NUMBER_RANGE.0, NUMBER_RANGE.1));
         let (proof, disproof) = if is_attacker { (succeed, fail) } else { (fail, succeed) };
-        Standing::Open(Estimates { proof, disproof })
+        NodeStatus::Open(Estimates { proof, disproof })
     }
 }
 
@@ -88,28 +88,28 @@ impl OpenNode {
     }
 
     /// Takes in the standing of the position after an opened move. Returns the node's own, if that decides it.
-    fn learn(&mut self, index: usize, child: Standing) -> Option<Standing> {
+    fn learn(&mut self, index: usize, child: NodeStatus) -> Option<NodeStatus> {
         match child {
-            Standing::Open(numbers) => self.opened[index].costs = MoverCosts::of(numbers, self.is_attacker),
-            Standing::Proven { plies, .. } if self.is_attacker => {
-                return Some(Standing::Proven { plies: plies + 1, by: self.opened[index].square });
+            NodeStatus::Open(numbers) => self.opened[index].costs = MoverCosts::of(numbers, self.is_attacker),
+            NodeStatus::Proven { plies, .. } if self.is_attacker => {
+                return Some(NodeStatus::Proven { plies: plies + 1, by: self.opened[index].square });
             }
-            Standing::Disproven if !self.is_attacker => return Some(Standing::Disproven),
-            Standing::Proven { plies, .. } => {
+            NodeStatus::Disproven if !self.is_attacker => return Some(NodeStatus::Disproven),
+            NodeStatus::Proven { plies, .. } => {
                 self.longest = self.longest.max(plies);
                 self.opened.remove(index);
             }
-            Standing::Disproven => drop(self.opened.remove(index)),
+            NodeStatus::Disproven => drop(self.opened.remove(index)),
         }
         None
     }
 
     /// The standing once every move has failed.
-    fn exhausted(&self) -> Standing {
+    fn exhausted(&self) -> NodeStatus {
         if self.is_attacker {
-            Standing::Disproven
+            NodeStatus::Disproven
         } else {
-            Standing::Proven { plies: self.longest + 1, by: 0 }
+            NodeStatus::Proven { plies: self.longest + 1, by: 0 }
         }
     }
 
@@ -164,8 +164,8 @@ impl<'a> Dfpn<'a> {
         let mut standing = self.table.get(self.key(plies), plies);
         loop {
             match standing {
-                Some(Standing::Proven { plies, by }) => return Ok(Some((plies, by))),
-                Some(Standing::Disproven) => return Ok(None),
+                Some(NodeStatus::Proven { plies, by }) => return Ok(Some((plies, by))),
+                Some(NodeStatus::Disproven) => return Ok(None),
                 _ => standing = Some(self.visit(plies, MoverCosts::UNLIMITED, counter)?),
             }
         }
@@ -193,11 +193,11 @@ impl<'a> Dfpn<'a> {
         plies: u32,
         limits: MoverCosts,
         counter: &mut NodeCounter,
-    ) -> Result<Standing, Stopped> {
+    ) -> Result<NodeStatus, Stopped> {
         counter.tick()?;
         let (key, nodes_before) = (self.key(plies), counter.nodes());
         let is_new = match self.table.get(key, plies) {
-            Some(Standing::Open(_)) => false,
+            Some(NodeStatus::Open(_)) => false,
             Some(decided) => return Ok(decided),
             None => true,
         };
@@ -220,7 +220,7 @@ impl<'a> Dfpn<'a> {
         if let Ok(standing) = standing {
             self.table.put(key, standing, counter.nodes() - nodes_before);
         }
-        if matches!(standing, Ok(Standing::Open(_)) | Err(Stopped)) {
+        if matches!(standing, Ok(NodeStatus::Open(_)) | Err(Stopped)) {
             self.recent.resize_with(self.most_recent, || None);
             self.recent[slot] = Some(node);
         }
@@ -265,7 +265,7 @@ impl<'a> Dfpn<'a> {
         limits: MoverCosts,
         is_new: bool,
         counter: &mut NodeCounter,
-    ) -> Result<Standing, Stopped> {
+    ) -> Result<NodeStatus, Stopped> {
         // Transpositions and other threads may have changed the moves since the last visit.
         for index in (0..node.opened.len()).rev() {
             let known = self.look_up(node.opened[index].square, plies);
@@ -295,7 +295,7 @@ impl<'a> Dfpn<'a> {
     }
 
     /// Opens moves until the last few are unsearched. They stand for all that are still waiting, which look worse.
-    fn widen(&mut self, node: &mut OpenNode, plies: u32) -> Option<Standing> {
+    fn widen(&mut self, node: &mut OpenNode, plies: u32) -> Option<NodeStatus> {
         const UNSEARCHED: usize = 3;
         let guess = node.first_guess;
         let mut unsearched = node.opened.iter().filter(|open| open.costs.succeed == guess).count();
@@ -317,7 +317,7 @@ impl<'a> Dfpn<'a> {
     }
 
     /// The table's word on the position after a move.
-    fn look_up(&self, square: Square, plies: u32) -> Option<Standing> {
+    fn look_up(&self, square: Square, plies: u32) -> Option<NodeStatus> {
         let (game, mover) = (&self.game, self.game.mover());
         let key =
             self.key_of(game.board.key() ^ stone_key(mover, square), mover ^ 1, game.empty_count() - plies);

@@ -1,7 +1,7 @@
 //! The game of threats: which moves each side has at a node, and which nodes a VCF decides.
 
 use super::defences::relevance_zone;
-use super::table::Standing;
+use super::table::NodeStatus;
 use super::vcf::{Fours, VcfSearch, plies_of};
 use crate::bitboard::{Square, SquareSet, square_of};
 use crate::board::{Board, FourBoard, Grid};
@@ -24,7 +24,7 @@ pub(super) enum Thoroughness {
 
 /// A node, looked at once.
 pub(super) enum Expansion {
-    Decided(Standing),
+    Decided(NodeStatus),
     /// The moves to search. At the defender's turn any other loses to `threat`.
     Moves {
         squares: Vec<Square>,
@@ -133,9 +133,9 @@ impl<'a> ThreatGame<'a> {
         /// A threat, a reply, an open four, a block and a five.
         const SHORTEST_VCT: u32 = 5;
         let attacker = self.attacker;
-        let win = |plies, by| Ok(Expansion::Decided(Standing::Proven { plies, by }));
+        let win = |plies, by| Ok(Expansion::Decided(NodeStatus::Proven { plies, by }));
         if plies == 0 {
-            return Ok(Expansion::Decided(Standing::Disproven));
+            return Ok(Expansion::Decided(NodeStatus::Disproven));
         }
         if let Some(allowed) = self.special_moves() {
             return match allowed.iter().find(|&square| self.board.makes_five(attacker, square)) {
@@ -151,18 +151,18 @@ impl<'a> ThreatGame<'a> {
         }
         Ok(match self.board.five_points(attacker ^ 1)[..] {
             _ if self.kind == ThreatKind::Vcf || plies < SHORTEST_VCT => {
-                Expansion::Decided(Standing::Disproven)
+                Expansion::Decided(NodeStatus::Disproven)
             }
             // Any move may be a threat. Those that are not are dropped when they are tried.
             [] => Expansion::Moves { squares: self.board.empty().iter().collect(), threat: None },
             [block] => self.moves_among(SquareSet::from_iter([block]), None),
-            _ => Expansion::Decided(Standing::Disproven),
+            _ => Expansion::Decided(NodeStatus::Disproven),
         })
     }
 
     fn defences(&mut self, plies: u32, nodes: u64, counter: &mut NodeCounter) -> Result<Expansion, Stopped> {
         let (attacker, defender) = (self.attacker, self.attacker ^ 1);
-        let failure = Ok(Expansion::Decided(Standing::Disproven));
+        let failure = Ok(Expansion::Decided(NodeStatus::Disproven));
         if plies < 2 || !self.board.five_points(defender).is_empty() || !self.board.can_move(defender) {
             return failure;
         }

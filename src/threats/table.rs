@@ -16,7 +16,7 @@ pub(super) struct Estimates {
 
 /// What is known of a node.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Standing {
+pub(super) enum NodeStatus {
     /// The attacker wins within `plies`. If it is his turn, he does so `by` that move.
     Proven {
         plies: u32,
@@ -77,13 +77,13 @@ impl ThreatTable {
     }
 
     /// The node's standing, if the attacker must win within `plies`.
-    pub(super) fn get(&self, key: NodeKey, plies: u32) -> Option<Standing> {
+    pub(super) fn get(&self, key: NodeKey, plies: u32) -> Option<NodeStatus> {
         let mut found = None;
         for (stored, data) in self.bucket(key).iter().map(read) {
             if stored == key.position || stored == key.with_terms {
                 match unpack(data) {
-                    Standing::Proven { plies: needed, .. } if needed > plies => {}
-                    won @ Standing::Proven { .. } => return Some(won),
+                    NodeStatus::Proven { plies: needed, .. } if needed > plies => {}
+                    won @ NodeStatus::Proven { .. } => return Some(won),
                     other => found = Some(other),
                 }
             }
@@ -92,8 +92,8 @@ impl ThreatTable {
     }
 
     /// Stores what `nodes` more of work have shown. It replaces the entry that took the least.
-    pub(super) fn put(&self, key: NodeKey, standing: Standing, nodes: u64) {
-        let is_win = matches!(standing, Standing::Proven { .. });
+    pub(super) fn put(&self, key: NodeKey, standing: NodeStatus, nodes: u64) {
+        let is_win = matches!(standing, NodeStatus::Proven { .. });
         let new_key = if is_win { key.position } else { key.with_terms };
         let bucket = self.bucket(key);
         let worth = |entry: &&[AtomicU64; 2]| match read(entry) {
@@ -104,7 +104,7 @@ impl ThreatTable {
         };
         let entry = bucket.iter().min_by_key(worth).expect("a bucket has entries");
         let (old_key, old_data) = read(entry);
-        if let (Standing::Proven { plies: old, .. }, Standing::Proven { plies, .. }) =
+        if let (NodeStatus::Proven { plies: old, .. }, NodeStatus::Proven { plies, .. }) =
             (unpack(old_data), standing)
             && old_key == new_key
             && old <= plies
@@ -155,24 +155,24 @@ fn read(entry: &[AtomicU64; 2]) -> (u64, u64) {
     (entry[0].load(Relaxed) ^ data, data)
 }
 
-fn pack(standing: Standing) -> u64 {
+fn pack(standing: NodeStatus) -> u64 {
     let [first, second] = match standing {
-        Standing::Proven { plies, by } => [0, plies << Square::BITS | u32::from(by)],
-        Standing::Disproven => [1, 0],
-        Standing::Open(numbers) => {
+        NodeStatus::Proven { plies, by } => [0, plies << Square::BITS | u32::from(by)],
+        NodeStatus::Disproven => [1, 0],
+        NodeStatus::Open(numbers) => {
             [numbers.proof, numbers.disproof].map(|number| number.to_bits() >> DROPPED_BITS)
         }
     };
     u64::from(first) << FIELD_BITS | u64::from(second)
 }
 
-fn unpack(data: u64) -> Standing {
+fn unpack(data: u64) -> NodeStatus {
     match [data >> (WORK_BITS + FIELD_BITS), data >> WORK_BITS & FIELD].map(|field| field as u32) {
-        [_, 0] => Standing::Disproven,
-        [0, win] => Standing::Proven { plies: win >> Square::BITS, by: win as Square },
+        [_, 0] => NodeStatus::Disproven,
+        [0, win] => NodeStatus::Proven { plies: win >> Square::BITS, by: win as Square },
         fields => {
             let [proof, disproof] = fields.map(|field| f32::from_bits(field << DROPPED_BITS));
-            Standing::Open(Estimates { proof, disproof })
+            NodeStatus::Open(Estimates { proof, disproof })
         }
     }
 }
