@@ -8,5 +8,3 @@ mod training;
 mod web;
 
 pub use cli::{run_command_line, run_hosted_command_line};
-
-pub(crate) use crate::study::{exchange, words};

@@ -36,7 +36,8 @@ impl Settings {
     pub const FULL_STRENGTH: u8 = 10;
 
     pub(crate) fn book_for(&self, game: Game) -> Option<&Book> {
-        Book::choose(game, self.book_file.as_deref()).filter(|_| self.own_book)
+        // In WebAssembly, to look at the built-in book is to download it.
+        if self.own_book { Book::choose(game, self.book_file.as_deref()) } else { None }
     }
 }
 

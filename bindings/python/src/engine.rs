@@ -3,12 +3,13 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use inarow::{Event, Report, Session, Signals};
+use inarow::threats::{ThreatKind, ThreatOutcome};
+use inarow::{Event, Report, Session, Settings, Signals};
 use pyo3::prelude::*;
 
 use crate::interrupt::interruptibly;
 use crate::position::Position;
-use crate::values::{PlainLimits, PlainMove, PlainScore, limits, plain_score};
+use crate::values::{PlainLimits, PlainMove, PlainScore, limits, plain_score, refusal};
 
 /// The lines, depth, nodes and seconds.
 type PlainReport = (Vec<(PlainScore, Vec<PlainMove>)>, u32, u64, f64);
@@ -28,6 +29,31 @@ impl Engine {
         let settings = session.settings_mut();
         (settings.threads, settings.own_book, settings.move_overhead) = (threads, book, Duration::ZERO);
         Self(Mutex::new(session))
+    }
+
+    /// Whether there is a win by threats, if that is known, and its line.
+    fn forced_win(
+        &self,
+        py: Python<'_>,
+        position: &Position,
+        fours_only: bool,
+        asked: PlainLimits,
+    ) -> PyResult<(Option<bool>, Vec<PlainMove>)> {
+        let (position, kind) = (&position.0, if fours_only { ThreatKind::Vcf } else { ThreatKind::Vct });
+        kind.check(position.game()).map_err(refusal)?;
+        let limits = limits(asked)?.with_threats(kind);
+        let work = |signals: &Signals| {
+            let mut session = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            (session.settings_mut().multi_pv, session.settings_mut().level) = (1, Settings::FULL_STRENGTH);
+            session.search_with(position, &limits, signals, drop)
+        };
+        let report = interruptibly(py, work, || Ok(()))?;
+        let plain = |&played: &_| PlainMove::new(position.game(), played);
+        Ok(match report.threats {
+            Some(ThreatOutcome::Win) => (Some(true), report.lines[0].moves.iter().map(plain).collect()),
+            Some(ThreatOutcome::RuledOut) => (Some(false), Vec::new()),
+            _ => (None, Vec::new()),
+        })
     }
 
     /// `on_progress` gets the latest report from time to time.

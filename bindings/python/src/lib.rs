@@ -5,6 +5,7 @@ mod games;
 mod interrupt;
 mod labels;
 mod position;
+mod proofs;
 mod solver;
 mod values;
 
@@ -22,6 +23,7 @@ mod _native {
         games::{GameReader, review},
         labels::Batch,
         position::Position,
+        proofs::CheckedProof,
         solver::Solver,
     };
 

@@ -35,6 +35,26 @@ def test_a_search_refuses_what_it_cannot_answer():
             call()
 
 
+def test_a_forced_win_is_found_ruled_out_or_left_open():
+    engine, position = Engine("gomoku"), Position("gomoku", "h8 a1 h9 a4 i10 a7 j10 o1")
+    win = engine.forced_win(position)
+    assert win and position.play(*win.pv).outcome == "x"
+    assert engine.forced_win(position, "vcf") == (False, []) and not engine.forced_win(position, "vcf")
+    assert engine.forced_win(Position("gomoku", "h8 h9 i9 a1"), nodes=1).found is None
+    with pytest.raises(ValueError, match="gravity"):
+        Engine().forced_win(Position())
+
+
+def test_a_proof_is_checked_as_it_is_read():
+    position = Position("tictactoe", "b2 a2")
+    text = inarow.prove(position).to_json()
+    assert (inarow.Proof(text).result, inarow.Proof(text).position) == ("x", position)
+    with pytest.raises(ValueError):
+        inarow.Proof(text.replace("tictactoe", "tictactoe 3x3 k 2"))
+    with pytest.raises(TimeoutError):
+        inarow.prove(Position("connect4 9x7"), seconds=0.01)
+
+
 def test_a_seed_fixes_an_agents_move_and_none_varies_it():
     board = Position("connect4", [3]).to_array()
     assert len({Agent(level=2, seed=7)(board) for _ in range(10)}) == 1

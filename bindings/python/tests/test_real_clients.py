@@ -68,6 +68,21 @@ def test_python_chess_drives_the_engine():
         engine.ping()
         assert engine.id["name"].startswith("inarow") and engine.options["MultiPV"].is_managed()
 
+        class Search(uci.BaseCommand):
+            def start(self):
+                self.lines = []
+                for line in ["position startpos moves 3 3 4 4", "go solve"]:
+                    engine.protocol.send_line(line)
+
+            def line_received(self, line):
+                self.lines.append(line)
+                if line.startswith("bestmove"):
+                    self.result.set_result(self.lines)
+                    self.set_finished()
+
+        *_, info, best = engine.communicate(Search)
+        assert "score mate 2" in info and best.split()[1] == "2"
+
 
 def test_the_ray_example_labels_parquet(tmp_path):
     pytest.importorskip("ray.data")

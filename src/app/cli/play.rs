@@ -7,9 +7,9 @@ use std::time::Duration;
 use anyhow::Context;
 
 use crate::app::terminal::{Seat, Setup, play_in_terminal};
-use crate::app::words::MIDDLING_LEVEL;
 use crate::game::{Game, Position};
 use crate::notation::{Lines, read_pasted};
+use crate::study::words::MIDDLING_LEVEL;
 
 /// Play in the terminal, against the engine or another person
 #[derive(clap::Args)]

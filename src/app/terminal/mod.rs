@@ -8,12 +8,12 @@ use std::time::Duration;
 
 use input::Wish;
 
-use super::exchange::position_command;
-use super::words::{move_label, score_phrase};
 use crate::common::{Limits, Line, Value};
 use crate::engine::Engine;
 use crate::game::{Move, Outcome, Player, Position, Rule};
 use crate::notation::Lines;
+use crate::study::exchange::position_command;
+use crate::study::words::{move_label, score_phrase};
 
 const COMMANDS: &str = "  undo     take back your last move
   hint     ask for the best move

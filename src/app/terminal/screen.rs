@@ -2,8 +2,8 @@
 
 use anstyle::{AnsiColor, Style};
 
-use crate::app::words::move_label;
 use crate::game::{Cell, Game, Player, Position};
+use crate::study::words::move_label;
 
 pub(super) const FORBIDDEN_MARK: char = '!';
 

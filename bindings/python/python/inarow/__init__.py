@@ -9,11 +9,12 @@ A `Position` is a board of some game. A `Solver` finds exact values, one at a ti
 """
 
 from ._agent import Agent
-from ._engine import Engine, Line, Report, Score
+from ._engine import Engine, ForcedWin, Line, Report, Score
 from ._games import MoveReview, RecordedGame, read_games, review
 from ._labels import UNKNOWN, Labels
 from ._native import VERSION
 from ._position import Move, Position
+from ._proofs import Proof, prove
 from ._solver import Solution, Solver
 
 __version__ = VERSION
@@ -21,16 +22,19 @@ __all__ = [
     "UNKNOWN",
     "Agent",
     "Engine",
+    "ForcedWin",
     "Labels",
     "Line",
     "Move",
     "MoveReview",
     "Position",
+    "Proof",
     "RecordedGame",
     "Report",
     "Score",
     "Solution",
     "Solver",
+    "prove",
     "read_games",
     "review",
 ]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _native
 from ._checks import LARGEST, MOST_HASH_MB, MOST_THREADS, limits, within
@@ -51,6 +51,18 @@ class Report(NamedTuple):
     depth: int
     nodes: int
     seconds: float
+
+
+class ForcedWin(NamedTuple):
+    """The threat solver's answer. It is true only for a win."""
+
+    found: bool | None
+    """`False` if there is no such win of any length, and `None` if a limit came first."""
+    pv: list[Move]
+    """The win against the longest defence, up to the five."""
+
+    def __bool__(self) -> bool:
+        return self.found is True
 
 
 class Engine:
@@ -102,6 +114,20 @@ class Engine:
             lambda latest: progress and progress(_report(latest)),
         )
         return _report(found)
+
+    def forced_win(
+        self,
+        position: Position | ArrayLike,
+        kind: Literal["vcf", "vct"] = "vct",
+        *,
+        nodes: int | None = None,
+        seconds: float | None = None,
+    ) -> ForcedWin:
+        """Seeks a win by continuous fours or threats, in Gomoku or Renju. With no limit, it runs until it knows."""
+        if kind not in ("vcf", "vct"):
+            raise ValueError(f"kind is {kind!r}; expected 'vcf' or 'vct'")
+        asked = limits(None, nodes, seconds)
+        return ForcedWin(*self._core.forced_win(self._unfinished(position), kind == "vcf", asked))
 
     def _move_afresh(self, position: Position, asked: _native._Limits, seed: int) -> Move:
         """A move that does not depend on earlier searches."""

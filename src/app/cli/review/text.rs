@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::reviewed::{GamePlace, ReviewedGame};
-use crate::app::words::score_phrase;
 use crate::game::{Outcome, Player, excerpt};
 use crate::review::{Mark, MoveReview, deciding_move};
+use crate::study::words::score_phrase;
 
 pub(super) fn story_of(place: &GamePlace, game: &ReviewedGame) -> String {
     let (outcome, [x, o]) =
