@@ -52,6 +52,10 @@ fn a_bad_request_is_told_why_and_the_server_goes_on() {
         ("move", about("tictactoe 2x1 k 2", "a1 b1"), "already over"),
         ("analysis", about("tictactoe 2x1 k 2", "a1 b1"), "already over"),
         ("review", json!({ "record": { "game": "connect4", "start": "7/7" } }), "2 rows"),
+        ("export", json!([{ "game": "renju", "moves": [{ "cell": "h8", "parent": 7 }] }]), "out of order"),
+        ("setup", json!({ "game": "connect4", "stones": { "a2": "x" }, "toMove": "o" }), "floating"),
+        ("setup", json!({ "game": "tictactoe", "stones": { "z9": "x" }, "toMove": "o" }), "off the board"),
+        ("attempt", about("tictactoe", "a1"), "the value before"),
         ("import", json!({}), "bad request"),
     ] {
         let response = server.post(route, &question);

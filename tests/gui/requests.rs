@@ -52,3 +52,21 @@ fn a_match_record_opens_in_any_encoding_and_while_it_is_being_written() {
     assert_eq!(cut["games"].as_array().unwrap()[..], whole["games"].as_array().unwrap()[..5]);
     assert_eq!(cut["warning"], "game 6 was left out: line 6 is cut short");
 }
+
+#[test]
+fn a_tree_goes_out_as_sgf_and_comes_back_the_same() {
+    let server = Server::start(&[]);
+    let file = b"(;SZ[3]RU[tictactoe]PB[A]PW[B]RE[W+R]C[root];B[bb]C[a \\] b](;W[aa];B[cc])(;W[ab]))";
+    let tree = import(&server, file)["games"][0]["tree"].take();
+    assert_eq!(tree["moves"][3], json!({ "cell": "a2", "parent": 0 }));
+    assert_eq!([&tree["result"], &tree["moves"][0]["comment"]], ["o", "a ] b"]);
+    let sgf = server.post("export", &json!([tree])).json()["sgf"].take();
+    assert_eq!(import(&server, sgf.as_str().unwrap().as_bytes())["games"][0]["tree"], tree);
+}
+
+#[test]
+fn stones_that_are_set_up_become_a_start() {
+    let server = Server::start(&[]);
+    let stones = json!({ "game": "tictactoe", "stones": { "a1": "o", "b2": "o" }, "toMove": "x" });
+    assert_eq!(server.post("setup", &stones).json()["start"], "3/1o1/o2 x");
+}

@@ -41,6 +41,28 @@ fn a_review_names_the_fault_and_the_better_move() {
     assert_eq!(findings[3]["better"]["cell"], "c2");
 }
 
+#[test]
+fn a_given_opening_is_not_judged() {
+    let server = Server::start(&["--movetime", "60000"]);
+    let faults = |opening: usize| {
+        let mut question = about("tictactoe", "b2 b1");
+        question["opening"] = opening.into();
+        server.post("review", &question).lines().filter(|finding| !finding["fault"].is_null()).count()
+    };
+    assert_eq!([faults(0), faults(2)], [1, 0]);
+}
+
+#[test]
+fn an_attempt_is_right_if_it_keeps_the_value() {
+    let server = Server::start(&["--movetime", "60000"]);
+    let fault = |reply: &str| {
+        let mut question = about("tictactoe", &format!("b2 {reply}"));
+        question["before"] = json!({ "kind": "draw" });
+        server.post("attempt", &question).json()["fault"].take()
+    };
+    assert_eq!(["a1", "c3", "b1"].map(fault), [Value::Null, Value::Null, "threw-draw".into()]);
+}
+
 /// An analysis of the empty board runs for half a minute, and there are only a few engines. If none stopped
 /// early, these would take five minutes.
 #[test]

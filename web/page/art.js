@@ -153,17 +153,19 @@ export const numberMark = (number, side, isLast) =>
  * @type {(kind: string, side: Side) => SVGElement}
  */
 export function threatMark(kind, side) {
+  const isLater = kind === 'odd' || kind === 'even';
+  const half = isLater ? 31 : 24;
   const shape =
     kind === 'forcing'
       ? svg('circle', { r: 15 })
       : kind === 'double'
         ? svg('path', { d: 'M0 -33L33 0L0 33L-33 0z' })
         : svg('rect', {
-            x: -29,
-            y: -29,
-            width: 58,
-            height: 58,
-            rx: kind === 'odd' || kind === 'even' ? 29 : 10,
+            x: -half,
+            y: -half,
+            width: 2 * half,
+            height: 2 * half,
+            rx: isLater ? half : 10,
           });
   const text = { win: '✓', block: '!', odd: 'odd', even: 'even' }[kind];
   return svg('g', { class: `threat ${kind} ${side}` }, shape, ...(text ? [svg('text', {}, text)] : []));

@@ -23,7 +23,7 @@ export function setUpControls(session, board, preview) {
   byId('keys').onclick = () => byId('keys-dialog', HTMLDialogElement).showModal();
   byId('pause').onclick = () => session.set(() => ({ isPaused: true }));
   byId('resume').onclick = () => session.set(() => ({ isPaused: false }));
-  byId('play-on').onclick = () => {
+  byId('play-on').onclick = byId('take-over').onclick = () => {
     session.set(() => {
       const { game, view, engineCount } = session;
       const seats = engineCount > 0 ? game.seats : { ...game.seats, [other(view.toMove)]: 'engine' };

@@ -8,8 +8,9 @@ import { cellsTo, endOf, flatten, grow, growLine, indices, newRoot, pathTo } fro
 
 export const newId = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 10)}`;
 
-/** The local date, as SGF spells it. */
-const today = () => new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+/** As SGF spells it. @param {number} time */
+export const localDate = (time) =>
+  new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 
 /** @type {(game: {game: string, start?: string | null}, node: MoveNode) => import('./types.js').GameRecord} */
 export const recordTo = ({ game, start = null }, node) => ({ game, start, moves: cellsTo(node) });
@@ -46,7 +47,7 @@ export async function completed({ family, ...draft }, level) {
     revision: null,
     changed: Date.now(),
     names: { x: null, o: null },
-    date: today(),
+    date: localDate(Date.now()),
     title: null,
     seats: { x: 'human', o: 'human' },
     level,

@@ -4,7 +4,7 @@
 /** @import { Session } from './session.js' */
 
 import { byId, download, enable, html, say, sentence } from './dom.js';
-import { endingOf, playerName, toSgf } from './game.js';
+import { endingOf, localDate, playerName, toSgf } from './game.js';
 import { SIDES, counted, gameDetails, gameTitle, sideName } from './names.js';
 import { endOf, newRoot } from './tree.js';
 
@@ -25,7 +25,7 @@ function describe(game) {
       ? 'Draw'
       : `${sideName(game, ending.result)} won`;
   const names = SIDES.map((side) => playerName(game, side) ?? sideName(game, side)).join(' against ');
-  const facts = [result, counted(endOf(game.root).ply, 'move'), game.date];
+  const facts = [result, counted(endOf(game.root).ply, 'move'), game.date ?? localDate(game.changed)];
   return {
     title: game.title ?? names,
     rules: `${gameTitle(game.rules)}, ${gameDetails(game.rules)}${game.start ? ', from a set position' : ''}`,

@@ -76,6 +76,7 @@ export function readSaved(text) {
   const { at, nodes: savedNodes, ...details } = saved;
   delete details.version;
   check(['connect4', 'tictactoe', 'gomoku', 'renju'].includes(details.rules?.family) && details.names);
+  check(new Date(details.changed).getTime() >= 0);
   check(Array.isArray(savedNodes) && savedNodes.every(Boolean) && typeof details.id === 'string');
   /** @type {MoveNode[]} */
   const nodes = [];

@@ -69,6 +69,7 @@ export function setUpStatus(session, board, preview) {
       pause: isGame && engineCount === 2 && thought === 'move',
       resume: isGame && isEngineIdle && engineCount === 2,
       'play-on': isGame && !view.result && (engineCount === 0 ? hasBegun : isEngineIdle && engineCount === 1),
+      'take-over': isGame && !view.result && engineCount === 0 && hasBegun,
       again: isGame && view.result,
       rematch: isGame && view.result && engineCount === 1,
       'keep-line': preview.caption && !pending,
