@@ -31,7 +31,7 @@ const before = process.cpuUsage();
 const engine = await Engine.start();
 /** @type {string[]} */
 const lines = [];
-engine.onLine = (line) => lines.push(line);
+engine.onLine = (/** @type {string} */ line) => lines.push(line);
 engine.send(script);
 await engine.close();
 const { user, system } = process.cpuUsage(before);

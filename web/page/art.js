@@ -170,3 +170,6 @@ export function threatMark(kind, side) {
   const text = { win: '✓', block: '!', odd: 'odd', even: 'even' }[kind];
   return svg('g', { class: `threat ${kind} ${side}` }, shape, ...(text ? [svg('text', {}, text)] : []));
 }
+
+/** A move that the game has from here, around (0, 0). @param {boolean} isMain */
+export const branchMark = (isMain) => svg('circle', { class: isMain ? 'branch main' : 'branch', r: 22 });

@@ -3,7 +3,17 @@
 /** @import { Line, Score, View } from './types.js' */
 /** @import { Session } from './session.js' */
 
-import { CELL, centre, forbiddenMark, margins, numberMark, range, scenery, stone } from './art.js';
+import {
+  CELL,
+  branchMark,
+  centre,
+  forbiddenMark,
+  margins,
+  numberMark,
+  range,
+  scenery,
+  stone,
+} from './art.js';
 import { byId, html, svg } from './dom.js';
 import { cellName, coordinates, gameTitle, sideAfter, sideName, spokenScore } from './names.js';
 
@@ -336,7 +346,10 @@ export class Board {
     this.#lineLayer.replaceChildren(
       ...this.#line.map((cell, index) => this.#at(cell, stone(view.rules.family, sideOf(index)))),
     );
+    const { activity, node } = this.#session;
+    const branches = activity === 'game' && !hasLine && node.children.length > 1 ? node.children : [];
     this.#noteLayer.replaceChildren(
+      ...branches.map(({ cell }, index) => this.#at(cell, branchMark(index === 0))),
       ...numbered.map((cell, index) =>
         this.#at(cell, numberMark(index + 1, sideOf(index), index + 1 === numbered.length)),
       ),

@@ -6,7 +6,10 @@
 import { icon } from './art.js';
 import { byId, enable, html, say } from './dom.js';
 import { FAULTS, moveLabel, sideAfter, sideName } from './names.js';
-import { isOnMainLine } from './tree.js';
+import { flatten, isOnMainLine } from './tree.js';
+
+/** A larger tree, such as an opening book, shows only the first move of each variation that is not on the board. */
+const MOST_MOVES_UNFOLDED = 400;
 
 /** @param {Session} session */
 export function setUpMoveList(session) {
@@ -15,11 +18,13 @@ export function setUpMoveList(session) {
   /** @type {Map<MoveNode, HTMLElement>} */
   const buttons = new Map();
   let edition = -1;
+  /** @type {Set<MoveNode> | null} The line that is unfolded; null if all are. */
+  let unfolded = null;
   /** @type {HTMLElement | undefined} */
   let current;
 
-  /** @type {(node: MoveNode, isMain: boolean) => HTMLElement} */
-  function item(node, isMain) {
+  /** @type {(node: MoveNode, isMain: boolean, hasMore?: boolean) => HTMLElement} */
+  function item(node, isMain, hasMore = false) {
     const { game } = session;
     const { cell, ply, notes } = node;
     const [side, fault] = [sideAfter(game, ply - 1), notes.fault && FAULTS[notes.fault.name]];
@@ -30,7 +35,7 @@ export function setUpMoveList(session) {
       html('small', {}, `${ply}.`),
       icon(game.rules.family, side),
       unseen(`${sideName(game, side)}${game.rules.family === 'connect4' ? ' column' : ''}`),
-      moveLabel(game, cell),
+      moveLabel(game, cell) + (hasMore ? '…' : ''),
       ...(fault
         ? [html('span', { class: 'sign', 'aria-hidden': 'true' }, fault.sign), unseen(fault.words)]
         : []),
@@ -50,8 +55,12 @@ export function setUpMoveList(session) {
     for (let node = first; node; node = node.children[0]) {
       made.push(item(node, isMain));
       const [main, ...others] = node.parent?.children ?? [];
-      for (const other of main === node ? others : [])
-        made.push(html('li', { class: 'variation' }, html('ol', {}, ...items(other, false))));
+      if (main !== node) continue;
+      const folded = others.filter((other) => unfolded && !unfolded.has(other));
+      const lines = others.filter((other) => !folded.includes(other)).map((other) => items(other, false));
+      if (folded.length > 0)
+        lines.unshift(folded.map((other) => item(other, false, other.children.length > 0)));
+      made.push(...lines.map((line) => html('li', { class: 'variation' }, html('ol', {}, ...line))));
     }
     return made;
   }
@@ -67,8 +76,9 @@ export function setUpMoveList(session) {
   session.watch(() => {
     const { game, node, lastEdit } = session;
     const hadFocus = list.contains(document.activeElement);
-    if (edition !== session.edition) {
+    if (edition !== session.edition || (unfolded && !unfolded.has(node))) {
       edition = session.edition;
+      unfolded = flatten(game.root).length > MOST_MOVES_UNFOLDED ? new Set(session.line) : null;
       buttons.clear();
       list.replaceChildren(...items(game.root.children[0], true));
     }

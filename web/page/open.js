@@ -163,7 +163,7 @@ export async function followLink(session) {
     const linked = await readLink(location.hash);
     if (!linked) return false;
     await session.load(linked);
-    history.replaceState(null, '', location.pathname);
+    history.replaceState(null, '', location.pathname + location.search);
     return true;
   } catch (error) {
     toast(`The link cannot be opened. ${sentence(error)}`);

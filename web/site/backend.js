@@ -8,6 +8,9 @@ const LANES = { move: 'player', attempt: 'player', analysis: 'analyst', review: 
 /** @type {Map<string, Promise<EngineThread>>} */
 const threads = new Map();
 
+/** `?movetime=MS` in the address does what `--movetime` does for `inarow gui`. */
+const movetime = Math.min(60_000, Number(/[?&]movetime=(\d+)/.exec(location.search)?.[1] ?? 1000));
+
 /** @type {(text: string) => void} */
 let warn = () => {};
 
@@ -42,7 +45,7 @@ export async function request(route, question, take, signal) {
   const stop = () => signaller?.raise('stop');
   signal?.addEventListener('abort', stop);
   try {
-    await thread.run({ route, body, flags: signaller?.flags ?? [] }, ({ kind, text }) => {
+    await thread.run({ route, body, movetime, flags: signaller?.flags ?? [] }, ({ kind, text }) => {
       if (kind === 'output' && !signal?.aborted) take(JSON.parse(text));
       if (kind === 'missing')
         warn(`The engine is weaker for now, as it could not download ${text}. Go online once to fetch it.`);

@@ -22,7 +22,7 @@ export async function server(...options) {
   return { address, stop: () => child.kill() };
 }
 
-export async function site() {
+export async function site(movetime = 20_000) {
   const backend = { requested: [], isUp: true };
   const host = createServer(async (request, response) => {
     if (!backend.isUp) return request.socket.destroy();
@@ -36,6 +36,6 @@ export async function site() {
     response.end(body || '');
   });
   await once(host.listen(0, '127.0.0.1'), 'listening');
-  const address = `http://127.0.0.1:${host.address().port}${FOLDER}`;
+  const address = `http://127.0.0.1:${host.address().port}${FOLDER}?movetime=${movetime}`;
   return Object.assign(backend, { address, stop: () => host.close().closeAllConnections() });
 }

@@ -44,7 +44,9 @@ againstBoth((site) => {
       await first.play('a1 a2');
       await first.hasStones(3);
       // One tab's storage reaches another a moment later.
-      await second.page.waitForFunction(() => JSON.stringify({ ...localStorage }).includes('a2'));
+      await second.page.waitForFunction(() =>
+        Object.values(localStorage).some((text) => text.includes('"a2"')),
+      );
       await second.play('c3');
       await second.hasStones(2);
       await second.reload();
@@ -93,8 +95,8 @@ againstBoth((site) => {
   test('a damaged link or saved game is reported and left alone', () =>
     site.visit(linked('tictactoe', 'b2b2'), async (tab) => {
       await tab.sees('#toast', 'Move 2: cell b2 is occupied');
-      await tab.page.goto(`${site.address}#v=2&game=tictactoe&moves=b2a1&var=1.b2`);
-      await tab.sees('#toast', 'Move 2: cell b2 is occupied');
+      await tab.page.goto(`${site.address}#v=2&game=tictactoe&moves=b2a1&var=1.c3c3`);
+      await tab.sees('#toast', 'Move 3: cell c3 is occupied');
       await tab.page.goto(`${site.address}#v=3&game=renju`);
       await tab.sees('#toast', 'version 3');
       await tab.page.evaluate(() => {

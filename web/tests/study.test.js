@@ -42,6 +42,17 @@ againstBoth((site) => {
       });
     }));
 
+  test('a large tree is folded, and opens along the line on the board', () =>
+    site.visit('', async (tab) => {
+      const letters = [...'abcdefghijklmno'];
+      const replies = (first) => letters.map((row) => `(;W[b${row}];B[c${row}];W[d${first}])`).join('');
+      await tab.paste(`(;SZ[15]RU[gomoku]${letters.map((row) => `(;B[a${row}]${replies(row)})`).join('')})`);
+      await tab.has('#moves button', 4 + 14 + 14);
+      await tab.press('1. Black a1… variation');
+      await tab.has('#moves button', 4 + 14 + 14 + 3 + 14);
+      assert.equal(await tab.count('.branch'), 15);
+    }));
+
   test('the editor sets up a position, and says why one cannot be', () =>
     site.visit(linked('connect4', 'd1'), async (tab) => {
       const tool = (name) => tab.page.locator('#editor .wide').getByText(name).click();

@@ -10,7 +10,7 @@ import { FETCHED, readNow } from './files.js';
  * @property {(length: number) => number} inarow_input
  * @property {() => number} inarow_send
  * @property {() => number} inarow_proceed
- * @property {(nameLength: number) => void} inarow_request
+ * @property {(nameLength: number, movetime: number) => void} inarow_request
  */
 
 /**
@@ -80,11 +80,11 @@ export async function instantiate(module, host) {
       return STATES[core.inarow_send()];
     },
     proceed: () => STATES[core.inarow_proceed()],
-    /** @type {(route: string, body: Uint8Array) => void} */
-    request(route, body) {
+    /** @type {(route: string, body: Uint8Array, movetime: number) => void} */
+    request(route, body, movetime) {
       const name = new TextEncoder().encode(route);
       give(name, body);
-      core.inarow_request(name.length);
+      core.inarow_request(name.length, movetime);
     },
   };
 }

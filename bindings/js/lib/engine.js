@@ -21,6 +21,7 @@ export class Engine {
   /** @type {Promise<void> | null} */
   #closing = null;
 
+  /** @returns {Promise<Engine>} */
   static async start() {
     return new Engine(await EngineThread.start());
   }

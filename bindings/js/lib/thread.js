@@ -13,6 +13,7 @@ import { Signaller } from './signals.js';
  * @property {string} [line]
  * @property {string} [route]
  * @property {Uint8Array} [body]
+ * @property {number} [movetime] The longest thought about a move, in milliseconds.
  * @property {Flag[]} [flags] Its own, if the thread's signals are not meant for it.
  */
 /** @typedef {Task & {turn: number, flags: Flag[]}} Order */

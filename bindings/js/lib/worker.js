@@ -31,7 +31,7 @@ async function converse(line) {
 }
 
 /** @param {Order} order */
-async function carryOut({ module, line, route, body, ...order }) {
+async function carryOut({ module, line, route, body, movetime = 0, ...order }) {
   [turn, signals, lastError] = [order.turn, listen(order.flags), ''];
   try {
     if (module) {
@@ -43,7 +43,7 @@ async function carryOut({ module, line, route, body, ...order }) {
       });
     }
     if (line !== undefined) await converse(line);
-    if (route && body && signals() === 0) core.request(route, body);
+    if (route && body && signals() === 0) core.request(route, body, movetime);
     tell('done', lastError);
   } catch (error) {
     tell('died', lastError || String(error));

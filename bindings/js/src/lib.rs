@@ -3,6 +3,7 @@
 #![cfg(wasm_host)]
 
 use std::cell::RefCell;
+use std::time::Duration;
 
 use inarow::Session;
 use inarow::study::{Console, ConsoleHost, Options, PageRequest, Route};
@@ -62,13 +63,14 @@ extern "C" fn inarow_proceed() -> u32 {
 
 /// Answers a request of the page. The input is the route's name, of `name_length` bytes, and then the body.
 #[unsafe(no_mangle)]
-extern "C" fn inarow_request(name_length: usize) {
+extern "C" fn inarow_request(name_length: usize, movetime_ms: u32) {
     let input = INPUT.take();
     let (name, body) = input.split_at(name_length);
     let Some(route) = str::from_utf8(name).ok().and_then(Route::named) else {
         return say(Channel::Error, "there is no such request");
     };
-    match PageRequest::read(route, body, &Options::default()) {
+    let options = Options { movetime: Duration::from_millis(movetime_ms.into()), ..Options::default() };
+    match PageRequest::read(route, body, &options) {
         Err(error) => say(Channel::Error, &error.to_string()),
         Ok(PageRequest::Answered(answer)) => say(Channel::Output, &answer.to_string()),
         Ok(PageRequest::Search(search)) => SESSION.with_borrow_mut(|session| {

@@ -73,6 +73,8 @@ fn suggestion(file: &[u8], notation: Option<Notation>, likely: Game) -> Game {
         file.split(|&byte| byte == b'\n').next().unwrap_or_default().split(|&byte| byte == b'/').count();
     let square = Game::new(rows, rows, Game::GOMOKU.k().min(rows), false, Rule::Freestyle).ok();
     let candidates = [likely, Game::CONNECT4, Game::TICTACTOE, Game::GOMOKU].into_iter().chain(square);
+    // The larger board of Gomocup.
+    let candidates = candidates.chain("gomoku 20x20".parse());
     let mut readable =
         candidates.filter_map(|game| first_games(file, notation, game).into_iter().next()?.ok());
     readable.next().unwrap_or(likely)
