@@ -14,6 +14,7 @@ use super::view::{self, KnownScore, Record, read_side};
 use super::words::MIDDLING_LEVEL;
 use crate::engine::Settings;
 use crate::game::{Game, Position};
+use crate::threats::ThreatKind;
 
 /// What the page can ask for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +39,8 @@ pub enum Route {
     Review,
     /// Whether the last move keeps a known value.
     Attempt,
+    /// A forced win by threats.
+    Win,
 }
 
 impl Route {
@@ -54,6 +57,7 @@ impl Route {
             "analysis" => Self::Analysis,
             "review" => Self::Review,
             "attempt" => Self::Attempt,
+            "win" => Self::Win,
             _ => return None,
         })
     }
@@ -114,7 +118,7 @@ impl PageRequest {
                     parse::<Vec<GameTree>>(body)?.into_iter().map(|tree| Ok(tree.recorded()?.to_sgf()));
                 json!({ "sgf": games.collect::<Result<String, RequestError>>()? })
             }
-            Route::Move | Route::Analysis | Route::Review | Route::Attempt => {
+            Route::Move | Route::Analysis | Route::Review | Route::Attempt | Route::Win => {
                 return Ok(Self::Search(Box::new(search(route, parse(body)?, options)?)));
             }
         }))
@@ -134,6 +138,7 @@ fn search(route: Route, request: GameRequest, options: &Options) -> Result<PageS
             _ => return Err(RequestError("bad request: expected a move, and the value before it".into())),
         },
         _ if position.outcome().is_some() => return Err(RequestError("the game is already over".into())),
+        (Route::Win, _) => ThreatKind::Vct.check(position.game()).map(|()| PageGoal::Win)?,
         (Route::Analysis, _) => PageGoal::Analysis,
         (_, level @ 1..=Settings::FULL_STRENGTH) => {
             PageGoal::Move { level, seed: options.seed.unwrap_or(request.seed) }

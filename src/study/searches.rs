@@ -9,6 +9,7 @@ use crate::common::{Event, Limits, Line, Report, Score, Signals, Value};
 use crate::engine::{Session, Settings};
 use crate::game::{Move, Player, Position};
 use crate::review::{Mark, MoveReview, one_ply_earlier, standing, walk_back};
+use crate::threats::{ThreatKind, ThreatOutcome};
 
 const LONGEST_ANALYSIS: Duration = Duration::from_secs(30);
 const LONGEST_REVIEW: Duration = Duration::from_secs(20);
@@ -20,6 +21,7 @@ const CANDIDATES: usize = 5;
 pub(super) enum PageGoal {
     Move { level: u8, seed: u64 },
     Analysis,
+    Win,
     Review { opening_plies: usize },
     Attempt { before: Value },
 }
@@ -53,6 +55,7 @@ impl PageSearch {
         let Self { position, goal, movetime } = self;
         match *goal {
             PageGoal::Move { level, seed } => searcher.choose(position, level, seed, *movetime),
+            PageGoal::Win => searcher.find_win(position),
             PageGoal::Analysis => searcher.analyse(position),
             PageGoal::Review { opening_plies } => searcher.review(position, opening_plies, *movetime),
             PageGoal::Attempt { before } => searcher.judge(position, before, *movetime),
@@ -60,7 +63,7 @@ impl PageSearch {
     }
 }
 
-/// Its methods give `None` once the page has stopped listening.
+/// Its methods give `None` when they end early, as they do once the page has stopped listening.
 struct PageSearcher<'a> {
     session: &'a mut Session,
     signals: &'a Signals,
@@ -93,6 +96,33 @@ impl PageSearcher<'_> {
             send(json!({ "depth": report.depth, "lines": lines }));
         };
         self.search(position, &Limits::movetime(LONGEST_ANALYSIS), send_lines).map(drop)
+    }
+
+    /// Sends a win by fours or else by threats, and each shorter one; or that there is none.
+    fn find_win(&mut self, position: &Position) -> Option<()> {
+        let (mut outcome, send) = (None, self.send);
+        for kind in [ThreatKind::Vcf, ThreatKind::Vct] {
+            let mut shortest = usize::MAX;
+            let limits = Limits::threats(kind).with_movetime(LONGEST_ANALYSIS);
+            let report = self.session.search_with(position, &limits, self.signals, |event| {
+                if let Event::Report(Report { lines, .. }) = event
+                    && let Some(line) = lines.first()
+                    && matches!(line.score.value, Value::Win(_))
+                    && line.moves.len() < shortest
+                {
+                    shortest = line.moves.len();
+                    send(
+                        json!({ "by": kind.to_string(), "line": VariationView::new(position.game(), line) }),
+                    );
+                }
+            });
+            if shortest < usize::MAX || self.signals.is_stopped() {
+                return None;
+            }
+            outcome = report.threats;
+        }
+        send(json!({ "isRuledOut": outcome == Some(ThreatOutcome::RuledOut) }));
+        Some(())
     }
 
     /// Sends a finding for each position of the game, from the last to the first.

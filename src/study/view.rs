@@ -9,6 +9,7 @@ use super::words::{move_label, score_phrase};
 use crate::common::{Line, Score, Value};
 use crate::game::{Cell, Game, Move, Outcome, Player, Position, Rule};
 use crate::notation::play_words;
+use crate::threats::ThreatKind;
 
 /// A whole game. Moves are cells, also with gravity.
 #[derive(Deserialize, Serialize)]
@@ -134,6 +135,7 @@ pub(super) fn of_game(whole: &Position, ply: usize) -> serde_json::Value {
     json!({
         "record": Record::new(whole),
         "rules": rules(game),
+        "hasThreatSolver": ThreatKind::Vct.check(game).is_ok(),
         "first": whole.start().to_move().letter(),
         "steps": whole.history().iter().map(|&played| MoveView::new(game, played)).collect::<Vec<_>>(),
         "ply": shown.history().len(),

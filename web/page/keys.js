@@ -16,6 +16,7 @@ const BUTTONS = {
   t: 'threats',
   m: 'numbers',
   v: 'review',
+  f: 'find-win',
   e: 'edit',
   n: 'new',
   o: 'open',

@@ -9,6 +9,7 @@ import { Board } from './board.js';
 import { setUpControls } from './controls.js';
 import { byId, say, sentence, toast } from './dom.js';
 import { Editor } from './editor.js';
+import { setUpForcedWin } from './forced-win.js';
 import { completed } from './game.js';
 import { setUpKeys } from './keys.js';
 import { Library } from './library.js';
@@ -70,6 +71,7 @@ async function start() {
   setUpAnalysis(session, board, preview);
   setUpThreats(session, board);
   setUpReview(session, board, new Puzzles(session, board));
+  setUpForcedWin(session, preview);
   setUpSharing(session);
   setUpOpening(session);
   setUpMyGames(session, options.isAddressTemporary);

@@ -22,6 +22,7 @@
  * @property {number} ply
  * @property {Side} toMove
  * @property {Record<string, Side | undefined>} stones
+ * @property {boolean} hasThreatSolver Whether a forced win can be sought under these rules.
  * @property {string[]} legal
  * @property {Record<string, string | undefined>} forbidden The reason, by cell.
  * @property {Result | null} result

@@ -103,6 +103,21 @@ againstBoth((site) => {
       await tab.sees('#threat-list', 'White could force a reply: a5, a4');
     }));
 
+  test('a forced win is shown, and any defence is answered', () =>
+    site.visit(linked('renju', 'h8a1i8a15j8o1'), async (tab) => {
+      await tab.press('Find a forced win');
+      await tab.sees('#win-note', /Black wins (with)?in 2 by fours/);
+      await tab.has('.foreseen .piece', 3);
+      await tab.press('Try a defence');
+      await tab.sees('#win-note', 'Play any defence for White');
+      await tab.play('o15');
+      await tab.sees('#headline', 'Black wins');
+      await tab.press('To the start');
+      await tab.closes('#win-card');
+      await tab.press('Find a forced win');
+      await tab.sees('#win-note', 'Black has no win');
+    }));
+
   test('Try again takes any move that keeps the value, and leaves the game as it was', () =>
     site.visit(linked('tictactoe', 'b2b1b3a1a2c1'), async (tab) => {
       await tab.press('Review');

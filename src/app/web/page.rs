@@ -19,6 +19,7 @@ const FILES: &[(&str, &str)] = embedded![
     "controls.js",
     "dom.js",
     "editor.js",
+    "forced-win.js",
     "game.js",
     "graph.js",
     "keys.js",
