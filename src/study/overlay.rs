@@ -6,7 +6,7 @@ use crate::game::{Cell, DIRECTIONS, Game, Move, Outcome, Player, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum ThreatKind {
+enum MarkKind {
     /// The side to move wins here.
     Win,
     /// The other side would win here, so the side to move has to take the cell.
@@ -24,7 +24,7 @@ enum ThreatKind {
 pub(super) struct ThreatView {
     cell: String,
     side: char,
-    kind: ThreatKind,
+    kind: MarkKind,
 }
 
 /// The threats of both sides, those of the side to move first.
@@ -49,10 +49,10 @@ pub(super) fn threats(position: &Position) -> Vec<ThreatView> {
         for &cell in &wins {
             let kind = match () {
                 () if game.has_gravity() && !playable.contains(&cell) => {
-                    [ThreatKind::Odd, ThreatKind::Even][cell.row() % 2]
+                    [MarkKind::Odd, MarkKind::Even][cell.row() % 2]
                 }
-                () if side == mover => ThreatKind::Win,
-                () => ThreatKind::Block,
+                () if side == mover => MarkKind::Win,
+                () => MarkKind::Block,
             };
             add(cell, kind);
         }
@@ -63,8 +63,8 @@ pub(super) fn threats(position: &Position) -> Vec<ThreatView> {
             let next = turn_of(side, game, &[&stones[..], &[(cell, side)]].concat());
             match next.map_or(0, |mut next| winning_cells(&mut next).len()) {
                 0 => {}
-                1 => add(cell, ThreatKind::Forcing),
-                _ => add(cell, ThreatKind::Double),
+                1 => add(cell, MarkKind::Forcing),
+                _ => add(cell, MarkKind::Double),
             }
         }
     }
