@@ -40,7 +40,7 @@ pub(crate) trait Board: Clone + Send {
     fn empty_count(&self) -> u32;
     /// Every legal move, in the order of [`Position::legal_moves`].
     fn legal_moves(&self) -> Squares;
-    /// Whether this legal move completes a line.
+    /// Whether this legal move wins at once.
     fn wins(&self, square: Square) -> bool;
 
     /// Never `None` if a move wins at once or there is no move. The methods below assume `None`.

@@ -34,7 +34,7 @@ pub(super) fn seek_threats(
     search.limit_length(longest.unwrap_or(u32::MAX));
     match search.improve(reporter.budget, &mut counter) {
         Ok(true) => {}
-        Ok(false) if longest.is_none_or(|plies| plies as usize >= root.position.empty_count()) => {
+        Ok(false) if longest.is_none_or(|plies| plies as usize > root.position.empty_count() + 1) => {
             return report_no_win(ThreatOutcome::RuledOut, root, reporter, counter);
         }
         _ => return report_no_win(ThreatOutcome::Unknown, root, reporter, counter),

@@ -5,7 +5,9 @@ use crate::common::{Line, NodeCounter, Root, ThreatKind, Value};
 use crate::threats::{ThreatSearch, ThreatTable};
 
 /// The nodes that the solver has before deepening has earned it any.
-const ADVANCE: u64 = 1_000;
+const ADVANCE: u64 = 200;
+/// Until deepening has had this many nodes, each is worth too much to the choice of a move to give many away.
+const SHORT_SEARCH: u64 = 50_000;
 /// From this score on, a win by threats is likely enough to interrupt deepening for.
 const PROMISING: i32 = 250;
 
@@ -81,10 +83,11 @@ impl<'a> ThreatTurns<'a> {
         match (&self.search, best) {
             (None, _) | (_, Value::Loss(_) | Value::Draw) => 0.0,
             (_, Value::Win(_)) => 1.0,
-            (Some((ThreatKind::Vcf, _)), _) => 8.0,
-            (_, Value::Estimate(PROMISING..)) => 8.0,
-            (_, Value::Estimate(0..)) => 0.3,
-            _ => 0.1,
+            (Some((ThreatKind::Vcf, _)), _) => 0.9,
+            (_, Value::Estimate(..0)) => 0.02,
+            _ if self.paid_for < SHORT_SEARCH => 0.05,
+            (_, Value::Estimate(PROMISING..)) => 3.0,
+            _ => 0.2,
         }
     }
 

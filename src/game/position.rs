@@ -188,7 +188,10 @@ impl Position {
             self.empty_count() == 0
                 || self.mover_can_foul() && self.empty_cells().all(|cell| self.foul(cell).is_some())
         };
-        self.outcome = winner.map(Outcome::Win).or_else(|| is_stuck().then_some(Outcome::Draw));
+        // Black loses if he cannot block a four, whether he must pass or must play a forbidden move.
+        let faces_four = || self.empty_cells().any(|cell| self.stones.wins(Player::O, cell));
+        let stalemate = || if faces_four() { Outcome::Win(Player::O) } else { Outcome::Draw };
+        self.outcome = winner.map(Outcome::Win).or_else(|| is_stuck().then(stalemate));
     }
 }
 
@@ -233,6 +236,16 @@ mod tests {
         let game = "renju 7x2".parse().unwrap();
         let stuck = Position::from_fen(game, "xxx1xxo/oooxooo x");
         assert_eq!(stuck.unwrap().outcome(), Some(Outcome::Draw));
+    }
+
+    #[test]
+    fn black_loses_when_only_forbidden_moves_remain_and_white_has_a_four() {
+        let stuck = Position::from_fen(
+            "renju 7x7".parse().unwrap(),
+            "xxoxxox/ooxxoxo/xxoooxx/oxxoxoo/xoxooxx/oxoooxo/xxx1xxo x",
+        )
+        .unwrap();
+        assert_eq!((stuck.outcome(), stuck.winning_cells()), (O_WINS, vec![]));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use crate::game::{Cell, DIRECTIONS, Move, Outcome, Player, Position, Rule};
 pub(super) struct PlainBoard {
     position: Position,
     /// Every cell on which a stone of either side would make a row of k or more, and perhaps others. No other move can
-    /// win, so only these are put to the rules.
+    /// make a line, so only these are put to the rules.
     ripe: Vec<Cell>,
     /// The length of `ripe` before each move.
     marks: Vec<usize>,
@@ -69,6 +69,9 @@ impl PlainBoard {
             let four =
                 fours.next().ok_or_else(|| format!("{player} has no more fours, and cannot win at once"))?;
             self.play(self.legal_move(four)?);
+            if self.position.outcome() == Some(Outcome::Win(player)) {
+                return Ok(());
+            }
             let reply = self.best_reply(player)?;
             self.play(reply);
         }
@@ -83,8 +86,8 @@ impl PlainBoard {
         is_answered
     }
 
-    /// A move that wins at once.
-    pub fn winning_move(&mut self) -> Option<Move> {
+    /// A move that completes a winning line.
+    fn winning_move(&mut self) -> Option<Move> {
         let win = Some(Outcome::Win(self.position.to_move()));
         self.ripe.iter().find_map(|&cell| {
             let played = self.position.place_on(cell).ok()?;
@@ -111,7 +114,7 @@ impl PlainBoard {
             self.rewind(length);
         }
         let any = replies.last().copied().or(stand_in);
-        block.or(any).ok_or_else(|| format!("the game is drawn, as {} has no legal move", !player))
+        block.or(any).ok_or_else(|| format!("the game is drawn, and {player} has not won"))
     }
 
     /// The legal moves on ripe cells, and one that stands for all others: a stone on an unripe cell neither wins nor

@@ -28,10 +28,6 @@ pub(super) fn relevance_zone(board: &mut FourBoard, attacker: usize, fours: &[Sq
                 _ => {}
             }
         }
-        // On a crowded board Black may draw by leaving himself no legal move.
-        if board.can_foul(defender) && !board.black_has_spare_moves() {
-            zone = empty;
-        }
     });
     zone & empty
 }

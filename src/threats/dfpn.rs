@@ -147,7 +147,7 @@ pub(super) struct Dfpn<'a> {
 
 impl<'a> Dfpn<'a> {
     pub fn new(game: ThreatGame<'a>, table: &'a ThreatTable, bytes: usize, thread: u64) -> Self {
-        let node_bytes = 2 * size_of::<OpenNode>() + size_of::<ScoredMove>() * game.empty_count() as usize;
+        let node_bytes = 2 * size_of::<OpenNode>() + size_of::<ScoredMove>() * game.most_plies() as usize;
         let most_recent = (bytes / node_bytes).clamp(1, 1 << 16);
         Self { game, table, recent: Vec::new(), most_recent, thoroughness: Thoroughness::Quick, thread }
     }
@@ -160,7 +160,7 @@ impl<'a> Dfpn<'a> {
         counter: &mut NodeCounter,
     ) -> Result<Option<(u32, Square)>, Stopped> {
         self.thoroughness = thoroughness;
-        let plies = plies.min(self.game.empty_count());
+        let plies = plies.min(self.game.most_plies());
         let mut standing = self.table.get(self.key(plies), plies);
         loop {
             match standing {
@@ -176,10 +176,10 @@ impl<'a> Dfpn<'a> {
         let special = self.game.special_moves();
         let special =
             special.map_or(0, |moves| moves.iter().fold(1, |key, square| mix(key ^ u64::from(square))));
-        self.key_of(self.game.board.key() ^ special, self.game.mover(), self.game.empty_count() - plies)
+        self.key_of(self.game.board.key() ^ special, self.game.mover(), self.game.most_plies() - plies)
     }
 
-    /// `deadline` is the number of cells that must still be empty at the win. It is the same all down a line.
+    /// `deadline` is how many plies the win must have to spare. It is the same all down a line.
     fn key_of(&self, stones: u64, mover: usize, deadline: u32) -> NodeKey {
         let roles = 1 + mover as u64 + 2 * self.game.attacker as u64 + 4 * self.game.kind() as u64;
         let position = stones ^ mix(roles << 32);
@@ -320,7 +320,7 @@ impl<'a> Dfpn<'a> {
     fn look_up(&self, square: Square, plies: u32) -> Option<NodeStatus> {
         let (game, mover) = (&self.game, self.game.mover());
         let key =
-            self.key_of(game.board.key() ^ stone_key(mover, square), mover ^ 1, game.empty_count() - plies);
+            self.key_of(game.board.key() ^ stone_key(mover, square), mover ^ 1, game.most_plies() - plies);
         self.table.get(key, plies - 1)
     }
 }

@@ -78,8 +78,10 @@ impl<'a> ThreatGame<'a> {
         self.kind
     }
 
-    pub fn empty_count(&self) -> u32 {
-        (self.root.empty_count() - self.path.len()) as u32
+    /// The most plies that a win can count. A four is counted with its block and its five, though in Renju it may end
+    /// the game by itself.
+    pub fn most_plies(&self) -> u32 {
+        (self.root.empty_count() - self.path.len()) as u32 + 2
     }
 
     /// At a root whose moves are not the usual ones, those moves. The defender has all of his there, threatened or not.
@@ -163,11 +165,11 @@ impl<'a> ThreatGame<'a> {
     fn defences(&mut self, plies: u32, nodes: u64, counter: &mut NodeCounter) -> Result<Expansion, Stopped> {
         let (attacker, defender) = (self.attacker, self.attacker ^ 1);
         let failure = Ok(Expansion::Decided(NodeStatus::Disproven));
-        if plies < 2 || !self.board.five_points(defender).is_empty() || !self.board.can_move(defender) {
+        if plies < 2 || !self.board.five_points(defender).is_empty() {
             return failure;
         }
         match self.board.five_points(attacker)[..] {
-            [] if self.kind == ThreatKind::Vcf => return failure,
+            [] if self.kind == ThreatKind::Vcf || !self.board.can_move(defender) => return failure,
             [] => {}
             [block] => return Ok(self.moves_among(SquareSet::from_iter([block]), Some(Vec::new()))),
             _ => return Ok(self.moves_among(SquareSet::default(), Some(Vec::new()))),

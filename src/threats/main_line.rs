@@ -56,20 +56,21 @@ fn play_out(board: &mut FourBoard, attacker: usize, fours: &[Square]) -> Vec<Squ
         while board.five_points(attacker).is_empty() {
             let &four = fours.next().expect("the fours win");
             board.play(attacker, four);
-            let reply = reply_to_four(board, attacker);
+            line.push(four);
+            let Some(reply) = reply_to_four(board, attacker) else { return line };
             board.play(attacker ^ 1, reply);
-            line.extend([four, reply]);
+            line.push(reply);
         }
         line.push(board.five_points(attacker)[0]);
         line
     })
 }
 
-/// The block, or if that is forbidden the legal move nearest to it.
-fn reply_to_four(board: &mut FourBoard, attacker: usize) -> Square {
+/// The block, or if that is forbidden the legal move nearest to it. With no legal move Black has lost.
+fn reply_to_four(board: &mut FourBoard, attacker: usize) -> Option<Square> {
     let block = board.five_points(attacker)[0];
     if !board.is_forbidden(attacker ^ 1, block) {
-        return block;
+        return Some(block);
     }
     let distance = |&square: &Square| {
         let ((column, row), (block_column, block_row)) = (coordinates(square), coordinates(block));
@@ -77,8 +78,5 @@ fn reply_to_four(board: &mut FourBoard, attacker: usize) -> Square {
     };
     let mut squares: Vec<Square> = board.empty().iter().collect();
     squares.sort_by_key(distance);
-    squares
-        .into_iter()
-        .find(|&square| !board.is_forbidden(attacker ^ 1, square))
-        .expect("the game is not drawn")
+    squares.into_iter().find(|&square| !board.is_forbidden(attacker ^ 1, square))
 }

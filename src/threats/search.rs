@@ -67,7 +67,10 @@ impl<'a> ThreatSearch<'a> {
                 |first: &&Move| self.root.play(**first).is_ok_and(|next| !next.winning_cells().is_empty());
             moves = allowed.iter().filter(wins).take(1).copied().collect();
         }
-        self.best = Some(Line { score: Score { value: Value::Win(plies), exact: plies <= 3 }, moves });
+        // A last four that leaves Black no legal move wins two plies early. Only a line of fours is sure to reach it.
+        let is_forced = self.threads[0].game.kind() == ThreatKind::Vcf || tree.steps.len() == 1;
+        let length = if is_forced { moves.len() as u32 } else { plies };
+        self.best = Some(Line { score: Score { value: Value::Win(length), exact: length == 1 }, moves });
         self.plies = plies.saturating_sub(2);
         Ok(true)
     }

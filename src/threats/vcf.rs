@@ -140,8 +140,7 @@ impl VcfSearch {
                 board.undo();
                 Ok(result)
             }
-            // Black escapes with a draw if all his moves are forbidden.
-            _ => Ok(if board.can_move(side ^ 1) { VcfResult::Won } else { VcfResult::Refuted }),
+            _ => Ok(VcfResult::Won),
         }
     }
 

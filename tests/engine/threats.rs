@@ -80,3 +80,12 @@ fn a_plain_search_finds_the_win_long_before_it_is_that_deep() {
     assert!(number("nodes", "nps") < 300_000, "{mate}");
     engine.send("stop").until("bestmove");
 }
+
+#[test]
+fn a_four_that_leaves_black_no_legal_move_wins() {
+    let fen = "xxoxxox/ooxxoxo/xxo1oxx/oxxoxoo/xoxooxx/oxoooxo/xxx1xxo o";
+    for go in ["vcf", "vct", "depth 2", "solve", "mate 1"] {
+        let found = answer(&format!("newgame renju 7x7|position fen {fen}|go {go}"));
+        assert_eq!((found.score.as_str(), found.pv), ("mate 1", vec!["d5".to_string()]), "{go}");
+    }
+}

@@ -145,7 +145,7 @@ impl FourBoard {
         self.can_foul(side) && self.lines.is_forbidden(square)
     }
 
-    /// Whether `side` has a legal move. Without one the game is drawn.
+    /// Whether `side` has a legal move. Without one the game is over.
     pub fn can_move(&mut self, side: usize) -> bool {
         self.empty().iter().any(|square| !self.is_forbidden(side, square))
     }
@@ -168,12 +168,6 @@ impl FourBoard {
             is_forbidden != was_forbidden
         };
         before.iter().filter(|&square| square != point).filter(changes).collect()
-    }
-
-    /// Whether Black would have a legal move wherever he had one more stone. A forbidden point has at least four black
-    /// stones in reach, so two cells with at most two each are enough.
-    pub fn black_has_spare_moves(&self) -> bool {
-        self.empty.iter().filter(|&square| self.lines.black_stones_in_reach(square) <= 2).nth(1).is_some()
     }
 
     fn toggle(&mut self, side: usize, square: Square) {

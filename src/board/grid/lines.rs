@@ -96,14 +96,6 @@ impl LineWords {
         ]
     }
 
-    /// The black stones that can bear on the shapes of `square`, for a line of five.
-    pub fn black_stones_in_reach(&self, square: Square) -> u32 {
-        let count = |LineWord { word, place }| {
-            ((word & !(word >> 32)) as u32 >> (place - MARGIN) & ((2 << (2 * MARGIN)) - 1)).count_ones()
-        };
-        (0..4).map(|direction| count(self.line(square, direction))).sum()
-    }
-
     /// The four lines through `square`, as far as the network's cells around it can see.
     #[inline(always)]
     pub fn stretches(&self, square: Square) -> [Stretch; 4] {

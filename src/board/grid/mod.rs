@@ -204,7 +204,7 @@ impl Board for Grid {
     }
 
     fn wins(&self, square: Square) -> bool {
-        self.pattern(self.side, square).class == ThreatClass::Five
+        self.pattern(self.side, square).class == ThreatClass::Five || self.stalls_black(square)
     }
 
     fn verdict(&self) -> Option<Verdict> {
@@ -251,7 +251,7 @@ impl Board for Grid {
     }
 
     fn may_win_in_three(&self, square: Square) -> bool {
-        self.now.fours[self.side].contains(square)
+        self.now.fours[self.side].contains(square) || self.may_stall_black(tactics::CELLS_IN_REACH + 3)
     }
 
     fn evaluate(&self) -> i32 {

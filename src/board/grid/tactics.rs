@@ -7,6 +7,9 @@ use crate::bitboard::{Square, SquareSet};
 use crate::board::traits::Verdict;
 use crate::game::Rule;
 
+/// The cells that one stone can make suspects.
+pub(super) const CELLS_IN_REACH: u32 = 40;
+
 impl Grid {
     pub(super) fn has(&self, side: usize, class: ThreatClass) -> bool {
         self.now.classes[side][class as usize] > 0
@@ -21,8 +24,8 @@ impl Grid {
         self.squares_of_class(side, class).next().expect("the counts agree with the cells")
     }
 
-    /// Whether two five points always win. In caro one stone can spoil both, and in Renju Black escapes with
-    /// a draw if only forbidden moves are left.
+    /// Whether two five points always win. In caro one stone can spoil both, and in Renju the game ends early
+    /// if only forbidden moves are left.
     fn double_threats_win(&self) -> bool {
         const MOVES_BEFORE_THE_FIVE: u32 = 3;
         match self.tables.game.rule() {
@@ -36,11 +39,36 @@ impl Grid {
         self.pattern(self.side, square).suspect && self.lines.borrow_mut().is_forbidden(square)
     }
 
+    /// Whether White is to move in Renju, with at most `spare` empty cells that are not suspects.
+    pub(super) fn may_stall_black(&self, spare: u32) -> bool {
+        self.now.empty_count <= self.now.suspect_count + spare
+            && self.side == 1
+            && self.tables.game.rule() == Rule::Renju
+    }
+
+    /// Whether White's move leaves him a five point, and Black only forbidden moves. That wins at once.
+    pub(super) fn stalls_black(&self, square: Square) -> bool {
+        if !self.may_stall_black(1) || !(self.now.fours[1].contains(square) || self.has(1, ThreatClass::Five))
+        {
+            return false;
+        }
+        let mut lines = self.lines.borrow_mut();
+        lines.toggle(1, square);
+        let is_stuck = self.empty.iter().all(|other| other == square || lines.is_forbidden(other));
+        lines.toggle(1, square);
+        is_stuck
+    }
+
     pub(super) fn decide(&self) -> Option<Verdict> {
         let (us, them) = (self.side, self.side ^ 1);
         let win = |plies, class| Some(Verdict::Win { plies, by: self.first_of_class(us, class) });
         if self.has(us, ThreatClass::Five) {
             return win(1, ThreatClass::Five);
+        }
+        if self.may_stall_black(1)
+            && let Some(by) = self.now.fours[us].iter().find(|&four| self.stalls_black(four))
+        {
+            return Some(Verdict::Win { plies: 1, by });
         }
         if self.now.empty_count <= self.now.suspect_count
             && self.empty.iter().all(|square| self.is_forbidden(square))
@@ -73,7 +101,6 @@ impl Grid {
     /// Whether an open three must be answered. On a nearly full Renju board it need not: Black's next stone may
     /// make all his other moves forbidden, which is a draw.
     fn open_threes_force(&self) -> bool {
-        const CELLS_IN_REACH: u32 = 40;
         let can_stall = self.tables.game.rule() == Rule::Renju && self.side == 0;
         self.double_threats_win()
             && !(can_stall && self.now.empty_count <= self.now.suspect_count + CELLS_IN_REACH + 2)
