@@ -67,7 +67,8 @@ export function setUpKeys(session, board, preview) {
   document.onkeydown = (event) => {
     const { target, key } = event;
     if (event.defaultPrevented || event.altKey || document.querySelector('dialog[open]')) return;
-    if (target instanceof Element) {
+    // The focus stays in a dialog for a moment after it has closed.
+    if (target instanceof Element && !target.closest('dialog')) {
       if (target.matches('select, textarea, input[type=text]')) return;
       if (target.matches('[type=range], [type=radio]') && /^(Arrow|Home|End)/.test(key)) return;
     }
