@@ -87,6 +87,10 @@ impl Judge for LimitedJudge {
             best: report.best_move(),
             moves: position.legal_moves().into_iter().filter_map(scored).collect(),
         };
-        Some(Assessment { solution, pv: report.lines[0].moves.clone() })
+        Some(Assessment {
+            solution,
+            pv: report.lines[0].moves.clone(),
+            threats: self.limits.threats.zip(report.threats),
+        })
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::app::cli::output::{csv_cell, csv_line, inert};
-use crate::common::{Score, Value};
+use crate::common::{Score, ThreatKind, ThreatOutcome, Value};
 use crate::game::{Game, Move, Position, Rule, excerpt};
 use crate::notation::{Notation, TableRow, first_word};
 use crate::solve::Solution;
@@ -45,11 +45,13 @@ pub(crate) struct Assessment {
     pub solution: Solution,
     /// The best line, from a search.
     pub pv: Vec<Move>,
+    /// What was asked of the threat solver, and its verdict.
+    pub threats: Option<(ThreatKind, ThreatOutcome)>,
 }
 
 impl From<Solution> for Assessment {
     fn from(solution: Solution) -> Self {
-        Self { solution, pv: Vec::new() }
+        Self { solution, pv: Vec::new(), threats: None }
     }
 }
 
@@ -172,6 +174,12 @@ impl Format {
     fn text(&self, input: &str, finding: LineResult) -> String {
         let input = input.trim().replace(char::is_control, " ");
         let solution = match finding {
+            LineResult::Position(
+                _,
+                Some(Assessment { threats: Some((kind, ThreatOutcome::RuledOut)), .. }),
+            ) => {
+                return format!("{input}\tno {kind}");
+            }
             LineResult::Position(_, Some(found)) => &found.solution,
             LineResult::Position(_, None) => return format!("{input}\tunknown"),
             LineResult::Refused(error) => return format!("{}\terror: {error}", excerpt(&input)),
@@ -183,6 +191,10 @@ impl Format {
         };
         let best = solution.best.as_ref().map_or("(none)".into(), Move::to_string);
         let mut text = format!("{input}\t{}\tbestmove {best}", value(solution.score));
+        if let LineResult::Position(_, Some(Assessment { threats: Some(_), pv, .. })) = finding {
+            text += "\tpv";
+            text.extend(pv.iter().map(|played| format!(" {played}")));
+        }
         for &(first, score) in solution.moves.iter().filter(|_| self.all_moves) {
             write!(text, "\t{first}: {}", value(score)).expect("a string accepts any text");
         }
@@ -200,7 +212,7 @@ impl Format {
             LineResult::Position(position, solution) => {
                 row.to_move = Some(position.to_move().letter());
                 row.worth.exact = Some(false);
-                if let Some(Assessment { solution: Solution { score, best, moves }, pv }) = solution {
+                if let Some(Assessment { solution: Solution { score, best, moves }, pv, .. }) = solution {
                     row.pv = row.pv.and(Some(Some(pv.iter().map(Move::to_string).collect())));
                     let move_row = |&(first, score): &(Move, Score)| MoveRow {
                         r#move: first.to_string(),
