@@ -2,7 +2,7 @@
 
     python benchmark.py --command target/release/inarow --easy endgame_L1.txt --hard midgame_L2.txt
 
-The files have a position in Pons's digits and its score on each line. BitBully comes from `pip install bitbully`.
+The files have a position as columns from 0 and its score on each line. BitBully comes from `pip install bitbully`.
 Times are the processor's, and the least of `--rounds` alternating rounds.
 """
 
@@ -54,24 +54,24 @@ def start_up(module: str, first_call: str) -> float:
 def one_by_one(lines: list[str], scores: list[int], best_move: bool) -> float:
     solver, positions = (
         inarow.Solver(book=False),
-        [inarow.Position.parse(line, notation="pons") for line in lines],
+        [inarow.Position.parse(line, notation="digits") for line in lines],
     )
     return timed(lambda: [solver.solve(each, best_move=best_move).pons or 0 for each in positions], scores)
 
 
 def in_a_batch(lines: list[str], scores: list[int]) -> float:
-    boards = np.array([inarow.Position.parse(line, notation="pons").to_array() for line in lines])
+    boards = np.array([inarow.Position.parse(line, notation="digits").to_array() for line in lines])
     return timed(lambda: list(inarow.Solver(book=False).solve_batch(boards).pons), scores)
 
 
 def by_command(command: Path, path: Path, scores: list[int]) -> float:
-    solve = partial(output_of, command, "solve", path, "--notation", "pons", "--no-book", "--threads", "1")
+    solve = partial(output_of, command, "solve", path, "--notation", "digits", "--no-book", "--threads", "1")
     return timed(lambda: [int(line.split()[-1]) for line in solve().splitlines()], scores)
 
 
 def by_bitbully(lines: list[str], scores: list[int]) -> float:
     solver = bitbully.BitBully(opening_book=None)
-    boards = [bitbully.Board([int(digit) - 1 for digit in line]) for line in lines]
+    boards = [bitbully.Board([int(digit) for digit in line]) for line in lines]
     return timed(lambda: [solver.mtdf(board) for board in boards], scores)
 
 

@@ -103,5 +103,5 @@ def test_the_examples_of_the_manual_run(page, tmp_path):
     blocks = re.findall(r"```python\n(.*?)```", (PROJECT / page).read_text(encoding="utf-8"), re.DOTALL)
     code = "\n".join(blocks)
     assert code
-    (tmp_path / "positions.txt").write_text("4455 18\n44553 -18\n")
+    (tmp_path / "positions.txt").write_text("3344 18\n33442 -18\n")
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
