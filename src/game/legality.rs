@@ -29,6 +29,7 @@ impl Position {
 
     /// The move to the lowest empty cell of `column`, counted from 0. Without gravity it is an ordinary move to that
     /// cell.
+    #[inline]
     pub fn drop_in(&self, column: usize) -> Result<Move, MoveError> {
         let game = self.game();
         if column >= game.width() {

@@ -110,6 +110,7 @@ impl Position {
     }
 
     /// Why the side to move may not play on the empty `cell`, if it may not.
+    #[inline]
     pub(crate) fn foul(&self, cell: Cell) -> Option<Foul> {
         self.mover_can_foul().then(|| renju::foul(&mut self.stones.clone(), cell)).flatten()
     }
@@ -122,6 +123,7 @@ impl Position {
     }
 
     /// Plays a move in place. A refused move changes nothing.
+    #[inline]
     pub fn push(&mut self, played: Move) -> Result<(), MoveError> {
         let cell = played.cell();
         let played = self.place_on(cell)?;

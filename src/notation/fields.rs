@@ -33,6 +33,10 @@ pub(super) fn is_spreadsheet_error(text: &str) -> bool {
 /// Whether the first field is like `"4,455"` or `4 455`, whose first word alone would be another position.
 pub(super) fn has_thousands_separator(line: &str) -> bool {
     let line = line.trim_start();
+    // Most lines begin with four digits, and need no further look.
+    if line.bytes().take(4).filter(u8::is_ascii_digit).count() == 4 {
+        return false;
+    }
     let field = match line.strip_prefix('"') {
         Some(rest) => rest.split('"').next(),
         None => line.split([',', ';', '\t']).next(),

@@ -143,12 +143,15 @@ pub(super) fn is_title(field: &str) -> bool {
 
 /// Whether a line is words alone, the first of which names positions, such as `position score`.
 pub(super) fn is_header_in_words(text: &str) -> bool {
+    if !text.starts_with(char::is_alphabetic) {
+        return false;
+    }
     let mut words = words(text);
     let names_positions = |word: &str| {
         [&USUAL[..], &OF_MOVES, &DOUBTFUL].concat().contains(&&*plain(word))
             || word.eq_ignore_ascii_case("sep=")
     };
-    text.starts_with(char::is_alphabetic) && words.next().is_some_and(names_positions) && words.all(is_name)
+    words.next().is_some_and(names_positions) && words.all(is_name)
 }
 
 /// `Move_List` as `movelist`.

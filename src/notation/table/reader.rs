@@ -291,6 +291,9 @@ impl<'a> TableReader<'a> {
 
     /// A row that nothing but its own fields explain. The position comes first, unless a number before it is an id.
     fn row_by_first_field(&mut self, line: TextLine) -> TableRow {
+        if self.first_field == FirstField::IsPosition {
+            return TableRow::whole(line);
+        }
         let mut row_words = words(&line.text);
         let pair = row_words.next().zip(row_words.next());
         drop(row_words);
@@ -298,7 +301,7 @@ impl<'a> TableReader<'a> {
             return TableRow::whole(line);
         };
         let is_digits = self.spec.notation.is_some_and(Notation::is_digits);
-        if !first.bytes().all(|byte| byte.is_ascii_digit()) || self.first_field == FirstField::IsPosition {
+        if !first.bytes().all(|byte| byte.is_ascii_digit()) {
             return TableRow::whole(line);
         }
         if !is_digits && self.first_field == FirstField::Unknown {
