@@ -31,6 +31,7 @@ def random_player(dice: random.Random) -> list[str]:
     algorithm = dice.choice(["tuned"] * 8 + ["minimax", "alphabeta"])
     options = {
         "Algorithm": algorithm,
+        "Win Distance": dice.choice(["true", "false"]),
         "Threads": dice.choice([1, 1, 1, 2, 3, 8]),
         "Hash": dice.choice([1, 2, 7, 16, 64]),
         "MultiPV": dice.choice([1, 1, 1, 2, 5]),

@@ -17,6 +17,8 @@ pub(crate) struct Root<'a> {
     pub multi_pv: usize,
     /// Picks among equally good moves, unless it is 0.
     pub seed: u64,
+    /// Whether the textbook searches prefer a quicker win.
+    pub win_distance: bool,
 }
 
 impl<'a> Root<'a> {
@@ -28,7 +30,14 @@ impl<'a> Root<'a> {
         let is_restricted = !chosen.is_empty() && chosen.len() < legal.len();
         let moves = if is_restricted { chosen } else { legal };
         let multi_pv = multi_pv.max(1).min(moves.len());
-        (!moves.is_empty()).then_some(Self { position, moves, is_restricted, multi_pv, seed })
+        (!moves.is_empty()).then_some(Self {
+            position,
+            moves,
+            is_restricted,
+            multi_pv,
+            seed,
+            win_distance: true,
+        })
     }
 
     /// `items` in an order that depends only on the seed and the position; as they are with no seed.

@@ -158,7 +158,7 @@ impl Session {
     }
 
     /// One search at full strength.
-    fn run(
+    pub(super) fn run(
         &mut self,
         position: &Position,
         limits: &Limits,
@@ -170,6 +170,7 @@ impl Session {
         let Some(root) = Root::new(position, &limits.search_moves, settings.multi_pv, settings.seed) else {
             return Report::default();
         };
+        let root = Root { win_distance: settings.win_distance, ..root };
         let SessionTables { main: tables, threats, .. } = self.tables_for(position.game());
         tables.start_search();
         threats.start_search();

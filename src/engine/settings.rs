@@ -22,6 +22,8 @@ pub struct Settings {
     pub move_overhead: Duration,
     /// Which search answers.
     pub algorithm: Algorithm,
+    /// Whether the textbook algorithms prefer a quicker win. If not, they score all wins alike.
+    pub win_distance: bool,
     /// Picks among equally good moves; 0 always takes the same one.
     pub seed: u64,
     /// The playing strength, from 1 to [`Settings::FULL_STRENGTH`].
@@ -49,6 +51,7 @@ impl Default for Settings {
             own_book: true,
             move_overhead: Duration::from_millis(10),
             algorithm: Algorithm::Tuned,
+            win_distance: true,
             seed: 0,
             level: Self::FULL_STRENGTH,
             book_file: None,

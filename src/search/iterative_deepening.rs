@@ -42,11 +42,9 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
         table: &'a TranspositionTable,
     ) -> Self {
         let plain_order: Vec<Square> = root.moves.iter().map(|played| board.square(played.cell())).collect();
-        let textbook = match algorithm {
-            Algorithm::Tuned => None,
-            Algorithm::Minimax => Some(Textbook::new(board.clone(), root.position, false)),
-            Algorithm::AlphaBeta => Some(Textbook::new(board.clone(), root.position, true)),
-        };
+        let textbook = (algorithm != Algorithm::Tuned).then(|| {
+            Textbook::new(board.clone(), root.position, algorithm == Algorithm::AlphaBeta, root.win_distance)
+        });
         let mut moves = first_order(&board, plain_order.clone());
         if root.seed != 0 {
             moves
@@ -212,17 +210,10 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
 
     fn deepen_as_textbook(&mut self, counter: &mut NodeCounter) -> Result<(), Stopped> {
         let textbook = self.textbook.as_mut().expect("a textbook algorithm is chosen");
-        let mut ranked: Vec<RootMove> = Vec::new();
-        for &square in &self.plain_order {
-            let alpha = ranked.get(self.multi_pv - 1).map_or(-INFINITE, |root| root.score);
-            let (score, line) = textbook.root_move(square, self.depth + 1, alpha, counter)?;
-            let place = ranked.partition_point(|root| root.score >= score);
-            ranked.insert(
-                place,
-                RootMove { line, score, is_candidate: true, lag: 0, ceiling: INFINITE, luck: 0 },
-            );
-        }
-        self.moves = ranked;
+        let ranked = textbook.rank(&self.plain_order, self.multi_pv, self.depth + 1, counter, &mut ())?;
+        let root_move =
+            |(score, line)| RootMove { line, score, is_candidate: true, lag: 0, ceiling: INFINITE, luck: 0 };
+        self.moves = ranked.into_iter().map(root_move).collect();
         Ok(())
     }
 
@@ -245,7 +236,8 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
         let seen = if full_width { self.depth } else { self.depth.min(1) };
         match raw_score::to_value(score) {
             value @ (Value::Win(plies) | Value::Loss(plies)) => {
-                Score { value, exact: plies <= seen + 2 && seen > 0 }
+                let seeks_quickest = self.textbook.as_ref().is_none_or(|textbook| textbook.win_distance);
+                Score { value, exact: plies <= seen + 2 && seen > 0 && seeks_quickest }
             }
             _ if seen >= board.empty_count() => Score { value: Value::Draw, exact: true },
             value => Score { value, exact: false },

@@ -13,6 +13,7 @@ mod root_moves;
 mod selectivity;
 mod textbook;
 mod time_management;
+mod tree;
 mod vcf;
 
 pub use algorithm::Algorithm;
@@ -23,3 +24,4 @@ pub(crate) use perft::perft_by_move;
 pub(crate) use raw_score::win_at;
 pub(crate) use root_moves::first_order;
 pub(crate) use time_management::time_limits;
+pub(crate) use tree::{SearchNode, SearchTree, TreeRequest, TreeValue, ValueBound};

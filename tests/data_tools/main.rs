@@ -5,6 +5,7 @@ mod review;
 mod rows;
 mod streaming;
 mod tables;
+mod tree;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};

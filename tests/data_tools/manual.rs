@@ -1,4 +1,4 @@
-//! The commands of `docs/data.md`, `docs/review.md` and of `--help` do what they say.
+//! The commands of `docs/data.md`, `docs/review.md`, `docs/textbook.md` and of `--help` do what they say.
 
 #![cfg(unix)]
 
@@ -26,7 +26,12 @@ fn has_gnu_parallel() -> bool {
 #[test]
 fn the_commands_of_the_page_print_what_it_shows() {
     let folder = tempfile::tempdir().unwrap();
-    let pages = [include_str!("../../docs/data.md"), include_str!("../../docs/review.md")].concat();
+    let pages = [
+        include_str!("../../docs/data.md"),
+        include_str!("../../docs/review.md"),
+        include_str!("../../docs/textbook.md"),
+    ]
+    .concat();
     let blocks = pages.split("```").filter_map(|block| block.strip_prefix("console"));
     let steps: Vec<&str> = blocks.flat_map(|block| block.split("\n$ ").skip(1)).collect();
     assert!(steps.len() >= 9);
@@ -43,7 +48,7 @@ fn the_commands_of_the_page_print_what_it_shows() {
 
 #[test]
 fn the_examples_of_help_work() {
-    for subcommand in ["solve", "analyse", "review"] {
+    for subcommand in ["solve", "analyse", "review", "tree"] {
         let help = run(&format!("{subcommand} --help"), "").output;
         let output = shell(Path::new("."), help.split_once("Example:").unwrap().1);
         assert!(output.status.success() && !output.stdout.is_empty(), "{output:?}");

@@ -19,7 +19,7 @@ const GAMES: [&str; 8] = [
 ];
 
 /// None of these changes the position or asks for a move.
-const BYSTANDERS: [&str; 22] = [
+const BYSTANDERS: [&str; 23] = [
     "setoption name Level value 2",
     "setoption name Level value 10",
     "stop",
@@ -39,6 +39,7 @@ const BYSTANDERS: [&str; 22] = [
     "setoption name Seed value 7",
     "setoption name Algorithm value alphabeta",
     "setoption name Algorithm value tuned",
+    "setoption name Win Distance value false",
     "uci",
     "\u{7f} é \0 ?",
     "",

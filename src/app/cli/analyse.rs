@@ -27,6 +27,9 @@ pub struct AnalyseArgs {
     /// The search: the engine's own, or a textbook's
     #[arg(long, default_value = "tuned", ignore_case = true)]
     algorithm: Algorithm,
+    /// Let a textbook's search score all wins alike, however quick
+    #[arg(long)]
+    no_win_distance: bool,
     /// Seek only a win by continuous fours
     #[arg(long, conflicts_with_all = ["vct", "all_moves", "level", "algorithm"])]
     vcf: bool,
@@ -36,7 +39,7 @@ pub struct AnalyseArgs {
 }
 
 pub fn run(
-    AnalyseArgs { data, limits, level, algorithm, vcf, vct }: AnalyseArgs,
+    AnalyseArgs { data, limits, level, algorithm, no_win_distance, vcf, vct }: AnalyseArgs,
 ) -> anyhow::Result<ExitCode> {
     let format = data.format(Goal::Analyse)?;
     let mut limits = limits.to_limits();
@@ -53,6 +56,7 @@ pub fn run(
         multi_pv: if data.all_moves { data.game.area() } else { 1 },
         level,
         algorithm,
+        win_distance: !no_win_distance,
         move_overhead: Duration::ZERO,
         ..data.settings()?
     };

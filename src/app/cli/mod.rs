@@ -18,6 +18,7 @@ mod status;
 mod suite;
 #[cfg(feature = "training")]
 mod training;
+mod tree;
 mod verify;
 
 use std::ffi::OsString;
@@ -55,6 +56,7 @@ enum CliCommand {
     Review(ReviewArgs),
     Prove(prove::ProveArgs),
     Verify(verify::VerifyArgs),
+    Tree(tree::TreeArgs),
     Suite(suite::SuiteArgs),
     Match(Box<matches::MatchArgs>),
     Play(play::PlayArgs),
@@ -98,6 +100,7 @@ fn run(cli: Cli) -> ExitCode {
         Some(CliCommand::Review(args)) => run_review(args),
         Some(CliCommand::Prove(args)) => prove::run(args),
         Some(CliCommand::Verify(args)) => verify::run(args),
+        Some(CliCommand::Tree(args)) => tree::run_tree(args),
         Some(CliCommand::Suite(args)) => suite::run(args),
         Some(CliCommand::Match(args)) => matches::run(*args),
         Some(CliCommand::Play(args)) => play::run(args),

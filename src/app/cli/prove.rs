@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use indicatif::{HumanCount, ProgressBar};
 
 use super::data::one_to;
-use super::status::INTERRUPTED_STATUS;
+use super::status::{INTERRUPTED_STATUS, refuse, tell};
 use crate::app::arena::{WriteLock, check_writable, replace_file};
 use crate::common::Signals;
 use crate::game::Game;
@@ -136,16 +136,6 @@ fn claim(path: &Path) -> Result<WriteLock> {
     ensure!(!path.exists() || path.is_file(), "cannot write {}: it is not a file", path.display());
     check_writable(path)?;
     WriteLock::take(path)?.with_context(|| format!("another run is writing {}", path.display()))
-}
-
-fn refuse(error: &str) -> ExitCode {
-    tell(&format!("error: {error}"));
-    ExitCode::FAILURE
-}
-
-/// A closed standard error is no reason to stop.
-fn tell(line: &str) {
-    let _ = writeln!(io::stderr(), "{line}");
 }
 
 /// Shows progress, and keeps the checkpoint beside the proof's file.

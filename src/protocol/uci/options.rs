@@ -80,6 +80,9 @@ pub(super) fn all() -> Vec<Declaration> {
         combo("Algorithm", ALGORITHMS.map(|(name, _)| name).into(), |uci, index| {
             uci.engine.settings_mut().algorithm = ALGORITHMS[index].1;
         }),
+        check("Win Distance", defaults.win_distance, |uci, is_on| {
+            uci.engine.settings_mut().win_distance = is_on
+        }),
         combo(cute_chess::OPTION, [vec!["none"], cute_chess::variant_names()].concat(), |uci, index| {
             // Clients do not send an option's default, so that must be what is in force before they do.
             let variant = index.checked_sub(1).map(cute_chess::variant);

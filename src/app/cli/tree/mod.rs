@@ -1,0 +1,7 @@
+//! `inarow tree`
+
+mod command;
+mod drawing;
+mod json;
+
+pub(super) use command::{TreeArgs, run_tree};
