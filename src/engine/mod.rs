@@ -1,11 +1,14 @@
 //! The engine: a [`Session`] plays and proves on the caller's thread, and an [`Engine`] gives one a thread of its own.
 
+mod balance;
 mod bench;
 mod driver;
 mod evaluate;
+mod placements;
 mod reporter;
 mod session;
 mod settings;
+mod swap2;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -17,8 +20,10 @@ mod worker;
 
 pub(crate) use bench::bench;
 pub use evaluate::evaluate;
+pub(crate) use placements::Placement;
 pub use session::Session;
 pub use settings::Settings;
+pub(crate) use swap2::check_swap2;
 pub use task::Search;
 pub(crate) use task::{Task, Watch};
 pub use threaded::Engine;

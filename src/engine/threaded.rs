@@ -1,12 +1,17 @@
 //! A session on a thread of its own. Typed calls go in, and typed events come out.
 
+use std::hash::{BuildHasher, RandomState};
+
+use super::balance::OpeningTurn;
 use super::bench::bench;
 use super::evaluate::evaluate_as;
+use super::placements::Placement;
 use super::session::Session;
 use super::settings::Settings;
 use super::task::{Search, Task};
 use super::worker::Worker;
-use crate::common::{Effort, Limits, Report, Score};
+use crate::bitboard::mix;
+use crate::common::{Effort, Event, Limits, Report, Score};
 use crate::game::{Game, Move, Position};
 use crate::platform::Instant;
 use crate::search::perft_by_move;
@@ -37,6 +42,8 @@ pub struct Engine {
     position: Position,
     settings: Settings,
     worker: Worker,
+    /// How often it has been asked for the stones of an opening.
+    opening_turns: u64,
 }
 
 impl Engine {
@@ -46,7 +53,12 @@ impl Engine {
     ///
     /// If the operating system cannot start a thread.
     pub fn new(game: Game) -> Self {
-        Self { position: Position::new(game), settings: Settings::default(), worker: Worker::spawn() }
+        Self {
+            position: Position::new(game),
+            settings: Settings::default(),
+            worker: Worker::spawn(),
+            opening_turns: 0,
+        }
     }
 
     /// Goes to the empty board of `game` and forgets all that the search has learnt. The options stay.
@@ -96,6 +108,47 @@ impl Engine {
         self.worker.start(move |session, signals, on_event| {
             *session.settings_mut() = settings;
             session.search_since(&position, &limits, signals, started, on_event)
+        })
+    }
+
+    /// Starts a turn of swap2, in a position that has passed [`check_swap2`](super::check_swap2).
+    pub(crate) fn start_swap2(&mut self, limits: Limits, started: Instant) -> Task<Placement> {
+        self.start_opening_turn(limits, started, |session, turn, on_event| session.swap2(turn, on_event))
+    }
+
+    /// Starts [`Session::balance`].
+    pub(crate) fn start_balance(
+        &mut self,
+        count: usize,
+        target: i32,
+        limits: Limits,
+        started: Instant,
+    ) -> Task<Placement> {
+        self.start_opening_turn(limits, started, move |session, turn, on_event| {
+            session.balance(turn, count, target, on_event)
+        })
+    }
+
+    fn start_opening_turn(
+        &mut self,
+        limits: Limits,
+        started: Instant,
+        place: impl FnOnce(&mut Session, OpeningTurn, &mut dyn FnMut(Event)) -> Placement + Send + 'static,
+    ) -> Task<Placement> {
+        // An opening that is offered again can be prepared for. So even a seed gives a series of them.
+        self.opening_turns += 1;
+        let seed = match self.settings.seed {
+            0 => RandomState::new().hash_one(self.opening_turns),
+            seed => mix(seed).wrapping_add(self.opening_turns),
+        };
+        let (position, settings) = (self.position.clone(), self.settings.clone());
+        self.worker.start(move |session, signals, on_event| {
+            *session.settings_mut() = settings;
+            place(
+                session,
+                OpeningTurn { position: &position, limits: &limits, seed, signals, started },
+                on_event,
+            )
         })
     }
 

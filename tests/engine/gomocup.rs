@@ -94,17 +94,6 @@ fn rule_2_is_renju_except_to_piskvork() {
 }
 
 #[test]
-fn swap2_takes_the_better_colour() {
-    let reply = |stones: &str| {
-        run(&format!("START 15|INFO rule 1|INFO max_depth 6|SWAP2BOARD|{stones}DONE")).pop().unwrap()
-    };
-    assert_eq!(reply("").split(' ').filter(|word| is_point(word)).count(), 3);
-    assert_eq!(reply("7,7|0,0|8,8|"), "SWAP");
-    assert!(is_point(&reply("0,0|7,7|14,14|")));
-    assert!(is_point(&reply("0,0|7,7|14,14|8,8|0,14|")));
-}
-
-#[test]
 fn yxnbest_lists_that_many_moves() {
     let lines = run("START 15|INFO max_depth 2|YXBOARD|7,7,2|DONE|YXNBEST 3");
     assert_eq!(lines.iter().filter(|line| line.starts_with("MESSAGE depth 2 ")).count(), 3);

@@ -10,5 +10,6 @@ mod pipe;
 mod pitfalls;
 mod random_sessions;
 mod solving;
+mod swap2;
 mod threats;
 mod transcripts;

@@ -20,8 +20,18 @@ pub(crate) enum GomocupCommand {
     Board(ListedStones),
     QuietBoard(ListedStones),
     Swap2(ListedStones),
+    /// A turn of swap2 as Yixin-Board asks for it, on a board of so many stones.
+    Swap2Step(usize),
+    /// So many stones that bring the mover's score nearest to the target.
+    Balance {
+        count: usize,
+        target: i32,
+    },
     BestLines(usize),
-    Info { key: String, value: String },
+    Info {
+        key: String,
+        value: String,
+    },
     About,
     ClearTable,
     ShowInfo,
@@ -149,11 +159,21 @@ fn one_liner(name: &str, word: &str, rest: &str) -> Result<GomocupCommand, Strin
             Some(count @ 1..) => GomocupCommand::BestLines(count.min(Game::MAX_SIDE.pow(2) as i64) as usize),
             _ => return Err(format!("bad count '{}'; expected a number of at least 1", excerpt(rest))),
         },
+        "YXSWAP2STEP1" => GomocupCommand::Swap2Step(0),
+        "YXSWAP2STEP2" => GomocupCommand::Swap2Step(3),
+        "YXSWAP2STEP3" => GomocupCommand::Swap2Step(5),
+        "YXBALANCEONE" => GomocupCommand::Balance { count: 1, target: target(rest)? },
+        "YXBALANCETWO" => GomocupCommand::Balance { count: 2, target: target(rest)? },
         "YXHASHCLEAR" => GomocupCommand::ClearTable,
         "YXSHOWINFO" => GomocupCommand::ShowInfo,
         "YXSHOWFORBID" => GomocupCommand::ShowForbidden,
         _ => GomocupCommand::Unknown(format!("command '{}'", excerpt(word))),
     })
+}
+
+fn target(text: &str) -> Result<i32, String> {
+    let score = if text.is_empty() { Some(0) } else { integer(text).and_then(|score| score.try_into().ok()) };
+    score.ok_or_else(|| format!("bad score '{}'; expected a whole number such as 0 or -100", excerpt(text)))
 }
 
 /// Exactly `N` numbers, split by commas or spaces.

@@ -31,6 +31,8 @@ pub(super) struct Info {
     time_left: Option<i64>,
     /// Since the game began or `time_left` was told, for managers that do not tell it before each move.
     spent: Duration,
+    /// The part of this turn that went on choosing a colour.
+    pub spent_choosing: Duration,
     increment: Duration,
     depth: Option<u32>,
     nodes: Option<u64>,
@@ -39,6 +41,7 @@ pub(super) struct Info {
     hash_mb: Option<usize>,
     rule: Option<i64>,
     has_met_piskvork: bool,
+    pub seed: u64,
     pub ponders: bool,
     pub shows_detail: bool,
     /// `INFO` is never answered, so a fault waits for the next request for a move.
@@ -47,7 +50,7 @@ pub(super) struct Info {
 
 type Set = fn(&mut Info, i64);
 
-const KEYS: [(&str, Set); 13] = [
+const KEYS: [(&str, Set); 14] = [
     ("timeout_turn", |info, time| info.turn_time = Some(milliseconds(time))),
     ("timeout_match", |info, time| info.match_time = positive(time).map(milliseconds)),
     ("time_left", |info, time| (info.time_left, info.spent) = (Some(time), Duration::ZERO)),
@@ -60,6 +63,7 @@ const KEYS: [(&str, Set); 13] = [
         info.hash_mb = positive(kilobytes).map(|kilobytes| size(kilobytes >> 10))
     }),
     ("rule", |info, rule| info.rule = Some(rule)),
+    ("seed", |info, seed| info.seed = seed as u64),
     ("game_type", |info, _| info.has_met_piskvork = true),
     ("pondering", |info, flag| info.ponders = flag != 0),
     ("show_detail", |info, flag| info.shows_detail = flag != 0),
@@ -94,6 +98,7 @@ impl Info {
     }
 
     pub fn spend(&mut self, time: Duration) {
+        self.spent_choosing = Duration::ZERO;
         self.spent = (self.spent + time).saturating_sub(self.increment).max(Duration::from_nanos(1));
     }
 
@@ -111,7 +116,8 @@ impl Info {
         let most_nodes =
             time.map_or(u128::MAX, |time| time.as_millis() * MOST_NODES_PER_MS * self.threads() as u128);
         let nodes = self.nodes.filter(|&nodes| u128::from(nodes) < most_nodes);
-        Limits { depth, nodes, movetime: self.turn_time, clock, is_ceiling: true, ..Limits::default() }
+        let movetime = self.turn_time.map(|time| time.saturating_sub(self.spent_choosing));
+        Limits { depth, nodes, movetime, clock, is_ceiling: true, ..Limits::default() }
     }
 
     pub fn threads(&self) -> usize {
@@ -128,7 +134,7 @@ impl Info {
         self.hash_mb.unwrap_or(usual).min(room).clamp(1, MAX_HASH_MB)
     }
 
-    /// The rule, if one was named. Piskvork adds 2 for its continuous game, but to Yixin-BrainBoard 2 is Renju.
+    /// The rule, if one was named. Piskvork adds 2 for its continuous game, but to Yixin-Board 2 is Renju.
     pub fn rule(&self, has_met_yixin: bool) -> Result<Option<Rule>, String> {
         let Some(number) = self.rule else { return Ok(None) };
         Ok(Some(match number {

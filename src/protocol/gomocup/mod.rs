@@ -1,4 +1,4 @@
-//! The Gomocup protocol of Piskvork and c-gomoku-cli, with Yixin-BrainBoard's extensions.
+//! The Gomocup protocol of Piskvork and c-gomoku-cli, with Yixin-Board's extensions.
 
 mod board;
 mod command;
@@ -8,19 +8,16 @@ mod yixin;
 use board::{BrainBoard, Point};
 use command::{GomocupCommand, GomocupReader};
 use info::{Info, time_cap};
-use yixin::{send_for_player, send_ranges};
+use yixin::{send_for_player, send_pair, send_ranges, send_swap2_step};
 
 use super::dialect::{AUTHOR, Dialect, Ending, Input, NAME, Replies, Running, VERSION, nodes_per_second};
 use crate::board::prepare;
-use crate::common::{Event, Limits, Report, Value};
-use crate::engine::{Engine, Search, Task};
-use crate::game::{Cell, Game, Outcome, Position, Rule};
+use crate::common::{Event, Limits, Report, Signals};
+use crate::engine::{Engine, Placement, Search, Task, check_swap2};
+use crate::game::{Cell, Game, Move, Outcome, Position, Rule};
 use crate::notation::TextLine;
 use crate::platform::Instant;
 use crate::solve::DEFAULT_HASH_MB;
-
-/// Black, White, Black near a corner, which our search rates as about even on 15x15. It fits a board of 5x5.
-const SWAP2_OPENING: [Point; 3] = [Point { x: 2, y: 3 }, Point { x: 4, y: 4 }, Point { x: 3, y: 2 }];
 
 /// A session as a Gomocup brain.
 pub(crate) struct Gomocup {
@@ -39,12 +36,18 @@ pub(crate) struct Gomocup {
     pondering: Option<Search>,
 }
 
-/// A move that is being thought about.
+/// A request that is being thought about.
 struct Thought {
-    task: Task<Report>,
+    work: ThoughtWork,
+    signals: Signals,
     started: Instant,
-    /// Whether the answer may be to change colours instead.
-    may_swap: bool,
+}
+
+enum ThoughtWork {
+    Move(Task<Report>),
+    Swap2(Task<Placement>),
+    Swap2Step(Task<Placement>),
+    Balance(Task<Placement>),
 }
 
 impl Gomocup {
@@ -83,10 +86,10 @@ impl Gomocup {
             GomocupCommand::Begin if !self.board()?.is_empty() => {
                 return Err("BEGIN needs an empty board".into());
             }
-            GomocupCommand::Begin => return self.think(1, false, started, out),
+            GomocupCommand::Begin => return self.think(1, started, out),
             GomocupCommand::Turn(point) => {
                 self.board()?.play(point)?;
-                return self.think(1, false, started, out);
+                return self.think(1, started, out);
             }
             GomocupCommand::Play(point) => {
                 self.board()?.play(point)?;
@@ -98,7 +101,7 @@ impl Gomocup {
             }
             GomocupCommand::Board(stones) => {
                 self.set_board(|size| BrainBoard::with_own_turn(size, &stones?))?;
-                return self.think(1, false, started, out);
+                return self.think(1, started, out);
             }
             GomocupCommand::QuietBoard(stones) => {
                 self.set_board(|size| BrainBoard::with_turn_by_count(size, &stones?))?;
@@ -108,14 +111,30 @@ impl Gomocup {
             }
             GomocupCommand::Swap2(stones) => {
                 self.set_board(|size| BrainBoard::of_swap2(size, &stones?))?;
-                if !self.board()?.is_empty() {
-                    return self.think(1, true, started, out);
-                }
-                let board = self.board()?;
-                SWAP2_OPENING.into_iter().try_for_each(|point| board.play(point))?;
-                out.send(SWAP2_OPENING.map(|point| point.to_string()).join(" "));
+                let limits = self.set_up_search(1, out)?;
+                return self.swap2(limits, ThoughtWork::Swap2, started);
             }
-            GomocupCommand::BestLines(count) => return self.think(count, false, started, out),
+            GomocupCommand::Swap2Step(stones) => {
+                // The first step begins a game, with no `START` before it.
+                if stones == 0 {
+                    self.set_board(|size| Ok(BrainBoard::new(size)))?;
+                    self.info.start_game();
+                }
+                let found = self.position()?.stone_count();
+                if found != stones {
+                    return Err(format!("the board has {found} stones; expected {stones} for this step"));
+                }
+                let mut limits = self.set_up_search(1, out)?;
+                // If we take White, it asks for our move within the same turn.
+                limits.movetime = limits.movetime.map(|time| if stones == 0 { time } else { time / 2 });
+                return self.swap2(limits, ThoughtWork::Swap2Step, started);
+            }
+            GomocupCommand::Balance { count, target } => {
+                let limits = self.set_up_search(1, out)?;
+                let task = self.engine.start_balance(count, target, limits, started);
+                return Ok(self.follow(task, ThoughtWork::Balance, started));
+            }
+            GomocupCommand::BestLines(count) => return self.think(count, started, out),
             GomocupCommand::Info { key, value } => {
                 self.info.set(&key, &value);
                 self.resize_table();
@@ -205,38 +224,76 @@ impl Gomocup {
         }
     }
 
-    fn think(
-        &mut self,
-        lines: usize,
-        may_swap: bool,
-        started: Instant,
-        out: &mut Replies,
-    ) -> Result<Option<Running>, String> {
+    /// Gives the engine the board and the options, and returns the limits.
+    fn set_up_search(&mut self, lines: usize, out: &mut Replies) -> Result<Limits, String> {
         if let Some(complaint) = self.info.complaint.take() {
             out.send(format_args!("MESSAGE {complaint}"));
         }
         let position = self.position()?;
+        let limits = self.info.limits(position.empty_count());
+        self.engine.set_position(position);
+        let settings = self.engine.settings_mut();
+        (settings.multi_pv, settings.threads, settings.seed) = (lines, self.info.threads(), self.info.seed);
+        Ok(limits)
+    }
+
+    fn think(
+        &mut self,
+        lines: usize,
+        started: Instant,
+        out: &mut Replies,
+    ) -> Result<Option<Running>, String> {
+        let limits = self.set_up_search(lines, out)?;
+        let position = self.engine.position();
         if let Some(outcome) = position.outcome() {
             // To us a game with only forbidden moves left is drawn, but a manager still waits for one.
             let empty = position.game().cells().find(|&cell| position.stone(cell).is_none());
             let cell = empty.filter(|_| outcome == Outcome::Draw).ok_or("the game is already over")?;
-            self.play(cell, out);
+            out.send(self.play(cell));
             return Ok(None);
         }
-        let limits = self.info.limits(position.empty_count());
-        self.engine.set_position(position);
-        let settings = self.engine.settings_mut();
-        (settings.multi_pv, settings.threads) = (lines, self.info.threads());
         let task = self.engine.start_since(limits, started);
-        let running = Running { watch: task.watch.clone(), ending: Ending::ByItself };
-        self.thought = Some(Thought { task, started, may_swap });
-        Ok(Some(running))
+        Ok(self.follow(task, ThoughtWork::Move, started))
     }
 
-    fn play(&mut self, cell: Cell, out: &mut Replies) {
+    fn swap2(
+        &mut self,
+        limits: Limits,
+        work: fn(Task<Placement>) -> ThoughtWork,
+        started: Instant,
+    ) -> Result<Option<Running>, String> {
+        check_swap2(self.engine.position()).map_err(|error| error.to_string())?;
+        let task = self.engine.start_swap2(limits, started);
+        Ok(self.follow(task, work, started))
+    }
+
+    fn follow<T>(
+        &mut self,
+        task: Task<T>,
+        work: fn(Task<T>) -> ThoughtWork,
+        started: Instant,
+    ) -> Option<Running> {
+        let watch = task.watch.clone();
+        self.thought = Some(Thought { work: work(task), signals: watch.signals.clone(), started });
+        Some(Running { watch, ending: Ending::ByItself })
+    }
+
+    /// Waits for stones, and reports the search behind them.
+    fn stones_of(&self, task: Task<Placement>, out: &mut Replies) -> Vec<Move> {
+        let Placement { stones, report } = task.wait();
+        self.send_last_report(&report, out);
+        stones
+    }
+
+    /// Returns the points, on one line.
+    fn play_all(&mut self, stones: &[Move]) -> String {
+        stones.iter().map(|stone| self.play(stone.cell()).to_string()).collect::<Vec<_>>().join(" ")
+    }
+
+    fn play(&mut self, cell: Cell) -> Point {
         let point = Point::from(cell);
         self.board().and_then(|board| board.play(point)).expect("the move was chosen on this board");
-        out.send(point);
+        point
     }
 
     /// Yixin-Board follows each move with questions, for which it sets up the same board again.
@@ -261,6 +318,12 @@ impl Gomocup {
         }
     }
 
+    fn send_last_report(&self, report: &Report, out: &mut Replies) {
+        if !self.info.shows_detail {
+            self.send_report(report, out);
+        }
+    }
+
     fn ponder(&mut self) {
         if let Ok(position) = self.position() {
             self.engine.set_position(position);
@@ -282,11 +345,7 @@ impl Dialect for Gomocup {
             // A manager may cut the time while we think, and `INFO` itself waits for its turn.
             (Some(Input::Command(GomocupCommand::Info { key, value })), Some(thought)) => {
                 if let Some(time) = time_cap(key, value, thought.started.elapsed()) {
-                    thought
-                        .task
-                        .watch
-                        .signals
-                        .cap_time(time.saturating_sub(self.engine.settings().move_overhead));
+                    thought.signals.cap_time(time.saturating_sub(self.engine.settings().move_overhead));
                 }
             }
             _ => {}
@@ -316,16 +375,34 @@ impl Dialect for Gomocup {
     }
 
     fn finish(&mut self, out: &mut Replies) {
-        let Some(Thought { task, started, may_swap }) = self.thought.take() else { return };
-        let report = task.wait();
-        if !self.info.shows_detail {
-            self.send_report(&report, out);
-        }
-        let best = report.lines.first().expect("an unfinished game has a move");
-        if may_swap && matches!(best.score.value, Value::Loss(_) | Value::Estimate(..0)) {
-            out.send("SWAP");
-        } else {
-            self.play(best.moves[0].cell(), out);
+        let Some(Thought { work, started, .. }) = self.thought.take() else { return };
+        match work {
+            ThoughtWork::Move(task) => {
+                let report = task.wait();
+                self.send_last_report(&report, out);
+                out.send(self.play(report.best_move().expect("an unfinished game has a move").cell()));
+            }
+            ThoughtWork::Swap2(task) => match self.stones_of(task, out)[..] {
+                [] => out.send("SWAP"),
+                ref stones => out.send(self.play_all(stones)),
+            },
+            ThoughtWork::Swap2Step(task) => {
+                let stones = self.stones_of(task, out);
+                send_swap2_step(self.engine.position().stone_count(), &stones, out);
+                if stones.len() == 1 {
+                    self.info.spent_choosing = started.elapsed();
+                    return;
+                }
+            }
+            ThoughtWork::Balance(task) => {
+                let stones = self.stones_of(task, out);
+                let points = self.play_all(&stones);
+                match stones[..] {
+                    [] => out.send("ERROR the game cannot go on after so many stones"),
+                    [first, second] if self.reader.is_yixin_board => send_pair(first, second, out),
+                    _ => out.send(points),
+                }
+            }
         }
         self.info.spend(started.elapsed());
         if self.info.ponders {

@@ -41,6 +41,30 @@ pub(super) fn send_ranges(out: &mut Replies) {
     out.send(format_args!("MESSAGE INFO MAX_HASH_SIZE {HASH_EXPONENT}"));
 }
 
+/// The answer to a step of swap2 on a board of `before` stones. It asks for White's move itself.
+pub(super) fn send_swap2_step(before: usize, stones: &[Move], out: &mut Replies) {
+    let swap = if before == 3 { "SWAP1" } else { "SWAP2" };
+    match stones {
+        [] => out.send(format_args!("MESSAGE SWAP2 {swap} YES")),
+        [_] => out.send(format_args!("MESSAGE SWAP2 {swap} NO")),
+        _ => {
+            stones.iter().zip(before + 1..).for_each(|(&stone, number)| send_swap2_stone(number, stone, out))
+        }
+    }
+}
+
+/// Two balancing stones. It reads one point from a line, and after a point it may ask for the next move. So the
+/// first goes as the fourth stone of swap2, which it only puts on the board.
+pub(super) fn send_pair(first: Move, second: Move, out: &mut Replies) {
+    send_swap2_stone(4, first, out);
+    out.send(Point::from(second.cell()));
+}
+
+fn send_swap2_stone(number: usize, stone: Move, out: &mut Replies) {
+    let Point { x, y } = stone.cell().into();
+    out.send(format_args!("MESSAGE SWAP2 MOVE{number} {x} {y}"));
+}
+
 /// A report for its narrow log, in the labels of its board, and the best move to show on that board.
 pub(super) fn send_for_player(report: &Report, game: Game, out: &mut Replies) {
     const MOVES_SHOWN: usize = 5;

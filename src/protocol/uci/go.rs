@@ -18,10 +18,11 @@ enum Key {
     Infinite,
     Ponder,
     SearchMoves,
+    Swap2,
     Perft,
 }
 
-const KEYS: [(&str, Key); 20] = [
+const KEYS: [(&str, Key); 21] = [
     ("depth", Key::Depth),
     ("nodes", Key::Nodes),
     ("movetime", Key::MoveTime),
@@ -41,6 +42,7 @@ const KEYS: [(&str, Key); 20] = [
     ("infinite", Key::Infinite),
     ("ponder", Key::Ponder),
     ("searchmoves", Key::SearchMoves),
+    ("swap2", Key::Swap2),
     ("perft", Key::Perft),
 ];
 
@@ -52,6 +54,7 @@ pub(crate) struct Go {
     increments: [i64; 2],
     moves_to_go: Option<u32>,
     search_moves: String,
+    pub(super) is_swap2: bool,
     /// Whether an unknown word is skipped instead of refused.
     is_lenient: bool,
     /// The error of the first word that was skipped.
@@ -103,6 +106,7 @@ pub(super) fn parse(text: &str, is_lenient: bool) -> Result<GoCommand, String> {
                     go.skip(|| "'searchmoves' names no move; expected 'searchmoves M...'".into())?;
                 }
             }
+            Key::Swap2 => go.is_swap2 = true,
             Key::Perft => {
                 let depth = at_least(0)?.min(DEEPEST) as u32;
                 return match text.split_whitespace().count() {
@@ -111,6 +115,14 @@ pub(super) fn parse(text: &str, is_lenient: bool) -> Result<GoCommand, String> {
                 };
             }
         }
+    }
+    let Limits { depth, nodes, movetime, .. } = go.limits;
+    let is_plain =
+        go.limits == Limits { depth, nodes, movetime, ..Limits::default() } && go.search_moves.is_empty();
+    if go.is_swap2 && !is_plain {
+        return Err(
+            "'swap2' takes no other kind of search; expected only depth, nodes, movetime or clocks".into()
+        );
     }
     Ok(GoCommand::Search(Box::new(go)))
 }

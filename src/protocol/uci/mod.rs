@@ -17,7 +17,7 @@ use state::{Doubt, UciState};
 
 use super::dialect::{Dialect, Ending, Input, Replies, Running};
 use crate::common::{Event, Report, ThreatKind, ThreatOutcome};
-use crate::engine::{Engine, PerftCounts, Task};
+use crate::engine::{Engine, PerftCounts, Placement, Task, check_swap2};
 use crate::game::{Cell, Game, Player, Position};
 use crate::notation::{MoveListError, TextLine, play_digits, play_words, split_cells};
 use crate::platform::Instant;
@@ -31,6 +31,7 @@ pub(crate) struct Uci {
 
 enum Pending {
     Search(Task<Report>, Option<ThreatKind>),
+    Swap2(Task<Placement>),
     Perft(Task<Option<PerftCounts>>, Instant),
 }
 
@@ -136,6 +137,10 @@ impl Uci {
             self.send(UciReply::BestMove(None, None), out);
             return Ok(None);
         }
+        let is_swap2 = go.is_swap2;
+        if is_swap2 {
+            check_swap2(position).map_err(|error| error.to_string())?;
+        }
         let (limits, skipped) = go.limits(position)?;
         if let Some(error) = skipped {
             self.send(UciReply::Error(&error), out);
@@ -145,6 +150,12 @@ impl Uci {
             (false, true) => Ending::AfterPonderHit,
             (false, false) => Ending::ByItself,
         };
+        if is_swap2 {
+            let task = self.state.engine.start_swap2(limits, started);
+            let running = Running { watch: task.watch.clone(), ending };
+            self.pending = Some(Pending::Swap2(task));
+            return Ok(Some(running));
+        }
         let threats = limits.threats;
         let task = self.state.engine.start_since(limits, started);
         let running = Running { watch: task.watch.clone(), ending };
@@ -238,6 +249,7 @@ impl Dialect for Uci {
                 }
                 self.send_best_move(&report, out);
             }
+            Some(Pending::Swap2(task)) => self.send(UciReply::Swap2(&task.wait().stones), out),
             Some(Pending::Perft(task, _)) => match task.wait() {
                 Some(counts) => {
                     counts

@@ -18,6 +18,8 @@ pub(super) enum UciReply<'a> {
     Time(Duration),
     /// The move, and the reply to ponder on.
     BestMove(Option<Move>, Option<Move>),
+    /// The stones of a turn of swap2; none to take Black.
+    Swap2(&'a [Move]),
     Result(Outcome),
     PerftCount(Move, u64),
     PerftTotal(u64),
@@ -52,6 +54,8 @@ impl UciReply<'_> {
             Self::BestMove(Some(best), Some(reply)) => {
                 format!("bestmove {} ponder {}", spelling.word(best), spelling.word(reply))
             }
+            Self::Swap2([]) => "bestmove swap".into(),
+            Self::Swap2(stones) => format!("bestmove {}", spelling.list(stones)),
             Self::Result(outcome) => format!("info string result {outcome}"),
             Self::PerftCount(first, count) => format!("{}: {count}", spelling.word(first)),
             Self::PerftTotal(count) => format!("nodes {count}"),
