@@ -109,6 +109,11 @@ impl Position {
         self.empty_cells().filter(|&cell| renju::foul(&mut stones, cell).is_some()).collect()
     }
 
+    /// Whether a stone of `player` on `cell` would win at once, whoever is to move and whatever lies below.
+    pub(crate) fn wins_on(&self, player: Player, cell: Cell) -> bool {
+        self.outcome.is_none() && self.stone(cell).is_none() && self.stones.wins(player, cell)
+    }
+
     /// Why the side to move may not play on the empty `cell`, if it may not.
     #[inline]
     pub(crate) fn foul(&self, cell: Cell) -> Option<Foul> {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::game::{Cell, DIRECTIONS, Game, Move, Outcome, Player, Position};
+use crate::game::{Cell, DIRECTIONS, Game, Move, Player, Position};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -35,10 +35,10 @@ pub(super) fn threats(position: &Position) -> Vec<ThreatView> {
     let playable: Vec<Cell> = position.legal_moves().into_iter().map(Move::cell).collect();
     let mut threats = Vec::new();
     for side in [mover, !mover] {
-        let Some(mut board) = turn_of(side, game, &stones).filter(|_| position.outcome().is_none()) else {
+        let Some(board) = turn_of(side, game, &stones).filter(|_| position.outcome().is_none()) else {
             continue;
         };
-        let wins = winning_cells(&mut board);
+        let wins = winning_cells(&board);
         let mut add = |cell: Cell, kind| {
             threats.push(ThreatView {
                 cell: cell.to_string(),
@@ -59,9 +59,9 @@ pub(super) fn threats(position: &Position) -> Vec<ThreatView> {
         if game.has_gravity() || !wins.is_empty() {
             continue;
         }
-        for cell in game.cells().filter(|&cell| could_win(&board, cell, 2) && board.foul(cell).is_none()) {
+        for cell in game.cells().filter(|&cell| could_threaten(&board, cell) && board.foul(cell).is_none()) {
             let next = turn_of(side, game, &[&stones[..], &[(cell, side)]].concat());
-            match next.map_or(0, |mut next| winning_cells(&mut next).len()) {
+            match next.map_or(0, |next| winning_cells(&next).len()) {
                 0 => {}
                 1 => add(cell, MarkKind::Forcing),
                 _ => add(cell, MarkKind::Double),
@@ -77,25 +77,17 @@ fn turn_of(side: Player, game: Game, stones: &[(Cell, Player)]) -> Option<Positi
     Position::from_any_stones(weightless, stones.iter().copied(), side).ok()
 }
 
-fn winning_cells(board: &mut Position) -> Vec<Cell> {
-    let (game, win) = (board.game(), Some(Outcome::Win(board.to_move())));
-    let wins = |&cell: &Cell| {
-        could_win(board, cell, 1) && board.push(Move::new(game, cell)).is_ok() && {
-            let has_won = board.outcome() == win;
-            board.undo();
-            has_won
-        }
-    };
-    game.cells().filter(wins).collect()
+fn winning_cells(board: &Position) -> Vec<Cell> {
+    board.game().cells().filter(|&cell| board.wins_on(board.to_move(), cell)).collect()
 }
 
-/// Whether a line through the empty `cell` has stones enough for the mover to complete it in so many `moves`.
-fn could_win(board: &Position, cell: Cell, moves: usize) -> bool {
+/// Whether a line through the empty `cell` has stones enough for the mover to complete it in two moves.
+fn could_threaten(board: &Position, cell: Cell) -> bool {
     let (game, reach) = (board.game(), board.game().k() as i32 - 1);
     board.stone(cell).is_none()
         && DIRECTIONS.into_iter().any(|direction| {
             let line = (-reach..=reach).filter_map(|distance| game.step(cell, direction, distance));
-            line.filter(|&near| board.stone(near) == Some(board.to_move())).count() + moves >= game.k()
+            line.filter(|&near| board.stone(near) == Some(board.to_move())).count() + 2 >= game.k()
         })
 }
 
