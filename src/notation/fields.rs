@@ -30,7 +30,18 @@ pub(super) fn is_spreadsheet_error(text: &str) -> bool {
     words(text).next().is_some_and(|first| ERRORS.contains(&first))
 }
 
-/// Whether the first field is like `"4,455"` or `4 455`, whose first word alone would be another position.
+/// Refuses digits that a spreadsheet has split, as those before the split would be another position. In a line a comma
+/// may also end the field, but not in text that is known to be `one_field`.
+pub(super) fn check_digits_whole(text: &str, one_field: bool) -> Result<(), String> {
+    if one_field && text.contains(DELIMITERS) || has_thousands_separator(text) {
+        return Err(
+            "the digits have a separator among them, as if a number; expected them saved as text".into()
+        );
+    }
+    Ok(())
+}
+
+/// Whether the first field is like `"4,455"` or `4 455`.
 pub(super) fn has_thousands_separator(line: &str) -> bool {
     let line = line.trim_start();
     // Most lines begin with four digits, and need no further look.

@@ -88,9 +88,10 @@ impl Notation {
 
     pub(crate) fn read_line(self, game: Game, line: &str) -> DataLine {
         let text = fields::unwrapped(line);
-        if self.is_digits() && fields::has_thousands_separator(line) {
-            let error = "the digits are split in threes, as if a number; expected them saved as text";
-            return DataLine { id: None, position: Err(error.into()) };
+        if self.is_digits()
+            && let Err(error) = fields::check_digits_whole(line, false)
+        {
+            return DataLine { id: None, position: Err(error) };
         }
         if !text.starts_with('{') {
             return DataLine { id: None, position: self.read_text(game, &text) };

@@ -9,6 +9,9 @@ use crate::engine::Session;
 use crate::game::{Game, Move, Position};
 use crate::solve::{DEFAULT_HASH_MB, Judge, Query, Solution, Solver, SolverOptions};
 
+/// For each position, if no limit is given.
+const USUAL_TIME: Duration = Duration::from_millis(250);
+
 /// Judges the moves of games, on the caller's thread.
 ///
 /// ```
@@ -29,8 +32,10 @@ pub struct Reviewer {
 }
 
 impl Reviewer {
-    /// Each position is searched within `limits`. Unless they give a depth or nodes, the solver is tried first.
+    /// Each position is searched within `limits`, or with none for 250 ms. Unless they give a depth or nodes, the solver
+    /// is tried first.
     pub fn new(limits: Limits) -> Self {
+        let limits = if limits == Limits::default() { Limits::movetime(USUAL_TIME) } else { limits };
         let mut session = Session::default();
         session.settings_mut().move_overhead = Duration::ZERO;
         Self { limits, hash_mb: DEFAULT_HASH_MB, session, solver: None }

@@ -6,7 +6,9 @@ use std::io;
 use super::header::{Header, TableSpec, is_header_in_words, is_title, names_ids};
 use super::records::Splitter;
 use crate::game::excerpt;
-use crate::notation::fields::{has_thousands_separator, is_name, is_padding, is_spreadsheet_error, words};
+use crate::notation::fields::{
+    check_digits_whole, has_thousands_separator, is_name, is_padding, is_spreadsheet_error, words,
+};
 use crate::notation::position::Notation;
 use crate::notation::text::{Flaw, LINE_LIMIT, Lines, TextLine};
 
@@ -356,14 +358,9 @@ impl Iterator for TableReader<'_> {
 
 fn pick(spec: &TableSpec, line: TextLine, fields: &[String], columns: std::ops::Range<usize>) -> TableRow {
     let text = fields.get(columns.clone()).map(|cells| cells.join(" ")).filter(|text| !text.is_empty());
-    // The digits before the comma of `4,455` would be another position.
     if spec.notation.is_some_and(Notation::is_digits)
-        && text.as_ref().is_some_and(|text| text.contains([',', ';']))
+        && let Some(Err(cause)) = text.as_ref().map(|text| check_digits_whole(text, true))
     {
-        let cause = format!(
-            "field {} has a separator among its digits; expected them saved as text",
-            columns.start + 1
-        );
         return TableRow::refused(line, cause);
     }
     let empty =

@@ -76,7 +76,7 @@ def review(
     nodes: int | None = None,
     seconds: float | None = None,
 ) -> list[MoveReview]:
-    """Judges each move of a game. The limits apply to each position."""
+    """Judges each move of a game. The limits apply to each position; with none, it gets 250 ms."""
     position, given = (game, 0) if isinstance(game, Position) else (game.position, game.opening_plies)
     found = _native.review(
         position._core, within("opening_plies", given, 0, 1000), limits(depth, nodes, seconds)

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::thread;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -17,14 +16,10 @@ use super::text::{PlayerTotals, story_of};
 use crate::app::cli::data::{Output, one_to};
 use crate::app::cli::limits::LimitArgs;
 use crate::app::cli::output::progress_bar;
-use crate::common::Limits;
 use crate::game::Game;
 use crate::notation::{GameReader, Notation, NotationError, RecordedGame};
 use crate::review::Reviewer;
 use crate::solve::{Batch, DEFAULT_HASH_MB, Desk, MAX_HASH_MB, MAX_THREADS};
-
-/// For each position, if no limit is given.
-const USUAL_TIME: Duration = Duration::from_millis(250);
 
 /// Judge every move of every game in some files
 #[derive(clap::Args)]
@@ -73,10 +68,7 @@ pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
         open(path)?;
     }
     let mut suite = args.suite.as_deref().map(FaultSuite::new).transpose()?;
-    let mut limits = args.limits.to_limits();
-    if limits == Limits::default() {
-        limits.movetime = Some(USUAL_TIME);
-    }
+    let limits = args.limits.to_limits();
     let reviewers =
         (0..args.threads).map(|_| Reviewer::new(limits.clone()).with_hash_mb(args.hash)).collect();
     let (output, wants_cases, batch) = (args.output, suite.is_some(), Arc::new(Batch::new()));
