@@ -18,6 +18,7 @@ mod threat_turns;
 mod whole_line;
 mod worker;
 
+pub(crate) use balance::OpeningTurn;
 pub(crate) use bench::bench;
 pub use evaluate::evaluate;
 pub(crate) use placements::Placement;

@@ -138,7 +138,8 @@ impl Engine {
         // An opening that is offered again can be prepared for. So even a seed gives a series of them.
         self.opening_turns += 1;
         let seed = match self.settings.seed {
-            0 => RandomState::new().hash_one(self.opening_turns),
+            // In WebAssembly the hasher is not random, so the time stands in.
+            0 => RandomState::new().hash_one((self.opening_turns, started)),
             seed => mix(seed).wrapping_add(self.opening_turns),
         };
         let (position, settings) = (self.position.clone(), self.settings.clone());

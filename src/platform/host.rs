@@ -26,7 +26,7 @@ thread_local! {
 }
 
 /// A reading of the host's clock.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct HostInstant(Duration);
 
 impl HostInstant {

@@ -12,7 +12,7 @@ use super::searches::{PageGoal, PageSearch};
 use super::tree::GameTree;
 use super::view::{self, KnownScore, Record, read_side};
 use super::words::MIDDLING_LEVEL;
-use crate::engine::Settings;
+use crate::engine::{Settings, check_swap2};
 use crate::game::{Game, Position};
 use crate::threats::ThreatKind;
 
@@ -41,6 +41,8 @@ pub enum Route {
     Attempt,
     /// A forced win by threats.
     Win,
+    /// The engine's turn in the swap2 opening.
+    Swap2,
 }
 
 impl Route {
@@ -58,6 +60,7 @@ impl Route {
             "review" => Self::Review,
             "attempt" => Self::Attempt,
             "win" => Self::Win,
+            "swap2" => Self::Swap2,
             _ => return None,
         })
     }
@@ -118,7 +121,7 @@ impl PageRequest {
                     parse::<Vec<GameTree>>(body)?.into_iter().map(|tree| Ok(tree.recorded()?.to_sgf()));
                 json!({ "sgf": games.collect::<Result<String, RequestError>>()? })
             }
-            Route::Move | Route::Analysis | Route::Review | Route::Attempt | Route::Win => {
+            Route::Move | Route::Analysis | Route::Review | Route::Attempt | Route::Win | Route::Swap2 => {
                 return Ok(Self::Search(Box::new(search(route, parse(body)?, options)?)));
             }
         }))
@@ -141,11 +144,25 @@ fn search(route: Route, request: GameRequest, options: &Options) -> Result<PageS
         (Route::Win, _) => ThreatKind::Vct.check(position.game()).map(|()| PageGoal::Win)?,
         (Route::Analysis, _) => PageGoal::Analysis,
         (_, level @ 1..=Settings::FULL_STRENGTH) => {
-            PageGoal::Move { level, seed: options.seed.unwrap_or(request.seed) }
+            let seed = options.seed.unwrap_or(request.seed);
+            match route {
+                Route::Swap2 => PageGoal::Swap2 { level, seed, missing: missing_stones(&position)? },
+                _ => PageGoal::Move { level, seed },
+            }
         }
         (_, level) => return Err(RequestError(format!("bad level {level}; expected 1 to 10"))),
     };
     Ok(PageSearch { position, goal, movetime: options.movetime })
+}
+
+/// The stones that are missing from a turn of swap2 which a person has begun.
+fn missing_stones(position: &Position) -> Result<usize, RequestError> {
+    check_swap2(&Position::new(position.game()))?;
+    Ok(match position.stone_count() {
+        1 => 2,
+        2 | 4 => 1,
+        _ => check_swap2(position).map(|()| 0)?,
+    })
 }
 
 fn set_up(body: &[u8]) -> Result<Json, RequestError> {

@@ -6,8 +6,9 @@ use serde_json::{Value as Json, json};
 
 use super::view::{MoveView, ScoreView, VariationView};
 use crate::common::{Event, Limits, Line, Report, Score, Signals, Value};
-use crate::engine::{Session, Settings};
+use crate::engine::{OpeningTurn, Session, Settings};
 use crate::game::{Move, Player, Position};
+use crate::platform::Instant;
 use crate::review::{Mark, MoveReview, one_ply_earlier, standing, walk_back};
 use crate::threats::{ThreatKind, ThreatOutcome};
 
@@ -16,10 +17,13 @@ const LONGEST_REVIEW: Duration = Duration::from_secs(20);
 /// With more moves than this, only the best few are analysed.
 const MOST_MOVES_IN_FULL: usize = 26;
 const CANDIDATES: usize = 5;
+/// Below full strength, a turn of swap2 takes this many nodes for each level, so that it is quick and repeatable.
+const OPENING_NODES: u64 = 10_000;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum PageGoal {
     Move { level: u8, seed: u64 },
+    Swap2 { level: u8, seed: u64, missing: usize },
     Analysis,
     Win,
     Review { opening_plies: usize },
@@ -55,6 +59,9 @@ impl PageSearch {
         let Self { position, goal, movetime } = self;
         match *goal {
             PageGoal::Move { level, seed } => searcher.choose(position, level, seed, *movetime),
+            PageGoal::Swap2 { level, seed, missing } => {
+                searcher.swap2(position, level, seed, missing, *movetime)
+            }
             PageGoal::Win => searcher.find_win(position),
             PageGoal::Analysis => searcher.analyse(position),
             PageGoal::Review { opening_plies } => searcher.review(position, opening_plies, *movetime),
@@ -73,6 +80,35 @@ struct PageSearcher<'a> {
 impl PageSearcher<'_> {
     /// Sends the line of the move chosen at `level`.
     fn choose(&mut self, position: &Position, level: u8, seed: u64, time: Duration) -> Option<()> {
+        self.play_at(level, seed);
+        let line = self.search(position, &Limits::movetime(time), |_| ())?;
+        (self.send)(json!(VariationView::new(position.game(), &line)));
+        Some(())
+    }
+
+    /// Sends the stones of a turn of swap2, or the `missing` ones of a turn that a person has begun.
+    fn swap2(
+        &mut self,
+        position: &Position,
+        level: u8,
+        seed: u64,
+        missing: usize,
+        time: Duration,
+    ) -> Option<()> {
+        self.play_at(level, seed);
+        let nodes = (level < Settings::FULL_STRENGTH).then(|| OPENING_NODES * u64::from(level));
+        let limits = &Limits { nodes, ..Limits::movetime(time) };
+        let turn = OpeningTurn { position, limits, seed, signals: self.signals, started: Instant::now() };
+        let placement = match missing {
+            0 => self.session.swap2(turn, &mut drop),
+            _ => self.session.balance(turn, missing, 0, &mut drop),
+        };
+        let moves: Vec<_> =
+            placement.stones.iter().map(|&stone| MoveView::new(position.game(), stone)).collect();
+        (!self.signals.is_stopped()).then(|| (self.send)(json!({ "moves": moves })))
+    }
+
+    fn play_at(&mut self, level: u8, seed: u64) {
         let is_full_strength = level == Settings::FULL_STRENGTH;
         if !is_full_strength {
             // What a hint or another tab left in the table would make it stronger, and unrepeatable.
@@ -80,9 +116,6 @@ impl PageSearcher<'_> {
         }
         *self.session.settings_mut() =
             Settings { level, seed, own_book: is_full_strength, ..Settings::default() };
-        let line = self.search(position, &Limits::movetime(time), |_| ())?;
-        (self.send)(json!(VariationView::new(position.game(), &line)));
-        Some(())
     }
 
     /// Sends the best lines each time that they change.

@@ -7,6 +7,7 @@ use super::error::RequestError;
 use super::exchange::{exports, set_up};
 use super::words::{move_label, score_phrase};
 use crate::common::{Line, Score, Value};
+use crate::engine::check_swap2;
 use crate::game::{Cell, Game, Move, Outcome, Player, Position, Rule};
 use crate::notation::play_words;
 use crate::threats::ThreatKind;
@@ -136,6 +137,7 @@ pub(super) fn of_game(whole: &Position, ply: usize) -> serde_json::Value {
         "record": Record::new(whole),
         "rules": rules(game),
         "hasThreatSolver": ThreatKind::Vct.check(game).is_ok(),
+        "whyNoSwap2": check_swap2(&Position::new(game)).err().map(|error| error.to_string()),
         "first": whole.start().to_move().letter(),
         "steps": whole.history().iter().map(|&played| MoveView::new(game, played)).collect::<Vec<_>>(),
         "ply": shown.history().len(),

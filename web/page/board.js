@@ -195,7 +195,7 @@ export class Board {
       this.#mark();
       [this.#drawn, this.#pending] = [view, null];
     }
-    this.#root.classList.toggle('open', !view.result && this.#session.thought !== 'move');
+    this.#root.classList.toggle('open', !view.result && !this.#session.isWaiting);
     this.#overlay();
     this.#showGhost();
   }
@@ -258,7 +258,7 @@ export class Board {
     button.onclick = () => {
       const isSmall = isTouched && !this.#hasGravity && button.offsetWidth < SMALL_POINT_PX;
       isTouched = false;
-      if (isSmall && this.#pending !== place && this.#legalCell(place) && this.#session.thought !== 'move')
+      if (isSmall && this.#pending !== place && this.#legalCell(place) && !this.#session.isWaiting)
         this.#hold(place);
       else this.play(place);
     };
@@ -325,7 +325,7 @@ export class Board {
   #showGhost() {
     const { rules, toMove } = this.view;
     const aim = this.#line.length > 0 ? this.#pending : (this.#pending ?? this.#aim);
-    const cell = aim && this.#session.thought !== 'move' && this.#legalCell(aim);
+    const cell = aim && !this.#session.isWaiting && this.#legalCell(aim);
     this.#ghost.setAttribute('class', this.#pending ? 'ghost aimed' : 'ghost');
     this.#ghost.replaceChildren(...(cell ? [this.#at(cell, stone(rules.family, toMove))] : []));
     if (!cell || !this.#pending) return;

@@ -1,12 +1,12 @@
 // The buttons around the board.
 
-/** @import { Seat, Side } from './types.js' */
 /** @import { Board } from './board.js' */
 /** @import { Preview } from './preview.js' */
 /** @import { Session } from './session.js' */
 
 import { byId, complain, enable } from './dom.js';
-import { other } from './names.js';
+import { SIDES, other } from './names.js';
+import { asBegun, swapped } from './swap2.js';
 import { newRoot } from './tree.js';
 
 /** @type {(session: Session, board: Board, preview: Preview) => void} */
@@ -32,21 +32,33 @@ export function setUpControls(session, board, preview) {
     board.welcome();
   };
 
-  /** @param {Record<Side, Seat>} seats */
-  function playAgain(seats) {
+  for (const side of SIDES)
+    byId(`take-${side}`).onclick = () => session.take(side).then(() => board.welcome());
+  byId('add-two').onclick = () => session.addTwo().then(() => board.welcome());
+
+  /** @param {boolean} swapsSides */
+  function playAgain(swapsSides) {
     const { game, start, rules } = session.game;
+    const { seats, swap2 } = asBegun(session.game);
     session
-      .start({ game, start, family: rules.family, root: newRoot(), seats })
+      .start({
+        game,
+        start,
+        family: rules.family,
+        root: newRoot(),
+        seats: swapsSides ? swapped(seats) : seats,
+        swap2,
+      })
       .then(() => board.welcome(), complain);
   }
-  byId('again').onclick = () => playAgain(session.game.seats);
-  byId('rematch').onclick = () => playAgain({ x: session.game.seats.o, o: session.game.seats.x });
+  byId('again').onclick = () => playAgain(false);
+  byId('rematch').onclick = () => playAgain(true);
   for (const button of document.querySelectorAll('[data-close]')) {
     button.addEventListener('click', () => button.closest('dialog')?.close());
   }
 
   session.watch(() => {
-    const { view, node, thought, activity } = session;
+    const { node, activity } = session;
     const canStep = activity !== 'editor';
     for (const [id, step] of Object.entries(steps)) {
       const hasMove = step < 0 ? node.ply > 0 : node.children.length > 0;
@@ -54,7 +66,7 @@ export function setUpControls(session, board, preview) {
     }
     enable('undo', canStep && Boolean(session.undoTarget));
     enable('redo', canStep && Boolean(session.redoTarget));
-    enable('hint', activity === 'game' && !view.result && thought === 'idle');
+    enable('hint', session.canHint);
     document.body.dataset.activity = activity;
   });
 }

@@ -38,7 +38,8 @@ export async function draftOfLine(record, ply) {
 export async function completed({ family, ...draft }, level) {
   const end = endOf(draft.root);
   /** @type {View} */
-  const { record, rules, first, result } = await ask('view', { record: recordTo(draft, end) });
+  const { record, rules, first, result, whyNoSwap2 } = await ask('view', { record: recordTo(draft, end) });
+  if (draft.swap2 && whyNoSwap2) throw new Error(whyNoSwap2);
   if (result) end.notes.ending = { result };
   // Crosses and stones suit the same games, so the person's choice stands.
   const suits = [family, rules.family].every((name) => name === 'tictactoe' || name === 'gomoku');
@@ -73,7 +74,9 @@ export const endingOf = (game) => mainLine(game).findLast(({ notes }) => notes.e
  * @type {(game: Game, side: Side) => string | null}
  */
 export function playerName(game, side) {
-  const own = mainLine(game).filter(({ ply, notes }) => notes.by && sideAfter(game, ply - 1) === side);
+  const own = mainLine(game).filter(
+    ({ ply, notes }) => notes.by && !notes.isGiven && sideAfter(game, ply - 1) === side,
+  );
   const players = new Set(
     own.map(({ notes }) => (notes.by === 'human' ? 'Person' : `inarow level ${notes.by}`)),
   );

@@ -4,6 +4,7 @@
 
 import { completed, newId } from './game.js';
 import { digest, readSaved, readVersion1, revisionOf, writeSaved } from './saved.js';
+import { asBegun } from './swap2.js';
 import { flatten, newRoot } from './tree.js';
 
 const GAME = 'inarow:game:';
@@ -153,6 +154,7 @@ export class Library {
     return (
       readable(this.#text(last.id)) ?? {
         ...last,
+        ...asBegun(last),
         id: newId(),
         revision: null,
         names: { x: null, o: null },

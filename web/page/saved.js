@@ -4,6 +4,7 @@
 
 import { draftOfLine } from './game.js';
 import { FAULTS, SIDES } from './names.js';
+import { isSoundSwap2 } from './swap2.js';
 import { flatten, grow, indices, newRoot } from './tree.js';
 
 const VERSION = 2;
@@ -76,7 +77,7 @@ export function readSaved(text) {
   const { at, nodes: savedNodes, ...details } = saved;
   delete details.version;
   check(['connect4', 'tictactoe', 'gomoku', 'renju'].includes(details.rules?.family) && details.names);
-  check(new Date(details.changed).getTime() >= 0);
+  check(new Date(details.changed).getTime() >= 0 && isSoundSwap2(details.swap2));
   check(Array.isArray(savedNodes) && savedNodes.every(Boolean) && typeof details.id === 'string');
   /** @type {MoveNode[]} */
   const nodes = [];

@@ -1,12 +1,13 @@
 // The game in this tab: its tree, the place in it, who plays, and the engine's turns.
 
-/** @import { Details, Draft, Game, Line, MoveNode, Notes, Step, View } from './types.js' */
+/** @import { Details, Draft, Game, MoveNode, Notes, Side, Step, View } from './types.js' */
 /** @import { Library } from './library.js' */
 
 import { ask } from './api.js';
 import { complain } from './dom.js';
 import { completed, recordTo } from './game.js';
-import { SIDES, sideAfter } from './names.js';
+import { SIDES } from './names.js';
+import { actorAfter, choiceOf, openingTurn, takeSide } from './swap2.js';
 import { endOf, grow, growLine, pathTo, promote, prune } from './tree.js';
 
 /** An instant reply would land before the person's own move has. */
@@ -42,6 +43,8 @@ export class Session {
   #tip;
   /** Whether the engine should move here even though the game goes on. */
   #isEngineAsked = false;
+  /** Whether the person has chosen to add two stones to the offer on the board. */
+  #isAdding = false;
 
   /** @type {(game: Game, library: Library) => Promise<Session>} */
   static open = async (game, library) => new Session(game, await viewOf(game, game.node), library);
@@ -95,7 +98,22 @@ export class Session {
   }
 
   get isEnginesTurn() {
-    return this.activity === 'game' && !this.view.result && this.game.seats[this.view.toMove] === 'engine';
+    return this.activity === 'game' && !this.view.result && actorAfter(this.game, this.node.ply) === 'engine';
+  }
+
+  /** The turn of swap2 that is due on the board, if any. */
+  get opening() {
+    const turn = this.activity === 'game' && !this.view.result ? openingTurn(this.game, this.node.ply) : null;
+    return turn && { ...turn, isChoice: turn.isChoice && !this.#isAdding };
+  }
+
+  /** Whether something else must happen before a person can play a stone. */
+  get isWaiting() {
+    return this.thought === 'move' || Boolean(this.opening?.isChoice);
+  }
+
+  get canHint() {
+    return this.activity === 'game' && !this.view.result && this.thought === 'idle' && !this.opening;
   }
 
   get engineCount() {
@@ -125,7 +143,8 @@ export class Session {
 
   /** @param {MoveNode} node */
   #isStop({ ply }) {
-    return this.game.seats[sideAfter(this.game, ply)] === 'human' || this.engineCount === 2;
+    if (ply < (choiceOf(this.game)?.ply ?? 0)) return false;
+    return actorAfter(this.game, ply) === 'human' || this.engineCount === 2;
   }
 
   /**
@@ -148,6 +167,7 @@ export class Session {
     if (view.result) node.notes.ending ??= { result: view.result };
     if (pathTo(this.#tip)[node.ply] !== node) this.#tip = node;
     [this.game.node, this.view, this.#isEngineAsked] = [node, view, isEngineAsked];
+    this.#isAdding = false;
     this.begin();
   }
 
@@ -162,12 +182,34 @@ export class Session {
     });
   }
 
-  /** @type {(cell: string, notes: Notes) => Promise<void>} */
-  #add = async (cell, notes) => {
-    const view = await viewOf(this.game, this.node, [cell]);
+  /**
+   * Plays moves. In swap2, the player may first take a `side`.
+   * @type {(cells: string[], notes: Notes, side?: Side) => Promise<void>}
+   */
+  #add = async (cells, notes, side) => {
+    const view = await viewOf(this.game, this.node, cells);
+    if (side) takeSide(this.game, this.node, side);
     this.edition++;
-    this.#arrive(grow(this.node, cell, notes), view, true);
+    const end = cells.reduce((node, cell) => grow(node, cell, { ...notes }), this.node);
+    this.#arrive(end, view, true);
   };
+
+  /** Makes a person's choice of colour in swap2. @param {Side} side */
+  take(side) {
+    return this.#change(() => {
+      if (!this.opening?.isChoice || this.thought === 'move') return;
+      if (this.engineCount === 1) this.game.isPaused = false;
+      return this.#add([], {}, side);
+    });
+  }
+
+  /** Lets a person add two stones to an offer of swap2. */
+  addTwo() {
+    return this.#change(() => {
+      this.#isAdding = this.node.ply < (this.opening?.goal ?? 0);
+      this.announce();
+    });
+  }
 
   /**
    * Plays a person's move. From an earlier position it starts a variation.
@@ -176,8 +218,9 @@ export class Session {
   play(choose) {
     return this.#change(() => {
       const cell = this.view.result || this.thought === 'move' ? null : choose(this.view);
+      if (cell && this.opening?.isChoice) throw new Error('choose a colour first');
       if (cell && this.engineCount === 1 && this.activity === 'game') this.game.isPaused = false;
-      return cell && this.#add(cell, { by: 'human' });
+      return cell && this.#add([cell], { by: 'human' });
     });
   }
 
@@ -286,38 +329,44 @@ export class Session {
   }
 
   async askForHint() {
-    if (this.view.result || this.thought !== 'idle' || this.activity !== 'game') return;
-    this.hint = (await this.#think('hint', { record: this.shown })) ?? this.hint;
+    if (!this.canHint) return;
+    this.hint = (await this.#think('hint', 'move', { record: this.shown }))?.[0] ?? this.hint;
     this.announce();
   }
 
   async #playEngine() {
     const { level, seed } = this.game;
-    const thinking = this.#think('move', { record: this.shown, level, seed }, SHORTEST_THOUGHT_MS);
+    const turn = openingTurn(this.game, this.node.ply);
+    const question = { record: this.shown, level, seed };
+    const thinking = this.#think('move', turn ? 'swap2' : 'move', question, SHORTEST_THOUGHT_MS);
     const { signal } = this.#search;
-    const step = await thinking;
-    if (!step) return;
-    this.#attempt(() => signal.aborted || this.#add(step.cell, { by: level })).catch((error) =>
+    const cells = (await thinking)?.slice(0, turn ? undefined : 1).map(({ cell }) => cell);
+    if (!cells) return;
+    if (cells.length === 0 && !turn?.isChoice) return this.#fail('every stone here would end the game');
+    // At a choice, no stone takes X and one takes O.
+    const side = turn?.isChoice ? SIDES[cells.length] : undefined;
+    this.#attempt(() => signal.aborted || this.#add(cells, { by: level }, side)).catch((error) =>
       this.#fail(error),
     );
   }
 
   /**
    * @param {'move' | 'hint'} thought
+   * @param {'move' | 'swap2'} route
    * @param {object} question
-   * @returns {Promise<Step | null>} Null if it failed, or if the game changed meanwhile.
+   * @returns {Promise<Step[] | null>} Null if it failed, or if the game changed meanwhile.
    */
-  async #think(thought, question, leastMs = 0) {
+  async #think(thought, route, question, leastMs = 0) {
     const { signal } = (this.#search = new AbortController());
     this.thought = thought;
     if (thought === 'hint') this.announce();
     const pause = new Promise((resolve) => setTimeout(resolve, leastMs));
     try {
-      /** @type {[Line, unknown]} */
-      const [line] = await Promise.all([ask('move', question, signal), pause]);
+      /** @type {[{moves: Step[]}, unknown]} */
+      const [line] = await Promise.all([ask(route, question, signal), pause]);
       signal.throwIfAborted();
       if (thought === 'hint') this.thought = 'idle';
-      return line.moves[0];
+      return line.moves;
     } catch (error) {
       if (!signal.aborted) this.#fail(error);
       return null;

@@ -9,6 +9,7 @@ import { icon } from './art.js';
 import { byId, say, sentence } from './dom.js';
 import { SIDES, sideName } from './names.js';
 import { rulesPicker } from './picker.js';
+import { asBegun } from './swap2.js';
 import { newRoot } from './tree.js';
 
 const LEVELS = [
@@ -73,13 +74,21 @@ export function setUpNewGame(session, board, editor) {
   const dialog = byId('new-dialog', HTMLDialogElement);
   const players = byId('new-players', HTMLSelectElement);
   const picker = rulesPicker(byId('new-rules'));
+  const opening = byId('new-opening', HTMLSelectElement);
   let isForEditor = false;
+
+  const hasOpening = () => !isForEditor && picker.read().family !== 'connect4';
+  const showOpening = () => (byId('new-opening-field').hidden = !hasOpening());
+  byId('new-rules').onchange = showOpening;
 
   /** @param {boolean} forEditor */
   function show(forEditor) {
-    const { seats, root, start } = session.game;
+    const { root, start } = session.game;
+    const { seats, swap2 } = asBegun(session.game);
     isForEditor = forEditor;
     picker.fill(board.view.rules);
+    opening.value = swap2 ? 'swap2' : 'free';
+    showOpening();
     // An opened game seats two people, which says nothing of whom the person likes to play.
     const isOpened = (start || root.children.length > 0) && !root.children[0]?.notes.by;
     if (session.engineCount > 0 || !isOpened) players.value = `${seats.x} ${seats.o}`;
@@ -97,10 +106,11 @@ export function setUpNewGame(session, board, editor) {
     event.preventDefault();
     const { game, family } = picker.read();
     const [x, o] = /** @type {Seat[]} */ (players.value.split(' '));
+    const swap2 = hasOpening() && opening.value === 'swap2' ? 'pending' : undefined;
     try {
       await (isForEditor
         ? editor.setRules(game, family)
-        : session.start({ game, family, root: newRoot(), seats: { x, o } }));
+        : session.start({ game, family, root: newRoot(), seats: { x, o }, swap2 }));
       dialog.close();
       board.welcome();
     } catch (error) {

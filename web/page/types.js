@@ -6,6 +6,7 @@
 /** @typedef {'connect4' | 'tictactoe' | 'gomoku' | 'renju'} Family */
 /** @typedef {{game: string, start?: string | null, moves: string[]}} GameRecord Moves are cells. */
 /** @typedef {{family: Family, width: number, height: number, k: number, rule: string}} Rules */
+/** @typedef {{ply: number, side: Side}} Swap2Choice After how many stones a colour was taken, and which. */
 /** @typedef {{cell: string, label: string}} Step */
 /** @typedef {'win' | 'loss' | 'draw' | 'estimate'} ScoreKind */
 /** @typedef {{kind: ScoreKind, moves: number | null, cp: number | null, text: string}} Score */
@@ -23,6 +24,7 @@
  * @property {Side} toMove
  * @property {Record<string, Side | undefined>} stones
  * @property {boolean} hasThreatSolver Whether a forced win can be sought under these rules.
+ * @property {string | null} whyNoSwap2 Why these rules do not suit that opening.
  * @property {string[]} legal
  * @property {Record<string, string | undefined>} forbidden The reason, by cell.
  * @property {Result | null} result
@@ -45,7 +47,7 @@
  * @typedef {object} Notes
  * @property {string} [comment]
  * @property {'human' | number} [by] Who played it here: a person, or the engine at this level.
- * @property {boolean} [isGiven] It belongs to the given opening of a match game.
+ * @property {boolean} [isGiven] It belongs to the given opening of a match game, or to that of swap2.
  * @property {{result: Result, how?: string | null}} [ending] On the board, or as a file states it.
  * @property {{score: Score, standing: number}} [value] From a review.
  * @property {{name: Fault, better: Step, score: Score}} [fault] From a review, with the score of the better move.
@@ -73,6 +75,7 @@
  * @property {number} level
  * @property {number} seed
  * @property {boolean} isPaused
+ * @property {'pending' | Swap2Choice} [swap2] Left out if the game has no such opening.
  */
 
 /** @typedef {Details & {root: MoveNode, node: MoveNode}} Game `node` is the position on the board. */

@@ -4,7 +4,14 @@ import { Signaller } from '../../bindings/js/lib/signals.js';
 import { EngineThread } from '../../bindings/js/lib/thread.js';
 
 /** @type {Record<string, string | undefined>} Searches that may run side by side have a worker each. */
-const LANES = { move: 'player', attempt: 'player', analysis: 'analyst', review: 'reviewer', win: 'player' };
+const LANES = {
+  move: 'player',
+  swap2: 'player',
+  attempt: 'player',
+  analysis: 'analyst',
+  review: 'reviewer',
+  win: 'player',
+};
 /** @type {Map<string, Promise<EngineThread>>} */
 const threads = new Map();
 

@@ -30,7 +30,7 @@ impl Api {
         };
         Ok(match request? {
             PageRequest::Answered(answer) => reply::json(&answer),
-            PageRequest::Search(search) if matches!(route, Route::Move | Route::Attempt) => {
+            PageRequest::Search(search) if matches!(route, Route::Move | Route::Swap2 | Route::Attempt) => {
                 self.players.lend(search).await
             }
             PageRequest::Search(search) => self.analysts.lend(search).await,

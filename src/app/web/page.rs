@@ -39,6 +39,7 @@ const FILES: &[(&str, &str)] = embedded![
     "setup.js",
     "share.js",
     "status.js",
+    "swap2.js",
     "threats.js",
     "tree.js",
 ];
