@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 Record = dict[str, Any]
+FAIR_ENDS = ("line", "no_moves", "only_forbidden", "max_plies", "adjudicated")
 
 
 def play_match(command: list[str]) -> list[Record]:
@@ -18,4 +19,4 @@ def play_match(command: list[str]) -> list[Record]:
 
 
 def forfeits(games: list[Record]) -> list[str]:
-    return [game["detail"] for game in games if game["reason"] not in ("line", "no_moves")]
+    return [game["detail"] for game in games if game["reason"] not in FAIR_ENDS]

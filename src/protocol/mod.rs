@@ -17,4 +17,4 @@ pub use console::{Console, ConsoleHost, ConsoleState};
 pub(crate) use dialect::bench_line;
 pub use serve::serve;
 pub(crate) use serve::serve_as;
-pub(crate) use uci::variant_name;
+pub(crate) use uci::{variant_games, variant_name};

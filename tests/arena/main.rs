@@ -1,12 +1,15 @@
-//! `inarow match` and `inarow suite`, run as users run them. The mock engines are shell scripts.
+//! `inarow match`, `check` and `suite`, run as users run them. The mock engines are shell scripts.
 #![cfg(unix)]
 
 mod books;
+mod check;
 mod examples;
 mod faults;
 mod matches;
 mod proofs;
 mod protocols;
 mod records;
+mod referee;
 mod sandbox;
 mod suites;
+mod tournaments;

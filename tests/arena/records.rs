@@ -97,7 +97,7 @@ fn a_damaged_or_newer_record_is_reported() {
     assert_has(&sandbox.exits(0, "inarow match --report r").err, "r:2: the last line is cut short");
     for (damaged, cause) in [
         (format!("{}\n{whole}", &whole[..30]), "r:1: the line is cut short"),
-        (whole.replace("\"version\":1", "\"version\":2"), "version 2"),
+        (whole.replace("\"version\":1", "\"version\":3"), "version 3"),
         (whole.replace("\"number\":1", "\"number\":0"), "from 1"),
         (String::new(), "no game"),
     ] {
@@ -112,4 +112,27 @@ fn a_record_of_version_1_opens_whole() {
     assert_eq!([&report["games"], &report["wins"], &report["draws"], &report["losses"]], [6, 2, 1, 3]);
     assert_eq!(report["forfeits"], json!([{ "crash": 1 }, {}]));
     assert_eq!(report["engines"][1]["options"], json!({ "Hash": "1" }));
+}
+
+#[test]
+fn a_record_of_version_2_opens_whole() {
+    let sandbox = Sandbox::new();
+    let report = sandbox.report("inarow match --report \"$PROJECT/tests/samples/match-v2.jsonl\"");
+    assert_eq!([&report["format"], &report["games"]], [&json!("gauntlet"), &json!(4)]);
+    let review = sandbox.succeeds("inarow review \"$PROJECT/tests/samples/match-v2.jsonl\" --depth 1");
+    assert_has(&review, "game 4: gomoku 9x9");
+}
+
+#[test]
+fn a_plain_match_is_still_written_as_version_1() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds(&format!(
+        "{} --games 1; head -n 1 \"$PROJECT/tests/samples/match-v1.jsonl\" >old",
+        recorded_match()
+    ));
+    let shape = |name: &str| {
+        let game = sandbox.games(name).remove(0);
+        (game["version"].clone(), game.as_object().unwrap().keys().cloned().collect::<Vec<_>>())
+    };
+    assert_eq!(shape("r"), shape("old"));
 }

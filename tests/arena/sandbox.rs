@@ -22,7 +22,7 @@ pub struct Ran {
 impl Sandbox {
     pub fn new() -> Self {
         let sandbox = Self(tempfile::tempdir().unwrap());
-        for mock in ["engine.sh", "gomocup.sh"] {
+        for mock in ["engine.sh", "faulty.sh", "gomocup.sh", "swapper.sh"] {
             fs::copy(Path::new(PROJECT).join("tests/arena/mocks").join(mock), sandbox.path(mock)).unwrap();
         }
         sandbox.write("empty", "startpos\n");

@@ -3,8 +3,10 @@
 mod analyse;
 mod bench;
 mod book;
+mod check;
 mod completions;
 mod data;
+mod dialect;
 mod gui;
 mod limits;
 mod matches;
@@ -59,6 +61,7 @@ enum CliCommand {
     Tree(tree::TreeArgs),
     Suite(suite::SuiteArgs),
     Match(Box<matches::MatchArgs>),
+    Check(check::CheckArgs),
     Play(play::PlayArgs),
     Gui(gui::GuiArgs),
     Book(book::BookArgs),
@@ -103,6 +106,7 @@ fn run(cli: Cli) -> ExitCode {
         Some(CliCommand::Tree(args)) => tree::run_tree(args),
         Some(CliCommand::Suite(args)) => suite::run(args),
         Some(CliCommand::Match(args)) => matches::run(*args),
+        Some(CliCommand::Check(args)) => check::run(args),
         Some(CliCommand::Play(args)) => play::run(args),
         Some(CliCommand::Gui(args)) => gui::run(args),
         Some(CliCommand::Book(args)) => book::run(args),

@@ -16,6 +16,11 @@ pub(super) fn progress_bar(items: &str) -> ProgressBar {
     ProgressBar::new_spinner().with_style(style.expect("the template is well formed"))
 }
 
+/// For a command whose exit status is a verdict: a reader such as `head` must not end it early, with a success.
+pub(super) fn despite_closed_pipe(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
 /// A spreadsheet would run text that begins like a formula; a quote in front keeps it text.
 pub(super) fn inert(text: &str) -> Cow<'_, str> {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) && text.trim() != "-";

@@ -9,11 +9,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish};
 
+use super::dialect::DialectArgs;
+use super::output::despite_closed_pipe;
 use crate::app::arena::limit;
-use crate::app::arena::{
-    CaseVerdict, Checked, EngineOption, EngineSpec, Examiner, Limit, Protocol, Spelling, Suite, bless,
-    write_junit,
-};
+use crate::app::arena::{CaseVerdict, Checked, EngineSpec, Examiner, Limit, Suite, bless, write_junit};
 
 /// Check an engine's moves against files of positions with known answers
 #[derive(clap::Args)]
@@ -28,15 +27,8 @@ pub struct SuiteArgs {
     /// Another engine's command, split into words without a shell [default: this program]
     #[arg(long, value_name = "CMD")]
     engine: Option<String>,
-    /// The engine's protocol [default: detected]
-    #[arg(long, requires = "engine", ignore_case = true)]
-    protocol: Option<Protocol>,
-    /// How the engine spells moves [default: as its protocol does]
-    #[arg(long, value_name = "SPELLING", requires = "engine", ignore_case = true)]
-    moves: Option<Spelling>,
-    /// Set an option of the engine
-    #[arg(long, value_name = "NAME=VALUE", value_parser = EngineOption::parse)]
-    option: Vec<EngineOption>,
+    #[command(flatten)]
+    dialect: DialectArgs,
     /// Milliseconds for each case that has no limit of its own [default: solve it]
     #[arg(long, value_name = "MS", value_parser = Limit::movetime)]
     movetime: Option<Limit>,
@@ -89,14 +81,10 @@ pub fn run(args: SuiteArgs) -> Result<ExitCode> {
 
 impl SuiteArgs {
     fn engine(&self) -> Result<EngineSpec> {
-        let mut spec = match &self.engine {
+        Ok(self.dialect.apply(match &self.engine {
             Some(command) => EngineSpec::new(command, self.timeout)?,
             None => EngineSpec::own(self.timeout)?,
-        };
-        spec.protocol = self.protocol.or(spec.protocol);
-        spec.spelling = self.moves;
-        self.option.iter().for_each(|option| spec.set(option.clone()));
-        Ok(spec)
+        }))
     }
 }
 
@@ -147,8 +135,5 @@ fn conclude<'a>(results: impl Iterator<Item = &'a Checked<'a>>) -> Result<ExitCo
 
 /// A closed pipe does not end the run: `suite | head` must still bless, and fail if a case does.
 fn print(text: &str) -> io::Result<()> {
-    match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written,
-    }
+    despite_closed_pipe(writeln!(io::stdout(), "{text}"))
 }

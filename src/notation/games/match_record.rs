@@ -9,14 +9,17 @@ use crate::game::{Outcome, Player, Position};
 use crate::notation::error::{NotationError, refuse};
 use crate::notation::move_list::play_words;
 
-pub(crate) const RECORD_VERSION: u32 = 1;
+pub(crate) const RECORD_VERSION: u32 = 2;
 
-/// Why a game ended. All but the first two are the loser's fault.
+/// Why a game ended. From `Forbidden` on, they are the loser's fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Reason {
     Line,
     NoMoves,
+    OnlyForbidden,
+    MaxPlies,
+    Adjudicated,
     Forbidden,
     Illegal,
     Time,
@@ -28,7 +31,7 @@ pub(crate) enum Reason {
 
 impl Reason {
     pub fn is_forfeit(self) -> bool {
-        !matches!(self, Self::Line | Self::NoMoves)
+        self >= Self::Forbidden
     }
 }
 
@@ -37,6 +40,9 @@ impl fmt::Display for Reason {
         f.write_str(match self {
             Self::Line => "a line",
             Self::NoMoves => "no move left",
+            Self::OnlyForbidden => "only forbidden points left",
+            Self::MaxPlies => "the limit of plies",
+            Self::Adjudicated => "adjudication",
             Self::Forbidden => "a forbidden move",
             Self::Illegal => "an illegal move",
             Self::Time => "a loss on time",

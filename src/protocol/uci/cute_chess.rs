@@ -23,6 +23,11 @@ pub(super) fn variant(index: usize) -> Game {
         .expect("each variant is a game")
 }
 
+/// The games that Cute Chess has a name for.
+pub(crate) fn variant_games() -> Vec<Game> {
+    (0..VARIANTS.len()).map(variant).collect()
+}
+
 /// Cute Chess's name for `game`, if it has one.
 pub(crate) fn variant_name(game: Game) -> Option<&'static str> {
     (0..VARIANTS.len()).find(|&index| variant(index) == game).map(|index| VARIANTS[index].0)

@@ -7,7 +7,7 @@ mod options;
 mod reply;
 mod state;
 
-pub(crate) use cute_chess::variant_name;
+pub(crate) use cute_chess::{variant_games, variant_name};
 
 use command::{Start, Subject, UciCommand, UciReader, UgiQuery};
 use cute_chess::MoveStyle;

@@ -224,7 +224,7 @@ mod tests {
             ("Piskvorky 15x15, 0:0, 0\n8,8\n8,8", "line 3: cell h8 is occupied"),
             ("Piskvorky 15x15, 0:0, 0\n8,8\n9,?\n7,7", "line 3: '9,?' is not a move"),
             ("Piskvorky 99x99, 0:0, 0", "bad size"),
-            (r#"{"version": 2}"#, "version 2"),
+            (r#"{"version": 3}"#, "version 3"),
             (r#"{"version": 1, "game": "connect4"}"#, "not a game of a match record"),
         ] {
             let message = read(text).unwrap_err();

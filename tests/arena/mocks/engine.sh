@@ -5,7 +5,7 @@
 # With N, the vice shows only at the Nth `go` of each process. Every line heard is appended to `heard`,
 # and the id of every process started to `pids`.
 protocol=$1 vice=$2 when=$3
-searches=0
+searches=0 score='cp 7'
 echo $$ >>pids
 
 first_free() {
@@ -22,6 +22,7 @@ misbehave() {
     illegal) move=z9 ;;
     no-move) move='(none)' ;;
     twice) echo "bestmove $move" ;;
+    boastful) score='mate 1 exact' ;;
     slow) sleep 0.3 ;;
     noisy) head -c 300000 /dev/zero >&2; printf '\377\376 junk\r\n\n' ;;
     hang)
@@ -47,7 +48,7 @@ while read -r line; do
         first_free
         [ "$protocol" = uci ] && move=P@$move
         [ "${when:-$searches}" = $searches ] && misbehave
-        printf 'info depth 1 score cp 7\nbestmove %s\n' "$move"
+        printf 'info depth 1 score %s\nbestmove %s\n' "$score" "$move"
         ;;
     *:quit) exit ;;
     esac

@@ -3,19 +3,14 @@
 use std::time::{Duration, Instant};
 
 use super::failure::Failure;
-use super::halt::Halt;
-use super::spec::{EngineSpec, Protocol};
-
-const PATIENCE: Duration = Duration::from_secs(10);
+use super::process::Process;
+use super::spec::Protocol;
+use crate::notation::Reason;
 
 /// Greets a spare process in every protocol at once, so that the one that plays hears only its own.
-pub(super) fn detect(spec: &EngineSpec, halt: &Halt) -> Result<Protocol, Failure> {
-    if spec.program_name().to_ascii_lowercase().starts_with("pbrain-") {
-        return Ok(Protocol::Gomocup);
-    }
-    let mut process = spec.spawn(halt)?;
+pub(crate) fn detect(process: &mut Process, patience: Duration) -> Result<Protocol, Failure> {
     process.send("uci\nugi\nisready\nABOUT");
-    let deadline = Instant::now() + PATIENCE;
+    let deadline = Instant::now() + patience;
     let (mut has_variants, mut speaks_ugi) = (false, false);
     while let Some(heard) = process.hear(deadline)? {
         match heard.text.split_whitespace().collect::<Vec<_>>()[..] {
@@ -32,8 +27,11 @@ pub(super) fn detect(spec: &EngineSpec, halt: &Halt) -> Result<Protocol, Failure
             _ => {}
         }
     }
-    Err(Failure::refused(format!(
-        "no answer to uci, ugi, isready or ABOUT within {} s; if it is only slow, state its protocol",
-        PATIENCE.as_secs()
-    )))
+    Err(Failure::Fault(
+        Reason::Hang,
+        format!(
+            "no answer to uci, ugi, isready or ABOUT within {} s; if it is only slow, state its protocol",
+            patience.as_secs_f64()
+        ),
+    ))
 }

@@ -1,14 +1,16 @@
 //! The Gomocup protocol, with Yixin-Board's keys for depth, nodes and increment.
 
+use std::thread;
 use std::time::{Duration, Instant};
 
 use super::connection::Connection;
 use super::failure::{Failure, printable};
 use super::process::{Process, hang};
-use super::search::{EngineAnswer, Request, Stopwatch};
-use super::spec::EngineSpec;
+use super::search::{EngineAnswer, Request, Stopwatch, Swap2Answer};
+use super::spec::{EngineSpec, Protocol};
 use crate::app::arena::limit::Limit;
 use crate::game::{Cell, Game, Move, MoveError, Player, Position, Rule};
+use crate::notation::Reason;
 
 const NO_LIMIT: u128 = i32::MAX as u128;
 /// A brain that takes longer is taken to ignore `RESTART`.
@@ -26,18 +28,15 @@ pub(super) struct GomocupConnection {
     known: Option<Vec<Move>>,
     /// The size that `START` gave.
     size: Option<(usize, usize)>,
+    swap2_needs_owners: bool,
 }
 
 impl GomocupConnection {
-    pub fn start(mut process: Process, spec: &EngineSpec) -> Result<Self, Failure> {
-        process.send("ABOUT");
-        let about = reply(&mut process, Instant::now() + Duration::from_secs(10))?;
-        let about = about.filter(|line| !begins(line, "ERROR"));
-        let name =
-            about.as_deref().and_then(|line| line.split_once("name=\"")?.1.split('"').next()).map(printable);
+    pub fn new(process: Process, spec: &EngineSpec) -> Self {
         let options =
             spec.options.iter().map(|option| format!("INFO {} {}", option.name, option.value)).collect();
-        Ok(Self { process, timeout: spec.timeout, about, name, options, known: None, size: None })
+        let (about, name, known, size) = Default::default();
+        Self { process, timeout: spec.timeout, about, name, options, known, size, swap2_needs_owners: false }
     }
 
     /// Waits, off the clock, until the engine listens. The protocol has no `isready`, and some engines drop
@@ -95,23 +94,80 @@ impl GomocupConnection {
                 "Gomocup cannot describe a game of Renju that O began, or with passes",
             ));
         }
-        let owner = |cell| if position.stone(cell) == Some(position.to_move()) { 1 } else { 2 };
-        let lines: String = stones.iter().map(|&cell| format!("{},{}\n", point(cell), owner(cell))).collect();
-        Ok(if stones.is_empty() { "BEGIN".into() } else { format!("BOARD\n{lines}DONE") })
+        Ok(if stones.is_empty() {
+            "BEGIN".into()
+        } else {
+            format!("BOARD\n{}DONE", owned(position, &stones))
+        })
+    }
+
+    /// Sends the limits and `command`.
+    fn ask(&mut self, command: String, position: &Position, request: &Request) -> Result<Stopwatch, Failure> {
+        self.await_ready()?;
+        let mut commands = self.limit_commands(request, position.to_move());
+        commands.push(command);
+        let stopwatch = Stopwatch::start(request, position.to_move(), self.timeout);
+        self.process.send(commands.join("\n"));
+        Ok(stopwatch)
+    }
+
+    fn await_move(&mut self, position: &Position, stopwatch: &Stopwatch) -> Result<EngineAnswer, Failure> {
+        loop {
+            let heard = stopwatch.hear(&mut self.process)?;
+            let line = heard.text.trim();
+            complaint(line)?;
+            if let Some(suggestion) = line.to_ascii_uppercase().strip_prefix("SUGGEST ") {
+                self.process.send(format!("PLAY {suggestion}"));
+            } else if let Some(played) = read_move(position, line) {
+                let answer = stopwatch.stop(&heard, line, played)?;
+                self.known = Some([position.history(), &[answer.played]].concat());
+                return Ok(answer);
+            }
+        }
+    }
+
+    fn ask_swap2(&mut self, position: &Position, request: &Request) -> Result<Swap2Answer, Failure> {
+        let stones = playing_order(position);
+        let plain = || stones.iter().map(|&cell| point(cell) + "\n").collect();
+        let lines = if self.swap2_needs_owners { owned(position, &stones) } else { plain() };
+        let stopwatch = self.ask(format!("SWAP2BOARD\n{lines}DONE"), position, request)?;
+        loop {
+            let heard = stopwatch.hear(&mut self.process)?;
+            let line = heard.text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
+            complaint(heard.text.trim())?;
+            if begins(&line, "UNKNOWN") && Some(heard.text.trim()) != self.about.as_deref() {
+                return Err(Failure::refused(&heard.text));
+            }
+            let words: Vec<&str> = line.split_whitespace().collect();
+            let is_points = !words.is_empty() && words.iter().all(|word| read_move(position, word).is_some());
+            if is_points || line.eq_ignore_ascii_case("SWAP") {
+                let read = |position: &Position, word: &str| {
+                    read_move(position, word).unwrap_or_else(|| position.parse_move(word))
+                };
+                return stopwatch.stop_swap2(&heard, position, &words, read);
+            }
+        }
     }
 }
 
 impl Connection for GomocupConnection {
+    fn greet(&mut self, spec: &EngineSpec) -> Result<(), Failure> {
+        if spec.asks_about {
+            self.process.send("ABOUT");
+            let about = reply(&mut self.process, Instant::now() + spec.first_words)?;
+            self.about = about.filter(|line| !begins(line, "ERROR"));
+        }
+        let name = self.about.as_deref().and_then(|line| line.split_once("name=\"")?.1.split('"').next());
+        self.name = name.map(printable);
+        Ok(())
+    }
+
     fn name(&self) -> Option<&str> {
         self.name.as_deref()
     }
 
     fn new_game(&mut self, game: Game) -> Result<(), Failure> {
-        if game.has_gravity() || game.k() != 5 {
-            return Err(Failure::refused(format!(
-                "Gomocup has only five in a row without gravity, not {game}"
-            )));
-        }
+        Protocol::Gomocup.check(game).map_err(|error| Failure::refused(error.to_string()))?;
         if self.known.take().is_some() {
             self.await_ready()?;
         }
@@ -144,28 +200,45 @@ impl Connection for GomocupConnection {
     }
 
     fn search(&mut self, position: &Position, request: &Request) -> Result<EngineAnswer, Failure> {
-        self.await_ready()?;
-        let mut commands = self.limit_commands(request, position.to_move());
-        commands.push(self.move_command(position)?);
-        let stopwatch = Stopwatch::start(request, position.to_move(), self.timeout);
-        self.process.send(commands.join("\n"));
-        loop {
-            let heard = stopwatch.hear(&mut self.process)?;
-            let line = heard.text.trim();
-            complaint(line)?;
-            if let Some(suggestion) = line.to_ascii_uppercase().strip_prefix("SUGGEST ") {
-                self.process.send(format!("PLAY {suggestion}"));
-            } else if let Some(played) = read_move(position, line) {
-                let answer = stopwatch.stop(&heard, line, played)?;
-                self.known = Some([position.history(), &[answer.played]].concat());
-                return Ok(answer);
+        let stopwatch = self.ask(self.move_command(position)?, position, request)?;
+        self.await_move(position, &stopwatch)
+    }
+
+    fn search_and_stop(&mut self, position: &Position, pause: Duration) -> Result<EngineAnswer, Failure> {
+        let request = Request::new(Limit::Movetime(Duration::from_secs(3600)));
+        self.ask(self.move_command(position)?, position, &request)?;
+        thread::sleep(pause);
+        self.process.send("YXSTOP");
+        self.await_move(position, &Stopwatch::untimed(self.timeout))
+    }
+
+    fn swap2(&mut self, position: &Position, request: &Request) -> Result<Swap2Answer, Failure> {
+        // Play goes on with `BOARD`: no game has a first move to follow on from this.
+        self.known = Some(Vec::new());
+        match (self.ask_swap2(position, request), self.about.clone()) {
+            // Rapfi refuses the protocol's bare points, and wants them as in `BOARD`.
+            (Err(Failure::Fault(Reason::Refused, cause)), Some(about))
+                if begins(&cause, "ERROR") && position.stone_count() > 0 && !self.swap2_needs_owners =>
+            {
+                self.swap2_needs_owners = true;
+                self.process.send("ABOUT");
+                self.process
+                    .await_line("answer to ABOUT", self.timeout, |line| Ok((line == about).then_some(())))?;
+                self.ask_swap2(position, request)
             }
+            (answer, _) => answer,
         }
     }
 
-    fn quit(self: Box<Self>) {
-        self.process.close("END");
+    fn process(&mut self) -> &mut Process {
+        &mut self.process
     }
+}
+
+/// The lines of `BOARD`, in which 1 marks a stone of the side to move.
+fn owned(position: &Position, stones: &[Cell]) -> String {
+    let owner = |cell| if position.stone(cell) == Some(position.to_move()) { 1 } else { 2 };
+    stones.iter().map(|&cell| format!("{},{}\n", point(cell), owner(cell))).collect()
 }
 
 /// The next line that is not a remark.

@@ -5,21 +5,26 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError};
 
+use crate::common::Signals;
+
 /// A channel that carries nothing: closing it wakes all who wait on it.
 #[derive(Clone)]
 pub(crate) struct Halt {
     open: Arc<Mutex<Option<Sender<Infallible>>>>,
     pub(super) closed: Receiver<Infallible>,
+    /// Stops our own solvers.
+    pub signals: Signals,
 }
 
 impl Halt {
     pub fn new() -> Self {
         let (open, closed) = crossbeam_channel::bounded(0);
-        Self { open: Arc::new(Mutex::new(Some(open))), closed }
+        Self { open: Arc::new(Mutex::new(Some(open))), closed, signals: Signals::default() }
     }
 
     pub fn raise(&self) {
         self.open.lock().unwrap_or_else(PoisonError::into_inner).take();
+        self.signals.stop();
     }
 
     pub fn is_raised(&self) -> bool {

@@ -9,20 +9,24 @@ mod own_program;
 mod process;
 mod search;
 mod spec;
+mod transcript;
 mod uci;
 mod watchdog;
 
+pub(crate) use connection::Connection;
+pub(crate) use detect::detect;
 pub(crate) use failure::Failure;
 pub(crate) use halt::Halt;
 pub(crate) use own_program::OwnProgram;
-pub(crate) use search::{Claim, EngineAnswer, Request, SideClock};
+pub(crate) use process::Process;
+pub(crate) use search::{Claim, EngineAnswer, Request, SideClock, Swap2Answer};
 pub(crate) use spec::{EngineOption, EngineSpec, Protocol, Spelling};
+pub(crate) use transcript::{StandardStream, Transcript};
 pub(crate) use watchdog::keep_watch;
 
 use std::time::Duration;
 
 use anyhow::Context;
-use connection::Connection;
 use gomocup::GomocupConnection;
 use uci::UciConnection;
 
@@ -46,7 +50,8 @@ impl EngineProcess {
     pub fn start(spec: EngineSpec, halt: &Halt) -> anyhow::Result<Self> {
         let command = spec.command.clone();
         let started = || -> Result<Self, Failure> {
-            let protocol = spec.protocol.map_or_else(|| detect::detect(&spec, halt), Ok)?;
+            let detected = || detect(&mut spec.spawn(halt)?, spec.first_words);
+            let protocol = spec.stated_protocol().map_or_else(detected, Ok)?;
             let running = launch(&spec, protocol, halt)?;
             let name = running.name().map_or_else(|| spec.program_name(), String::from);
             Ok(Self { spec, protocol, name, halt: halt.clone(), running: Some(running) })
@@ -99,17 +104,29 @@ impl EngineProcess {
         if request.limit == Limit::Solve && self.protocol != Protocol::Inarow {
             request.limit = IN_PLACE_OF_SOLVE;
         }
+        self.ask(|running| running.search(position, &request))
+    }
+
+    /// Asks for a turn of swap2, on a board of 0, 3 or 5 stones.
+    pub fn swap2(&mut self, position: &Position, request: Request) -> Result<Swap2Answer, Failure> {
+        self.ask(|running| running.swap2(position, &request))
+    }
+
+    fn ask<T>(
+        &mut self,
+        question: impl FnOnce(&mut dyn Connection) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
         let mut running =
             self.running.take().expect("a search follows a new game or a search that succeeded");
-        let answer = running.search(position, &request)?;
+        let answer = question(&mut *running)?;
         self.running = Some(running);
         Ok(answer)
     }
 
     /// Ends the process politely; the next game gets a new one.
     pub fn quit(&mut self) {
-        if let Some(running) = self.running.take() {
-            running.quit();
+        if let Some(mut running) = self.running.take() {
+            running.process().close(self.protocol.farewell());
         }
     }
 }
@@ -121,9 +138,20 @@ impl Drop for EngineProcess {
 }
 
 fn launch(spec: &EngineSpec, protocol: Protocol, halt: &Halt) -> Result<Box<dyn Connection>, Failure> {
+    let mut running = connect(spec, protocol, halt)?;
+    running.greet(spec)?;
+    Ok(running)
+}
+
+/// Starts a process, which is yet to be greeted.
+pub(crate) fn connect(
+    spec: &EngineSpec,
+    protocol: Protocol,
+    halt: &Halt,
+) -> Result<Box<dyn Connection>, Failure> {
     let process = spec.spawn(halt)?;
     Ok(match protocol {
-        Protocol::Gomocup => Box::new(GomocupConnection::start(process, spec)?),
-        _ => Box::new(UciConnection::start(process, spec, protocol)?),
+        Protocol::Gomocup => Box::new(GomocupConnection::new(process, spec)),
+        _ => Box::new(UciConnection::new(process, spec, protocol)),
     })
 }

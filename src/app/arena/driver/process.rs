@@ -1,7 +1,7 @@
 //! A child process spoken to in lines. Whatever the child does, no call blocks past its deadline.
 
 use std::io::{self, Read, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -11,6 +11,7 @@ use crossbeam_channel::{Receiver, Sender, select_biased};
 
 use super::failure::{Failure, printable};
 use super::halt::Halt;
+use super::transcript::{StandardStream, Transcript};
 use super::watchdog::Watchdog;
 use crate::notation::{Lines, Reason};
 
@@ -21,13 +22,13 @@ const MOST_LINES: usize = 100_000;
 const GRACE: Duration = Duration::from_secs(1);
 
 /// A line of the child's, and when it was read.
-pub(super) struct Heard {
+pub(crate) struct Heard {
     pub text: String,
     pub at: Instant,
 }
 
 /// Dropping it kills the child.
-pub(super) struct Process {
+pub(crate) struct Process {
     child: Child,
     _watchdog: Watchdog,
     input: Option<Sender<String>>,
@@ -36,18 +37,41 @@ pub(super) struct Process {
     last_words: Receiver<String>,
     bytes_heard: Arc<AtomicUsize>,
     lines_heard: usize,
+    /// A line that missed the last deadline.
+    late: Option<Heard>,
+    last_sent: Instant,
+    log: LineLog,
     halt: Halt,
 }
 
+/// Where the lines to and from one child are written down.
+#[derive(Clone)]
+struct LineLog {
+    id: u32,
+    transcript: Option<Transcript>,
+}
+
+impl LineLog {
+    fn note(&self, stream: StandardStream, line: &str) {
+        log::debug!("{} {} {line}", self.id, stream.mark());
+        self.transcript.iter().for_each(|transcript| transcript.note(stream, line));
+    }
+}
+
 impl Process {
-    pub fn spawn(mut command: Command, halt: &Halt) -> io::Result<Self> {
+    pub(super) fn spawn(
+        mut command: Command,
+        transcript: Option<Transcript>,
+        halt: &Halt,
+    ) -> io::Result<Self> {
         let watchdog = Watchdog::guard(&mut command)?;
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         watchdog.adopt(&child);
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((mut stdin, stdout), stderr) = pipes.expect("all three streams are piped");
-        let id = child.id();
+        let log = LineLog { id: child.id(), transcript };
+        let (output_log, error_log) = (log.clone(), log.clone());
 
         let (input, commands) = crossbeam_channel::unbounded::<String>();
         // A child that does not read must not block us, so even the writing has a thread.
@@ -59,22 +83,35 @@ impl Process {
         let (heard, output) = crossbeam_channel::bounded(1024);
         thread::Builder::new().spawn(move || {
             Lines::new(stdout).map_while(Result::ok).try_for_each(|line| {
-                log::debug!("{id} < {}", line.text);
+                output_log.note(StandardStream::Output, &line.text);
                 heard.send(Heard { text: line.text, at: Instant::now() })
             })
         })?;
 
         let (said, last_words) = crossbeam_channel::bounded(1);
-        thread::Builder::new().spawn(move || said.send(last_lines(stderr, id)))?;
+        thread::Builder::new().spawn(move || said.send(last_lines(stderr, &error_log)))?;
 
         let (input, halt) = (Some(input), halt.clone());
-        Ok(Self { child, _watchdog: watchdog, input, output, last_words, bytes_heard, lines_heard: 0, halt })
+        Ok(Self {
+            child,
+            _watchdog: watchdog,
+            input,
+            output,
+            last_words,
+            bytes_heard,
+            lines_heard: 0,
+            late: None,
+            last_sent: Instant::now(),
+            log,
+            halt,
+        })
     }
 
     /// Sends one or more lines. A child that is gone shows at the next read.
     pub fn send(&mut self, lines: impl Into<String>) {
         let lines = lines.into() + "\n";
-        lines.lines().for_each(|line| log::debug!("{} > {line}", self.child.id()));
+        lines.lines().for_each(|line| self.log.note(StandardStream::Input, line));
+        self.last_sent = Instant::now();
         self.bytes_heard.store(0, Ordering::Relaxed);
         self.lines_heard = 0;
         if let Some(input) = &self.input {
@@ -82,8 +119,20 @@ impl Process {
         }
     }
 
+    pub fn last_sent(&self) -> Instant {
+        self.last_sent
+    }
+
+    pub fn close_input(&mut self) {
+        self.log.note(StandardStream::Input, "(end of input)");
+        self.input = None;
+    }
+
     /// The next line, or `None` if it did not come by the deadline.
     pub fn hear(&mut self, deadline: Instant) -> Result<Option<Heard>, Failure> {
+        if let Some(late) = self.late.take() {
+            return Ok(Some(late));
+        }
         let heard = select_biased! {
             recv(self.halt.closed) -> _ => return Err(Failure::Halted),
             recv(self.output) -> heard => heard.map(Some),
@@ -95,7 +144,11 @@ impl Process {
             return Err(Failure::Fault(Reason::Flood, detail));
         }
         match heard {
-            Ok(Some(heard)) => Ok((heard.at <= deadline).then_some(heard)),
+            Ok(Some(heard)) if heard.at <= deadline => Ok(Some(heard)),
+            Ok(Some(heard)) => {
+                self.late = Some(heard);
+                Ok(None)
+            }
             // A process that the child started can hold the pipe open after the child's death.
             Ok(None) if matches!(self.child.try_wait(), Ok(None)) => Ok(None),
             _ => Err(self.crash()),
@@ -118,10 +171,25 @@ impl Process {
         Err(hang(awaited, patience))
     }
 
-    /// Says goodbye, and kills the child only if it stays.
-    pub fn close(mut self, farewell: &str) {
+    /// Passes over the child's output until it has ended.
+    pub fn await_exit(&mut self, patience: Duration) -> Result<ExitStatus, Failure> {
+        let deadline = Instant::now() + patience;
+        while Instant::now() < deadline {
+            if let Ok(Some(status)) = self.child.try_wait() {
+                // Its last words belong in the transcript.
+                let _ = self.last_words.recv_timeout(GRACE);
+                return Ok(status);
+            }
+            self.output.try_iter().take(MOST_LINES).for_each(drop);
+            thread::sleep(Duration::from_millis(2));
+        }
+        Err(hang("exit", patience))
+    }
+
+    /// Says goodbye, and gives the child a moment to leave by itself.
+    pub(super) fn close(&mut self, farewell: &str) {
         self.send(farewell);
-        self.input = None;
+        self.close_input();
         let deadline = Instant::now() + GRACE;
         while self.output.recv_deadline(deadline).is_ok_and(|heard| heard.at < deadline) {}
     }
@@ -155,10 +223,10 @@ pub(super) fn hang(awaited: &str, patience: Duration) -> Failure {
 }
 
 /// Enough of standard error's end to hold a panic's message.
-fn last_lines(stderr: impl Read + Send, id: u32) -> String {
+fn last_lines(stderr: impl Read + Send, log: &LineLog) -> String {
     let mut last = [const { String::new() }; 3];
     for line in Lines::new(stderr).map_while(Result::ok).filter(|line| !line.text.is_empty()) {
-        log::debug!("{id} ! {}", line.text);
+        log.note(StandardStream::Error, &line.text);
         last.rotate_left(1);
         last[2] = line.text;
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::failure::Failure;
 use super::process::{Heard, Process, hang};
 use crate::app::arena::limit::Limit;
-use crate::game::{Move, MoveError, Player, excerpt};
+use crate::game::{Move, MoveError, Player, Position, excerpt};
 use crate::notation::Reason;
 
 /// One side's time.
@@ -54,6 +54,11 @@ impl Stopwatch {
         Self { started: Instant::now(), allowance: request.allowance(mover), timeout }
     }
 
+    /// For a search that has just been told to stop.
+    pub fn untimed(timeout: Duration) -> Self {
+        Self { started: Instant::now(), allowance: None, timeout }
+    }
+
     /// The next line, if it comes in time.
     pub fn hear(&self, process: &mut Process) -> Result<Heard, Failure> {
         let heard = process.hear(self.started + self.allowance.unwrap_or(self.timeout))?;
@@ -70,15 +75,52 @@ impl Stopwatch {
         word: &str,
         played: Result<Move, MoveError>,
     ) -> Result<EngineAnswer, Failure> {
-        match played {
-            Ok(played) => Ok(EngineAnswer {
-                played,
-                score: None,
-                time: heard.at.saturating_duration_since(self.started),
-            }),
-            Err(error) => Err(Failure::Fault(Reason::Illegal, format!("'{}': {error}", excerpt(word)))),
-        }
+        let played = played.map_err(|error| illegal(word, error))?;
+        Ok(EngineAnswer { played, score: None, time: self.time_of(heard) })
     }
+
+    /// The turn of swap2 given by the line `heard`, whose `words` are `swap` or stones that `read` can read.
+    pub fn stop_swap2(
+        &self,
+        heard: &Heard,
+        position: &Position,
+        words: &[&str],
+        read: impl Fn(&Position, &str) -> Result<Move, MoveError>,
+    ) -> Result<Swap2Answer, Failure> {
+        let (counts, expected) = match position.stone_count() {
+            0 => (3..=3, "three stones"),
+            3 => (1..=2, "a swap, one stone or two"),
+            _ => (1..=1, "a swap or one stone"),
+        };
+        let is_swap =
+            position.stone_count() > 0 && matches!(words, [word] if word.eq_ignore_ascii_case("swap"));
+        if !is_swap && !counts.contains(&words.len()) {
+            return Err(illegal(&words.join(" "), format!("this turn of swap2 takes {expected}")));
+        }
+        let mut after = position.clone();
+        for word in words.iter().filter(|_| !is_swap) {
+            read(&after, word).and_then(|stone| after.push(stone)).map_err(|error| illegal(word, error))?;
+        }
+        let stones = after.history()[position.history().len()..].into();
+        Ok(Swap2Answer { stones, score: None, time: self.time_of(heard) })
+    }
+
+    fn time_of(&self, heard: &Heard) -> Duration {
+        heard.at.saturating_duration_since(self.started)
+    }
+}
+
+fn illegal(word: &str, cause: impl fmt::Display) -> Failure {
+    Failure::Fault(Reason::Illegal, format!("'{}': {cause}", excerpt(word)))
+}
+
+/// A turn of swap2 that can be played, given in time.
+#[derive(Clone, Debug)]
+pub(crate) struct Swap2Answer {
+    /// None to take X; one to take O and move; two to hand the choice back; three as the offer.
+    pub stones: Vec<Move>,
+    pub score: Option<Claim>,
+    pub time: Duration,
 }
 
 /// A move that can be played, given in time.

@@ -12,7 +12,8 @@ use super::failure::Failure;
 use super::halt::Halt;
 use super::own_program::OwnProgram;
 use super::process::Process;
-use crate::game::{Move, MoveError, Position, excerpt};
+use super::transcript::Transcript;
+use crate::game::{Game, Move, MoveError, Position, excerpt};
 
 /// The protocols that we can drive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -21,6 +22,26 @@ pub(crate) enum Protocol {
     Uci,
     Ugi,
     Gomocup,
+}
+
+impl Protocol {
+    /// Refuses a game that the protocol cannot express.
+    pub fn check(self, game: Game) -> Result<()> {
+        ensure!(
+            self != Self::Gomocup || !game.has_gravity() && game.k() == 5,
+            "Gomocup has only five in a row without gravity, not {game}"
+        );
+        Ok(())
+    }
+
+    pub fn has_swap2(self) -> bool {
+        matches!(self, Self::Inarow | Self::Gomocup)
+    }
+
+    /// The command that ends an engine.
+    pub fn farewell(self) -> &'static str {
+        if self == Self::Gomocup { "END" } else { "quit" }
+    }
 }
 
 impl fmt::Display for Protocol {
@@ -94,6 +115,12 @@ pub(crate) struct EngineSpec {
     pub options: Vec<EngineOption>,
     /// The longest wait for any answer that no clock bounds.
     pub timeout: Duration,
+    /// How long a new process gets for its first answer, where it may have none to give.
+    pub first_words: Duration,
+    /// Whether a Gomocup brain is asked for its name.
+    pub asks_about: bool,
+    /// Where to keep the lines exchanged.
+    pub transcript: Option<Transcript>,
 }
 
 impl EngineSpec {
@@ -130,6 +157,9 @@ impl EngineSpec {
             spelling: None,
             options,
             timeout,
+            first_words: Duration::from_secs(10),
+            asks_about: true,
+            transcript: None,
         }
     }
 
@@ -143,18 +173,25 @@ impl EngineSpec {
         self.program.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// Loading takes longer than answering, so a short time-out does not apply to it.
-    pub(super) fn start_timeout(&self) -> Duration {
-        self.timeout.max(Duration::from_secs(10))
+    /// The protocol, if the user or the program's name gives it.
+    pub fn stated_protocol(&self) -> Option<Protocol> {
+        let is_brain = self.program_name().to_ascii_lowercase().starts_with("pbrain-");
+        self.protocol.or(is_brain.then_some(Protocol::Gomocup))
     }
 
-    pub(super) fn spawn(&self, halt: &Halt) -> Result<Process, Failure> {
+    /// Loading takes longer than answering, so a short time-out does not apply to it.
+    pub(super) fn start_timeout(&self) -> Duration {
+        self.timeout.max(self.first_words)
+    }
+
+    pub fn spawn(&self, halt: &Halt) -> Result<Process, Failure> {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments);
         if let Some(directory) = &self.directory {
             command.current_dir(directory);
         }
-        Process::spawn(command, halt).map_err(|error| Failure::Unstartable(self.command.clone(), error))
+        Process::spawn(command, self.transcript.clone(), halt)
+            .map_err(|error| Failure::Unstartable(self.command.clone(), error))
     }
 }
 

@@ -1,11 +1,12 @@
 //! The protocols of the UCI family: ours, UCI as Cute Chess speaks it, and UGI.
 
+use std::thread;
 use std::time::Duration;
 
 use super::connection::Connection;
 use super::failure::{Failure, printable};
-use super::process::Process;
-use super::search::{Claim, EngineAnswer, Request, Stopwatch};
+use super::process::{Heard, Process};
+use super::search::{Claim, EngineAnswer, Request, Stopwatch, Swap2Answer};
 use super::spec::{EngineSpec, Protocol, Spelling};
 use crate::app::arena::limit::Limit;
 use crate::game::{Game, Player, Position};
@@ -65,30 +66,10 @@ impl Greeting {
 }
 
 impl UciConnection {
-    pub fn start(mut process: Process, spec: &EngineSpec, protocol: Protocol) -> Result<Self, Failure> {
-        let greeting = Greeting::ask(&mut process, protocol, spec.start_timeout())?;
+    pub fn new(process: Process, spec: &EngineSpec, protocol: Protocol) -> Self {
         let usual = if protocol == Protocol::Uci { Spelling::Drops } else { Spelling::Inarow };
-        let spelling = spec.spelling.unwrap_or(usual);
-        let mut engine =
-            Self { process, protocol, spelling, timeout: spec.timeout, greeting, chosen_variant: None };
-        for option in &spec.options {
-            // A misspelt option would otherwise be ignored for a whole match. UGI engines need declare none.
-            let declared = &engine.greeting.options;
-            if !declared.is_empty() && !declared.iter().any(|name| name.eq_ignore_ascii_case(&option.name)) {
-                let known = declared.join(", ");
-                return Err(Failure::refused(format!("it has no option '{}'; it has {known}", option.name)));
-            }
-            if protocol == Protocol::Uci && option.name.eq_ignore_ascii_case(VARIANT) {
-                engine.chosen_variant = Some(option.value.clone());
-            } else if option.value.is_empty() {
-                engine.process.send(format!("setoption name {}", option.name));
-            } else {
-                engine.process.send(format!("setoption name {} value {}", option.name, option.value));
-            }
-        }
-        engine.process.send("isready");
-        engine.await_ready(spec.start_timeout())?;
-        Ok(engine)
+        let (spelling, greeting) = (spec.spelling.unwrap_or(usual), Greeting::default());
+        Self { process, protocol, spelling, timeout: spec.timeout, greeting, chosen_variant: None }
     }
 
     /// Also drops whatever the engine printed since its last answer, such as a second `bestmove`.
@@ -138,17 +119,67 @@ impl UciConnection {
         command
     }
 
-    fn go_command(&self, request: &Request) -> String {
-        let Limit::Clock { .. } = request.limit else { return format!("go {}", request.limit) };
+    fn limit_words(&self, request: &Request) -> String {
+        let Limit::Clock { .. } = request.limit else { return request.limit.to_string() };
         let [first, second] = if self.protocol == Protocol::Ugi { ["p1", "p2"] } else { ["w", "b"] };
         // A time of 0 means "no clock" to many engines.
         let [x_time, o_time] = request.clocks.map(|clock| clock.remaining.as_millis().max(1));
         let [x_gain, o_gain] = request.clocks.map(|clock| clock.increment.as_millis());
-        format!("go {first}time {x_time} {second}time {o_time} {first}inc {x_gain} {second}inc {o_gain}")
+        format!("{first}time {x_time} {second}time {o_time} {first}inc {x_gain} {second}inc {o_gain}")
+    }
+
+    fn go(&mut self, command: &str, position: &Position, request: &Request) -> Result<Stopwatch, Failure> {
+        self.carry_out(self.position_command(position))?;
+        let command = format!("{command} {}", self.limit_words(request));
+        let stopwatch = Stopwatch::start(request, position.to_move(), self.timeout);
+        self.process.send(command);
+        Ok(stopwatch)
+    }
+
+    /// The `bestmove` line, and the last score before it.
+    fn await_bestmove(&mut self, stopwatch: &Stopwatch) -> Result<(Heard, Option<Claim>), Failure> {
+        let mut score = None;
+        loop {
+            let heard = stopwatch.hear(&mut self.process)?;
+            complaint(heard.text.trim())?;
+            let mut words = heard.text.split_whitespace();
+            match words.next() {
+                Some("info") => score = best_score(words).or(score),
+                Some("bestmove") => return Ok((heard, score)),
+                _ => {}
+            }
+        }
+    }
+
+    fn await_move(&mut self, position: &Position, stopwatch: &Stopwatch) -> Result<EngineAnswer, Failure> {
+        let (heard, score) = self.await_bestmove(stopwatch)?;
+        let word = heard.text.split_whitespace().nth(1).unwrap_or_default();
+        Ok(EngineAnswer { score, ..stopwatch.stop(&heard, word, self.spelling.read(position, word))? })
     }
 }
 
 impl Connection for UciConnection {
+    fn greet(&mut self, spec: &EngineSpec) -> Result<(), Failure> {
+        self.greeting = Greeting::ask(&mut self.process, self.protocol, spec.start_timeout())?;
+        for option in &spec.options {
+            // A misspelt option would otherwise be ignored for a whole match. UGI engines need declare none.
+            let declared = &self.greeting.options;
+            if !declared.is_empty() && !declared.iter().any(|name| name.eq_ignore_ascii_case(&option.name)) {
+                let known = declared.join(", ");
+                return Err(Failure::refused(format!("it has no option '{}'; it has {known}", option.name)));
+            }
+            if self.protocol == Protocol::Uci && option.name.eq_ignore_ascii_case(VARIANT) {
+                self.chosen_variant = Some(option.value.clone());
+            } else if option.value.is_empty() {
+                self.process.send(format!("setoption name {}", option.name));
+            } else {
+                self.process.send(format!("setoption name {} value {}", option.name, option.value));
+            }
+        }
+        self.process.send("isready");
+        self.await_ready(spec.start_timeout())
+    }
+
     fn name(&self) -> Option<&str> {
         self.greeting.name.as_deref()
     }
@@ -163,29 +194,29 @@ impl Connection for UciConnection {
     }
 
     fn search(&mut self, position: &Position, request: &Request) -> Result<EngineAnswer, Failure> {
-        self.carry_out(self.position_command(position))?;
-        let go = self.go_command(request);
-        let stopwatch = Stopwatch::start(request, position.to_move(), self.timeout);
-        self.process.send(go);
-        let mut score = None;
-        loop {
-            let heard = stopwatch.hear(&mut self.process)?;
-            complaint(heard.text.trim())?;
-            let mut words = heard.text.split_whitespace();
-            match words.next() {
-                Some("info") => score = best_score(words).or(score),
-                Some("bestmove") => {
-                    let word = words.next().unwrap_or_default();
-                    let answer = stopwatch.stop(&heard, word, self.spelling.read(position, word))?;
-                    return Ok(EngineAnswer { score, ..answer });
-                }
-                _ => {}
-            }
-        }
+        let stopwatch = self.go("go", position, request)?;
+        self.await_move(position, &stopwatch)
     }
 
-    fn quit(self: Box<Self>) {
-        self.process.close("quit");
+    fn search_and_stop(&mut self, position: &Position, pause: Duration) -> Result<EngineAnswer, Failure> {
+        self.carry_out(self.position_command(position))?;
+        self.process.send("go infinite");
+        thread::sleep(pause);
+        self.process.send("stop");
+        self.await_move(position, &Stopwatch::untimed(self.timeout))
+    }
+
+    fn swap2(&mut self, position: &Position, request: &Request) -> Result<Swap2Answer, Failure> {
+        let stopwatch = self.go("go swap2", position, request)?;
+        let (heard, score) = self.await_bestmove(&stopwatch)?;
+        let words: Vec<&str> =
+            heard.text.split_whitespace().skip(1).take_while(|&word| word != "ponder").collect();
+        let read = |position: &Position, word: &str| self.spelling.read(position, word);
+        Ok(Swap2Answer { score, ..stopwatch.stop_swap2(&heard, position, &words, read)? })
+    }
+
+    fn process(&mut self) -> &mut Process {
+        &mut self.process
     }
 }
 

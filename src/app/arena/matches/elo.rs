@@ -6,7 +6,7 @@ use serde::Serialize;
 
 /// Turns a score's distance from one half, in standard deviations of a game, into normalised Elo.
 pub(super) const NORMALISED_SCALE: f64 = 800.0 / LN_10;
-const DEVIATIONS_FOR_95_PERCENT: f64 = 1.959964;
+pub(super) const DEVIATIONS_FOR_95_PERCENT: f64 = 1.959964;
 
 /// The first engine's lead. A figure is absent where the results leave it unbounded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]

@@ -8,12 +8,14 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
+use super::draws::DrawProver;
 use super::generator::Generator;
 use crate::app::arena::driver::Halt;
+use crate::common::Signals;
 use crate::game::{Game, Position};
 use crate::notation::{Flaw, Lines, TableReader, TableSpec, list_words, read_opening};
 
-/// An opening for each pair of games.
+/// An opening for each round of games.
 pub(crate) struct Openings(Source);
 
 enum Source {
@@ -26,14 +28,35 @@ enum Source {
     Generated(Box<Generator>),
 }
 
+/// What to take from a file of openings.
+pub(crate) struct OpeningSelection {
+    /// Shuffles them.
+    pub seed: Option<u64>,
+    pub column: Option<String>,
+    /// Whether to leave out all but the proven draws.
+    pub only_draws: bool,
+    /// Whether each must be an offer of swap2, or the empty board.
+    pub are_offers: bool,
+}
+
 impl Openings {
     pub fn generated(game: Game, seed: u64, plies: Option<usize>) -> Self {
-        Self(Source::Generated(Box::new(Generator::new(game, seed, plies))))
+        Self(Source::Generated(Box::new(Generator::new(game, seed, plies, None))))
     }
 
-    /// The openings of a file, in its order or shuffled by `seed`.
-    pub fn from_file(path: &Path, game: Game, seed: Option<u64>, column: Option<String>) -> Result<Self> {
-        let mut lines = Vec::new();
+    /// Random openings that are proven draws.
+    pub fn generated_draws(game: Game, seed: u64, plies: Option<usize>) -> Result<Self> {
+        let mut generator = Generator::new(game, seed, plies, Some(DrawProver::new(game)));
+        // If there are none, that shows before the record is touched.
+        generator.choose(0, &Halt::new())?;
+        Ok(Self(Source::Generated(Box::new(generator))))
+    }
+
+    /// The openings of a file, in its order unless there is a seed.
+    pub fn from_file(path: &Path, game: Game, selection: OpeningSelection) -> Result<Self> {
+        let OpeningSelection { seed, column, only_draws, are_offers } = selection;
+        let prover = only_draws.then(|| DrawProver::new(game));
+        let (mut lines, mut is_past_heading) = (Vec::new(), false);
         let mut checksum = crc32fast::Hasher::new();
         let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
         for row in TableReader::new(Lines::new(file), TableSpec { game, notation: None, column }) {
@@ -45,21 +68,34 @@ impl Openings {
                 row.text()
             };
             let text = text.map(|text| text.split('#').next().unwrap_or_default());
-            if lines.is_empty() && is_heading(&row.line.text) {
+            if !is_past_heading && is_heading(&row.line.text) {
                 continue;
             }
             let read = || {
                 let text = text.map_err(anyhow::Error::msg)?;
                 let opening = read_opening(game, text)?;
                 ensure!(opening.outcome().is_none(), "the game is already over");
-                Ok((opening, text))
+                ensure!(
+                    !are_offers || !opening.is_set_up() && matches!(opening.stone_count(), 0 | 3),
+                    "under swap2 an opening stands for the offer, so it must be three moves"
+                );
+                let is_draw = |prover: &DrawProver| prover.is_draw(&opening, &Signals::default());
+                let is_wanted = prover.as_ref().map_or(Ok(true), is_draw)?;
+                Ok(is_wanted.then_some((opening, text)))
             };
-            let (opening, text) = read()
+            let wanted = read()
                 .with_context(|| format!("{}:{}: bad opening for {game}", path.display(), row.line.number))?;
+            is_past_heading = true;
+            let Some((opening, text)) = wanted else { continue };
             checksum.update(opening.fen().as_bytes());
             lines.push(text.to_string());
         }
-        ensure!(!lines.is_empty(), "{} holds no opening", path.display());
+        ensure!(
+            !lines.is_empty(),
+            "{} holds no {}opening",
+            path.display(),
+            if only_draws { "drawn " } else { "" }
+        );
         let mut description = format!("file of {}, checksum {:08x}", lines.len(), checksum.finalize());
         if let Some(seed) = seed {
             lines.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
@@ -76,13 +112,13 @@ impl Openings {
         }
     }
 
-    /// Call this or `mark_used` for each pair, in order.
-    pub(super) fn deal(&mut self, pair: u64, halt: &Halt) -> Result<Position> {
+    /// Call this or `mark_used` for each round, in order.
+    pub(super) fn deal(&mut self, round: u64, halt: &Halt) -> Result<Position> {
         match &mut self.0 {
             Source::File { game, lines, .. } => {
-                Ok(read_opening(*game, &lines[(pair % lines.len() as u64) as usize])?)
+                Ok(read_opening(*game, &lines[(round % lines.len() as u64) as usize])?)
             }
-            Source::Generated(generator) => generator.generate(pair, halt),
+            Source::Generated(generator) => generator.generate(round, halt),
         }
     }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::app::arena::files::{self, WriteLock, replace_file};
 use crate::game::{Outcome, Player, Position};
-use crate::notation::{Reason, check_version, is_cut_short, read_setup};
+use crate::notation::{RECORD_VERSION, Reason, check_version, is_cut_short, read_setup};
 
 /// A finished game. `docs/matches.md` describes the fields.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,7 +18,7 @@ pub(crate) struct GameRecord {
     pub(super) version: u32,
     #[serde(rename = "match")]
     pub(super) match_id: String,
-    /// From 1. Games 1 and 2 are a pair, and the first engine is X in the odd one.
+    /// From 1. Games 1 and 2 are a pair, and the first engine begins as X in the odd one.
     pub number: u64,
     pub(super) game: String,
     pub x: String,
@@ -34,6 +34,53 @@ pub(crate) struct GameRecord {
     pub(super) scores: Vec<Option<String>>,
     pub(super) engines: [EngineRecord; 2],
     pub(super) openings: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) max_plies: Option<usize>,
+    /// The solver's nodes for each position.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) adjudicate: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) swap2: Option<Swap2Record>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) tournament: Option<TournamentRecord>,
+}
+
+/// The tournament that a game belongs to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct TournamentRecord {
+    /// The names of all, in the order of the call.
+    pub engines: Vec<String>,
+    pub gauntlet: bool,
+}
+
+impl TournamentRecord {
+    pub fn format(&self) -> &'static str {
+        if self.gauntlet { "gauntlet" } else { "round robin" }
+    }
+}
+
+/// How the colours were settled under swap2.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Swap2Record {
+    pub opener: String,
+    pub choices: Vec<ChoiceRecord>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct ChoiceRecord {
+    pub by: String,
+    pub action: Swap2Action,
+    pub moves: Vec<String>,
+    pub time_ms: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Swap2Action {
+    Offer,
+    Add,
+    TakeX,
+    TakeO,
 }
 
 /// An engine and the terms on which it played.
@@ -87,19 +134,41 @@ impl EngineRecord {
     }
 }
 
-/// The side of the first engine in the game with this number.
+/// The side on which the first engine begins the game with this number.
 pub(super) fn first_engine_side(number: u64) -> Player {
     if number % 2 == 1 { Player::X } else { Player::O }
 }
 
-/// The pair, from 0, of the game with this number.
-pub(super) fn pair_of(number: u64) -> u64 {
-    (number - 1) / 2
-}
-
 impl GameRecord {
-    pub(super) fn opening(&self) -> Result<Position> {
-        let moves = self.moves.get(..self.opening_plies).context("opening_plies is more than the moves")?;
+    /// The side that the engine at this place of `engines` played.
+    pub(super) fn side_of(&self, place: usize) -> Player {
+        let first = match self.swap2 {
+            Some(_) if self.x == self.engines[0].name => Player::X,
+            Some(_) => Player::O,
+            None => first_engine_side(self.number),
+        };
+        if place == 0 { first } else { !first }
+    }
+
+    /// A game is written in the oldest format that can hold it, so that more programs can read it.
+    pub(super) fn oldest_version(&self) -> u32 {
+        let is_plain = self.max_plies.is_none()
+            && self.adjudicate.is_none()
+            && self.swap2.is_none()
+            && self.tournament.is_none()
+            && self.reason != Reason::OnlyForbidden;
+        if is_plain { 1 } else { RECORD_VERSION }
+    }
+
+    /// The opening without the stones that the players placed under swap2.
+    pub(super) fn dealt_opening(&self) -> Result<Position> {
+        let choices = self.swap2.iter().flat_map(|swap2| &swap2.choices);
+        let placed: usize = choices
+            .filter(|choice| choice.action != Swap2Action::TakeO)
+            .map(|choice| choice.moves.len())
+            .sum();
+        let dealt = self.opening_plies.saturating_sub(placed);
+        let moves = self.moves.get(..dealt).context("opening_plies is more than the moves")?;
         let opening =
             read_setup(self.game.parse()?, &format!("fen {} moves {}", self.start, moves.join(" ")))?;
         ensure!(opening.outcome().is_none(), "the game is over after its opening");
@@ -110,6 +179,13 @@ impl GameRecord {
         check_version(text)?;
         let record: Self = serde_json::from_str(text)?;
         ensure!(record.number > 0, "games are numbered from 1");
+        let [first, second] = record.engines.each_ref().map(|engine| &engine.name);
+        ensure!(first != second, "both engines are called '{first}'");
+        let sides = [&record.x, &record.o];
+        ensure!(
+            record.swap2.is_none() || sides == [first, second] || sides == [second, first],
+            "x and o are not the names of its engines"
+        );
         Ok(record)
     }
 }

@@ -1,23 +1,29 @@
-//! A whole match: games on several boards at once, each recorded as it ends.
+//! A whole match or tournament: games on several boards at once, each recorded as it ends.
 
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
-use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use crossbeam_channel::Sender;
 
 use super::openings::Openings;
-use super::record::{EngineRecord, GameRecord, IfPresent, Recorder, first_engine_side};
-use super::referee::{self, Contestant, Played};
+use super::pairings::Pairings;
+use super::record::{EngineRecord, GameRecord, IfPresent, Recorder};
+use super::referee::{self, Contestant, HouseRules};
 use super::schedule::Schedule;
 use super::sprt::Sprt;
+use super::standings::Standings;
 use super::tally::Tally;
+use super::terms::Terms;
 use crate::app::arena::driver::{EngineProcess, EngineSpec, Failure, Halt};
 use crate::app::arena::limit::Limit;
-use crate::game::{Game, Player, Position};
-use crate::notation::{RECORD_VERSION, Reason};
+use crate::engine::Session;
+use crate::game::Game;
+use crate::notation::Reason;
+
+/// If all boards together would hold more processes than this, an engine is ended while it has no game.
+const MOST_PROCESSES: usize = 32;
 
 /// An engine and its terms.
 pub(crate) struct Entrant {
@@ -29,12 +35,14 @@ pub(crate) struct Entrant {
 /// A match as the user asked for it.
 pub(crate) struct MatchPlan {
     pub game: Game,
-    pub entrants: [Entrant; 2],
+    pub entrants: Vec<Entrant>,
+    pub pairings: Pairings,
     pub openings: Openings,
-    /// `None` plays until the test is decided.
+    /// For each pairing. `None` plays until the test is decided.
     pub games: Option<u64>,
     pub concurrency: usize,
-    pub margin: Option<Duration>,
+    pub rules: HouseRules,
+    /// Only for two engines.
     pub sprt: Option<Sprt>,
     pub record: Option<(PathBuf, IfPresent)>,
 }
@@ -42,96 +50,94 @@ pub(crate) struct MatchPlan {
 /// A match whose engines have started and whose record is open.
 pub(crate) struct Match {
     terms: Terms,
-    boards: Vec<[Contestant; 2]>,
+    /// Each board has its own copy of every engine.
+    boards: Vec<Vec<Contestant>>,
+    ends_idle_engines: bool,
     schedule: Schedule,
     sprt: Option<Sprt>,
     recorder: Option<Recorder>,
-    tally: Tally,
+    standings: Standings,
     halt: Halt,
-}
-
-/// What all games of a match share.
-struct Terms {
-    id: String,
-    game: Game,
-    engines: [EngineRecord; 2],
-    openings: String,
-    margin: Option<Duration>,
 }
 
 impl Match {
     /// The record is touched last, so that a mistake in the call leaves it as it was.
     pub fn prepare(plan: MatchPlan, halt: &Halt) -> Result<Self> {
-        let [first, second] = plan.entrants.map(|entrant| enter(entrant, plan.game, halt));
-        let [(first_seat, mut first), (second_seat, mut second)] = [first?, second?];
-        if first.name == second.name {
-            first.name += " #1";
-            second.name += " #2";
+        let MatchPlan { game, entrants, pairings, openings, games, concurrency, rules, sprt, record } = plan;
+        let ends_idle_engines = entrants.len() > 2 && entrants.len() * concurrency > MOST_PROCESSES;
+        let (mut seats, mut engines) = (Vec::new(), Vec::new());
+        for entrant in entrants {
+            let (mut seat, engine) = enter(entrant, game, rules, halt)?;
+            if ends_idle_engines {
+                seat.driver.quit();
+            }
+            seats.push(seat);
+            engines.push(engine);
         }
-        let mut terms = Terms {
-            id: format!("{:016x}", rand::random::<u64>()),
-            game: plan.game,
-            engines: [first, second],
-            openings: plan.openings.describe(),
-            margin: plan.margin,
-        };
+        tell_apart(&mut engines)?;
+        let id = format!("{:016x}", rand::random::<u64>());
+        let mut terms = Terms { id, game, engines, pairings, openings: openings.describe(), rules };
 
-        let mut schedule = Schedule::new(plan.openings, plan.games.unwrap_or(u64::MAX));
-        let mut tally = Tally::default();
+        let mut schedule = Schedule::new(openings, terms.pairings.clone(), games.unwrap_or(u64::MAX));
+        let mut standings = Standings::new(terms.tournament());
         let resume = |record: GameRecord| {
-            if tally.games() == 0 {
+            if standings.games() == 0 {
                 terms.id.clone_from(&record.match_id);
             }
             terms.check(&record)?;
-            tally.add(&record)?;
+            standings.add(&record)?;
             schedule.pass_over(&record)
         };
         let recorder =
-            plan.record.map(|(path, if_present)| Recorder::open(&path, if_present, resume)).transpose()?;
+            record.map(|(path, if_present)| Recorder::open(&path, if_present, resume)).transpose()?;
 
-        let seats = [first_seat, second_seat];
-        let twins =
-            || seats.each_ref().map(|seat| Contestant { driver: seat.driver.twin(), limit: seat.limit });
-        let mut boards: Vec<_> = (1..plan.concurrency).map(|_| twins()).collect();
+        let twin = |seat: &Contestant| Contestant { driver: seat.driver.twin(), limit: seat.limit };
+        let mut boards: Vec<_> = (1..concurrency).map(|_| seats.iter().map(twin).collect()).collect();
         boards.insert(0, seats);
-        Ok(Self { terms, boards, schedule, sprt: plan.sprt, recorder, tally, halt: halt.clone() })
+        Ok(Self { terms, boards, ends_idle_engines, schedule, sprt, recorder, standings, halt: halt.clone() })
     }
 
     /// The games of a resumed record.
-    pub fn tally(&self) -> &Tally {
-        &self.tally
+    pub fn standings(&self) -> &Standings {
+        &self.standings
     }
 
     /// Plays until the games are done, the test is decided or the halt is raised. No engine outlives this.
-    pub fn play(self, mut announce: impl FnMut(&GameRecord, &Tally) -> Result<()>) -> Result<Tally> {
-        let Self { terms, boards, schedule, sprt, mut recorder, mut tally, halt } = self;
-        let is_decided =
-            |tally: &Tally| sprt.is_some_and(|test| test.accepted(test.llr(tally.pairs)).is_some());
-        if is_decided(&tally) {
-            return Ok(tally);
+    pub fn play(self, mut announce: impl FnMut(&GameRecord, &Standings) -> Result<()>) -> Result<Standings> {
+        let Self { terms, boards, ends_idle_engines, schedule, sprt, mut recorder, mut standings, halt } =
+            self;
+        let is_decided = |standings: &Standings| {
+            let decides = |(test, tally): (Sprt, &Tally)| test.accepted(test.llr(tally.pairs)).is_some();
+            sprt.zip(standings.sole_match()).is_some_and(decides)
+        };
+        if is_decided(&standings) {
+            return Ok(standings);
         }
         let schedule = Mutex::new(schedule);
         thread::scope(|scope| {
             // No board starts its next game before the last is on its way to the record.
             let (sender, finished) = crossbeam_channel::bounded(0);
-            for seats in boards {
+            let open_board = |seats| {
                 let (terms, schedule, halt, sender) = (&terms, &schedule, &halt, sender.clone());
-                scope.spawn(move || {
-                    if let Err(error) = terms.play_games(seats, schedule, halt, &sender)
+                // The solvers of openings and adjudication run on this thread.
+                thread::Builder::new().stack_size(Session::STACK_BYTES).spawn_scoped(scope, move || {
+                    if let Err(error) = play_games(terms, seats, ends_idle_engines, schedule, halt, &sender)
                         && !halt.is_raised()
                     {
                         let _ = sender.send(Err(error));
                     }
-                });
-            }
+                })
+            };
+            let opened = boards.into_iter().try_for_each(|seats| open_board(seats).map(drop));
             drop(sender);
             let collect = || {
+                opened?;
                 for record in finished {
                     let record = record?;
                     recorder.as_mut().map_or(Ok(()), |recorder| recorder.append(&record))?;
-                    tally.add(&record)?;
-                    announce(&record, &tally)?;
-                    if is_decided(&tally) {
+                    standings.add(&record)?;
+                    announce(&record, &standings)?;
+                    if is_decided(&standings) {
                         break;
                     }
                 }
@@ -141,96 +147,71 @@ impl Match {
             halt.raise();
             collected
         })?;
-        Ok(tally)
+        Ok(standings)
     }
 }
 
 /// Starts an engine and makes sure that it knows the game.
-fn enter(entrant: Entrant, game: Game, halt: &Halt) -> Result<(Contestant, EngineRecord)> {
+fn enter(entrant: Entrant, game: Game, rules: HouseRules, halt: &Halt) -> Result<(Contestant, EngineRecord)> {
     let mut driver = EngineProcess::start(entrant.spec, halt)?;
     // Any other fault will lose the engine its games.
     if let Err(Failure::Fault(Reason::Refused, cause)) = driver.new_game(game) {
         bail!("the engine '{}' cannot play {game}: {cause}", driver.spec().command);
     }
-    let spec = driver.spec();
+    let (spec, protocol) = (driver.spec(), driver.protocol());
+    ensure!(
+        rules.opening_rule.is_none() || protocol.has_swap2(),
+        "the engine '{}' cannot play swap2, for which the protocol {protocol} has no command",
+        spec.command
+    );
     let record = EngineRecord {
         name: entrant.name.unwrap_or_else(|| driver.name().into()),
         command: spec.command.clone(),
-        protocol: driver.protocol().to_string(),
+        protocol: protocol.to_string(),
         options: spec.options.iter().map(|option| (option.name.clone(), option.value.clone())).collect(),
         limit: entrant.limit.to_string(),
     };
     Ok((Contestant { driver, limit: entrant.limit }, record))
 }
 
-impl Terms {
-    fn play_games(
-        &self,
-        mut seats: [Contestant; 2],
-        schedule: &Mutex<Schedule>,
-        halt: &Halt,
-        finished: &Sender<Result<GameRecord>>,
-    ) -> Result<()> {
-        loop {
-            let next = schedule.lock().unwrap_or_else(PoisonError::into_inner).next(halt)?;
-            let Some((number, opening)) = next else { return Ok(()) };
-            let played = referee::play(by_side(seats.each_mut(), number), &opening, self.margin)?;
-            // A signal sent to every process, as at a shutdown, is no crash of the engine's.
-            let is_casualty = played.reason == Reason::Crash && halt.is_raised();
-            if is_casualty || finished.send(Ok(self.record(number, &opening, played))).is_err() {
-                return Ok(());
-            }
-        }
+/// Adds to a shared name the engine's place in the call.
+fn tell_apart(engines: &mut [EngineRecord]) -> Result<()> {
+    let shared = |engines: &[EngineRecord]| -> Vec<usize> {
+        let bearers = |name: &str| engines.iter().filter(|engine| engine.name == name).count();
+        (0..engines.len()).filter(|&index| bearers(&engines[index].name) > 1).collect()
+    };
+    for index in shared(engines) {
+        engines[index].name += &format!(" #{}", index + 1);
     }
-
-    fn record(&self, number: u64, opening: &Position, played: Played) -> GameRecord {
-        let [x, o] = by_side(self.engines.each_ref(), number).map(|engine| engine.name.clone());
-        GameRecord {
-            version: RECORD_VERSION,
-            match_id: self.id.clone(),
-            number,
-            game: self.game.to_string(),
-            x,
-            o,
-            result: played.outcome.into(),
-            reason: played.reason,
-            detail: played.detail,
-            start: opening.start().fen(),
-            moves: played.position.history().iter().map(ToString::to_string).collect(),
-            opening_plies: opening.history().len(),
-            times_ms: played.answers.iter().map(|answer| answer.time.as_millis() as u64).collect(),
-            scores: played.answers.iter().map(|answer| answer.score.map(|claim| claim.to_string())).collect(),
-            engines: self.engines.clone(),
-            openings: self.openings.clone(),
-        }
+    if let Some(&index) = shared(engines).first() {
+        bail!("two engines are called '{}'; give each its own name", engines[index].name);
     }
-
-    /// A resumed match must be the same experiment.
-    fn check(&self, record: &GameRecord) -> Result<()> {
-        ensure!(record.match_id == self.id, "cannot resume a record that holds several matches");
-        let engines = |pair: &[EngineRecord; 2]| {
-            pair.each_ref()
-                .map(|engine| format!("{} run as '{}'", engine.describe(), engine.command))
-                .join(" against ")
-        };
-        for (term, recorded, asked) in [
-            ("game", record.game.clone(), self.game.to_string()),
-            ("engines", engines(&record.engines), engines(&self.engines)),
-            ("openings", record.openings.clone(), self.openings.clone()),
-        ] {
-            ensure!(
-                recorded == asked,
-                "cannot resume: the record has the {term} {recorded}, but this call has {asked}"
-            );
-        }
-        Ok(())
-    }
+    Ok(())
 }
 
-/// Puts the first and the second engine's things in the order X, O.
-fn by_side<T>(mut pair: [T; 2], number: u64) -> [T; 2] {
-    if first_engine_side(number) == Player::O {
-        pair.reverse();
+fn play_games(
+    terms: &Terms,
+    mut seats: Vec<Contestant>,
+    ends_idle_engines: bool,
+    schedule: &Mutex<Schedule>,
+    halt: &Halt,
+    finished: &Sender<Result<GameRecord>>,
+) -> Result<()> {
+    loop {
+        let next = schedule.lock().unwrap_or_else(PoisonError::into_inner).next(halt)?;
+        let Some((number, opening)) = next else { return Ok(()) };
+        let seating = terms.seating(number);
+        for (index, seat) in seats.iter_mut().enumerate() {
+            if ends_idle_engines && !seating.contains(&index) {
+                seat.driver.quit();
+            }
+        }
+        let players = seats.get_disjoint_mut(seating).expect("a pairing is of two of the engines");
+        let (course, decision) = referee::play(players, &opening, terms.rules, halt)?;
+        // A halt cuts proofs short. And a signal sent to every process, as at a shutdown, is no crash of the engine's.
+        let is_casualty = matches!(decision.reason, Reason::Crash | Reason::MaxPlies) && halt.is_raised();
+        if is_casualty || finished.send(Ok(terms.record(number, &opening, course, decision))).is_err() {
+            return Ok(());
+        }
     }
-    pair
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::elo::Rating;
 use super::record::EngineRecord;
 use super::sprt::{Hypothesis, Model, Sprt};
-use super::tally::Tally;
+use super::tally::{Tally, share_of_points};
 use crate::notation::Reason;
 
 /// Every figure is from the first engine's side.
@@ -29,6 +29,11 @@ pub(crate) struct Summary<'a> {
     o_wins: u64,
     forfeits: &'a [BTreeMap<Reason, u64>; 2],
     repeats: u64,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    ended_early: &'a BTreeMap<Reason, u64>,
+    /// The games in which it was X, and was O.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    swap2_sides: Option<[u64; 2]>,
     sprt: Option<Standing>,
 }
 
@@ -51,18 +56,24 @@ impl<'a> Summary<'a> {
             wins,
             draws,
             losses,
-            score: (games > 0).then(|| (wins as f64 + draws as f64 / 2.0) / games as f64),
+            score: share_of_points(tally.results),
             pairs: tally.pairs,
             rating: Rating::of(if tally.pairs == [0; 5] { &tally.results } else { &tally.pairs }),
             x_wins: tally.wins_by_side[0],
             o_wins: tally.wins_by_side[1],
             forfeits: &tally.forfeits,
             repeats: tally.repeats,
+            ended_early: &tally.ended_early,
+            swap2_sides: Some(tally.swap2_sides).filter(|&sides| sides != [0; 2]),
             sprt: sprt.map(|test| {
                 let llr = test.llr(tally.pairs);
                 Standing { test, llr, accepted: test.accepted(llr) }
             }),
         }
+    }
+
+    pub fn accepts_h0(&self) -> bool {
+        self.sprt.as_ref().is_some_and(|standing| standing.accepted == Some(Hypothesis::H0))
     }
 
     /// The Elo and the test's ratio, short enough for a progress bar.
@@ -94,23 +105,37 @@ impl fmt::Display for Summary<'_> {
         }
         writeln!(f, "\nPairs     {pairs:?} scored 0, 0.5, 1, 1.5 and 2")?;
         writeln!(f, "Sides     X won {}, O won {}", self.x_wins, self.o_wins)?;
-        if self.forfeits.iter().all(BTreeMap::is_empty) {
-            writeln!(f, "Forfeits  none")?;
+        if let Some([as_x, as_o]) = self.swap2_sides {
+            writeln!(f, "Swap2     {} was X in {as_x} games, and O in {as_o}", first.name)?;
         }
-        for (engine, forfeits) in self.engines.iter().zip(self.forfeits) {
-            for (reason, count) in forfeits {
-                writeln!(f, "Forfeits  {} lost {count} by {reason}", engine.name)?;
-            }
-        }
-        if self.repeats > 0 {
-            writeln!(
-                f,
-                "Repeats   {} games went as an earlier one did, so the error is understated",
-                self.repeats
-            )?;
-        }
+        let forfeits = [(&first.name[..], &self.forfeits[0]), (&second.name[..], &self.forfeits[1])];
+        write_incidents(f, &forfeits, self.ended_early, self.repeats)?;
         self.sprt.as_ref().map_or(Ok(()), |standing| writeln!(f, "SPRT      {standing}"))
     }
+}
+
+/// The lines about games that did not run their usual course. `forfeits` are by engine.
+pub(super) fn write_incidents(
+    f: &mut fmt::Formatter<'_>,
+    forfeits: &[(&str, &BTreeMap<Reason, u64>)],
+    ended_early: &BTreeMap<Reason, u64>,
+    repeats: u64,
+) -> fmt::Result {
+    for (reason, count) in ended_early {
+        writeln!(f, "Ended     {count} by {reason}")?;
+    }
+    if forfeits.iter().all(|(_, counts)| counts.is_empty()) {
+        writeln!(f, "Forfeits  none")?;
+    }
+    for (name, counts) in forfeits {
+        for (reason, count) in *counts {
+            writeln!(f, "Forfeits  {name} lost {count} by {reason}")?;
+        }
+    }
+    if repeats > 0 {
+        writeln!(f, "Repeats   {repeats} games went as an earlier one did, so the error is understated")?;
+    }
+    Ok(())
 }
 
 impl fmt::Display for Standing {

@@ -1,12 +1,12 @@
-//! The running count of a match, from its first engine's side.
+//! The running count of the games between two engines, from the first one's side.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use super::record::{self, EngineRecord, GameRecord, first_engine_side, pair_of};
+use super::pairings::pair_of;
+use super::record::{EngineRecord, GameRecord, first_engine_side};
 use crate::game::Player;
 use crate::notation::Reason;
 
@@ -22,6 +22,10 @@ pub(crate) struct Tally {
     /// The games won by X and by O, whichever engine that was.
     pub(super) wins_by_side: [u64; 2],
     pub(super) forfeits: [BTreeMap<Reason, u64>; 2],
+    /// The games that the referee ended before the board did.
+    pub(super) ended_early: BTreeMap<Reason, u64>,
+    /// The games under swap2 in which the first engine was X, and was O.
+    pub(super) swap2_sides: [u64; 2],
     /// Games that went move for move as an earlier one, and so are no fresh evidence.
     pub(super) repeats: u64,
     /// The half points of each pair's two games, by match and pair.
@@ -36,35 +40,24 @@ impl Tally {
 
     /// Wins, draws and losses, as `+3 =1 -2`.
     pub fn score(&self) -> String {
-        let [losses, draws, wins] = self.results;
-        format!("+{wins} ={draws} -{losses}")
+        score_words(self.results)
     }
 
-    /// Counts the games of a record, and returns what the user should know of those left out.
-    pub fn add_file(&mut self, path: &Path) -> Result<Vec<String>> {
-        let (mut games, mut counted_before) = (0, 0);
-        let cut_short = record::read(path, |record| {
-            games += 1;
-            counted_before += u64::from(!self.add(&record)?);
-            Ok(())
-        })?;
-        let path = path.display();
-        let notes = [
-            cut_short.map(|line| format!("{path}:{line}: the last line is cut short, and is left out")),
-            (counted_before > 0)
-                .then(|| format!("{path}: {counted_before} of its games were already counted")),
-            (games == 0).then(|| format!("{path} holds no game")),
-        ];
-        Ok(notes.into_iter().flatten().collect())
+    /// The first engine's name.
+    pub fn name(&self) -> &str {
+        self.engines.as_ref().map_or("", |[first, _]| &first.name)
     }
 
-    /// Returns false for a game that was counted before.
-    pub(super) fn add(&mut self, record: &GameRecord) -> Result<bool> {
-        let side = self.our_side(record)?;
+    /// Our first engine is the record's at the place `ours`. Returns false for a game that was counted before.
+    pub(super) fn add(&mut self, record: &GameRecord, ours: usize) -> Result<bool> {
+        self.engines.get_or_insert_with(|| [ours, 1 - ours].map(|place| record.engines[place].clone()));
+        let side = record.side_of(ours);
         let winner = record.result.winner();
         let points = winner.map_or(1, |winner| if winner == side { 2 } else { 0 });
         let pair = self.half_points.entry((record.match_id.clone(), pair_of(record.number))).or_default();
-        if let Some(earlier) = pair[side as usize].replace(points) {
+        if let Some(earlier) =
+            pair[usize::from(first_engine_side(record.number) == Player::O)].replace(points)
+        {
             ensure!(
                 earlier == points,
                 "game {} of this match was read before, with another result",
@@ -72,8 +65,8 @@ impl Tally {
             );
             return Ok(false);
         }
-        if let [Some(as_x), Some(as_o)] = *pair {
-            self.pairs[as_x + as_o] += 1;
+        if let [Some(one), Some(other)] = *pair {
+            self.pairs[one + other] += 1;
         }
         self.results[points] += 1;
         if let Some(winner) = winner {
@@ -82,24 +75,28 @@ impl Tally {
                 *self.forfeits[usize::from(winner == side)].entry(record.reason).or_default() += 1;
             }
         }
+        if matches!(record.reason, Reason::Adjudicated | Reason::MaxPlies) {
+            *self.ended_early.entry(record.reason).or_default() += 1;
+        }
+        self.swap2_sides[side as usize] += u64::from(record.swap2.is_some());
         let mut course = DefaultHasher::new();
         (&record.game, &record.start, &record.moves, side).hash(&mut course);
         self.repeats += u64::from(!self.courses.insert(course.finish()));
         self.games_played.insert(record.game.clone());
         Ok(true)
     }
+}
 
-    /// Another machine may have named the engines in the other order.
-    fn our_side(&mut self, record: &GameRecord) -> Result<Player> {
-        let [ours, theirs] = self.engines.get_or_insert_with(|| record.engines.clone());
-        let [first, second] = &record.engines;
-        if first.plays_like(ours) && second.plays_like(theirs) {
-            Ok(first_engine_side(record.number))
-        } else if second.plays_like(ours) && first.plays_like(theirs) {
-            Ok(!first_engine_side(record.number))
-        } else {
-            let [first, second, ours, theirs] = [first, second, ours, theirs].map(EngineRecord::describe);
-            bail!("this game is {first} against {second}, but earlier ones are {ours} against {theirs}")
-        }
-    }
+pub(super) fn score_words([losses, draws, wins]: [u64; 3]) -> String {
+    format!("+{wins} ={draws} -{losses}")
+}
+
+pub(super) fn points([_, draws, wins]: [u64; 3]) -> f64 {
+    wins as f64 + draws as f64 / 2.0
+}
+
+/// From 0 to 1; `None` without a game.
+pub(super) fn share_of_points(results: [u64; 3]) -> Option<f64> {
+    let games: u64 = results.iter().sum();
+    (games > 0).then(|| points(results) / games as f64)
 }

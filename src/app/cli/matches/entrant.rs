@@ -1,4 +1,4 @@
-//! The settings of `--first` and `--second`.
+//! One engine's own settings.
 
 use std::path::PathBuf;
 
@@ -46,7 +46,7 @@ impl Setting {
     }
 }
 
-/// Puts an engine's own settings in place of those that both have.
+/// Puts an engine's own settings in place of those that all have.
 pub fn customise(mut entrant: Entrant, settings: &[Setting]) -> Result<Entrant> {
     let limits = settings.iter().filter(|setting| matches!(setting, Setting::Limit(_))).count();
     ensure!(limits <= 1, "an engine takes only one of tc, movetime, depth and nodes");
