@@ -50,7 +50,7 @@ pub mod threats;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use app::{run_command_line, run_hosted_command_line};
-pub use common::{Clock, Effort, Event, Limits, Line, Report, Score, Signals, Value};
+pub use common::{Clock, Effort, Event, Limits, Line, Report, Score, Signals, Value, ValueRange};
 pub use engine::{Engine, Search, Session, Settings, evaluate};
 pub use game::{Cell, FenError, Game, GameError, Move, MoveError, Outcome, Player, Position, Rule};
 pub use notation::{GameReader, Notation, NotationError, RecordedGame, RecordedMove};

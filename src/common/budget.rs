@@ -1,10 +1,12 @@
 //! The node counter, and the budget of nodes and time that ends a search.
 
+use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::thread;
 use std::time::Duration;
 
+use super::score::ValueRange;
 use super::signals::Signals;
 use crate::platform::{Instant, search_thread};
 
@@ -140,6 +142,7 @@ pub(crate) struct NodeCounter<'a> {
     last_poll: Instant,
     dismissed: Option<&'a AtomicBool>,
     heartbeat: Option<&'a dyn Fn()>,
+    bounds: Option<&'a Cell<Option<ValueRange>>>,
 }
 
 impl<'a> NodeCounter<'a> {
@@ -154,12 +157,22 @@ impl<'a> NodeCounter<'a> {
             last_poll: budget.started,
             dismissed: None,
             heartbeat: None,
+            bounds: None,
         }
     }
 
     /// Calls `heartbeat` at every look at the clock.
     pub fn with_heartbeat(self, heartbeat: &'a dyn Fn()) -> Self {
         Self { heartbeat: Some(heartbeat), ..self }
+    }
+
+    /// Has a solver keep its `bounds` up to date, for a heartbeat to show.
+    pub fn with_bounds(self, bounds: &'a Cell<Option<ValueRange>>) -> Self {
+        Self { bounds: Some(bounds), ..self }
+    }
+
+    pub fn note_bounds(&self, range: impl FnOnce() -> ValueRange) {
+        self.bounds.inspect(|bounds| bounds.set(Some(range())));
     }
 
     /// This thread's nodes.

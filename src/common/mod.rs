@@ -15,7 +15,7 @@ pub(crate) use budget::{Budget, NodeCounter, Stopped, TimeLimits};
 pub use limits::{Clock, Limits};
 pub use report::{Effort, Event, Line, Report};
 pub(crate) use root::{Root, dice};
-pub use score::{Score, Value};
+pub use score::{Score, Value, ValueRange};
 pub use signals::Signals;
 pub use threat_kind::{ThreatKind, ThreatOutcome, UnservedGame};
 pub(crate) use transposition::{Bound, TableEntry, TranspositionTable};

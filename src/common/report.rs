@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::score::Score;
+use super::score::{Score, ValueRange};
 use super::threat_kind::ThreatOutcome;
 use crate::game::Move;
 
@@ -28,6 +28,9 @@ pub struct Effort {
     pub elapsed: Duration,
     /// How full the table is, in thousandths.
     pub hashfull: u32,
+    /// In the progress of a solve: what is proven of the best move that is not yet ranked.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub bounds: Option<ValueRange>,
 }
 
 /// The best lines known.

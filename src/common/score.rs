@@ -32,6 +32,28 @@ impl Neg for Value {
     }
 }
 
+/// What a solver has proven so far: the true value is no worse than `lower`, and no better than `upper`. Displays as
+/// `from mate -24 to draw`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct ValueRange {
+    /// The side to move gets at least this.
+    pub lower: Value,
+    /// It gets at most this.
+    pub upper: Value,
+}
+
+impl fmt::Display for ValueRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let word = |value| match value {
+            Value::Draw => "draw".into(),
+            _ => Score { value, exact: false }.to_string(),
+        };
+        write!(f, "from {} to {}", word(self.lower), word(self.upper))
+    }
+}
+
 /// A [`Value`] and whether it is the last word. Displays as `cp -12`, `mate 3` or `mate 21 exact`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -38,5 +38,5 @@ pub(crate) fn bench() -> Effort {
         log::info!("{game}: {:?}", report.effort);
         nodes += report.effort.nodes;
     }
-    Effort { nodes, elapsed: started.elapsed(), hashfull: 0 }
+    Effort { nodes, elapsed: started.elapsed(), ..Effort::default() }
 }

@@ -180,6 +180,7 @@ impl Session {
         let reporter = Reporter::new(&budget, tables, on_event);
         let heartbeat = || reporter.beat();
         let counter = NodeCounter::new(&budget).with_heartbeat(&heartbeat);
+        let counter = if limits.solve { counter.with_bounds(&reporter.bounds) } else { counter };
         if let Some(kind) = limits.threats {
             let threads = settings.threads.clamp(1, MAX_THREADS);
             return seek_threats(kind, &root, limits, threads, threats, &reporter, counter);

@@ -28,7 +28,6 @@ pub(crate) use errands::ErrandThread;
 pub(crate) use host::{
     ErrandQueue as ErrandThread, HostInstant as Instant, fetched, run_errands, with_chore,
 };
-#[cfg(any(test, feature = "training"))]
 pub(crate) use lanes::Portable;
 pub(crate) use lanes::{Halves, LANES, LaneJob, Lanes, Mask, Pair, Vector, lanes_of, run_on_lanes};
 pub(crate) use memory::{CacheLine, MEGABYTE, Pages, largest_that_fits};

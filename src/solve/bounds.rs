@@ -3,7 +3,7 @@
 //! A draw is 0. A win by the last or last but one stone that fits on the board is 1, by the two before them
 //! 2, and so on; a loss is the negative. Such a score does not depend on the root, so tables can share it.
 
-use crate::common::{Score, Value};
+use crate::common::{Score, Value, ValueRange};
 
 /// The score of a win in `plies`, with `empty` cells now.
 pub(crate) const fn win_in(plies: u32, empty: u32) -> i32 {
@@ -41,6 +41,15 @@ impl Bounds {
     /// Whether win, draw or loss is known.
     pub const fn is_decided(self) -> bool {
         self.lower.signum() == self.upper.signum()
+    }
+
+    /// If `weak`, all the scores with the same result as these, which are decided.
+    pub fn widened_if(self, weak: bool, empty: u32) -> Self {
+        match self.lower.signum() {
+            1 if weak => Self { lower: 1, ..Self::widest(empty) },
+            -1 if weak => Self { upper: -1, ..Self::widest(empty) },
+            _ => self,
+        }
     }
 
     /// The `target` of the next question, "is the score at least `target`?".
@@ -84,6 +93,12 @@ impl Bounds {
         } else {
             self.upper = self.upper.min(bound);
         }
+    }
+
+    /// Both ends, with `empty` cells on the board.
+    pub fn range(self, empty: u32) -> ValueRange {
+        let value = |score| Self::exactly(score).score(empty).expect("an exact score has a result").value;
+        ValueRange { lower: value(self.lower), upper: value(self.upper) }
     }
 
     /// The proven result, with `empty` cells on the board.

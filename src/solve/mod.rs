@@ -15,9 +15,9 @@ pub(crate) use batch::{Batch, Desk, Judge};
 #[cfg(test)]
 pub(crate) use bounds::Bounds;
 pub(crate) use bounds::win_in;
-#[cfg(any(test, feature = "training"))]
-pub(crate) use connect4::write_ordering_samples;
 pub(crate) use connect4::{Book, BookBuilder, BookPart, BookPlan, Draft, read_book};
+#[cfg(any(test, feature = "training"))]
+pub(crate) use connect4::{write_ordering_samples, write_score_samples};
 pub(crate) use hash::{AnyProver, DEFAULT_HASH_MB, HashTables, MAX_HASH_MB, MAX_THREADS, Purpose};
 #[cfg(test)]
 pub(crate) use mnk::MnkSolver;

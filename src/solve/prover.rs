@@ -25,12 +25,20 @@ pub(crate) trait Prover: Sync {
         if weak { bounds.next_weak_target() } else { bounds.next_target() }
     }
 
+    /// A better question than [`Self::next_target`] for the exact score, if the prover has an idea of it.
+    fn guess(&self, _position: &Position, _bounds: Bounds) -> Option<i32> {
+        None
+    }
+
     /// `position` is unfinished, and `target` is within [`Bounds::widest`].
     fn ask(&self, position: &Position, target: i32, counter: &mut NodeCounter) -> Result<Answer, Stopped>;
 
     /// The score of an unfinished position, as [`narrow`] gives it.
     fn value(&self, position: &Position, weak: bool, counter: &mut NodeCounter) -> Result<Bounds, Stopped> {
-        narrow(self, position.empty_count() as u32, weak, |target| self.ask(position, target, counter))
+        let guess = |bounds| self.guess(position, bounds);
+        narrow(self, position.empty_count() as u32, weak, counter, guess, |target, counter| {
+            self.ask(position, target, counter)
+        })
     }
 }
 
@@ -39,19 +47,18 @@ pub(super) fn narrow(
     prover: &(impl Prover + ?Sized),
     empty: u32,
     weak: bool,
-    mut ask: impl FnMut(i32) -> Result<Answer, Stopped>,
+    counter: &mut NodeCounter,
+    guess: impl Fn(Bounds) -> Option<i32>,
+    mut ask: impl FnMut(i32, &mut NodeCounter) -> Result<Answer, Stopped>,
 ) -> Result<Bounds, Stopped> {
-    let widest = Bounds::widest(empty);
-    let mut bounds = widest;
+    let mut bounds = Bounds::widest(empty);
     while !(bounds.is_exact() || weak && bounds.is_decided()) {
-        let target = prover.next_target(bounds, empty, weak);
-        bounds.learn(target, ask(target)?.bound);
+        let guessed = if weak { None } else { guess(bounds) };
+        let target = guessed.unwrap_or_else(|| prover.next_target(bounds, empty, weak));
+        counter.note_bounds(|| bounds.range(empty));
+        bounds.learn(target, ask(target, counter)?.bound);
     }
-    Ok(match bounds.lower.signum() {
-        1 if weak => Bounds { lower: 1, ..widest },
-        -1 if weak => Bounds { upper: -1, ..widest },
-        _ => bounds,
-    })
+    Ok(bounds.widened_if(weak, empty))
 }
 
 /// What is known of an unfinished position before any question.
@@ -77,6 +84,23 @@ pub(crate) fn ask_about(
         None => -prover.ask(&next, 1 - target, counter)?.bound,
     };
     Ok(Answer { bound, by: (bound >= target).then_some(played) })
+}
+
+/// As [`Prover::value`], for the score that the mover gets by `played`.
+pub(super) fn value_of(
+    prover: &dyn Prover,
+    position: &Position,
+    played: Move,
+    weak: bool,
+    counter: &mut NodeCounter,
+) -> Result<Bounds, Stopped> {
+    let (next, empty) = (position.play(played).expect("the move is legal"), position.empty_count() as u32);
+    let score = match next.outcome() {
+        Some(Outcome::Win(_)) => win_in(1, empty),
+        Some(Outcome::Draw) => 0,
+        None => -prover.value(&next, weak, counter)?.lower,
+    };
+    Ok(Bounds::exactly(score).widened_if(weak, empty))
 }
 
 /// The first of `moves` that scores at least `target`, or an upper bound on them all.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::bounds::Bounds;
-use super::prover::{Prover, ask_about, ask_among, narrow};
+use super::prover::{Prover, ask_about, ask_among, value_of};
 use crate::common::{NodeCounter, Score, Stopped};
 use crate::game::{Game, Move, Position};
 
@@ -94,8 +94,7 @@ pub(super) fn answer(
     let mut moves = Vec::new();
     if query.all_moves {
         for played in position.legal_moves() {
-            let ask = |target| ask_about(prover, position, played, target, counter);
-            moves.push((played, narrow(prover, empty, query.weak, ask)?));
+            moves.push((played, value_of(prover, position, played, query.weak, counter)?));
         }
     }
     let bounds = match moves.iter().map(|&(_, bounds)| bounds).max_by_key(|bounds| bounds.lower) {

@@ -26,6 +26,16 @@ impl<'a> Ranking<'a> {
         self.root.position.empty_count() as u32
     }
 
+    /// Whether every move is still among the rest, so that their best score is the position's.
+    fn is_whole(&self) -> bool {
+        self.proven.is_empty() && !self.root.is_restricted
+    }
+
+    fn next_target(&self, prover: &dyn Prover) -> i32 {
+        let guess = if self.is_whole() { prover.guess(self.root.position, self.bounds) } else { None };
+        guess.unwrap_or_else(|| prover.next_target(self.bounds, self.empty(), false))
+    }
+
     /// Takes in what deepening has found about its best move.
     pub fn take_hint(&mut self, best: &Line) {
         if self.root.seed == 0 {
@@ -43,7 +53,8 @@ impl<'a> Ranking<'a> {
     /// Answers "is the best score at least `target`?" and remembers the answer.
     fn ask(&mut self, prover: &dyn Prover, target: i32, counter: &mut NodeCounter) -> Result<(), Stopped> {
         let position = self.root.position;
-        let Answer { bound, by } = if self.proven.is_empty() && !self.root.is_restricted {
+        counter.note_bounds(|| self.bounds.range(self.empty()));
+        let Answer { bound, by } = if self.is_whole() {
             prover.ask(position, target, counter)?
         } else {
             ask_among(prover, position, &self.rest, target, counter)?
@@ -55,13 +66,12 @@ impl<'a> Ranking<'a> {
 
     /// Works until it is known whether the best move wins, draws or loses.
     pub fn decide(&mut self, prover: &dyn Prover, counter: &mut NodeCounter) -> Result<(), Stopped> {
-        let is_whole = self.proven.is_empty() && !self.root.is_restricted;
-        if let Some(score) = prover.known(self.root.position).filter(|_| is_whole) {
+        if let Some(score) = prover.known(self.root.position).filter(|_| self.is_whole()) {
             self.by.take_if(|_| self.bounds.lower < score);
             self.bounds = Bounds::exactly(score);
         }
         while self.proven.is_empty() && !self.bounds.is_decided() {
-            self.ask(prover, prover.next_target(self.bounds, self.empty(), false), counter)?;
+            self.ask(prover, self.next_target(prover), counter)?;
         }
         Ok(())
     }
@@ -91,7 +101,7 @@ impl<'a> Ranking<'a> {
     fn rank(&mut self, count: usize, prover: &dyn Prover, counter: &mut NodeCounter) -> Result<(), Stopped> {
         while self.proven.len() < count {
             while !self.bounds.is_exact() {
-                self.ask(prover, prover.next_target(self.bounds, self.empty(), false), counter)?;
+                self.ask(prover, self.next_target(prover), counter)?;
             }
             let score = self.bounds.lower;
             if self.by.is_none() {
@@ -113,7 +123,7 @@ impl<'a> Ranking<'a> {
         self.proven.iter_mut().try_for_each(|line| play_out(prover, self.root.position, line, counter))
     }
 
-    /// IterativeDeepening's `estimated` lines, corrected by whatever is proven so far.
+    /// The search's `estimated` lines, corrected by whatever is proven so far.
     pub fn overrule(&self, estimated: Vec<Line>) -> Vec<Line> {
         if estimated.iter().all(|line| line.score.exact) {
             return estimated;

@@ -1,5 +1,6 @@
 //! Exact values of positions, one at a time or in batches.
 
+use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use super::connect4::Book;
 use super::hash::{DEFAULT_HASH_MB, HashTables, MAX_HASH_MB, MAX_THREADS, Purpose};
 use super::prover::Prover;
 use super::query::{Query, Solution, answer, best_moves};
-use crate::common::{Budget, NodeCounter, Signals, Stopped, TimeLimits};
+use crate::common::{Budget, Effort, NodeCounter, Signals, Stopped, TimeLimits};
 use crate::game::{Game, Move, Position};
 use crate::platform::Instant;
 
@@ -133,9 +134,9 @@ impl Solver {
         // Most positions are solved in less time than a thread takes to start.
         const NODES_ALONE: u64 = 10_000;
         if self.options.threads == 1 || query.nodes.is_some_and(|nodes| nodes <= NODES_ALONE) {
-            return self.solve_here(position, query, signals);
+            return self.solve_here(position, query, signals, None);
         }
-        match self.solve_here(position, &query.with_nodes(NODES_ALONE), signals) {
+        match self.solve_here(position, &query.with_nodes(NODES_ALONE), signals, None) {
             Err(Unsolved::Limit) => {
                 self.solve_batch_with(std::slice::from_ref(position), query, signals, |_| ()).remove(0)
             }
@@ -161,7 +162,8 @@ impl Solver {
     ) -> Vec<Result<Solution, Unsolved>> {
         let mut answers = Vec::with_capacity(positions.len());
         if self.options.threads > 1 {
-            let judges = vec![ExactJudge { solver: self, query: *query }; self.options.threads];
+            let judges =
+                vec![ExactJudge { solver: self, query: *query, watcher: None }; self.options.threads];
             let solve = |position: &Position, desk: &mut Desk<ExactJudge>| {
                 self.check(position).and_then(|()| desk.judge(position).ok_or(Unsolved::Limit))
             };
@@ -178,7 +180,7 @@ impl Solver {
             let _ = ended.inspect_err(|error| log::debug!("the batch ended early: {error}"));
         }
         for position in &positions[answers.len()..] {
-            answers.push(self.solve_here(position, query, signals));
+            answers.push(self.solve_here(position, query, signals, None));
             on_progress(answers.len());
         }
         answers
@@ -198,11 +200,13 @@ impl Solver {
         position: &Position,
         query: &Query,
         signals: &Signals,
+        watcher: Option<Watcher>,
     ) -> Result<Solution, Unsolved> {
         self.check(position)?;
         match Solution::at_the_end(position) {
             Some(solution) => Ok(solution),
-            None => self.prove(query, signals, |prover, counter| answer(prover, position, query, counter)),
+            None => self
+                .prove(query, signals, watcher, |prover, counter| answer(prover, position, query, counter)),
         }
     }
 
@@ -214,7 +218,7 @@ impl Solver {
         signals: &Signals,
     ) -> Result<Vec<Move>, Unsolved> {
         self.check(position)?;
-        self.prove(query, signals, |prover, counter| best_moves(prover, position, query.weak, counter))
+        self.prove(query, signals, None, |prover, counter| best_moves(prover, position, query.weak, counter))
     }
 
     /// Runs `work` within the limits of `query`.
@@ -222,6 +226,7 @@ impl Solver {
         &self,
         query: &Query,
         signals: &Signals,
+        watcher: Option<Watcher>,
         work: impl FnOnce(&dyn Prover, &mut NodeCounter) -> Result<T, Stopped>,
     ) -> Result<T, Unsolved> {
         if signals.is_stopped() {
@@ -229,7 +234,20 @@ impl Solver {
         }
         let time_limits = query.movetime.map_or(TimeLimits::UNLIMITED, TimeLimits::fixed);
         let budget = Budget::new(signals, Instant::now(), time_limits).with_nodes(query.nodes);
-        let mut counter = NodeCounter::new(&budget);
+        let bounds = Cell::default();
+        let heartbeat = || {
+            // A short solve has no news, and should not pay for the clock.
+            const QUIET_NODES: u64 = 10_000;
+            if let Some(watcher) = watcher.filter(|_| budget.nodes() > QUIET_NODES) {
+                watcher(Effort {
+                    nodes: budget.nodes(),
+                    elapsed: budget.elapsed(),
+                    hashfull: 0,
+                    bounds: bounds.get(),
+                });
+            }
+        };
+        let mut counter = NodeCounter::new(&budget).with_heartbeat(&heartbeat).with_bounds(&bounds);
         let book = Book::choose(self.game(), self.options.book_file.as_deref()).filter(|_| self.options.book);
         let outcome = work(&*self.tables.prover(self.options.threads, book), &mut counter);
         log::debug!("{} nodes", counter.nodes());
@@ -243,11 +261,15 @@ impl fmt::Debug for Solver {
     }
 }
 
+/// Hears, many times a second, of one thread's work on its position.
+type Watcher<'a> = &'a (dyn Fn(Effort) + Sync);
+
 /// A solver and its query, as one thread of a [`Batch`].
 #[derive(Clone, Copy)]
 pub(crate) struct ExactJudge<'a> {
     pub solver: &'a Solver,
     pub query: Query,
+    pub watcher: Option<Watcher<'a>>,
 }
 
 impl Judge for ExactJudge<'_> {
@@ -255,6 +277,6 @@ impl Judge for ExactJudge<'_> {
     const CAN_JOIN: bool = true;
 
     fn judge(&mut self, position: &Position, signals: &Signals) -> Option<Solution> {
-        self.solver.solve_here(position, &self.query, signals).ok()
+        self.solver.solve_here(position, &self.query, signals, self.watcher).ok()
     }
 }

@@ -24,6 +24,16 @@ fn a_stored_book_of_version_1_is_whole_and_is_used() {
 }
 
 #[test]
+fn a_stored_book_of_version_2_is_whole_and_is_used() {
+    let (sandbox, sample) = (Sandbox::new(), SAMPLE.replace("v1", "v2"));
+    assert_has(&sandbox.succeeds(&format!("inarow book --merge {sample} --out copy")), "1091 positions");
+    assert_has(&sandbox.succeeds(&solve_with(&sample)), "cp 0 exact");
+    let build = "inarow book --game 'connect4 6x5' --plies 6 --min-nodes 3000 --out copy";
+    sandbox.refuses(build, "--likeliest 400; give those");
+    sandbox.succeeds(&format!("{build} --likeliest 400 && cmp copy {sample}"));
+}
+
+#[test]
 fn merged_parts_complete_to_the_book_of_one_run() {
     let sandbox = Sandbox::new();
     assert_has(&sandbox.succeeds(&format!("{BUILD} --out whole")), "complete");

@@ -90,9 +90,17 @@ pub fn run(script: &str) -> Vec<String> {
 
 /// Whether a line tells of a search's progress, which differs from run to run.
 pub fn is_progress(line: &str) -> bool {
-    ["info depth ", "info nodes ", "info time ", "MESSAGE depth ", "MESSAGE REALTIME ", "DEBUG "]
-        .iter()
-        .any(|start| line.starts_with(start))
+    [
+        "info depth ",
+        "info nodes ",
+        "info time ",
+        "info string bounds ",
+        "MESSAGE depth ",
+        "MESSAGE REALTIME ",
+        "DEBUG ",
+    ]
+    .iter()
+    .any(|start| line.starts_with(start))
 }
 
 /// The output less its progress, with each error cut down to `error`.

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use inarow::{Engine, Limits, Outcome, Player, Position};
 
-use crate::pipe::{answer, best_moves, run};
+use crate::pipe::{Pipe, answer, best_moves, run};
 
 #[test]
 fn small_games_have_their_published_results() {
@@ -52,6 +52,16 @@ fn the_book_solves_the_empty_board_with_a_whole_line() {
     let solved = answer("go solve nodes 5000000");
     assert_eq!((solved.score.as_str(), solved.best.as_str(), solved.pv.len()), ("mate 21", "3", 41));
     assert!(answer("setoption name OwnBook value false\ngo solve nodes 1000000").score.starts_with("cp"));
+}
+
+#[test]
+fn a_long_solve_shows_bounds_that_hold_the_true_score() {
+    // O wins the empty 9x6 board on ply 52, which takes hours to prove.
+    let mut engine = Pipe::new();
+    let lines = engine.send("newgame connect4 9x6\ngo solve").until("info string bounds ");
+    let [.., effort, bounds] = &lines[..] else { panic!("{lines:#?}") };
+    let lower = bounds.strip_prefix("info string bounds from mate -").and_then(|rest| rest.split(' ').next());
+    assert!(effort.starts_with("info nodes ") && lower.unwrap().parse::<u32>().unwrap() <= 26, "{lines:#?}");
 }
 
 #[test]

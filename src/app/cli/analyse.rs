@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::data::{Assessment, DataArgs, Goal};
 use super::limits::LimitArgs;
+use super::output::progress_bar;
 use crate::common::{Limits, Signals, ThreatKind, ThreatOutcome};
 use crate::engine::{Session, Settings};
 use crate::game::Position;
@@ -61,7 +62,7 @@ pub fn run(
         ..data.settings()?
     };
     // Each thread has a whole table, so that an answer does not depend on their number.
-    data.stream(format, || {
+    data.stream(format, &progress_bar("positions"), || {
         let mut session = Session::default();
         data.warn_of_smaller_table(session.set_hash(data.hash));
         *session.settings_mut() = settings.clone();

@@ -37,11 +37,14 @@ pub struct BookArgs {
     /// Store a position of the deepest ply only if solving it takes more nodes than this
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     min_nodes: u32,
+    /// Look only at the N positions of each ply that random play reaches most often, and store likelier ones sooner
+    #[arg(long, value_name = "N")]
+    likeliest: Option<NonZero<u32>>,
     /// Build only share I of N of the deepest ply, to merge with the other shares
     #[arg(long, value_name = "I/N", value_parser = parse_part)]
     part: Option<BookPart>,
     /// Build nothing, but add these books to --out, or join them into it
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["game", "plies", "min_nodes", "part"])]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["game", "plies", "min_nodes", "likeliest", "part"])]
     merge: Vec<PathBuf>,
     /// The table's size in megabytes; more is faster
     #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = value_parser!(u32).range(1..=MAX_HASH_MB as i64))]
@@ -99,12 +102,14 @@ fn merge(paths: &[PathBuf], existing: Option<Draft>) -> anyhow::Result<Draft> {
 }
 
 fn build(args: &BookArgs, existing: Option<Draft>, signals: &Signals) -> anyhow::Result<Draft> {
-    let plan = BookPlan { game: args.game, plies: args.plies, min_nodes: args.min_nodes };
+    let plan =
+        BookPlan { game: args.game, plies: args.plies, min_nodes: args.min_nodes, likeliest: args.likeliest };
     let mut draft = existing.map_or_else(|| Draft::new(plan), Ok)?;
-    let BookPlan { game, plies, min_nodes } = draft.plan;
+    let BookPlan { game, plies, min_nodes, likeliest } = draft.plan;
+    let likeliest = likeliest.map(|count| format!(" --likeliest {count}")).unwrap_or_default();
     ensure!(
         draft.plan == plan,
-        "{} was begun with --game '{game}' --plies {plies} --min-nodes {min_nodes}; give those, or another --out",
+        "{} was begun with --game '{game}' --plies {plies} --min-nodes {min_nodes}{likeliest}; give those, or another --out",
         args.out.display()
     );
     if draft.is_complete {

@@ -1,11 +1,20 @@
 //! `inarow solve`
 
 use std::process::ExitCode;
-use std::time::Duration;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use indicatif::HumanCount;
 
 use super::data::{DataArgs, Goal};
+use super::output::progress_bar;
+use super::status::tell;
+use crate::common::Effort;
 use crate::engine::Settings;
 use crate::solve::{ExactJudge, Query, Solver, SolverOptions};
+
+/// A position that takes longer than this shows its progress, and again at that interval.
+const PROGRESS_SECONDS: u64 = 10;
 
 /// Find the exact value of positions, one a line
 #[derive(clap::Args)]
@@ -37,5 +46,23 @@ pub fn run(args: SolveArgs) -> anyhow::Result<ExitCode> {
         &SolverOptions { hash_mb: data.hash, threads: data.threads, book, book_file },
     );
     data.warn_of_smaller_table(solver.options().hash_mb);
-    data.stream(format, || ExactJudge { solver: &solver, query })
+    let (progress, started, due) = (progress_bar("positions"), Instant::now(), AtomicU64::new(0));
+    let watcher = |effort: Effort| {
+        // Of all the threads, only the first to see that a line is due writes it.
+        let next = |due| {
+            Some(started.elapsed().as_secs()).filter(|&now| now >= due).map(|now| now + PROGRESS_SECONDS)
+        };
+        if effort.elapsed.as_secs() >= PROGRESS_SECONDS
+            && due.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next).is_ok()
+        {
+            progress.suspend(|| tell(&progress_line(effort, query.all_moves)));
+        }
+    };
+    data.stream(format, &progress, || ExactJudge { solver: &solver, query, watcher: Some(&watcher) })
+}
+
+fn progress_line(effort: Effort, is_after_a_move: bool) -> String {
+    let subject = if is_after_a_move { "the reply to a move scores" } else { "the score is" };
+    let bounds = effort.bounds.map(|bounds| format!("; {subject} {bounds}")).unwrap_or_default();
+    format!("progress: {} nodes a thread in {} s{bounds}", HumanCount(effort.nodes), effort.elapsed.as_secs())
 }

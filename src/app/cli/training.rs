@@ -8,7 +8,7 @@ use crate::app::training::{
     SelfPlay, play_games, write_gravity_samples, write_network_samples, write_pattern_samples,
 };
 use crate::game::Game;
-use crate::solve::write_ordering_samples;
+use crate::solve::{write_ordering_samples, write_score_samples};
 
 /// Make training data
 #[derive(clap::Args)]
@@ -27,6 +27,14 @@ enum Data {
         /// The number of random positions to solve
         #[arg(long)]
         roots: u32,
+    },
+    /// Print positions of Connect Four with their scores, for scripts/train_forecast.py
+    Scores {
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+        /// The number of random games to take them from
+        #[arg(long)]
+        games: u32,
     },
     /// Play games against ourselves. The same command goes on where it was stopped
     Games {
@@ -54,6 +62,7 @@ pub fn run(args: TrainingArgs) -> anyhow::Result<ExitCode> {
     let mut out = BufWriter::new(io::stdout());
     match args.data {
         Data::Ordering { seed, roots } => write_ordering_samples(seed, roots, &mut out)?,
+        Data::Scores { seed, games } => write_score_samples(seed, games, &mut out)?,
         Data::Games { game, seed, games, nodes, out } => {
             play_games(&SelfPlay { game, seed, games, nodes }, &out)?;
         }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::record::for_each_game;
-use crate::solve::write_ordering_samples;
+use crate::solve::{write_ordering_samples, write_score_samples};
 
 use super::*;
 
@@ -64,4 +64,16 @@ fn ordering_samples_are_whole_rows_of_a_class_and_eight_lanes() {
     let mut bytes = Vec::new();
     write_ordering_samples(1, 12, &mut bytes).unwrap();
     assert!(!bytes.is_empty() && bytes.len().is_multiple_of(4 * (1 + 8 * (1 + 25))), "{}", bytes.len());
+}
+
+#[test]
+fn score_samples_are_nine_planes_and_a_score() {
+    let mut bytes = Vec::new();
+    write_score_samples(1, 5, &mut bytes).unwrap();
+    let words: Vec<i64> = bytes.as_chunks().0.iter().copied().map(i64::from_le_bytes).collect();
+    let (samples, rest) = words.as_chunks::<10>();
+    assert!(!samples.is_empty() && rest.is_empty());
+    for &[x, _, _, _, o, .., score] in samples {
+        assert!(x & o == 0 && x.count_ones() - o.count_ones() <= 1 && score.abs() <= 21);
+    }
 }

@@ -12,7 +12,6 @@ mod wasm;
 mod x86;
 
 pub(crate) use pair::Pair;
-#[cfg(any(test, feature = "training"))]
 pub(crate) use portable::Portable;
 pub(crate) use traits::{Halves, LANES, LaneJob, Lanes, Mask, Vector, lanes_of};
 

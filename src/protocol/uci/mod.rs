@@ -226,7 +226,12 @@ impl Dialect for Uci {
             Event::Report(report) => {
                 (0..report.lines.len()).for_each(|index| self.send(UciReply::Line(report, index), out));
             }
-            Event::Progress(effort) => self.send(UciReply::Progress(*effort), out),
+            Event::Progress(effort) => {
+                self.send(UciReply::Progress(*effort), out);
+                if let Some(bounds) = effort.bounds {
+                    self.send(UciReply::Note(&format!("bounds {bounds}")), out);
+                }
+            }
         }
     }
 

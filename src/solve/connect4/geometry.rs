@@ -18,9 +18,8 @@ pub(super) struct Geometry {
     upper_rows: u128,
     /// The middle column and those left of it.
     left_half: u128,
-    /// For each batch, a column a lane; and the column's mirror image.
+    /// For each batch, a column a lane.
     pub columns: [Halves; MAX_BATCHES],
-    pub mirrored_columns: [Halves; MAX_BATCHES],
     /// For each batch, how far each column is from the nearer edge.
     pub centrality: [Halves; MAX_BATCHES],
 }
@@ -40,17 +39,15 @@ impl Geometry {
             upper_rows: 0,
             left_half: (1 << (width.div_ceil(2) * stride - 1)) - 1,
             columns: [[[0; LANES]; 2]; MAX_BATCHES],
-            mirrored_columns: [[[0; LANES]; 2]; MAX_BATCHES],
             centrality: [[[0; LANES]; 2]; MAX_BATCHES],
         };
         let mut index = 0;
         while index < width {
-            let (here, opposite) = (column << (index * stride), column << ((width - 1 - index) * stride));
+            let here = column << (index * stride);
             geometry.cells |= here;
             geometry.bottom |= 1 << (index * stride);
             geometry.upper_rows |= (0xaaaa_aaaa >> (32 - game.height())) << (index * stride);
             set_lane(&mut geometry.columns[index / LANES], index % LANES, here);
-            set_lane(&mut geometry.mirrored_columns[index / LANES], index % LANES, opposite);
             let from_edge = if 2 * index < width { index } else { width - 1 - index };
             set_lane(&mut geometry.centrality[index / LANES], index % LANES, from_edge as u128);
             index += 1;
@@ -89,6 +86,7 @@ impl Geometry {
         self.cells::<W>().plus(self.bottom())
     }
 
+    #[inline(always)]
     pub fn mirrored<W: NativeBitboard>(&self, cells: W) -> W {
         let first_column = W::from_u128((1 << self.stride) - 1);
         let moved = |column| {
@@ -142,6 +140,38 @@ impl Geometry {
                 |step| fours_along(cells, step),
             )
     }
+
+    /// The cells of the rows and diagonals of four within `room`.
+    #[inline(always)]
+    pub fn on_lines<L: Lanes>(&self, room: L) -> L {
+        self.sideways(
+            #[inline(always)]
+            |step| spread_along(fours_along(room, step), step),
+        )
+    }
+
+    /// The same, of the lines that hold two of `stones`: one more there makes a threat.
+    #[inline(always)]
+    pub fn threat_makers<L: Lanes>(&self, room: L, stones: L) -> L {
+        self.sideways(
+            #[inline(always)]
+            |step| spread_along(fours_along(room, step) & two_along(stones, step), step),
+        )
+    }
+}
+
+/// All four cells of the lines that start at `firsts`.
+#[inline(always)]
+fn spread_along<L: Lanes>(firsts: L, step: u32) -> L {
+    let halves = firsts | firsts.up(step);
+    halves | halves.up(2 * step)
+}
+
+/// The first cell of each line of four, `step` apart, that holds two or more of `cells`.
+#[inline(always)]
+pub(super) fn two_along<L: Lanes>(cells: L, step: u32) -> L {
+    let (either, both) = (cells | cells.down(step), cells & cells.down(step));
+    both | both.down(2 * step) | either & either.down(2 * step)
 }
 
 /// The first cell of each line of four, `step` apart, that lies within `cells`.

@@ -6,12 +6,19 @@
 mod abdada;
 mod book;
 mod follow_up;
+mod forecast;
 mod geometry;
+mod hints;
+mod last_plies;
+mod moves;
+mod near_table;
 mod node;
 mod null_window;
 mod ordering;
 #[cfg(any(test, feature = "training"))]
 mod samples;
+#[cfg(any(test, feature = "training"))]
+mod scores;
 mod solver;
 mod store;
 #[cfg(test)]
@@ -23,4 +30,6 @@ pub(crate) use book::{Book, BookBuilder, BookPart, BookPlan, Draft, read_book};
 pub(crate) use geometry::is_connect4_solvable;
 #[cfg(any(test, feature = "training"))]
 pub(crate) use samples::write_ordering_samples;
+#[cfg(any(test, feature = "training"))]
+pub(crate) use scores::write_score_samples;
 pub(crate) use solver::{Connect4Prover, Connect4Solver};

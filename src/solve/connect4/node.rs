@@ -12,9 +12,6 @@ use crate::platform::{Lanes, Mask};
 pub(super) struct Node<W> {
     pub mover: W,
     pub occupied: W,
-    /// The same two in a mirror, kept up so that a position and its image share a key.
-    pub mirrored_mover: W,
-    pub mirrored_occupied: W,
     pub threats: W,
     pub enemy_threats: W,
     /// The mover's safe moves. Not empty, except at the root.
@@ -29,8 +26,6 @@ impl<W: NativeBitboard> Node<W> {
         Node {
             mover: resized(self.mover),
             occupied: resized(self.occupied),
-            mirrored_mover: resized(self.mirrored_mover),
-            mirrored_occupied: resized(self.mirrored_occupied),
             threats: resized(self.threats),
             enemy_threats: resized(self.enemy_threats),
             safe: resized(self.safe),
@@ -43,17 +38,16 @@ impl<W: NativeBitboard> Node<W> {
         self.mover ^ self.occupied
     }
 
-    /// Unique to the position and its mirror image.
+    /// Unique to the position.
     #[inline(always)]
     pub fn key(&self) -> W {
-        self.mover.plus(self.occupied).min(self.mirrored_mover.plus(self.mirrored_occupied))
+        self.mover.plus(self.occupied)
     }
 
-    /// The safe moves, less those that only mirror another.
+    /// Unique to the position and its mirror image.
     #[inline(always)]
-    pub fn distinct_moves(&self, geometry: &Geometry) -> W {
-        let is_symmetric = self.mover.plus(self.occupied) == self.mirrored_mover.plus(self.mirrored_occupied);
-        if is_symmetric { self.safe & geometry.left_half() } else { self.safe }
+    pub fn symmetric_key(&self, geometry: &Geometry) -> W {
+        self.key().min(geometry.mirrored(self.key()))
     }
 }
 
@@ -72,7 +66,6 @@ pub(super) struct Children<L> {
 #[derive(Clone, Copy)]
 pub(super) struct Steps<L> {
     pub moves: L,
-    pub mirrored_moves: L,
     pub threats: L,
     /// The opponent's safe moves.
     pub replies: L,
@@ -83,7 +76,6 @@ impl<L: Lanes> Children<L> {
     #[inline(always)]
     pub fn new(geometry: &Geometry, node: &Node<L::Bitboard>, moves: L::Bitboard, batch: usize) -> Self {
         let moves = L::splat(moves) & L::from_halves(&geometry.columns[batch]);
-        let mirrored_playable = geometry.playable(L::splat(node.mirrored_occupied));
         let (ours, occupied) = (L::splat(node.mover) | moves, L::splat(node.occupied) | moves);
         let empty = L::splat(geometry.cells()) & !occupied;
         let playable = geometry.playable(occupied);
@@ -93,14 +85,7 @@ impl<L: Lanes> Children<L> {
         let options = urgent.where_any(urgent.folded(), playable);
         let replies = L::splat(L::Bitboard::EMPTY)
             .where_any(urgent.without_first().folded(), options & !threats.down(1));
-        let mirrored_moves = mirrored_playable & L::from_halves(&geometry.mirrored_columns[batch]);
-        Self {
-            present: moves.any(),
-            ours,
-            empty,
-            playable,
-            steps: Steps { moves, mirrored_moves, threats, replies },
-        }
+        Self { present: moves.any(), ours, empty, playable, steps: Steps { moves, threats, replies } }
     }
 
     /// The moves that win two plies later, whatever the reply. The board must not be full after them.
@@ -123,8 +108,6 @@ impl<L: Lanes> Steps<L> {
         Node {
             mover: parent.opponent(),
             occupied: parent.occupied | played,
-            mirrored_mover: parent.mirrored_mover ^ parent.mirrored_occupied,
-            mirrored_occupied: parent.mirrored_occupied | self.mirrored_moves.lane(lane),
             threats: parent.enemy_threats & !played,
             enemy_threats: self.threats.lane(lane),
             safe: self.replies.lane(lane),

@@ -1,7 +1,7 @@
 //! Move ordering: first the move with the cheapest proof, by a linear model fitted to the solver's own
 //! searches. A better first move is worth more far from the end, so more features are looked at there.
 
-use super::geometry::{Geometry, fours_along};
+use super::geometry::{Geometry, fours_along, two_along};
 use super::node::{Children, Node, Question, Steps};
 use super::weights::WEIGHTS;
 use crate::bitboard::Bitboard;
@@ -66,6 +66,8 @@ pub(super) const FEATURES: usize = Feature::ThreatsOnUpperRows as usize + 1;
 /// The depths from which the second and the third group of features count.
 const MIDDLE: i32 = 9;
 const FAR: i32 = 14;
+/// For a killer move and for a countermove. The fit cannot find it, as its samples have no history.
+const HINT_WEIGHT: i32 = 35;
 
 /// Which weights apply: by depth, by whether the mover attacks, and by who gets the last cell.
 #[inline(always)]
@@ -76,13 +78,16 @@ pub(super) fn class(question: Question) -> usize {
 
 /// Each child's place in the order: lower is earlier, and always under `u16::MAX`.
 #[inline(always)]
-pub(super) fn ranks<L: Lanes>(view: &OrderingView<L>) -> [u16; LANES] {
+pub(super) fn ranks<L: Lanes>(view: &OrderingView<L>, hints: [L::Bitboard; 2]) -> [u16; LANES] {
     let (weights, mut rank): (&[i32; FEATURES], _) =
         (&WEIGHTS[class(view.question)], L::Numbers::splat(0x4000));
     view.features(
         #[inline(always)]
         |feature, values| rank = rank.minus(values.times(weights[feature as usize])),
     );
+    for hint in hints {
+        rank = rank.minus((view.children.steps.moves & L::splat(hint)).presence().times(HINT_WEIGHT));
+    }
     (rank & L::Numbers::splat(0x7fff)).shorts()
 }
 
@@ -140,7 +145,7 @@ impl<L: Lanes> OrderingView<'_, L> {
         }
 
         let (makers, enemy_makers) =
-            (self.threat_makers(room, ours) & !threats, self.threat_makers(enemy_room, opponent));
+            (geometry.threat_makers(room, ours) & !threats, geometry.threat_makers(enemy_room, opponent));
         let enemy_makers = enemy_makers & !enemy_threats;
         feature(Feature::PlayableMakers, (makers & playable).count());
         feature(Feature::MakersOneUp, (makers & playable.up(1)).count());
@@ -167,19 +172,6 @@ impl<L: Lanes> OrderingView<'_, L> {
             },
         )
     }
-
-    /// The cells of the lines within `room` that hold two of `stones`: one more there makes a threat.
-    #[inline(always)]
-    fn threat_makers(&self, room: L, stones: L) -> L {
-        self.geometry.sideways(
-            #[inline(always)]
-            |step| {
-                let firsts = fours_along(room, step) & two_along(stones, step);
-                let halves = firsts | firsts.up(step);
-                halves | halves.up(2 * step)
-            },
-        )
-    }
 }
 
 /// The first cell of each line of four, `step` apart, that holds any of `cells`.
@@ -187,11 +179,4 @@ impl<L: Lanes> OrderingView<'_, L> {
 fn any_along<L: Lanes>(cells: L, step: u32) -> L {
     let either = cells | cells.down(step);
     either | either.down(2 * step)
-}
-
-/// The same, for two or more.
-#[inline(always)]
-fn two_along<L: Lanes>(cells: L, step: u32) -> L {
-    let (either, both) = (cells | cells.down(step), cells & cells.down(step));
-    both | both.down(2 * step) | either & either.down(2 * step)
 }

@@ -10,6 +10,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::follow_up::FollowUp;
 use super::geometry::Geometry;
+use super::near_table::{NEAR_LINES, NearTable};
 use super::node::{Children, Node, Question};
 use super::null_window::Resources;
 use super::ordering::{self, FEATURES, OrderingView};
@@ -31,7 +32,7 @@ const PATIENCE: u64 = 3;
 /// eight lanes its cost and its features. A cost is the nodes of a move's proof, the negated nodes of its
 /// refutation, `i32::MAX` if it was too dear to find out, or 0 for no move.
 pub(crate) fn write_ordering_samples(seed: u64, roots: u32, out: &mut dyn Write) -> io::Result<()> {
-    let (solver, scratch) = (Connect4Solver::new(Game::CONNECT4, 16 * MEGABYTE)?, Pages::new(MEGABYTE / 2)?);
+    let (solver, scratch) = (Connect4Solver::new(Game::CONNECT4, 16 * MEGABYTE)?, Pages::new(MEGABYTE)?);
     let random = ChaCha8Rng::seed_from_u64(seed);
     let mut sampler = Sampler { solver: &solver, scratch: &scratch, random, seen: HashSet::new(), out };
     (0..roots).try_for_each(|_| sampler.sample_one_root())
@@ -82,13 +83,13 @@ impl Sampler<'_> {
         &self,
         node: &Node<u64>,
         question: Question,
-        cold: Option<ExactTable>,
+        cold: Option<(NearTable, ExactTable)>,
         limit: u64,
     ) -> (Option<u64>, u64) {
         let (signals, lease) = (Signals::default(), self.solver.store.lease());
         let budget = Budget::unlimited(&signals).with_nodes(Some(limit));
         let mut counter = NodeCounter::new(&budget);
-        let (near, far) = cold.map_or((lease.near(), self.solver.store.far()), |cold| (cold, cold));
+        let (near, far) = cold.unwrap_or((lease.near(), self.solver.store.far()));
         let resources = Resources { geometry: GEOMETRY, near, far, book: None, abdada: None };
         let dispatch = Dispatch {
             game: Game::CONNECT4,
@@ -154,10 +155,11 @@ impl Sampler<'_> {
             (0..LANES).for_each(|lane| rows[lane][1 + feature as usize] = values.lane(lane) as i32)
         });
         // Each move starts from an empty table, so that none gains by those before it.
-        let cold = ExactTable(&self.scratch[..self.scratch.len().min(2 << (view.question.depth() / 2))]);
+        let lines = &self.scratch[..self.scratch.len().min(NEAR_LINES + (2 << (view.question.depth() / 2)))];
+        let cold = (NearTable(&lines.as_chunks().0[0]), ExactTable(&lines[NEAR_LINES..]));
         let mut cheapest = MOST_NODES;
         for lane in [first].into_iter().chain(lanes_of(u32::from(view.children.present) & !(1 << first))) {
-            cold.0.iter().flat_map(|line| &line.0).for_each(|slot| slot.store(0, Relaxed));
+            lines.iter().flat_map(|line| &line.0).for_each(|slot| slot.store(0, Relaxed));
             let child = view.children.steps.child(view.node, lane);
             let (replies, nodes) =
                 self.prove(&child, view.question.after_move(), Some(cold), PATIENCE * cheapest + 4);

@@ -3,6 +3,7 @@
 use std::io;
 
 use super::book::Book;
+use super::forecast::{Forecast, MOST_STONES, SHORT_WIN};
 use super::geometry::{Geometry, key_bits};
 use super::node::{Node, Question};
 use super::null_window::{NullWindowSearch, Resources};
@@ -44,8 +45,6 @@ impl Connect4Solver {
         Node {
             mover,
             occupied,
-            mirrored_mover: self.geometry.mirrored(mover),
-            mirrored_occupied: self.geometry.mirrored(occupied),
             threats: layout.completions(mover) & !occupied,
             enemy_threats,
             safe: layout.safe_moves(occupied, enemy_threats),
@@ -81,16 +80,34 @@ impl Prover for Connect4Prover<'_> {
         self.ask_at(self.solver.root(position), target, counter)
     }
 
+    fn guess(&self, position: &Position, bounds: Bounds) -> Option<i32> {
+        self.guess_at(&self.solver.root(position), bounds)
+    }
+
     /// Setting up the root once matters for positions that take a microsecond.
     fn value(&self, position: &Position, weak: bool, counter: &mut NodeCounter) -> Result<Bounds, Stopped> {
-        let (node, known) =
-            (self.solver.root(position), self.known(position).map(|bound| Answer { bound, by: None }));
-        let ask = |target| known.map_or_else(|| self.ask_at(node, target, counter), Ok);
-        narrow(self, position.empty_count() as u32, weak, ask)
+        let empty = position.empty_count() as u32;
+        if let Some(score) = self.known(position) {
+            return Ok(Bounds::exactly(score).widened_if(weak, empty));
+        }
+        let node = self.solver.root(position);
+        let guess = |bounds| self.guess_at(&node, bounds);
+        narrow(self, empty, weak, counter, guess, |target, counter| self.ask_at(node, target, counter))
     }
 }
 
 impl Connect4Prover<'_> {
+    fn guess_at(&self, node: &Node<u128>, bounds: Bounds) -> Option<i32> {
+        let (layout, stones) = (&self.solver.layout, node.occupied.count());
+        let empty = layout.game.area() as u32 - stones;
+        let is_worthwhile = stones <= MOST_STONES
+            && layout.game == Game::CONNECT4
+            && Question { empty: empty as i32, target: bounds.next_target() }.depth() > SHORT_WIN as i32
+            && node.safe.any()
+            && !(node.threats & layout.playable(node.occupied)).any();
+        is_worthwhile.then(|| Forecast::of(&node.resized()).target(bounds, empty))
+    }
+
     fn ask_at(&self, node: Node<u128>, target: i32, counter: &mut NodeCounter) -> Result<Answer, Stopped> {
         let Connect4Solver { layout, geometry, store, abdada } = self.solver;
         let empty = layout.game.area() as u32 - node.occupied.count();

@@ -4,17 +4,15 @@ use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
+use super::near_table::{NEAR_LINES, NearTable};
 use super::transposition::{ExactTable, MIN_LINES};
-use crate::platform::{CacheLine, Pages};
+use crate::platform::Pages;
 
-/// Half of a usual second-level cache.
-const NEAR_LINES: usize = (512 << 10) / size_of::<CacheLine>();
 const MAX_NEAR_TABLES: usize = 64;
 
 pub(crate) struct Store {
     /// The small tables, then the large one.
     pages: Pages,
-    near_lines: usize,
     /// How many threads are using each small table. They double up only when all are taken.
     users: Box<[AtomicU32]>,
     is_used: AtomicBool,
@@ -29,11 +27,10 @@ pub(super) struct Lease<'a> {
 impl Store {
     pub fn new(bytes: usize) -> io::Result<Self> {
         let pages = Pages::new(bytes)?;
-        assert!(pages.len() >= 2 * MIN_LINES, "keys would not be exact in {bytes} bytes");
-        let near_lines = NEAR_LINES.min(pages.len() / 2);
-        let near_tables = (pages.len() / 8 / near_lines).clamp(1, MAX_NEAR_TABLES);
+        assert!(pages.len() >= NEAR_LINES + MIN_LINES, "keys would not be exact in {bytes} bytes");
+        let near_tables = (pages.len() / 8 / NEAR_LINES).clamp(1, MAX_NEAR_TABLES);
         let users = std::iter::repeat_with(AtomicU32::default).take(near_tables).collect();
-        Ok(Self { pages, near_lines, users, is_used: AtomicBool::new(false) })
+        Ok(Self { pages, users, is_used: AtomicBool::new(false) })
     }
 
     pub fn clear(&mut self) {
@@ -56,7 +53,7 @@ impl Store {
     }
 
     pub(super) fn far(&self) -> ExactTable<'_> {
-        ExactTable(&self.pages[self.users.len() * self.near_lines..])
+        ExactTable(&self.pages[self.users.len() * NEAR_LINES..])
     }
 
     pub(super) fn lease(&self) -> Lease<'_> {
@@ -73,8 +70,8 @@ impl Store {
 }
 
 impl<'a> Lease<'a> {
-    pub fn near(&self) -> ExactTable<'a> {
-        ExactTable(&self.store.pages[self.index * self.store.near_lines..][..self.store.near_lines])
+    pub fn near(&self) -> NearTable<'a> {
+        NearTable(&self.store.pages.as_chunks().0[self.index])
     }
 }
 

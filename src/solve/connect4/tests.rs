@@ -1,16 +1,22 @@
 //! The solver against plain search, and its vector paths against each other.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::forecast::MOST_STONES;
+use super::scores::random_game;
 use super::solver::{Connect4Prover, Connect4Solver};
-use crate::bitboard::{Bitboard, mix};
+use crate::bitboard::{Bitboard, NativeBitboard, mix};
 use crate::board::{Board, GravityBoard};
 use crate::common::{Budget, NodeCounter, Signals};
 use crate::game::Position;
 use crate::game::testing::{position, random_games};
-use crate::platform::{MEGABYTE, Simd};
+use crate::platform::{Lanes, MEGABYTE, Pair, Portable, Simd};
 use crate::solve::bounds::{Bounds, win_in};
-use crate::solve::prover::Prover;
+use crate::solve::prover::{Prover, narrow};
 
 /// Minimax with no pruning but the win in one, on a board that is checked against the plain rules.
 fn minimax(board: &mut GravityBoard<u128>, known: &mut HashMap<u64, i32>) -> i32 {
@@ -151,4 +157,65 @@ fn small_boards_have_their_published_results() {
         let game = format!("connect4 {size}");
         assert_eq!(solve(smallest_solver(&game).prover(1, None), &position(&game, "")).0, score, "{size}");
     }
+}
+
+#[test]
+fn the_forecast_saves_nodes_and_changes_no_score() {
+    let (guided, plain) = (smallest_solver("connect4"), smallest_solver("connect4"));
+    let (mut random, signals) = (ChaCha8Rng::seed_from_u64(5), Signals::default());
+    let budget = Budget::unlimited(&signals);
+    let (mut guided_nodes, mut plain_counter) = (0, NodeCounter::new(&budget));
+    for ply in (14..=MOST_STONES as usize).cycle().take(150) {
+        let Some(position) = random_game(&guided, &mut random).get(ply).cloned() else { continue };
+        let (prover, empty) = (plain.prover(1, None), position.empty_count() as u32);
+        let ask = |target, counter: &mut NodeCounter| prover.ask(&position, target, counter);
+        let truth = narrow(&prover, empty, false, &mut plain_counter, |_| None, ask).unwrap().lower;
+        let (score, nodes) = solve(guided.prover(1, None), &position);
+        assert_eq!(score, truth, "\n{position}");
+        guided_nodes += nodes;
+    }
+    assert!(guided_nodes < plain_counter.nodes(), "{guided_nodes} against {}", plain_counter.nodes());
+}
+
+#[test]
+fn the_bounds_of_a_solve_close_in_on_the_score() {
+    let (solver, signals, noted) = (smallest_solver("connect4"), Signals::default(), Cell::new(None));
+    let budget = Budget::unlimited(&signals);
+    for position in quiet_positions("connect4", 10, 26) {
+        let (prover, empty) = (solver.prover(1, None), position.empty_count() as u32);
+        let (truth, mut expected) = (solve(solver.prover(1, None), &position).0, Bounds::widest(empty));
+        let ask = |target, counter: &mut NodeCounter| {
+            assert_eq!(noted.get(), Some(expected.range(empty)));
+            assert!((expected.lower..=expected.upper).contains(&truth));
+            prover.ask(&position, target, counter).inspect(|answer| expected.learn(target, answer.bound))
+        };
+        narrow(&prover, empty, false, &mut NodeCounter::new(&budget).with_bounds(&noted), |_| None, ask)
+            .unwrap();
+        assert_eq!(expected, Bounds::exactly(truth));
+    }
+}
+
+/// An entry has no room for a key's top byte, so keys that differ only there are the hardest to tell apart.
+fn near_table_tells_keys_apart<L: Lanes>(bits: u32) {
+    let (solver, mut random) = (smallest_solver("connect4"), ChaCha8Rng::seed_from_u64(3));
+    let lease = solver.store.lease();
+    let knows = |key: u128, target| {
+        let known = lease.near().knows(L::splat(L::Bitboard::from_u128(key)), 1, target);
+        (known.reach & 1 == 1, known.miss & 1 == 1)
+    };
+    for _ in 0..200 {
+        let key = random.random::<u128>() >> (128 - bits);
+        let (target, holds) = (random.random_range(-50..50), random.random());
+        lease.near().record(L::Bitboard::from_u128(key), target, holds);
+        assert_eq!(knows(key, target), (!holds, holds));
+        assert_eq!(knows(key, target + 1), (false, false));
+        let others = (1..256).map(|byte| byte << (bits - 8)).chain((0..bits).map(|bit| 1 << bit));
+        others.for_each(|change: u128| assert_eq!(knows(key ^ change, target), (false, false)));
+    }
+}
+
+#[test]
+fn the_near_table_never_mistakes_a_key() {
+    near_table_tells_keys_apart::<Portable>(64);
+    near_table_tells_keys_apart::<Pair<Portable>>(128);
 }

@@ -21,7 +21,7 @@ const MAX_WORK: u64 = (1 << WORK_BITS) - 1;
 /// Set for "the score is at least", clear for "the score is less than".
 const AT_LEAST: u64 = 1 << (DATA_BITS - 1);
 /// Makes every target positive, so that a slot of zeros, "less than the lowest score", matches no range.
-const SCORE_OFFSET: i32 = 64;
+pub(super) const SCORE_OFFSET: i32 = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct ExactTable<'a>(pub &'a [CacheLine]);
@@ -39,13 +39,7 @@ pub(super) struct Slots<'a> {
 impl<'a> ExactTable<'a> {
     #[inline(always)]
     pub fn slots<W: NativeBitboard>(self, key: W) -> Slots<'a> {
-        let (top, low, extension) = if size_of::<W>() == size_of::<u64>() {
-            let product = (key.to_u128() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            (product, product, None)
-        } else {
-            let product = key.to_u128().wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835);
-            ((product >> 64) as u64, product as u64, Some((product >> (64 - DATA_BITS)) as u64))
-        };
+        let (top, low, extension) = spread(key);
         let index = (u128::from(top) * self.0.len() as u128) >> 64;
         Slots { line: &self.0[index as usize], tag: low << DATA_BITS, extension }
     }
@@ -107,6 +101,18 @@ impl Slots<'_> {
         let Some(extension) = self.extension else { return in_range };
         let is_whole = |&slot: &usize| entries.lane(slot) ^ entries.lane(slot + LANES / 2) == extension;
         lanes_of(u32::from(in_range) & 0xf).filter(is_whole).fold(0, |mask, slot| mask | 1 << slot)
+    }
+}
+
+/// The top and the low 64 bits of the key's product, and for a wide key the 64 that follow an entry's 52.
+#[inline(always)]
+pub(super) fn spread<W: NativeBitboard>(key: W) -> (u64, u64, Option<u64>) {
+    if size_of::<W>() == size_of::<u64>() {
+        let product = (key.to_u128() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (product, product, None)
+    } else {
+        let product = key.to_u128().wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835);
+        ((product >> 64) as u64, product as u64, Some((product >> (64 - DATA_BITS)) as u64))
     }
 }
 

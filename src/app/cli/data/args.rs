@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use clap::builder::RangedU64ValueParser;
+use indicatif::ProgressBar;
 
 use super::row::{Assessment, Format, Goal, Output};
 use super::stream;
@@ -87,6 +88,7 @@ impl DataArgs {
     pub fn stream<J: Judge<Ruling: Into<Assessment>>>(
         &self,
         format: Format,
+        progress: &ProgressBar,
         judge: impl Fn() -> J,
     ) -> anyhow::Result<ExitCode> {
         let (name, lines) = match self.file.as_deref().filter(|path| path.as_os_str() != "-") {
@@ -103,6 +105,7 @@ impl DataArgs {
             TableReader::new(lines, spec),
             format,
             header,
+            progress,
             (0..self.threads).map(|_| judge()).collect(),
         )?;
         summary.reading.with_context(|| format!("cannot read {name}"))?;

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::sync::Arc;
 use std::thread;
 
+use indicatif::ProgressBar;
 use serde_json::value::to_raw_value;
 
 use super::row::{Assessment, Format, LineResult};
-use crate::app::cli::output::progress_bar;
 use crate::notation::{DataLine, TableReader, TableRow};
 use crate::solve::{Batch, Desk, Judge, Solution};
 
@@ -29,6 +29,7 @@ pub(super) fn run<J: Judge<Ruling: Into<Assessment>>>(
     table: TableReader<'static>,
     format: Format,
     header: Vec<u8>,
+    progress: &ProgressBar,
     judges: Vec<J>,
 ) -> io::Result<StreamEnd> {
     let batch = Arc::new(Batch::new());
@@ -40,7 +41,7 @@ pub(super) fn run<J: Judge<Ruling: Into<Assessment>>>(
         reading
     })?;
 
-    let (progress, mut output, mut has_refusals) = (progress_bar("positions"), io::stdout().lock(), false);
+    let (mut output, mut has_refusals) = (io::stdout().lock(), false);
     output.write_all(&header)?;
     batch.run(
         judges,

@@ -8,14 +8,14 @@ use std::thread;
 use super::draft::Draft;
 use super::format::{Book, code};
 use super::plan::{BookError, BookPlan};
-use super::positions::{self, Occupancy};
+use super::positions::{self, Candidate};
 use crate::common::{Budget, NodeCounter, Signals, Stopped};
 use crate::game::Position;
 use crate::platform::{MEGABYTE, largest_that_fits, search_thread};
 use crate::solve::connect4::solver::Connect4Solver;
 use crate::solve::prover::Prover;
 
-/// The positions whose completion is recorded as one. BookPart of the file format.
+/// The positions whose completion is recorded as one. Part of the file format.
 const BATCH: usize = 256;
 /// Earlier plies are few and met often, so quicker positions are worth storing there.
 const EARLY_DISCOUNT: u64 = 16;
@@ -31,7 +31,9 @@ pub(crate) struct BookBuilder {
     plan: BookPlan,
     solver: Connect4Solver,
     pub hash_mb: usize,
-    levels: Vec<Vec<Occupancy>>,
+    levels: Vec<Vec<Candidate>>,
+    /// The chance of the least likely position of the deepest ply.
+    least_chance: f64,
     part: Option<BookPart>,
 }
 
@@ -39,8 +41,9 @@ impl BookBuilder {
     /// `plan` is a draft's. With a `part`, only that share of the deepest ply is built.
     pub fn new(plan: BookPlan, part: Option<BookPart>, hash_mb: usize) -> Result<Self, BookError> {
         let (solver, hash_mb) = largest_that_fits(hash_mb, |bytes| Connect4Solver::new(plan.game, bytes));
-        let levels = positions::by_ply(&solver, plan.game, plan.plies.into())?;
-        Ok(Self { plan, solver, hash_mb, levels, part })
+        let levels = positions::by_ply(&solver, plan)?;
+        let least_chance = levels[usize::from(plan.plies)].iter().map(|each| each.chance).fold(1.0, f64::min);
+        Ok(Self { plan, solver, hash_mb, levels, least_chance, part })
     }
 
     /// The batches of this build that `draft` has finished, and all of them.
@@ -88,6 +91,17 @@ impl BookBuilder {
         draft.is_complete |= self.part.is_none();
     }
 
+    /// The nodes that `candidate` may take without being stored.
+    fn allowance(&self, candidate: &Candidate, ply: usize) -> u64 {
+        let nodes = self.plan.min_nodes;
+        match self.plan.likeliest {
+            // An entry saves its nodes as often as it is met.
+            Some(_) => (f64::from(nodes) * self.least_chance / candidate.chance) as u64,
+            None if ply < self.plan.plies.into() => u64::from(nodes) / EARLY_DISCOUNT,
+            None => nodes.into(),
+        }
+    }
+
     fn plies(&self) -> impl Iterator<Item = usize> {
         (0..self.levels.len()).rev().take(if self.part.is_some() { 1 } else { usize::MAX })
     }
@@ -124,10 +138,10 @@ impl<'a> BatchWorker<'a> {
 
     fn slow_positions(&mut self, ply: usize, batch: usize) -> Result<Vec<(u64, i8)>, Stopped> {
         let BookBuilder { plan, solver, levels, .. } = self.builder;
-        let limit = u64::from(plan.min_nodes) / if self.deeper.is_some() { EARLY_DISCOUNT } else { 1 };
         let mut slow = Vec::new();
-        for stones in levels[ply].iter().skip(batch * BATCH).take(BATCH) {
-            let position = stones.to_position(plan.game);
+        for candidate in levels[ply].iter().skip(batch * BATCH).take(BATCH) {
+            let (position, limit) =
+                (candidate.to_position(plan.game), self.builder.allowance(candidate, ply));
             self.cold.store.zero();
             if self.solve(&self.cold, &position, Some(limit)).is_err() {
                 slow.push((

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::num::NonZero;
 use std::ops::Range;
 
 use super::draft::Draft;
@@ -108,16 +109,18 @@ impl Book {
             return Err(BookError::NotABook);
         }
         let mut reader = ByteReader { bytes: &bytes, at: MAGIC.len() };
-        match u16::from_le_bytes(reader.array()?) {
-            BOOK_VERSION => {}
+        let version = u16::from_le_bytes(reader.array()?);
+        match version {
+            1..=BOOK_VERSION => {}
             0 => return Err(BookError::Damaged),
             newer => return Err(BookError::Newer(newer)),
         }
         let [width, height, k, plies, is_complete] = reader.array()?;
         let min_nodes = u32::from_le_bytes(reader.array()?);
+        let likeliest = if version > 1 { NonZero::new(u32::from_le_bytes(reader.array()?)) } else { None };
         let game = Game::new(width.into(), height.into(), k.into(), true, Rule::Freestyle).ok();
         let plan = game
-            .and_then(|game| BookPlan { game, plies, min_nodes }.check().ok())
+            .and_then(|game| BookPlan { game, plies, min_nodes, likeliest }.check().ok())
             .ok_or(BookError::Damaged)?;
         let (finished, index, entries) = (reader.list(4)?, reader.list(INDEX_BYTES)?, reader.list(1)?);
         Ok(Self {
@@ -179,9 +182,10 @@ impl Draft {
             .flat_map(|batch| batch.to_le_bytes())
             .collect();
 
-        let BookPlan { game, plies, min_nodes } = self.plan;
+        let BookPlan { game, plies, min_nodes, likeliest } = self.plan;
         let mut bytes = MAGIC.to_vec();
-        bytes.extend(BOOK_VERSION.to_le_bytes());
+        // A book that needs nothing of version 2 stays readable by programs that know only the first.
+        bytes.extend(if likeliest.is_some() { BOOK_VERSION } else { 1 }.to_le_bytes());
         bytes.extend([
             game.width() as u8,
             game.height() as u8,
@@ -190,6 +194,7 @@ impl Draft {
             self.is_complete.into(),
         ]);
         bytes.extend(min_nodes.to_le_bytes());
+        bytes.extend(likeliest.iter().flat_map(|count| count.get().to_le_bytes()));
         for (list, item_bytes) in [(finished, 4), (index, INDEX_BYTES), (entries, 1)] {
             bytes.extend(((list.len() / item_bytes) as u32).to_le_bytes());
             bytes.extend::<Vec<u8>>(list);

@@ -1,10 +1,12 @@
 //! What a book is to hold, and why one is refused.
 
-/// The version of the file format.
-pub(super) const BOOK_VERSION: u16 = 1;
+/// The newest version of the file format.
+pub(super) const BOOK_VERSION: u16 = 2;
 /// An entry has 64 bits for a position's code and its score.
 pub(super) const SCORE_BITS: u32 = 7;
 const CODE_BITS: usize = (u64::BITS - SCORE_BITS) as usize;
+
+use std::num::NonZero;
 
 use crate::game::Game;
 use crate::solve::connect4::geometry::is_connect4_solvable;
@@ -37,6 +39,8 @@ pub(crate) struct BookPlan {
     pub plies: u8,
     /// A position of that many stones is stored if it takes more nodes than this.
     pub min_nodes: u32,
+    /// Of each ply, only so many positions are looked at: those that random play reaches most often.
+    pub likeliest: Option<NonZero<u32>>,
 }
 
 impl BookPlan {

@@ -1,5 +1,8 @@
 //! Books against the solver without one.
 
+use std::collections::HashMap;
+use std::num::NonZero;
+
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -17,7 +20,7 @@ use crate::solve::query::Query;
 use crate::solve::solver::{Solver, SolverOptions};
 
 fn small_plan() -> BookPlan {
-    BookPlan { game: "connect4 5x5".parse().unwrap(), plies: 5, min_nodes: 1500 }
+    BookPlan { game: "connect4 5x5".parse().unwrap(), plies: 5, min_nodes: 1500, likeliest: None }
 }
 
 fn build(mut draft: Draft, part: Option<BookPart>, threads: usize) -> Draft {
@@ -37,20 +40,49 @@ fn bookless(game: Game) -> Solver {
 #[test]
 fn the_positions_of_each_ply_have_their_published_counts() {
     let keys = Connect4Solver::new(Game::CONNECT4, MEGABYTE).unwrap();
-    let counts: Vec<usize> =
-        positions::by_ply(&keys, Game::CONNECT4, 6).unwrap().iter().map(Vec::len).collect();
+    let plan = BookPlan { game: Game::CONNECT4, plies: 6, ..small_plan() };
+    let counts: Vec<usize> = positions::by_ply(&keys, plan).unwrap().iter().map(Vec::len).collect();
     assert_eq!(counts, [1, 4, 25, 121, 568, 2144, 8231]);
 }
 
 #[test]
+fn the_likeliest_positions_are_those_that_most_games_reach() {
+    const KEPT: usize = 70;
+    let plan = BookPlan { plies: 4, likeliest: NonZero::new(KEPT as u32), ..small_plan() };
+    let keys = Connect4Solver::new(plan.game, MEGABYTE).unwrap();
+    let mut games = vec![Position::new(plan.game)];
+    for _ in 0..plan.plies {
+        let children = |game: &Position| {
+            game.legal_moves().into_iter().map(|played| game.play(played).unwrap()).collect::<Vec<_>>()
+        };
+        games = games.iter().flat_map(children).collect();
+    }
+    let mut paths = HashMap::<u128, usize>::new();
+    games.iter().for_each(|game| *paths.entry(keys.key(game)).or_default() += 1);
+
+    let kept = positions::by_ply(&keys, plan).unwrap().pop().unwrap();
+    assert_eq!(kept.len(), KEPT);
+    let counts = kept.iter().map(|candidate| {
+        let count = paths.remove(&keys.key(&candidate.to_position(plan.game))).unwrap();
+        assert_eq!((candidate.chance * games.len() as f64).round() as usize, count);
+        count
+    });
+    assert!(counts.min().unwrap() >= paths.into_values().max().unwrap());
+}
+
+#[test]
 fn a_book_holds_true_scores_of_some_positions_and_reads_back() {
-    let plan = small_plan();
+    holds_true_scores(small_plan());
+    holds_true_scores(BookPlan { plies: 7, likeliest: NonZero::new(200), ..small_plan() });
+}
+
+fn holds_true_scores(plan: BookPlan) {
     let draft = build(Draft::new(plan).unwrap(), None, 1);
     let book = Book::from_bytes(draft.to_book().bytes().to_vec()).unwrap();
-    assert_eq!(book.to_draft().scores, draft.scores);
+    assert_eq!((book.plan, &book.to_draft().scores), (plan, &draft.scores));
 
     let (keys, solver) = (Connect4Solver::new(plan.game, MEGABYTE).unwrap(), bookless(plan.game));
-    let all = positions::by_ply(&keys, plan.game, plan.plies.into()).unwrap().concat();
+    let all = positions::by_ply(&keys, plan).unwrap().concat();
     let mut stored = 0;
     for position in all.iter().map(|stones| stones.to_position(plan.game)) {
         if let Some(score) = book.score(keys.key(&position)) {

@@ -1,0 +1,100 @@
+//! A node's moves: whether one reaches the target without a search, and else the order to try them in.
+
+use std::ops::ControlFlow;
+
+use arrayvec::ArrayVec;
+
+use super::follow_up::FollowUp;
+use super::geometry::{Geometry, MAX_BATCHES};
+use super::node::{Children, Node, Question, Steps};
+use super::ordering::{self, OrderingView};
+use crate::bitboard::Bitboard;
+use crate::platform::{LANES, Lanes, Mask, Vector};
+
+/// By column.
+pub(super) struct Moves<L> {
+    /// With each batch's [`ordering::ranks`].
+    batches: ArrayVec<(Steps<L>, [u16; LANES]), MAX_BATCHES>,
+    /// A bit for each move not yet refuted.
+    pub open: u32,
+}
+
+impl<L: Lanes> Moves<L> {
+    #[inline(always)]
+    pub fn none() -> Self {
+        Self { batches: ArrayVec::new(), open: 0 }
+    }
+
+    /// Makes all children at once. Many nodes end here, with a move that wins in three or by claimeven. Otherwise
+    /// `consult` sees each batch of children, and may end the node too, or name the lanes that need no search.
+    #[inline(always)]
+    pub fn fill(
+        &mut self,
+        geometry: &Geometry,
+        node: &Node<L::Bitboard>,
+        question: Question,
+        hints: [L::Bitboard; 2],
+        mut consult: impl FnMut(&Children<L>) -> Known,
+    ) -> ControlFlow<L::Bitboard> {
+        for batch in 0..geometry.batches() {
+            let children = Children::<L>::new(geometry, node, node.safe, batch);
+            let (mut ranks, mut open) = ([0; LANES], children.present);
+            if geometry.batches() == 1 || open != 0 {
+                // It comes first so that its reads overlap the arithmetic.
+                let known = consult(&children);
+                let follow_up = FollowUp::new(geometry, &children, node.opponent(), question);
+                let proven = children.unanswerable() | follow_up.proves(geometry, &children, question);
+                if proven != 0 {
+                    return ControlFlow::Break(children.one_move_of(proven));
+                }
+                if known.reach & open != 0 {
+                    return ControlFlow::Break(children.one_move_of(known.reach & open));
+                }
+                open &= !known.miss;
+                let has_choice = open & open.wrapping_sub(1) != 0
+                    || geometry.batches() > 1 && node.safe.without_first().any();
+                // An attack with five plies left nearly always fails, and then every move is tried in any order.
+                if has_choice && question.depth() > 5 {
+                    let (children, enemy_fours) = (&children, follow_up.enemy_fours);
+                    let view = OrderingView { geometry, node, question, batch, children, enemy_fours };
+                    ranks = ordering::ranks(&view, hints);
+                }
+            }
+            self.open |= u32::from(open) << (batch * LANES);
+            self.batches.push((children.steps, ranks));
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline(always)]
+    pub fn child(&self, parent: &Node<L::Bitboard>, column: usize) -> Node<L::Bitboard> {
+        self.batches[column / LANES].0.child(parent, column % LANES)
+    }
+
+    #[inline(always)]
+    pub fn take_best(&mut self) -> Option<usize> {
+        if self.open == 0 {
+            return None;
+        }
+        let mut best = (u16::MAX, 0);
+        for (batch, (_, ranks)) in self.batches.iter().enumerate() {
+            let (rank, lane) = L::Numbers::least(*ranks, (self.open >> (batch * LANES)) as Mask);
+            if batch == 0 || rank < best.0 {
+                best = (rank, batch * LANES + lane);
+            }
+        }
+        self.open &= !(1 << best.1);
+        Some(best.1)
+    }
+}
+
+/// The lanes whose moves are known to reach the target, and to miss it.
+#[derive(Clone, Copy)]
+pub(super) struct Known {
+    pub reach: Mask,
+    pub miss: Mask,
+}
+
+impl Known {
+    pub const NOTHING: Self = Self { reach: 0, miss: 0 };
+}
