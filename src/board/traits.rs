@@ -59,6 +59,10 @@ pub(crate) trait Board: Clone + Send {
     }
     /// The static evaluation, within [`EVAL_LIMIT`].
     fn evaluate(&self) -> i32;
+    /// Whether a network gives the evaluation and the policy.
+    fn has_network(&self) -> bool {
+        false
+    }
 
     fn to_move(&self, square: Square) -> Move {
         Move::new(self.game(), self.cell(square))

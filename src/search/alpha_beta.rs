@@ -8,9 +8,9 @@ use arrayvec::ArrayVec;
 
 use super::history::History;
 use super::move_picker::MovePicker;
-use super::parameters::{Depth, PLY};
+use super::parameters::{Depth, PLY, Parameters};
 use super::raw_score::{self, INFINITE, LIKELY_WON, RawScore, WON};
-use super::selectivity::{self, NodeInfo, NodeType};
+use super::selectivity::{NodeInfo, NodeType};
 use crate::bitboard::{MAX_CELLS, Square};
 use crate::board::{Board, Omitted, is_large};
 use crate::common::{Bound, NodeCounter, Stopped, TableEntry, TranspositionTable};
@@ -26,6 +26,7 @@ pub(super) struct AlphaBeta<'a, B> {
     pub table: &'a TranspositionTable,
     /// Whether the board is large enough for pruning and reductions.
     pub prunes: bool,
+    pub parameters: Parameters,
     /// Whether other threads search the same root.
     has_company: bool,
     history: History,
@@ -75,6 +76,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         let plies = (board.empty_count() as usize).min(MAX_CELLS) + 2;
         Self {
             prunes: is_large(board.game()),
+            parameters: Parameters::of(board.has_network()),
             table,
             has_company,
             history: History::new(),
@@ -189,14 +191,15 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
 
         // Step 5. Quiescence search at the horizon, and razoring: with the evaluation far below alpha and little
         // depth left, only a win by continuous fours (VCF) can help, so nothing else is searched.
-        if depth <= 0 && !faces_four || may_prune && node.is_razored(shortfall) {
-            let tries = PV || static_eval < window.beta && (!may_prune || selectivity::tries_vcf(shortfall));
+        if depth <= 0 && !faces_four || may_prune && self.parameters.is_razored(node, shortfall) {
+            let tries =
+                PV || static_eval < window.beta && (!may_prune || self.parameters.tries_vcf(shortfall));
             let win = if tries { self.vcf(ply, None, counter)? } else { None };
             return Ok(win.unwrap_or(static_eval));
         }
 
         // Step 6. Reverse futility pruning: an evaluation far above beta is trusted to fail high.
-        if may_prune && static_eval - node.futility_margin().max(0) >= window.beta {
+        if may_prune && static_eval - self.parameters.futility_margin(node).max(0) >= window.beta {
             return Ok(static_eval);
         }
 
@@ -206,8 +209,10 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         if let Some(entry @ TableEntry { best: Some(square), .. }) = known {
             let score = RawScore::from(entry.score);
             let is_sure = entry.bound != Bound::Upper && score.abs() <= EVAL_LIMIT;
-            let test =
-                node.singular_test(entry.depth.into()).filter(|_| self.prunes && is_sure && !faces_four);
+            let test = self
+                .parameters
+                .singular_test(node, entry.depth.into())
+                .filter(|_| self.prunes && is_sure && !faces_four);
             table_move = TableMove::First { square, extension: 0 };
             if let Some((margin, extension)) = test {
                 let bar = Window { alpha: score - margin - 1, beta: score - margin };
@@ -223,7 +228,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             }
         } else if self.prunes && !faces_four {
             // Internal iterative reduction, for a node with no table move.
-            node = node.with_internal_reduction();
+            node = self.parameters.with_internal_reduction(node);
         }
 
         // Step 8. Search the moves, and store the result in the transposition table.
@@ -257,7 +262,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         let is_only_move = omitted != Omitted::Unproven && moves.len() == 1 && self.board.faces_four();
         let is_under_threat = self.prunes && matches!(omitted, Omitted::Lose { plies: 4.. });
         // Extensions: a forced reply takes up less than a ply.
-        let next_depth = node.depth - selectivity::cost(is_only_move, is_under_threat);
+        let next_depth = node.depth - self.parameters.cost(is_only_move, is_under_threat);
         self.history.adjust(ply, &mut moves);
         let mut picker = MovePicker::new(&mut moves);
         match table_move {
@@ -283,9 +288,9 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             let is_selective = self.prunes && late.tried > 0 && !needs_proof;
             if is_selective
                 && if has_defence {
-                    node.is_late_move_pruned(late)
+                    self.parameters.is_late_move_pruned(node, late)
                 } else {
-                    node.is_late_defence_pruned(late)
+                    self.parameters.is_late_defence_pruned(node, late)
                 }
             {
                 best_score = best_score.max(-LIKELY_WON);
@@ -302,7 +307,11 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
                     }
                     _ => next_depth,
                 },
-                reduction: if is_selective && has_defence { node.late_move_reduction(late) } else { 0 },
+                reduction: if is_selective && has_defence {
+                    self.parameters.late_move_reduction(node, late)
+                } else {
+                    0
+                },
                 is_first: late.tried == 0,
             };
             let score = self.try_move::<PV>(square, ply, attempt, window, node.node_type, counter)?;

@@ -7,7 +7,7 @@ use super::alpha_beta::{AlphaBeta, Attempt, Window};
 use super::parameters::{Depth, PLY};
 use super::raw_score::{self, INFINITE, LIKELY_WON, RawScore, WON};
 use super::root_moves::{RootMove, first_order};
-use super::selectivity::{Lateness, NodeInfo, NodeType, aspiration};
+use super::selectivity::{Lateness, NodeInfo, NodeType};
 use super::textbook::Textbook;
 use crate::bitboard::Square;
 use crate::board::Board;
@@ -121,11 +121,13 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
             let late = Lateness { tried, lag: root.lag };
             let is_selective = may_skip && alpha > -LIKELY_WON;
             // Late move pruning at the root keeps as many moves as a node of twice the depth.
-            let is_unlikely = is_selective && NodeInfo { depth: 2 * depth, ..node }.is_late_move_pruned(late);
+            let is_unlikely = is_selective
+                && self.search.parameters.is_late_move_pruned(NodeInfo { depth: 2 * depth, ..node }, late);
             if is_unlikely || has_candidates && alpha > -WON && !root.is_candidate {
                 continue;
             }
-            let reduction = if is_selective { node.late_move_reduction(late) } else { 0 };
+            let reduction =
+                if is_selective { self.search.parameters.late_move_reduction(node, late) } else { 0 };
             let attempt = Attempt { depth: depth - PLY, reduction, is_first: index == rank };
             let bar = alpha - RawScore::from(root.luck > self.moves[rank].luck);
             if self.challenge(rank, index, attempt, bar, counter)? {
@@ -151,7 +153,7 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
         let known = self.moves[index].clone();
         let guess = if attempt.is_first { known.score } else { bar };
         let is_narrow = self.search.prunes && self.depth >= FIRST_NARROW_DEPTH && guess.abs() <= EVAL_LIMIT;
-        let mut reach = if is_narrow { aspiration(guess) } else { 2 * INFINITE };
+        let mut reach = if is_narrow { self.search.parameters.aspiration_reach(guess) } else { 2 * INFINITE };
         let around = |score: RawScore, reach: RawScore| match score + reach {
             edge if edge.abs() <= EVAL_LIMIT => edge,
             edge => edge.signum() * INFINITE,

@@ -19,6 +19,8 @@ mod vcf;
 pub use algorithm::Algorithm;
 pub(crate) use iterative_deepening::{IterativeDeepening, TIME_FACTOR_OF_A_WIN};
 pub(crate) use level::Handicap;
+#[cfg(feature = "tuning")]
+pub(crate) use parameters::{TUNABLES, Tunable};
 pub use perft::perft;
 pub(crate) use perft::perft_by_move;
 pub(crate) use raw_score::win_at;

@@ -1,46 +1,107 @@
-//! The search's tunable numbers. SPSA set them, for all large boards; `selectivity.rs` has the formulas.
+//! The search's tunable numbers; `selectivity.rs` has the formulas.
+//!
+//! Margins suit one evaluation, so there are two sets. With the Cargo feature `tuning` each number is also an option,
+//! for `scripts/spsa.py`.
 
-use super::raw_score::RawScore;
+#[cfg(feature = "tuning")]
+use std::ops::RangeInclusive;
+#[cfg(feature = "tuning")]
+use std::sync::Mutex;
 
 /// A depth, in fractions of a ply.
 pub(super) type Depth = i32;
 pub(super) const PLY: Depth = 16;
 
-// Reverse futility pruning.
-pub(super) const FUTILITY_PER_PLY: RawScore = 72;
-pub(super) const FUTILITY_IF_IMPROVING: RawScore = 17;
+macro_rules! parameters {
+    ($($name:ident: $linear:literal, $network:literal, $range:expr;)*) => {
+        #[derive(Clone, Copy)]
+        pub(super) struct Parameters {
+            $(pub $name: i32,)*
+        }
 
-// Razoring, and the VCF search that it drops into.
-pub(super) const RAZOR_DEPTH: Depth = 22;
-pub(super) const RAZOR_BASE: RawScore = 22;
-pub(super) const RAZOR_PER_PLY: RawScore = 116;
-pub(super) const VCF_MARGIN: RawScore = 814;
+        const DEFAULTS: [Parameters; 2] = [Parameters { $($name: $linear,)* }, Parameters { $($name: $network,)* }];
 
-// Late move pruning: by the move count in sixteenths, by the policy, and by the count while every move loses.
-pub(super) const MOVES_BASE: i32 = 40;
-pub(super) const MOVES_PER_PLY: i32 = 31;
-pub(super) const LAG_BASE: i32 = 84;
-pub(super) const LAG_PER_PLY: i32 = 13;
-pub(super) const LOSING_MOVES_BASE: i32 = 8;
-pub(super) const LOSING_MOVES_PER_PLY: i32 = 2;
+        #[cfg(feature = "tuning")]
+        pub(crate) const TUNABLES: &[Tunable] = &[
+            $(Tunable {
+                name: concat!("linear.", stringify!($name)),
+                default: $linear,
+                range: $range,
+                set: |value| tuned()[0].$name = value,
+            },)*
+            $(Tunable {
+                name: concat!("network.", stringify!($name)),
+                default: $network,
+                range: $range,
+                set: |value| tuned()[1].$name = value,
+            },)*
+        ];
+    };
+}
 
-// Late move reductions.
-pub(super) const REDUCTION_BY_LATENESS: Depth = 10;
-pub(super) const REDUCTION_PER_E_FOLD: Depth = 4;
-pub(super) const REDUCTION_AT_CUT_NODES: Depth = 29;
-pub(super) const REDUCTION_IF_WORSENING: Depth = 3;
-pub(super) const REDUCTION_SPARED_IN_PV: Depth = 16;
+// Each line has the number for linear weights, that for a network, and the range to tune in.
+parameters! {
+    // Reverse futility pruning.
+    futility_per_ply: 72, 72, 10..=200;
+    futility_if_improving: 17, 17, 0..=150;
 
-// Internal iterative reduction.
-pub(super) const IIR_DEPTH: Depth = 64;
-pub(super) const IIR_REDUCTION: Depth = 21;
+    // Razoring, and the VCF search that it drops into.
+    razor_depth: 22, 22, 0..=80;
+    razor_base: 22, 22, 0..=200;
+    razor_per_ply: 116, 116, 0..=300;
+    vcf_margin: 814, 814, 0..=1600;
 
-// Extensions: the depth that a reply to a four or to an open three takes up, and singular extensions.
-pub(super) const FOUR_REPLY_COST: Depth = 3;
-pub(super) const THREAT_REPLY_COST: Depth = 11;
-pub(super) const SINGULAR_DEPTH: Depth = 158;
-pub(super) const SINGULAR_MARGIN_PER_PLY: RawScore = 4;
-pub(super) const SINGULAR_EXTENSION: Depth = 16;
+    // Late move pruning: by the move count in sixteenths, by the policy, and by the count while every move loses.
+    moves_base: 40, 40, 16..=120;
+    moves_per_ply: 31, 31, 4..=80;
+    lag_base: 84, 84, 20..=200;
+    lag_per_ply: 13, 13, 0..=40;
+    losing_moves_base: 8, 8, 2..=20;
+    losing_moves_per_ply: 2, 2, 0..=10;
 
-// Aspiration windows.
-pub(super) const ASPIRATION: RawScore = 31;
+    // Late move reductions.
+    reduction_by_lateness: 10, 10, 0..=30;
+    reduction_per_e_fold: 4, 4, 0..=30;
+    reduction_at_cut_nodes: 29, 29, 0..=64;
+    reduction_if_worsening: 3, 3, 0..=32;
+    reduction_spared_in_pv: 16, 16, 0..=48;
+
+    // Internal iterative reduction.
+    iir_depth: 64, 64, 48..=160;
+    iir_reduction: 21, 21, 0..=40;
+
+    // Extensions: the depth that a reply to a four or to an open three takes up, and singular extensions.
+    four_reply_cost: 3, 3, 0..=16;
+    threat_reply_cost: 11, 11, 2..=24;
+    singular_depth: 158, 158, 64..=240;
+    singular_margin_per_ply: 4, 4, 1..=20;
+    singular_extension: 16, 16, 0..=24;
+
+    // Aspiration windows.
+    aspiration: 31, 31, 8..=100;
+}
+
+impl Parameters {
+    pub fn of(has_network: bool) -> Self {
+        #[cfg(feature = "tuning")]
+        let sets = *tuned();
+        #[cfg(not(feature = "tuning"))]
+        let sets = DEFAULTS;
+        sets[usize::from(has_network)]
+    }
+}
+
+/// A number as an option. It is set for the whole process.
+#[cfg(feature = "tuning")]
+pub(crate) struct Tunable {
+    pub name: &'static str,
+    pub default: usize,
+    pub range: RangeInclusive<usize>,
+    pub set: fn(i32),
+}
+
+#[cfg(feature = "tuning")]
+fn tuned() -> impl std::ops::DerefMut<Target = [Parameters; 2]> {
+    static TUNED: Mutex<[Parameters; 2]> = Mutex::new(DEFAULTS);
+    TUNED.lock().expect("nothing panics with the lock")
+}

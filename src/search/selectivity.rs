@@ -2,13 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::parameters::{
-    ASPIRATION, Depth, FOUR_REPLY_COST, FUTILITY_IF_IMPROVING, FUTILITY_PER_PLY, IIR_DEPTH, IIR_REDUCTION,
-    LAG_BASE, LAG_PER_PLY, LOSING_MOVES_BASE, LOSING_MOVES_PER_PLY, MOVES_BASE, MOVES_PER_PLY, PLY,
-    RAZOR_BASE, RAZOR_DEPTH, RAZOR_PER_PLY, REDUCTION_AT_CUT_NODES, REDUCTION_BY_LATENESS,
-    REDUCTION_IF_WORSENING, REDUCTION_PER_E_FOLD, REDUCTION_SPARED_IN_PV, SINGULAR_DEPTH, SINGULAR_EXTENSION,
-    SINGULAR_MARGIN_PER_PLY, THREAT_REPLY_COST, VCF_MARGIN,
-};
+use super::parameters::{Depth, PLY, Parameters};
 use super::raw_score::RawScore;
 use crate::eval::ScoredMove;
 
@@ -38,76 +32,77 @@ pub(super) struct Lateness {
     pub lag: i32,
 }
 
-impl NodeInfo {
+impl Parameters {
     /// Reverse futility pruning: how far above beta the static evaluation must be for the node to return at once.
-    pub fn futility_margin(self) -> RawScore {
-        FUTILITY_PER_PLY * self.depth / PLY - FUTILITY_IF_IMPROVING * RawScore::from(self.improving)
+    pub fn futility_margin(&self, node: NodeInfo) -> RawScore {
+        self.futility_per_ply * node.depth / PLY - self.futility_if_improving * RawScore::from(node.improving)
     }
 
     /// Razoring: whether a static evaluation so far below alpha leaves only a VCF to hope for.
-    pub fn is_razored(self, shortfall: RawScore) -> bool {
-        self.depth < RAZOR_DEPTH && shortfall > RAZOR_BASE + RAZOR_PER_PLY * self.depth / PLY
+    pub fn is_razored(&self, node: NodeInfo, shortfall: RawScore) -> bool {
+        node.depth < self.razor_depth && shortfall > self.razor_base + self.razor_per_ply * node.depth / PLY
     }
 
     /// Late move pruning: once one move does not lose, this one and all after it rarely matter.
-    pub fn is_late_move_pruned(self, late: Lateness) -> bool {
-        let depth = self.depth.max(0) + if self.node_type == NodeType::Pv { 2 * PLY } else { 0 };
-        let moves = (MOVES_BASE + MOVES_PER_PLY * depth / PLY) / if self.improving { 16 } else { 24 };
-        late.tried >= moves || late.lag > LAG_BASE + LAG_PER_PLY * depth / PLY
+    pub fn is_late_move_pruned(&self, node: NodeInfo, late: Lateness) -> bool {
+        let depth = node.depth.max(0) + if node.node_type == NodeType::Pv { 2 * PLY } else { 0 };
+        let moves =
+            (self.moves_base + self.moves_per_ply * depth / PLY) / if node.improving { 16 } else { 24 };
+        late.tried >= moves || late.lag > self.lag_base + self.lag_per_ply * depth / PLY
     }
 
     /// Late move pruning while every move so far loses. More are tried, as the only defence may be an odd one.
-    pub fn is_late_defence_pruned(self, late: Lateness) -> bool {
-        late.tried >= LOSING_MOVES_BASE + LOSING_MOVES_PER_PLY * self.depth.max(0) / PLY
+    pub fn is_late_defence_pruned(&self, node: NodeInfo, late: Lateness) -> bool {
+        late.tried >= self.losing_moves_base + self.losing_moves_per_ply * node.depth.max(0) / PLY
     }
 
     /// Late move reductions (LMR): a move that comes late, or that the policy dislikes, is first searched less deeply.
-    pub fn late_move_reduction(self, late: Lateness) -> Depth {
+    pub fn late_move_reduction(&self, node: NodeInfo, late: Lateness) -> Depth {
         // `libm`, so that node counts are the same on every platform.
         static LOGS: LazyLock<[i32; 128]> =
             LazyLock::new(|| std::array::from_fn(|n| (32.0 * libm::log(n.max(1) as f64)) as i32));
         let log = |n: i32| LOGS[n.clamp(0, 127) as usize];
-        let reduction = log(self.depth / PLY) * log(late.tried + 1) * REDUCTION_BY_LATENESS / (32 * 32)
-            + late.lag * REDUCTION_PER_E_FOLD / ScoredMove::E_FOLD
-            + if self.improving { 0 } else { REDUCTION_IF_WORSENING }
-            + match self.node_type {
-                NodeType::Pv => -REDUCTION_SPARED_IN_PV,
-                NodeType::Cut => REDUCTION_AT_CUT_NODES,
+        let reduction = log(node.depth / PLY) * log(late.tried + 1) * self.reduction_by_lateness / (32 * 32)
+            + late.lag * self.reduction_per_e_fold / ScoredMove::E_FOLD
+            + if node.improving { 0 } else { self.reduction_if_worsening }
+            + match node.node_type {
+                NodeType::Pv => -self.reduction_spared_in_pv,
+                NodeType::Cut => self.reduction_at_cut_nodes,
                 NodeType::All => 0,
             };
-        reduction.min(self.depth - PLY - 1).max(0)
+        reduction.min(node.depth - PLY - 1).max(0)
     }
 
     /// Internal iterative reduction (IIR). A deep PV or cut node with no table move was not important at the last
     /// depth, and its moves are badly ordered, so it gets less depth.
-    pub fn with_internal_reduction(self) -> Self {
-        let is_cheap = self.depth < IIR_DEPTH || self.node_type == NodeType::All;
-        Self { depth: self.depth - if is_cheap { 0 } else { IIR_REDUCTION }, ..self }
+    pub fn with_internal_reduction(&self, node: NodeInfo) -> NodeInfo {
+        let is_cheap = node.depth < self.iir_depth || node.node_type == NodeType::All;
+        NodeInfo { depth: node.depth - if is_cheap { 0 } else { self.iir_reduction }, ..node }
     }
 
     /// Singular extension: the margin by which all other moves must trail the table's, and the extension that it
     /// then gets. `None` at shallow nodes, where the test costs more than it gains.
-    pub fn singular_test(self, known_depth: Depth) -> Option<(RawScore, Depth)> {
-        (self.depth >= SINGULAR_DEPTH && known_depth >= self.depth - 3 * PLY)
-            .then_some((SINGULAR_MARGIN_PER_PLY * self.depth / PLY, SINGULAR_EXTENSION))
+    pub fn singular_test(&self, node: NodeInfo, known_depth: Depth) -> Option<(RawScore, Depth)> {
+        (node.depth >= self.singular_depth && known_depth >= node.depth - 3 * PLY)
+            .then_some((self.singular_margin_per_ply * node.depth / PLY, self.singular_extension))
     }
-}
 
-/// The depth that a move takes up. Replies to a four or an open three are few, so they are extended.
-pub(super) fn cost(is_only_move: bool, is_under_threat: bool) -> Depth {
-    match () {
-        () if is_only_move => FOUR_REPLY_COST,
-        () if is_under_threat => THREAT_REPLY_COST,
-        () => PLY,
+    /// The depth that a move takes up. Replies to a four or an open three are few, so they are extended.
+    pub fn cost(&self, is_only_move: bool, is_under_threat: bool) -> Depth {
+        match () {
+            () if is_only_move => self.four_reply_cost,
+            () if is_under_threat => self.threat_reply_cost,
+            () => PLY,
+        }
     }
-}
 
-/// Whether a VCF is likely enough to look for, with the static evaluation so far below alpha.
-pub(super) fn tries_vcf(shortfall: RawScore) -> bool {
-    shortfall < VCF_MARGIN
-}
+    /// Whether a VCF is likely enough to look for, with the static evaluation so far below alpha.
+    pub fn tries_vcf(&self, shortfall: RawScore) -> bool {
+        shortfall < self.vcf_margin
+    }
 
-/// Half the width of the first aspiration window around a root move's last score.
-pub(super) fn aspiration(last: RawScore) -> RawScore {
-    ASPIRATION + last.abs() / 8
+    /// Half the width of the first aspiration window around a root move's last score.
+    pub fn aspiration_reach(&self, last: RawScore) -> RawScore {
+        self.aspiration + last.abs() / 8
+    }
 }

@@ -266,4 +266,8 @@ impl Board for Grid {
         };
         estimate.clamp(-EVAL_LIMIT, EVAL_LIMIT)
     }
+
+    fn has_network(&self) -> bool {
+        self.network.is_some()
+    }
 }

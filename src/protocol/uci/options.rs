@@ -1,4 +1,4 @@
-//! The options. An entry of `all` is everything that the protocol needs to announce, check and set one.
+//! The options. An entry of `released` is everything that the protocol needs to announce, check and set one.
 
 use std::fmt;
 use std::path::Path;
@@ -11,6 +11,8 @@ use crate::engine::Settings;
 use crate::game::{Game, excerpt};
 use crate::protocol::words::{choices, integer, look_up};
 use crate::search::Algorithm;
+#[cfg(feature = "tuning")]
+use crate::search::{TUNABLES, Tunable};
 use crate::solve::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS, read_book};
 
 const ALGORITHMS: [(&str, Algorithm); 3] =
@@ -45,9 +47,18 @@ enum Kind {
     Text {
         set: fn(&mut UciState, &str) -> Result<(), String>,
     },
+    #[cfg(feature = "tuning")]
+    Parameter(&'static Tunable),
 }
 
 pub(super) fn all() -> Vec<Declaration> {
+    let options = released().into_iter();
+    #[cfg(feature = "tuning")]
+    let options = options.chain(TUNABLES.iter().map(|each| Declaration(each.name, Kind::Parameter(each))));
+    options.collect()
+}
+
+fn released() -> Vec<Declaration> {
     let defaults = Settings::default();
     let spin = |name, default, min, max, set| Declaration(name, Kind::Spin { default, min, max, set });
     let check = |name, default, set| Declaration(name, Kind::Check { default, set });
@@ -120,16 +131,19 @@ pub(super) fn set(uci: &mut UciState, name: &str, value: &str) -> Result<(), Str
         "" => format!("{name} needs a value; expected 'setoption name {name} value V' with {expected}"),
         _ => format!("bad value '{}' for {name}; expected {expected}", excerpt(value)),
     };
+    let number_in = |min: usize, max: usize| {
+        let number = integer(value).and_then(|number| usize::try_from(number).ok());
+        let number = number.filter(|number| (min..=max).contains(number));
+        number.ok_or_else(|| refusal(&format!("a number in {min}..{max}")))
+    };
     match kind {
         Kind::Check { set, .. } => {
             let is_on = look_up(&[("true", true), ("false", false)], value);
             set(uci, is_on.ok_or_else(|| refusal("true or false"))?);
         }
-        Kind::Spin { min, max, set, .. } => {
-            let number = integer(value).and_then(|number| usize::try_from(number).ok());
-            let number = number.filter(|number| (min..=max).contains(&number));
-            set(uci, number.ok_or_else(|| refusal(&format!("a number in {min}..{max}")))?)?;
-        }
+        Kind::Spin { min, max, set, .. } => set(uci, number_in(*min, *max)?)?,
+        #[cfg(feature = "tuning")]
+        Kind::Parameter(Tunable { range, set, .. }) => set(number_in(*range.start(), *range.end())? as i32),
         Kind::Text { set } => set(uci, if value == EMPTY { "" } else { value })?,
         Kind::Combo { names, set } => {
             let index = names.iter().position(|name| name.eq_ignore_ascii_case(value));
@@ -145,6 +159,10 @@ impl fmt::Display for Declaration {
         match &self.1 {
             Kind::Check { default, .. } => write!(f, "check default {default}"),
             Kind::Spin { default, min, max, .. } => write!(f, "spin default {default} min {min} max {max}"),
+            #[cfg(feature = "tuning")]
+            Kind::Parameter(Tunable { default, range, .. }) => {
+                write!(f, "spin default {default} min {} max {}", range.start(), range.end())
+            }
             Kind::Text { .. } => write!(f, "string default {EMPTY}"),
             Kind::Combo { names, .. } => write!(f, "combo default {} var {}", names[0], names.join(" var ")),
         }
