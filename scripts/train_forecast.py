@@ -85,7 +85,9 @@ def main() -> None:
                 logits, classes = network(held_out[0]), held_out[1]
                 right = (logits.argmax(1) == classes).float().mean()
                 held_loss = functional.cross_entropy(logits, classes)
-                print(f"step {step}: loss {loss:.3f}, held out {held_loss:.3f}, {right:.1%} right", flush=True)
+                print(
+                    f"step {step}: loss {loss:.3f}, held out {held_loss:.3f}, {right:.1%} right", flush=True
+                )
                 args.out.write_bytes(network.to_bytes())
 
 

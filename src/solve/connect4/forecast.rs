@@ -110,5 +110,5 @@ pub(super) fn planes(node: &Node<u64>) -> [u64; PLANES] {
 }
 
 fn is_x_to_move(node: &Node<u64>) -> bool {
-    node.occupied.count_ones() % 2 == 0
+    node.occupied.count_ones().is_multiple_of(2)
 }

@@ -23,15 +23,15 @@ impl<'a> NearTable<'a> {
     /// What is known of the moves to the positions with these keys, each of which is asked for `target`.
     #[inline(always)]
     pub fn knows<L: Lanes>(self, keys: L, width: usize, target: i32) -> Known {
-        let mut found = [[0; LANES]; 2];
+        let (mut lows, mut highs) = ([0; LANES], [0; LANES]);
         for lane in 0..width.min(LANES) {
             let [low, high] = self.slot(keys.lane(lane));
-            found[0][lane] = low.load(Relaxed);
+            lows[lane] = low.load(Relaxed);
             if is_wide::<L::Bitboard>() {
-                found[1][lane] = high.load(Relaxed) ^ seal(found[0][lane]);
+                highs[lane] = high.load(Relaxed) ^ seal(lows[lane]);
             }
         }
-        let holds = L::from_halves(&found) ^ keys.up(DATA_BITS) ^ L::splat(data(target, false));
+        let holds = L::from_halves(&[lows, highs]) ^ keys.up(DATA_BITS) ^ L::splat(data(target, false));
         Known { reach: !holds.any(), miss: !(holds ^ L::splat(L::Bitboard::bit(0))).any() }
     }
 
@@ -48,7 +48,7 @@ impl<'a> NearTable<'a> {
     #[inline(always)]
     fn slot<W: NativeBitboard>(self, key: W) -> [&'a AtomicU64; 2] {
         let index = (spread(key).0 >> (u64::BITS - (NEAR_LINES * LANES).ilog2())) as usize;
-        let (words, word) = (&self.0[index / LANES].0, index % LANES & !usize::from(is_wide::<W>()));
+        let (words, word) = (&self.0[index / LANES].0, (index % LANES) & !usize::from(is_wide::<W>()));
         [&words[word], &words[word | 1]]
     }
 }
