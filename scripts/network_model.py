@@ -1,5 +1,7 @@
 """The network of src/eval/network, in a form that can be trained."""
 
+import struct
+import zlib
 from typing import Any
 
 import torch
@@ -23,6 +25,7 @@ SUM_SCALE = 1 / 16
 HIDDEN_UNIT = 2**8
 LAYER_UNIT = 2**12
 RATING_UNIT = 2**4
+FILE_VERSION = 1
 
 
 class SumOfRows(torch.autograd.Function):  # type: ignore[misc, unused-ignore]
@@ -106,9 +109,10 @@ class Network(nn.Module):  # type: ignore[misc, unused-ignore]
         )
 
     def export(self, is_renju: bool) -> bytes:
-        """The file that the engine embeds."""
+        """The file for `EvalFile`, and to build in."""
         rows = self.rows(torch.arange(len(self.traits) + 1), is_renju, rounds=True).detach()
-        parts = [(rows * STEPS).round().to(torch.int8).numpy().tobytes()]
+        header = struct.pack("<8s4I40x", b"inarownn", FILE_VERSION, len(rows), 2 * HALF, HIDDEN)
+        parts = [header, (rows * STEPS).round().to(torch.int8).numpy().tobytes()]
         for side in range(2):
             weights, biases = (is_renju * both.chunk(2)[side] for both in self.first_by_colour.parameters())
             first = (self.first.weight + weights) * SUM_SCALE
@@ -121,7 +125,8 @@ class Network(nn.Module):  # type: ignore[misc, unused-ignore]
                 layer(self.value.weight, self.value.bias, HIDDEN_UNIT, CP_PER_LOGIT),
                 layer(policies.T @ self.shares.weight, self.shares.bias @ policies, HIDDEN_UNIT, RATING_UNIT),
             ]
-        return b"".join(parts)
+        contents = b"".join(parts)
+        return contents + struct.pack("<I", zlib.crc32(contents))
 
 
 def layer(weights: Tensor, biases: Tensor, input_unit: int, output_unit: int) -> bytes:

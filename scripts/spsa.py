@@ -85,7 +85,9 @@ def main() -> None:
 
     fresh = announced(args.engine, args.only)
     if not fresh:
-        sys.exit(f"{args.engine} has no option that begins with '{args.only}'; build it with --features tuning")
+        sys.exit(
+            f"{args.engine} has no option that begins with '{args.only}'; build it with --features tuning"
+        )
     done, parameters = resumed(args.state, fresh)
     for step in range(done, args.steps):
         dice = random.Random(f"{args.seed} {step}")

@@ -1,7 +1,7 @@
 //! What the searches ask of a board.
 
 use crate::bitboard::{Square, Squares};
-use crate::eval::MoveList;
+use crate::eval::{MoveList, Network};
 use crate::game::{Cell, Game, Move, Position};
 
 /// The true value of a position, distance included, seen without search.
@@ -24,6 +24,10 @@ pub(crate) enum Omitted {
 /// An unfinished position as the searches see it. Everything is for the side to move.
 pub(crate) trait Board: Clone + Send {
     fn new(position: &Position) -> Self;
+    /// A new board with `own` in place of the built-in network, if there are both.
+    fn with_network(self, _own: Option<&Network>) -> Self {
+        self
+    }
     fn game(&self) -> Game;
     fn square(&self, cell: Cell) -> Square;
     fn cell(&self, square: Square) -> Cell;

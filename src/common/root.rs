@@ -5,6 +5,7 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::bitboard::mix;
+use crate::eval::Network;
 use crate::game::{Move, Position};
 
 pub(crate) struct Root<'a> {
@@ -19,6 +20,8 @@ pub(crate) struct Root<'a> {
     pub seed: u64,
     /// Whether the textbook searches prefer a quicker win.
     pub win_distance: bool,
+    /// Used in place of the built-in network.
+    pub network: Option<&'a Network>,
 }
 
 impl<'a> Root<'a> {
@@ -37,6 +40,7 @@ impl<'a> Root<'a> {
             multi_pv,
             seed,
             win_distance: true,
+            network: None,
         })
     }
 

@@ -65,7 +65,7 @@ impl<'a, B: Board> Driver<'a, B> {
             deepening: IterativeDeepening::new(board, root, algorithm, threads, &tables.general),
             prover: tables.prover(threads, settings.book_for(tables.game)),
             ranking: Ranking::new(root),
-            threats: ThreatTurns::new(root, threat_table, seeks_threats),
+            threats: ThreatTurns::new(root, threat_table, limits, seeks_threats),
             searched_lines: Vec::new(),
             report: Report::default(),
         }

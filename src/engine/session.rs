@@ -170,7 +170,7 @@ impl Session {
         let Some(root) = Root::new(position, &limits.search_moves, settings.multi_pv, settings.seed) else {
             return Report::default();
         };
-        let root = Root { win_distance: settings.win_distance, ..root };
+        let root = Root { win_distance: settings.win_distance, network: settings.eval_file.as_ref(), ..root };
         let SessionTables { main: tables, threats, .. } = self.tables_for(position.game());
         tables.start_search();
         threats.start_search();
@@ -185,10 +185,10 @@ impl Session {
             let threads = settings.threads.clamp(1, MAX_THREADS);
             return seek_threats(kind, &root, limits, threads, threats, &reporter, counter);
         }
-        with_board!(position, |board| Driver::new(
-            board, &root, limits, settings, threats, &reporter, counter
-        )
-        .run())
+        with_board!(position, |board| {
+            let board = board.with_network(root.network);
+            Driver::new(board, &root, limits, settings, threats, &reporter, counter).run()
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::eval::Network;
 use crate::game::Game;
 use crate::search::Algorithm;
 use crate::solve::Book;
@@ -31,6 +32,9 @@ pub struct Settings {
     /// Used in place of the built-in book, for its own game.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) book_file: Option<Arc<Book>>,
+    /// Used in place of the built-in network, in every game that has one.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) eval_file: Option<Network>,
 }
 
 impl Settings {
@@ -55,6 +59,7 @@ impl Default for Settings {
             seed: 0,
             level: Self::FULL_STRENGTH,
             book_file: None,
+            eval_file: None,
         }
     }
 }

@@ -160,7 +160,7 @@ impl Engine {
     }
 
     pub(crate) fn evaluate(&self) -> Score {
-        evaluate_as(&self.position, self.settings.algorithm)
+        evaluate_as(&self.position, &self.settings)
     }
 
     pub(crate) fn bench(&mut self) -> Effort {

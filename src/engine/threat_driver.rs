@@ -29,7 +29,8 @@ pub(super) fn seek_threats(
     }
     let first_moves = root.is_restricted.then_some(&root.moves[..]);
     let mut search =
-        ThreatSearch::new(root.position, root.position.to_move(), kind, first_moves, table, threads);
+        ThreatSearch::new(root.position, root.position.to_move(), kind, first_moves, table, threads)
+            .with_network(root.network);
     let longest = limits.depth.into_iter().chain(limits.mate.map(|moves| moves.saturating_mul(2))).min();
     search.limit_length(longest.unwrap_or(u32::MAX));
     match search.improve(reporter.budget, &mut counter) {
@@ -63,6 +64,7 @@ fn report_no_win(
     mut counter: NodeCounter,
 ) -> Report {
     let (depth, mut line) = with_board!(root.position, |board| {
+        let board = board.with_network(root.network);
         let mut deepening =
             IterativeDeepening::new(board, root, Algorithm::Tuned, 1, &reporter.tables.general);
         let last_depth = FALLBACK_DEPTH.min(root.position.empty_count() as u32);

@@ -1,13 +1,15 @@
 //! The threat solver's part in an ordinary search: it has a share of the nodes, and its win replaces an estimate.
 
 use super::reporter::Reporter;
-use crate::common::{Line, NodeCounter, Root, ThreatKind, Value};
+use crate::common::{Limits, Line, NodeCounter, Root, ThreatKind, Value};
 use crate::threats::{ThreatSearch, ThreatTable};
 
 /// The nodes that the solver has before deepening has earned it any.
 const ADVANCE: u64 = 200;
 /// Until deepening has had this many nodes, each is worth too much to the choice of a move to give many away.
 const SHORT_SEARCH: u64 = 50_000;
+/// With no clock to play against, a user who waits for this many nodes gains more from a proof than from one more ply.
+const LONG_ANALYSIS: u64 = 100_000;
 /// From this score on, a win by threats is likely enough to interrupt deepening for.
 const PROMISING: i32 = 250;
 
@@ -19,12 +21,14 @@ pub(super) struct ThreatTurns<'a> {
     win: Option<Line>,
     /// The nodes of deepening that have had their share.
     paid_for: u64,
+    is_analysis: bool,
 }
 
 impl<'a> ThreatTurns<'a> {
     /// With `is_wanted` false it does nothing.
-    pub fn new(root: &'a Root<'a>, table: &'a ThreatTable, is_wanted: bool) -> Self {
-        let mut turns = Self { root, table, search: None, win: None, paid_for: 0 };
+    pub fn new(root: &'a Root<'a>, table: &'a ThreatTable, limits: &Limits, is_wanted: bool) -> Self {
+        let is_analysis = limits.clock.is_none() && !limits.is_ceiling;
+        let mut turns = Self { root, table, search: None, win: None, paid_for: 0, is_analysis };
         if is_wanted {
             turns.begin(ThreatKind::Vcf);
         }
@@ -83,7 +87,9 @@ impl<'a> ThreatTurns<'a> {
         match (&self.search, best) {
             (None, _) | (_, Value::Loss(_) | Value::Draw) => 0.0,
             (_, Value::Win(_)) => 1.0,
-            (Some((ThreatKind::Vcf, _)), _) => 0.9,
+            (Some((ThreatKind::Vcf, _)), _) => 4.0,
+            (Some((_, search)), _) if search.is_ruling_out => 0.02,
+            _ if self.is_analysis && self.paid_for >= LONG_ANALYSIS => 6.0,
             (_, Value::Estimate(..0)) => 0.02,
             _ if self.paid_for < SHORT_SEARCH => 0.05,
             (_, Value::Estimate(PROMISING..)) => 3.0,
@@ -94,7 +100,7 @@ impl<'a> ThreatTurns<'a> {
     fn begin(&mut self, kind: ThreatKind) {
         let (position, first_moves) =
             (self.root.position, self.root.is_restricted.then_some(&self.root.moves[..]));
-        self.search =
-            Some((kind, ThreatSearch::new(position, position.to_move(), kind, first_moves, self.table, 1)));
+        let search = ThreatSearch::new(position, position.to_move(), kind, first_moves, self.table, 1);
+        self.search = Some((kind, search.with_network(self.root.network)));
     }
 }

@@ -6,7 +6,7 @@ use super::vcf::{Fours, VcfSearch, plies_of};
 use crate::bitboard::{Square, SquareSet, square_of};
 use crate::board::{Board, FourBoard, Grid};
 use crate::common::{NodeCounter, Stopped, ThreatKind};
-use crate::eval::ScoredMove;
+use crate::eval::{Network, ScoredMove};
 use crate::game::{Move, Player, Position};
 
 /// The nodes of a quick search for a VCF.
@@ -44,6 +44,8 @@ pub(super) struct ThreatGame<'a> {
     path: Vec<Square>,
     /// The network's board and the moves on it. It catches up with `path` only when it is asked something.
     guide: Option<(Grid, Vec<Square>)>,
+    /// Used in place of the built-in network.
+    pub network: Option<&'a Network>,
 }
 
 impl<'a> ThreatGame<'a> {
@@ -63,6 +65,7 @@ impl<'a> ThreatGame<'a> {
             vcf: VcfSearch::new(vcf_bytes),
             path: Vec::new(),
             guide: None,
+            network: None,
         }
     }
 
@@ -105,7 +108,8 @@ impl<'a> ThreatGame<'a> {
 
     /// The moves with their policies, best first, and the mover's static evaluation.
     pub fn rate(&mut self, squares: &[Square]) -> (Vec<ScoredMove>, i32) {
-        let (grid, played) = self.guide.get_or_insert_with(|| (Grid::new(self.root), Vec::new()));
+        let (grid, played) =
+            self.guide.get_or_insert_with(|| (Grid::new(self.root).with_network(self.network), Vec::new()));
         let shared = played.iter().zip(&self.path).take_while(|(one, other)| one == other).count();
         played.drain(shared..).rev().for_each(|square| grid.undo(square));
         played.extend(self.path[shared..].iter().inspect(|&&square| grid.play(square)));

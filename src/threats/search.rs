@@ -7,6 +7,7 @@ use super::table::ThreatTable;
 use super::win_tree::{TreeError, WinTree};
 use crate::bitboard::{Square, coordinates};
 use crate::common::{Budget, Line, NodeCounter, Score, Stopped, ThreatKind, Value};
+use crate::eval::Network;
 use crate::game::{Move, Player, Position};
 
 /// A win whose strategy has more steps than this gets no line. It bounds the memory that a line takes to find.
@@ -21,6 +22,8 @@ pub(crate) struct ThreatSearch<'a> {
     plies: u32,
     /// The shortest win so far.
     pub best: Option<Line>,
+    /// Whether the quick pass has failed. The exhaustive one that follows seldom finds a win.
+    pub is_ruling_out: bool,
 }
 
 impl<'a> ThreatSearch<'a> {
@@ -41,7 +44,14 @@ impl<'a> ThreatSearch<'a> {
             let game = ThreatGame::new(root, attacker, kind, first_moves, bytes / vcf_share);
             Dfpn::new(game, table, bytes - bytes / vcf_share, number as u64)
         };
-        Self { root, first_moves, threads: (0..threads).map(thread).collect(), plies: u32::MAX, best: None }
+        let threads = (0..threads).map(thread).collect();
+        Self { root, first_moves, threads, plies: u32::MAX, best: None, is_ruling_out: false }
+    }
+
+    /// The same search, guided by `own`, if any, in place of the built-in network.
+    pub fn with_network(mut self, own: Option<&'a Network>) -> Self {
+        self.threads.iter_mut().for_each(|thread| thread.game.network = own);
+        self
     }
 
     /// Seeks only wins of at most `plies` from now on.
@@ -83,7 +93,8 @@ impl<'a> ThreatSearch<'a> {
         counter: &mut NodeCounter,
     ) -> Result<WinTree, TreeError> {
         let mut win = self.solve(Thoroughness::Quick, budget, counter)?;
-        if win.is_none() && self.threads[0].game.kind() == ThreatKind::Vct {
+        self.is_ruling_out = win.is_none() && self.threads[0].game.kind() == ThreatKind::Vct;
+        if self.is_ruling_out {
             win = self.solve(Thoroughness::Exhaustive, budget, counter)?;
         }
         let (plies, _) = win.ok_or(TreeError::NoWin)?;

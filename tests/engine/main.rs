@@ -3,6 +3,7 @@
 mod bad_input;
 mod client;
 mod commands;
+mod eval_file;
 mod gomocup;
 mod lines;
 mod order;

@@ -95,6 +95,10 @@ impl Grid {
     }
 }
 
+fn accumulator(network: &Network, game: Game, lines: &LineWords) -> RefCell<Accumulator> {
+    Accumulator::new(network.clone(), Simd::chosen(), game, |square| lines.stretches(square)).into()
+}
+
 impl Board for Grid {
     fn new(position: &Position) -> Self {
         let tables = GridTables::of(position.game());
@@ -122,9 +126,7 @@ impl Board for Grid {
             now.replace(tables.patterns, square, BothShapes::NONE, cells[usize::from(square)]);
         }
         let side = position.to_move() as usize;
-        let network = Network::of(tables.game).map(|network| {
-            Accumulator::new(network, Simd::chosen(), tables.game, |square| lines.stretches(square)).into()
-        });
+        let network = Network::of(tables.game).map(|network| accumulator(network, tables.game, &lines));
         Self {
             tables,
             lines: lines.into(),
@@ -136,6 +138,13 @@ impl Board for Grid {
             earlier: Vec::new(),
             changes: Vec::new(),
         }
+    }
+
+    fn with_network(mut self, own: Option<&Network>) -> Self {
+        if let Some(own) = own.filter(|_| self.has_network()) {
+            self.network = Some(accumulator(own, self.tables.game, self.lines.get_mut()));
+        }
+        self
     }
 
     fn game(&self) -> Game {
@@ -259,6 +268,8 @@ impl Board for Grid {
         const DECIDED: i32 = 2000;
         let estimate = match &self.network {
             Some(_) if self.has(self.side, ThreatClass::Five) => DECIDED,
+            // In caro one stone can spoil a double four or an open four.
+            Some(network) if self.is_caro() => network.borrow_mut().evaluate(self.side),
             Some(_) if self.now.classes[self.side ^ 1][ThreatClass::Five as usize] > 1 => -DECIDED,
             Some(_) if self.has(self.side, ThreatClass::OpenFour) && !self.faces_four() => DECIDED,
             Some(network) => network.borrow_mut().evaluate(self.side),

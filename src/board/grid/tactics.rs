@@ -24,6 +24,10 @@ impl Grid {
         self.squares_of_class(side, class).next().expect("the counts agree with the cells")
     }
 
+    pub(super) fn is_caro(&self) -> bool {
+        matches!(self.tables.game.rule(), Rule::Caro | Rule::CaroExact)
+    }
+
     /// Whether two five points always win. In caro one stone can spoil both, and in Renju the game ends early
     /// if only forbidden moves are left.
     fn double_threats_win(&self) -> bool {
@@ -108,7 +112,7 @@ impl Grid {
 
     fn blocks(&self, five_point: Square) -> SquareSet {
         let mut blocks = SquareSet::from_iter([five_point]);
-        if matches!(self.tables.game.rule(), Rule::Caro | Rule::CaroExact) {
+        if self.is_caro() {
             let them = self.side ^ 1;
             for direction in (0..4).filter(|&line| self.shapes(them, five_point).along(line) == Shape::Five) {
                 self.lines.borrow().open_ends(them, five_point, direction).for_each(|end| blocks.insert(end));

@@ -2,9 +2,9 @@
 //!
 //! Updates are lazy. Moves wait until an evaluation or a policy is asked for, as threats alone settle many positions.
 
-use super::file::Network;
 use super::head::Hidden;
 use super::rows::{LENGTH, NUMBERS, REACH, Stretch, code, row_of};
+use super::weights::Network;
 use crate::bitboard::{Square, coordinates, square_of};
 use crate::eval::units::ScoredMove;
 use crate::game::Game;
@@ -30,9 +30,9 @@ struct Frame {
 
 #[derive(Clone)]
 pub(crate) struct Accumulator {
-    network: &'static Network,
+    network: Network,
     simd: Simd,
-    /// WeightRow by row, with a border of [`REACH`] cells that stay zero.
+    /// Row by row, with a border of [`REACH`] cells that stay zero.
     cells: Vec<Features>,
     stride: usize,
     steps: Vec<PendingMove>,
@@ -42,12 +42,7 @@ pub(crate) struct Accumulator {
 }
 
 impl Accumulator {
-    pub fn new(
-        network: &'static Network,
-        simd: Simd,
-        game: Game,
-        stretches: impl Fn(Square) -> [Stretch; 4],
-    ) -> Self {
+    pub fn new(network: Network, simd: Simd, game: Game, stretches: impl Fn(Square) -> [Stretch; 4]) -> Self {
         let stride = game.width() + REACH;
         let frame = Frame { sums: [0; CHANNELS], hidden: None, replaced: [[Features::ZERO; LENGTH]; 4] };
         let cells = vec![Features::ZERO; stride * (game.height() + 2 * REACH) + REACH];
@@ -56,7 +51,7 @@ impl Accumulator {
         for square in game.cells().map(square_of) {
             let now = stretches(square);
             let [now, empty] = [now, now.map(|[x, o]| [x & o; 2])].map(|lines| {
-                let rows = lines.map(|line| &network.rows[usize::from(row_of(line))]);
+                let rows = lines.map(|line| &accumulator.network.rows[usize::from(row_of(line))]);
                 Features(std::array::from_fn(|i| rows.iter().fold(0_u8, |sum, row| sum.wrapping_add(row[i]))))
             });
             for (channel, sum) in accumulator.frames[0].sums.iter_mut().enumerate() {
@@ -119,7 +114,7 @@ impl Accumulator {
 
     #[inline(always)]
     fn advance(&mut self, arithmetic: impl Arithmetic) {
-        let (step, numbers, rows) = (self.steps[self.seen], &**NUMBERS, self.network.rows);
+        let (step, numbers, rows) = (self.steps[self.seen], &**NUMBERS, &*self.network.rows);
         // Look up all the rows' numbers before using any, so that the cache misses overlap.
         let mut picks = [[[0; 2]; LENGTH]; 4];
         let stone = 1 << (2 * REACH + LENGTH * step.side);
@@ -166,7 +161,8 @@ impl NetworkJob for Estimate<'_> {
     #[inline(always)]
     fn run(self, arithmetic: impl Arithmetic) -> i32 {
         let Self(accumulator, side) = self;
-        accumulator.network.heads[side].estimate(arithmetic, &accumulator.hidden(arithmetic, side))
+        let hidden = accumulator.hidden(arithmetic, side);
+        accumulator.network.heads[side].estimate(arithmetic, &hidden)
     }
 }
 
@@ -180,8 +176,8 @@ impl NetworkJob for Rate<'_> {
     fn run(self, arithmetic: impl Arithmetic) {
         const FRACTION_BITS: u32 = 4;
         let Self(accumulator, side, moves) = self;
-        let weights =
-            accumulator.network.heads[side].move_weights(arithmetic, &accumulator.hidden(arithmetic, side));
+        let hidden = accumulator.hidden(arithmetic, side);
+        let weights = accumulator.network.heads[side].move_weights(arithmetic, &hidden);
         for scored in moves {
             let rating = arithmetic.dot(&accumulator.cells[accumulator.index(scored.square)], &weights);
             scored.policy = (rating >> FRACTION_BITS).clamp(-ScoredMove::LIMIT, ScoredMove::LIMIT) as i16;

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use crate::platform::{Arithmetic, CHANNELS, LAYER_BITS, Layer, Sums};
 
-const HIDDEN: usize = 32;
+pub(super) const HIDDEN: usize = 32;
 
 pub(super) type Hidden = [i16; HIDDEN];
 
@@ -16,6 +16,9 @@ pub(super) struct Head {
 }
 
 impl Head {
+    /// The weights and biases of the four layers.
+    pub const NUMBERS: usize = (CHANNELS + 1) * HIDDEN + (HIDDEN + 1) * (HIDDEN + 1 + CHANNELS);
+
     pub fn read(numbers: &mut impl Iterator<Item = i32>) -> Self {
         Self { first: layer(numbers), second: layer(numbers), value: layer(numbers), policy: layer(numbers) }
     }

@@ -5,14 +5,17 @@
 //! the evaluation. Those also give the weights by which a cell's own numbers rate a move there.
 
 mod accumulator;
+mod built_in;
 mod file;
 mod head;
 mod rows;
 #[cfg(test)]
 mod tests;
+mod weights;
 
 pub(crate) use accumulator::Accumulator;
-pub(crate) use file::Network;
+pub(crate) use file::read_network;
 #[cfg(any(test, feature = "training"))]
 pub(crate) use rows::row_of;
 pub(crate) use rows::{REACH, Stretch};
+pub(crate) use weights::Network;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 /// A cell sees this far along each line.
 pub(crate) const REACH: usize = 4;
 pub(super) const LENGTH: usize = 2 * REACH + 1;
-/// A line and its reverse share a row. WeightRow 0 is all zeros, and is for the cells off the board.
+/// A line and its reverse share a row. Row 0 is all zeros, and is for the cells off the board.
 pub(super) const COUNT: usize = 22_144;
 
 const ALL: u32 = (1 << LENGTH) - 1;

@@ -1,14 +1,15 @@
 //! The incremental network against one made afresh, on every kind of vector.
 
 use super::accumulator::Accumulator;
-use super::file::Network;
+use super::file::checked;
 use super::rows::{REACH, Stretch};
+use super::weights::Network;
 use crate::bitboard::{Square, coordinates, square_of};
 use crate::board::{Board, Grid};
 use crate::eval::units::ScoredMove;
 use crate::game::testing::{position, random_games};
 use crate::game::{DIRECTIONS, Player, Position};
-use crate::platform::{CHANNELS, Simd};
+use crate::platform::Simd;
 
 /// The four lines through a square, read cell by cell.
 fn stretches(position: &Position, square: Square) -> [Stretch; 4] {
@@ -38,7 +39,9 @@ fn catching_up_and_taking_back_agree_with_a_fresh_start() {
         let positions = random_games(game, 1);
         let game = positions[0].game();
         let fresh = |simd, position| {
-            Accumulator::new(Network::of(game).unwrap(), simd, game, |square| stretches(position, square))
+            Accumulator::new(Network::of(game).unwrap().clone(), simd, game, |square| {
+                stretches(position, square)
+            })
         };
         let plain = |position| opinion(&mut fresh(Simd::available().next().unwrap(), position), position);
         for &simd in &paths {
@@ -63,17 +66,43 @@ fn catching_up_and_taking_back_agree_with_a_fresh_start() {
 }
 
 #[test]
-fn rows_are_small_enough_to_add_up_in_a_byte() {
-    for game in ["gomoku", "renju"] {
-        let rows = Network::of(game.parse().unwrap()).unwrap().rows;
-        assert!(rows.as_flattened().iter().all(|&number| (-32..32).contains(&(number as i8))));
-        assert_eq!(rows[0], [0; CHANNELS]);
+fn the_built_in_files_pass_the_checks_of_any_other() {
+    checked(include_bytes!("gomoku.net")).unwrap();
+    checked(include_bytes!("renju.net")).unwrap();
+}
+
+#[test]
+fn a_wrong_file_is_refused_with_its_cause() {
+    let good = &include_bytes!("gomoku.net")[..];
+    let refusal = |bytes: &[u8]| checked(bytes).unwrap_err().to_string();
+    let changed = |at: usize, byte: u8, is_sealed: bool| {
+        let mut bytes = good.to_vec();
+        bytes[at] = byte;
+        if is_sealed {
+            let (contents, checksum) = bytes.split_last_chunk_mut().unwrap();
+            *checksum = crc32fast::hash(contents).to_le_bytes();
+        }
+        refusal(&bytes)
+    };
+    for (found, cause) in [
+        (refusal(b""), "not a network"),
+        (changed(0, b'x', true), "not a network"),
+        (changed(8, 2, true), "version 2"),
+        (changed(16, 32, true), "[22144, 32, 32]"),
+        (refusal(&good[..20]), "cut short, at 20 bytes"),
+        (refusal(&good[..good.len() - 1]), "cut short"),
+        (refusal(&[good, b"\n"].concat()), "past its end"),
+        (changed(64, 1, false), "checksum"),
+        (changed(1000, 32, true), "outside -32..31"),
+        (changed(64, 1, true), "first row"),
+    ] {
+        assert!(found.contains(cause), "{found}");
     }
 }
 
 #[test]
 fn a_turned_board_gets_the_same_estimate_and_a_better_one_more() {
-    for game in ["gomoku", "renju"] {
+    for game in ["gomoku", "renju", "gomoku rule caro"] {
         let estimate = |moves| Grid::new(&position(game, moves)).evaluate();
         assert_eq!(estimate("h8 i9 c2 g9"), estimate("h8 i7 b13 i9"));
         assert!(estimate("h8 a1 i9 o1") > 400 && estimate("a1 h8 o1 i9") < -200, "{game}");

@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::cute_chess::{self, MoveStyle};
 use super::state::UciState;
 use crate::engine::Settings;
+use crate::eval::read_network;
 use crate::game::{Game, excerpt};
 use crate::protocol::words::{choices, integer, look_up};
 use crate::search::Algorithm;
@@ -75,6 +76,7 @@ fn released() -> Vec<Declaration> {
         }),
         check("OwnBook", defaults.own_book, |uci, is_on| uci.engine.settings_mut().own_book = is_on),
         Declaration("Book File", Kind::Text { set: set_book }),
+        Declaration("EvalFile", Kind::Text { set: set_network }),
         spin("Move Overhead", defaults.move_overhead.as_millis() as usize, 0, 10_000, |uci, time| {
             uci.engine.settings_mut().move_overhead = Duration::from_millis(time as u64);
             Ok(())
@@ -117,6 +119,15 @@ fn set_book(uci: &mut UciState, path: &str) -> Result<(), String> {
     let book = (!path.is_empty()).then(|| read_book(Path::new(path), Some(game))).transpose();
     let book = book.map_err(|error| format!("cannot use '{}' as a book: {error}", excerpt(path)))?;
     uci.engine.settings_mut().book_file = book.map(Arc::new);
+    Ok(())
+}
+
+fn set_network(uci: &mut UciState, path: &str) -> Result<(), String> {
+    let network = (!path.is_empty()).then(|| read_network(Path::new(path))).transpose();
+    let network = network.map_err(|error| format!("cannot use '{}' as a network: {error}", excerpt(path)))?;
+    uci.engine.settings_mut().eval_file = network;
+    // The tables hold the last network's scores.
+    uci.engine.forget();
     Ok(())
 }
 
