@@ -148,7 +148,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         let base = node.opponent().plus(node.occupied);
         let (image, mut keys, mut node) =
             (geometry.mirrored(base), [L::Bitboard::EMPTY; Game::MAX_SIDE], *node);
-        if geometry.mirrored(node.key()) == node.key() {
+        if image == base {
             node.safe = node.safe & geometry.left_half();
         }
         for cell in node.safe.indices() {

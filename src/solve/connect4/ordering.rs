@@ -68,6 +68,8 @@ const MIDDLE: i32 = 9;
 const FAR: i32 = 14;
 /// For a killer move and for a countermove. The fit cannot find it, as its samples have no history.
 const HINT_WEIGHT: i32 = 35;
+/// From this depth up, a hint comes from a node too unlike this one, and misleads more than it helps.
+const UNHINTED: i32 = 31;
 
 /// Which weights apply: by depth, by whether the mover attacks, and by who gets the last cell.
 #[inline(always)]
@@ -85,8 +87,9 @@ pub(super) fn ranks<L: Lanes>(view: &OrderingView<L>, hints: [L::Bitboard; 2]) -
         #[inline(always)]
         |feature, values| rank = rank.minus(values.times(weights[feature as usize])),
     );
+    let hint_weight = if view.question.depth() < UNHINTED { HINT_WEIGHT } else { 0 };
     for hint in hints {
-        rank = rank.minus((view.children.steps.moves & L::splat(hint)).presence().times(HINT_WEIGHT));
+        rank = rank.minus((view.children.steps.moves & L::splat(hint)).presence().times(hint_weight));
     }
     (rank & L::Numbers::splat(0x7fff)).shorts()
 }
