@@ -17,7 +17,7 @@ impl Proof {
     /// Reads a proof, and checks it against every legal reply by the plain rules alone.
     pub fn from_json(json: &str) -> Result<Self, ProofError> {
         let document = ProofDocument::read(json)?;
-        let (start, result) = verify(&document)?;
+        let (start, result) = verify(&document, &|| true)?;
         Ok(Self { document, start, result })
     }
 
@@ -25,10 +25,11 @@ impl Proof {
         start: &Position,
         result: Outcome,
         strategies: Vec<Strategy>,
+        may_go_on: &dyn Fn() -> bool,
     ) -> Result<Self, ProofError> {
         let (game, position) = (start.game().to_string(), start.fen());
         let document = ProofDocument { game, position, result: result.to_string(), strategies };
-        verify(&document)?;
+        verify(&document, may_go_on)?;
         Ok(Self { document, start: start.clone(), result })
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::checked::Proof;
 use super::checkpoint::{self, ProofMethod, SavedEntry};
 use super::document::{ProofNode, Strategy};
 use super::job::{ProofJob, ProveError};
@@ -14,7 +15,7 @@ use crate::solve::{Query, Solution, Solver, SolverOptions};
 pub(super) fn prove_by_solver(
     job: &ProofJob,
     saved: impl Iterator<Item = SavedEntry>,
-) -> Result<(Outcome, Vec<Strategy>), ProveError> {
+) -> Result<Proof, ProveError> {
     let options =
         SolverOptions::default().with_hash_mb(job.options.hash_mb).with_threads(job.options.threads);
     let mut builder = StrategyBuilder {
@@ -47,7 +48,7 @@ struct StrategyBuilder<'a, 'job> {
 }
 
 impl StrategyBuilder<'_, '_> {
-    fn build(&mut self) -> Result<(Outcome, Vec<Strategy>), ProveError> {
+    fn build(&mut self) -> Result<Proof, ProveError> {
         let mover = self.job.position.to_move();
         let (result, players) = match self.solve(Query::weak())?.score.value {
             Value::Win(_) => (Outcome::Win(mover), vec![mover]),
@@ -60,7 +61,7 @@ impl StrategyBuilder<'_, '_> {
             self.add()?;
             strategies.push(Strategy { player: player.letter(), nodes: std::mem::take(&mut self.nodes) });
         }
-        Ok((result, strategies))
+        self.job.verify(result, strategies, &|| self.report(false))
     }
 
     /// The node of the position on the board, unless its game is over.

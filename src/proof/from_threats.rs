@@ -1,12 +1,13 @@
 //! Proofs of wins by threats.
 
+use super::checked::Proof;
 use super::checkpoint::{self, ProofMethod, SavedEntry};
 use super::document::{ProofNode, Strategy};
 use super::job::{ProofJob, ProveError};
 use super::plain_board::PlainBoard;
 use crate::bitboard::Square;
 use crate::common::{Budget, NodeCounter, ThreatKind, TimeLimits};
-use crate::game::Player;
+use crate::game::{Outcome, Player};
 use crate::platform::largest_that_fits;
 use crate::solve::{MAX_HASH_MB, MAX_THREADS};
 use crate::threats::{ThreatSearch, ThreatTable, TreeError, WinStep, WinTree};
@@ -17,11 +18,11 @@ const STEPS_FOR_A_NODE: usize = 4;
 /// A checkpoint leaves out the positions that took fewer nodes than this. They are most, and are soon found again.
 const WORTH_SAVING: u64 = 256;
 
-/// The winner and his strategy, unless it is established that neither side wins by threats.
+/// A proof, unless it is established that neither side wins by threats.
 pub(super) fn prove_by_threats(
     job: &ProofJob,
     saved: impl Iterator<Item = SavedEntry>,
-) -> Result<Option<(Player, Strategy)>, ProveError> {
+) -> Result<Option<Proof>, ProveError> {
     let ProofJob { position, options, .. } = *job;
     // The searches take the other half.
     let (table, _) = largest_that_fits(options.hash_mb.min(MAX_HASH_MB), |bytes| ThreatTable::new(bytes / 2));
@@ -32,31 +33,42 @@ pub(super) fn prove_by_threats(
         options.movetime.map_or(TimeLimits::UNLIMITED, TimeLimits::fixed),
     );
     let save = || checkpoint::write(position, ProofMethod::Threats, table.costly_entries(WORTH_SAVING));
-    let heartbeat = || job.report(budget.nodes(), 0, false, &save);
+    let report = |size, is_last| job.report(budget.nodes(), size, is_last, &save);
+    let heartbeat = || report(0, false);
     let mut counter = NodeCounter::new(&budget).with_heartbeat(&heartbeat);
+    let search_for = |attacker, kind| {
+        ThreatSearch::new(position, attacker, kind, None, &table, options.threads.clamp(1, MAX_THREADS))
+    };
+    let most_steps = options.max_size.saturating_mul(STEPS_FOR_A_NODE);
+    let conclude = |attacker, search: &ThreatSearch, found| {
+        let proof = match found {
+            Ok(tree) => to_proof(job, attacker, search, tree, &|size| report(size, false)),
+            Err(TreeError::TooLarge) => {
+                Err(ProveError::TooLarge { size: most_steps + 1, limit: options.max_size })
+            }
+            Err(_) => Err(ProveError::Unfinished),
+        };
+        proof.map(Some).inspect_err(|_| report(0, true))
+    };
 
+    if let Some(attacker) = options.positional {
+        let mut search = search_for(attacker, ThreatKind::Vct).with_positional_moves();
+        match search.strategy(most_steps, &budget, &mut counter) {
+            Err(TreeError::NoWin) => {}
+            found => return conclude(attacker, &search, found),
+        }
+    }
     // The searches take ever longer turns, as any of them may be the one that never ends. The table keeps their work.
     let (mover, mut turn) = (position.to_move(), FIRST_TURN);
     let mut undecided = vec![(mover, ThreatKind::Vcf), (mover, ThreatKind::Vct), (!mover, ThreatKind::Vct)];
     while !undecided.is_empty() {
         for (attacker, kind) in undecided.clone() {
-            let threads = options.threads.clamp(1, MAX_THREADS);
-            let mut search = ThreatSearch::new(position, attacker, kind, None, &table, threads);
-            let most_steps = options.max_size.saturating_mul(STEPS_FOR_A_NODE);
+            let mut search = search_for(attacker, kind);
             counter.allow(turn);
             match search.strategy(most_steps, &budget, &mut counter) {
-                Ok(tree) => return Ok(Some((attacker, to_strategy(job, attacker, &search, &tree)?))),
                 Err(TreeError::NoWin) => undecided.retain(|&other| other != (attacker, kind)),
                 Err(TreeError::Stopped) if !budget.is_spent() => {}
-                Err(error) => {
-                    job.report(budget.nodes(), 0, true, &save);
-                    return Err(match error {
-                        TreeError::TooLarge => {
-                            ProveError::TooLarge { size: most_steps + 1, limit: options.max_size }
-                        }
-                        _ => ProveError::Unfinished,
-                    });
-                }
+                found => return conclude(attacker, &search, found),
             }
         }
         turn = turn.saturating_mul(2);
@@ -64,20 +76,27 @@ pub(super) fn prove_by_threats(
     Ok(None)
 }
 
-fn to_strategy(
+/// `report` is told the size of the proof as it grows.
+fn to_proof(
     job: &ProofJob,
     player: Player,
     search: &ThreatSearch,
-    tree: &WinTree,
-) -> Result<Strategy, ProveError> {
+    tree: WinTree,
+    report: &dyn Fn(usize),
+) -> Result<Proof, ProveError> {
     let (board, numbers) = (PlainBoard::new(job.position), vec![None; tree.steps.len()]);
-    let mut copier = TreeCopier { search, tree, board, numbers, nodes: Vec::new() };
-    copier.copy(tree.steps.len() - 1);
-    job.check_size(copier.nodes.len())?;
-    Ok(Strategy { player: player.letter(), nodes: copier.nodes })
+    let mut copier = TreeCopier { job, report, search, tree: &tree, board, numbers, nodes: Vec::new() };
+    copier.copy(tree.steps.len() - 1)?;
+    let (size, nodes) = (copier.nodes.len(), copier.nodes);
+    // The verifier needs as much memory again.
+    drop(tree);
+    job.check_size(size)?;
+    job.verify(Outcome::Win(player), vec![Strategy { player: player.letter(), nodes }], &|| report(size))
 }
 
-struct TreeCopier<'a> {
+struct TreeCopier<'a, 'job> {
+    job: &'a ProofJob<'job>,
+    report: &'a dyn Fn(usize),
     search: &'a ThreatSearch<'a>,
     tree: &'a WinTree,
     board: PlainBoard,
@@ -86,11 +105,15 @@ struct TreeCopier<'a> {
     nodes: Vec<ProofNode>,
 }
 
-impl TreeCopier<'_> {
-    fn copy(&mut self, step: usize) -> usize {
+impl TreeCopier<'_, '_> {
+    fn copy(&mut self, step: usize) -> Result<usize, ProveError> {
         if let Some(number) = self.numbers[step] {
-            return number;
+            return Ok(number);
         }
+        if self.job.signals.is_stopped() {
+            return Err(ProveError::Unfinished);
+        }
+        (self.report)(self.nodes.len());
         let (number, mut node) = (self.nodes.len(), ProofNode::default());
         self.numbers[step] = Some(number);
         self.nodes.push(ProofNode::default());
@@ -100,7 +123,7 @@ impl TreeCopier<'_> {
         match &self.tree.steps[step].0 {
             WinStep::Finish(fours) => node.finish = Some(words(fours)),
             &WinStep::Attack(square, next) => {
-                let (word, next) = self.copy_after(square, next);
+                let (word, next) = self.copy_after(square, next)?;
                 (node.r#move, node.next) = (Some(word), Some(next));
             }
             WinStep::Defend { replies, threat } => {
@@ -111,20 +134,20 @@ impl TreeCopier<'_> {
                 for (square, next) in replies {
                     let reply = self.search.to_move(square);
                     if !node.otherwise.as_ref().is_some_and(|fours| self.board.is_answered(reply, fours)) {
-                        node.replies.push(self.copy_after(square, next));
+                        node.replies.push(self.copy_after(square, next)?);
                     }
                 }
             }
         }
         self.nodes[number] = node;
-        number
+        Ok(number)
     }
 
-    fn copy_after(&mut self, square: Square, step: usize) -> (String, usize) {
+    fn copy_after(&mut self, square: Square, step: usize) -> Result<(String, usize), ProveError> {
         let (played, length) = (self.search.to_move(square), self.board.line().len());
         self.board.play(played);
-        let number = self.copy(step);
+        let number = self.copy(step)?;
         self.board.rewind(length);
-        (played.to_string(), number)
+        Ok((played.to_string(), number))
     }
 }

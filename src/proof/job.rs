@@ -4,9 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::time::Duration;
 
-use super::document::ProofError;
+use super::checked::Proof;
+use super::document::{ProofError, Strategy};
 use crate::common::Signals;
-use crate::game::Position;
+use crate::game::{Outcome, Player, Position};
 use crate::platform::Instant;
 use crate::solve::DEFAULT_HASH_MB;
 
@@ -22,6 +23,9 @@ pub struct ProveOptions {
     pub movetime: Option<Duration>,
     /// The most nodes that the proof may have.
     pub max_size: usize,
+    /// On a large board, first seek a win for this side in which he may also make moves that threaten nothing. Each
+    /// multiplies the proof by the number of replies. If there is no such win, only a limit ends the search.
+    pub positional: Option<Player>,
 }
 
 impl ProveOptions {
@@ -31,7 +35,13 @@ impl ProveOptions {
 
 impl Default for ProveOptions {
     fn default() -> Self {
-        Self { hash_mb: DEFAULT_HASH_MB, threads: 1, movetime: None, max_size: Self::DEFAULT_MAX_SIZE }
+        Self {
+            hash_mb: DEFAULT_HASH_MB,
+            threads: 1,
+            movetime: None,
+            max_size: Self::DEFAULT_MAX_SIZE,
+            positional: None,
+        }
     }
 }
 
@@ -70,6 +80,8 @@ pub struct ProofProgress<'a> {
     pub searched: u64,
     /// The nodes of the proof so far. A win by threats has none until it is found.
     pub size: usize,
+    /// Those that the verifier has come to. It begins once the proof is whole.
+    pub verified: usize,
     /// Whether the search is being given up, so that this is the last chance of a checkpoint.
     pub is_last: bool,
     save: &'a dyn Fn() -> Vec<u8>,
@@ -96,6 +108,7 @@ pub(super) struct ProofJob<'a> {
     pub started: Instant,
     pub on_progress: RefCell<&'a mut dyn FnMut(&ProofProgress)>,
     pub last_report: Cell<Duration>,
+    pub verified: Cell<usize>,
 }
 
 impl ProofJob<'_> {
@@ -104,8 +117,30 @@ impl ProofJob<'_> {
         let elapsed = self.started.elapsed();
         if is_last || elapsed.saturating_sub(self.last_report.get()) >= Duration::from_secs(1) {
             self.last_report.set(elapsed);
-            (self.on_progress.borrow_mut())(&ProofProgress { elapsed, searched, size, is_last, save });
+            let progress =
+                ProofProgress { elapsed, searched, size, verified: self.verified.get(), is_last, save };
+            (self.on_progress.borrow_mut())(&progress);
         }
+    }
+
+    /// Puts the strategies to the verifier, and calls `report` at each node. A signal stops it, but the clock does not.
+    pub fn verify(
+        &self,
+        result: Outcome,
+        strategies: Vec<Strategy>,
+        report: &dyn Fn(),
+    ) -> Result<Proof, ProveError> {
+        let may_go_on = || {
+            self.verified.set(self.verified.get() + 1);
+            report();
+            !self.signals.is_stopped()
+        };
+        Proof::new(self.position, result, strategies, &may_go_on).map_err(|error| {
+            match self.signals.is_stopped() {
+                true => ProveError::Unfinished,
+                false => ProveError::Unsound(error),
+            }
+        })
     }
 
     pub fn check_size(&self, size: usize) -> Result<(), ProveError> {

@@ -9,7 +9,7 @@ use super::from_threats::prove_by_threats;
 use super::job::{ProofJob, ProofProgress, ProveError, ProveOptions};
 use crate::board::is_large;
 use crate::common::{Signals, ThreatKind};
-use crate::game::{Outcome, Position};
+use crate::game::Position;
 use crate::platform::Instant;
 
 /// With more empty cells than this, a position that threats do not decide is not put to the exact solver.
@@ -39,6 +39,7 @@ pub fn prove_with(
         started: Instant::now(),
         on_progress,
         last_report: Cell::default(),
+        verified: Cell::default(),
     };
     let mut saved = checkpoint
         .map(|bytes| checkpoint::read(position, bytes))
@@ -49,13 +50,12 @@ pub fn prove_with(
 
     let game = position.game();
     if is_large(game) && ThreatKind::Vct.check(game).is_ok() && position.outcome().is_none() {
-        if let Some((winner, strategy)) = prove_by_threats(&job, saved_by(ProofMethod::Threats))? {
-            return Proof::new(position, Outcome::Win(winner), vec![strategy]).map_err(ProveError::Unsound);
+        if let Some(proof) = prove_by_threats(&job, saved_by(ProofMethod::Threats))? {
+            return Ok(proof);
         }
         if position.empty_count() > MOST_CELLS_TO_SOLVE {
             return Err(ProveError::NoThreatWin);
         }
     }
-    let (result, strategies) = prove_by_solver(&job, saved_by(ProofMethod::Solver))?;
-    Proof::new(position, result, strategies).map_err(ProveError::Unsound)
+    prove_by_solver(&job, saved_by(ProofMethod::Solver))
 }

@@ -4,8 +4,11 @@ use super::document::{ProofDocument, ProofError, ProofNode, Strategy};
 use super::plain_board::PlainBoard;
 use crate::game::{Game, Move, Outcome, Player, Position, excerpt};
 
-/// The position and its result, if the document proves it.
-pub(super) fn verify(document: &ProofDocument) -> Result<(Position, Outcome), ProofError> {
+/// The position and its result, if the document proves it. It fails if `may_go_on` says no before a node.
+pub(super) fn verify(
+    document: &ProofDocument,
+    may_go_on: &dyn Fn() -> bool,
+) -> Result<(Position, Outcome), ProofError> {
     let malformed = |field: &str, error: String| ProofError::Malformed(format!("bad {field}: {error}"));
     let game = document.game.parse::<Game>().map_err(|error| malformed("game", error.to_string()))?;
     let start = Position::from_fen(game, &document.position)
@@ -37,6 +40,7 @@ pub(super) fn verify(document: &ProofDocument) -> Result<(Position, Outcome), Pr
             board: PlainBoard::new(&start),
             checked: vec![None; nodes.len()],
             path: Vec::new(),
+            may_go_on,
         };
         // A fault leaves the verifier where it was found.
         verifier.go_on(Some(0).filter(|_| !nodes.is_empty())).map_err(|cause| verifier.fault(cause))?;
@@ -53,6 +57,7 @@ struct Verifier<'a> {
     checked: Vec<Option<String>>,
     /// The nodes from the first to the one at hand.
     path: Vec<usize>,
+    may_go_on: &'a dyn Fn() -> bool,
 }
 
 impl Verifier<'_> {
@@ -78,6 +83,7 @@ impl Verifier<'_> {
             }
             Some(known) if *known == fen => return Ok(()),
             Some(known) => return Err(format!("node {index} stands for another position, {known}")),
+            None if !(self.may_go_on)() => return Err("the check was stopped".into()),
             None => self.path.push(index),
         }
         if self.board.position().to_move() == self.player {

@@ -22,6 +22,8 @@ const EVALUATION_SCALE: f32 = 350.0;
 /// Each four that the defender has in hand multiplies the proof, as he can put it in at any turn. This is the logarithm
 /// of that factor.
 const COUNTER_FOUR_COST: f32 = 0.15;
+/// After a move that threatens nothing the defender has all his moves, and a proof costs this many times as much.
+const POSITIONAL_COST: f32 = 100.0;
 const ONE_PLUS_EPSILON: f32 = 1.4;
 
 /// Open numbers stay in this range, so that no sum or product of them is zero or infinite.
@@ -71,13 +73,15 @@ struct OpenNode {
     first_guess: f32,
     /// The plies of the longest win after any defence that is known to lose.
     longest: u32,
+    /// The best move's weight.
+    best_weight: f32,
 }
 
 impl OpenNode {
     fn weight(&self, scored: &ScoredMove) -> f32 {
         let trust = if self.is_attacker { ATTACK_POLICY_TRUST } else { DEFENCE_POLICY_TRUST };
         let lag = -f32::from(scored.policy) / ScoredMove::E_FOLD as f32;
-        libm::expf((trust * lag).min(20.0)) * if self.is_attacker { ATTACK_COST } else { 1.0 }
+        libm::expf((trust * lag).min(20.0)) * self.best_weight
     }
 
     fn open_next(&mut self) -> Option<Square> {
@@ -181,7 +185,8 @@ impl<'a> Dfpn<'a> {
 
     /// `deadline` is how many plies the win must have to spare. It is the same all down a line.
     fn key_of(&self, stones: u64, mover: usize, deadline: u32) -> NodeKey {
-        let roles = 1 + mover as u64 + 2 * self.game.attacker as u64 + 4 * self.game.kind() as u64;
+        let kind = self.game.kind() as u64 + 2 * u64::from(self.game.is_positional);
+        let roles = 1 + mover as u64 + 2 * self.game.attacker as u64 + 4 * kind;
         let position = stones ^ mix(roles << 32);
         let terms = mix(1 + self.thoroughness as u64 + 2 * u64::from(deadline)) >> 32;
         NodeKey { position, with_terms: position ^ terms }
@@ -212,7 +217,7 @@ impl<'a> Dfpn<'a> {
                     return Ok(standing);
                 }
                 Expansion::Moves { squares, threat } => {
-                    self.open_node(key, &squares, threat.as_deref().map_or(0, plies_of))
+                    self.open_node(key, &squares, threat.as_deref().map(plies_of))
                 }
             },
         };
@@ -227,7 +232,8 @@ impl<'a> Dfpn<'a> {
         standing
     }
 
-    fn open_node(&mut self, key: NodeKey, squares: &[Square], longest: u32) -> Box<OpenNode> {
+    /// `threat` is the plies of the win that any other move allows.
+    fn open_node(&mut self, key: NodeKey, squares: &[Square], threat: Option<u32>) -> Box<OpenNode> {
         let is_attacker = self.game.is_attackers_turn();
         let (mut waiting, evaluation) = match *squares {
             [] => (Vec::new(), 0),
@@ -248,13 +254,19 @@ impl<'a> Dfpn<'a> {
         self.game.board.for_each_four_point(self.game.attacker ^ 1, |_| counter_fours += 1.0);
         let delay = counter_fours * if is_attacker { COUNTER_FOUR_COST } else { -COUNTER_FOUR_COST };
         let first_guess = libm::expf((delay - evaluation as f32 / EVALUATION_SCALE).clamp(-6.0, 6.0));
+        let best_weight = match threat {
+            _ if is_attacker => ATTACK_COST,
+            None if self.game.is_positional => POSITIONAL_COST.recip(),
+            _ => 1.0,
+        };
         Box::new(OpenNode {
             key: key.with_terms,
             is_attacker,
             waiting,
             opened: Vec::new(),
             first_guess,
-            longest,
+            longest: threat.unwrap_or(0),
+            best_weight,
         })
     }
 

@@ -46,6 +46,8 @@ pub(super) struct ThreatGame<'a> {
     guide: Option<(Grid, Vec<Square>)>,
     /// Used in place of the built-in network.
     pub network: Option<&'a Network>,
+    /// Whether the attacker may also make moves that threaten nothing. The defender then has all of his.
+    pub is_positional: bool,
 }
 
 impl<'a> ThreatGame<'a> {
@@ -66,6 +68,7 @@ impl<'a> ThreatGame<'a> {
             path: Vec::new(),
             guide: None,
             network: None,
+            is_positional: false,
         }
     }
 
@@ -184,6 +187,7 @@ impl<'a> ThreatGame<'a> {
         let zone = match (&threat, self.special_moves()) {
             (Some(fours), _) => relevance_zone(&mut self.board, attacker, fours),
             (None, Some(all)) => all,
+            (None, None) if self.is_positional => self.board.empty(),
             (None, None) => return failure,
         };
         if self.vcf.find(&mut self.board, defender, u32::MAX, GLANCE_NODES, counter)?.is_some() {

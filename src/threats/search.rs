@@ -54,6 +54,12 @@ impl<'a> ThreatSearch<'a> {
         self
     }
 
+    /// The same search, in which the attacker may also make moves that threaten nothing.
+    pub fn with_positional_moves(mut self) -> Self {
+        self.threads.iter_mut().for_each(|thread| thread.game.is_positional = true);
+        self
+    }
+
     /// Seeks only wins of at most `plies` from now on.
     pub fn limit_length(&mut self, plies: u32) {
         self.plies = self.plies.min(plies);

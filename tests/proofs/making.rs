@@ -127,3 +127,33 @@ fn without_a_result_there_is_no_proof() {
         );
     }
 }
+
+fn positional(start: &Position, side: inarow::Player) -> Result<Proof, ProveError> {
+    let mut options = ProveOptions::default();
+    options.positional = Some(side);
+    prove(start, &options)
+}
+
+#[test]
+fn positional_moves_win_where_threats_alone_do_not() {
+    let start = position("gomoku 11x11", "f6 a1 g6 k1");
+    assert_eq!(prove(&start, &ProveOptions::default()), Err(ProveError::NoThreatWin));
+    assert_eq!(positional(&start, X).unwrap().result(), Win(X));
+}
+
+#[test]
+fn a_positional_search_for_either_side_agrees_with_the_exact_solver() {
+    let (mut random, mut results) = (ChaCha8Rng::seed_from_u64(17), Vec::new());
+    for stones in (12..18).cycle().take(30) {
+        let mut start = position("tictactoe 7x4 k 4", "-");
+        while start.stone_count() < stones && start.outcome().is_none() {
+            start.push(*start.legal_moves().choose(&mut random).unwrap()).unwrap();
+        }
+        let expected = prove(&start, &ProveOptions::default()).unwrap().result();
+        for side in [X, O] {
+            assert_eq!(positional(&start, side).unwrap().result(), expected, "{}", start.fen());
+        }
+        results.push(expected);
+    }
+    assert!([Win(X), Win(O), Draw].iter().all(|result| results.contains(result)), "{results:?}");
+}

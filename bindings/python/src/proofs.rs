@@ -1,5 +1,6 @@
 //! Proofs.
 
+use inarow::Player;
 use inarow::proof::{Proof, ProveError, ProveOptions, prove_with};
 use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
@@ -25,9 +26,11 @@ impl CheckedProof {
         hash_mb: usize,
         threads: usize,
         seconds: Option<f64>,
+        is_positional_for_x: Option<bool>,
     ) -> PyResult<Self> {
         let mut options = ProveOptions::default();
         (options.hash_mb, options.threads, options.movetime) = (hash_mb, threads, duration(seconds)?);
+        options.positional = is_positional_for_x.map(|is_x| if is_x { Player::X } else { Player::O });
         match interruptibly(
             py,
             |signals| prove_with(&position.0, &options, signals, None, |_| ()),

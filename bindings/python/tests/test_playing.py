@@ -55,6 +55,13 @@ def test_a_proof_is_checked_as_it_is_read():
         inarow.prove(Position("connect4 9x7"), seconds=0.01)
 
 
+def test_a_positional_proof_needs_no_threat():
+    position = Position("gomoku 11x11", "f6 a1 g6 k1")
+    with pytest.raises(ValueError, match="continuous threats"):
+        inarow.prove(position)
+    assert inarow.prove(position, positional="x").result == "x"
+
+
 def test_a_seed_fixes_an_agents_move_and_none_varies_it():
     board = Position("connect4", [3]).to_array()
     assert len({Agent(level=2, seed=7)(board) for _ in range(10)}) == 1

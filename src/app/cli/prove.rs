@@ -14,7 +14,7 @@ use super::data::one_to;
 use super::status::{INTERRUPTED_STATUS, refuse, tell};
 use crate::app::arena::{WriteLock, check_writable, replace_file};
 use crate::common::Signals;
-use crate::game::Game;
+use crate::game::{Game, Player};
 use crate::notation::Notation;
 use crate::proof::{ProofProgress, ProveError, ProveOptions, prove_with};
 use crate::solve::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS};
@@ -40,6 +40,9 @@ pub struct ProveArgs {
     /// The form of the proof [default: sgf for FILE.sgf, text for FILE.txt, else json]
     #[arg(long, ignore_case = true)]
     output: Option<ProofForm>,
+    /// On a large board, seek a win for this side in which he may also make moves that threaten nothing
+    #[arg(long, value_name = "SIDE", ignore_case = true)]
+    positional: Option<Attacker>,
     /// Give up after this many milliseconds
     #[arg(long, value_name = "MS")]
     movetime: Option<u64>,
@@ -52,6 +55,14 @@ pub struct ProveArgs {
     /// The number of threads
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = one_to(MAX_THREADS))]
     threads: usize,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Attacker {
+    #[value(alias = "black")]
+    X,
+    #[value(alias = "white")]
+    O,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -88,8 +99,17 @@ pub fn run(args: ProveArgs) -> Result<ExitCode> {
     let interrupt = signals.clone();
     ctrlc::set_handler(move || interrupt.stop()).context("cannot watch for Ctrl-C")?;
     let movetime = args.movetime.map(Duration::from_millis);
-    let options =
-        ProveOptions { hash_mb: args.hash, threads: args.threads, movetime, max_size: args.max_size };
+    let positional = args.positional.map(|side| match side {
+        Attacker::X => Player::X,
+        Attacker::O => Player::O,
+    });
+    let options = ProveOptions {
+        hash_mb: args.hash,
+        threads: args.threads,
+        movetime,
+        max_size: args.max_size,
+        positional,
+    };
 
     let bar = ProgressBar::new_spinner();
     bar.enable_steady_tick(Duration::from_millis(200));
@@ -105,6 +125,9 @@ pub fn run(args: ProveArgs) -> Result<ExitCode> {
         (Err(error), path) => {
             let advice = match (&error, path.as_ref().filter(|path| path.exists())) {
                 (ProveError::TooLarge { .. }, _) => "; --max-size raises it".into(),
+                (ProveError::NoThreatWin, _) if positional.is_none() => {
+                    "; --positional seeks other wins".into()
+                }
                 (ProveError::Unfinished, Some(path)) => {
                     format!("; the same command goes on from {}", path.display())
                 }
@@ -161,9 +184,10 @@ impl CheckpointSaver {
         const INTERVAL: Duration = Duration::from_secs(10);
         /// Saving takes at most one part in this many of the time.
         const SAVING_SHARE: u32 = 20;
-        let (count, what) = match progress.size {
-            0 => (progress.searched, "positions searched"),
-            size => (size as u64, "nodes of the proof"),
+        let (count, what) = match (progress.size, progress.verified) {
+            (0, _) => (progress.searched, "positions searched"),
+            (size, 0) => (size as u64, "nodes of the proof"),
+            (_, verified) => (verified as u64, "nodes verified"),
         };
         let status = format!("{} {what} in {} s", HumanCount(count), progress.elapsed.as_secs());
         bar.set_message(status.clone());

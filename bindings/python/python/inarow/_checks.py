@@ -44,3 +44,9 @@ def cell_bytes(boards: NDArray[Any], board_shape: tuple[int, ...], shape: tuple[
         return boards.astype("float64").tobytes()
     except (TypeError, OverflowError) as error:
         raise ValueError(f"a cell is not 0, 1, 2 or -1: {error}") from None
+
+
+def is_x(name: str, side: str | None) -> bool | None:
+    if side not in (None, "x", "o"):
+        raise ValueError(f"{name} is {side!r}; expected 'x' or 'o'")
+    return None if side is None else side == "x"

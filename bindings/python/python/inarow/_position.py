@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _native
-from ._checks import cell_bytes
+from ._checks import cell_bytes, is_x
 from ._picture import picture
 
 if TYPE_CHECKING:
@@ -50,10 +50,8 @@ class Position:
         """
         import numpy as np
 
-        if to_move not in (None, "x", "o"):
-            raise ValueError(f"to_move is {to_move!r}; expected 'x' or 'o'")
+        x_moves = is_x("to_move", to_move)
         cells, empty = np.asarray(board), _native.Position(game)
-        x_moves = None if to_move is None else to_move == "x"
         return Position._of(empty.with_cells(cell_bytes(cells, cells.shape, empty.shape()), x_moves))
 
     @staticmethod

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal
 
 from . import _native
-from ._checks import MOST_HASH_MB, MOST_THREADS, within
+from ._checks import MOST_HASH_MB, MOST_THREADS, is_x, within
 from ._position import Position
 
 
@@ -47,9 +47,19 @@ class Proof:
         return Proof, (self.to_json(),)
 
 
-def prove(position: Position, *, seconds: float | None = None, hash_mb: int = 64, threads: int = 1) -> Proof:
-    """Finds a proof as `inarow prove` does. Raises `TimeoutError` after `seconds`, and `ValueError` if none can be had."""
+def prove(
+    position: Position,
+    *,
+    seconds: float | None = None,
+    hash_mb: int = 64,
+    threads: int = 1,
+    positional: Literal["x", "o"] | None = None,
+) -> Proof:
+    """Finds a proof as `inarow prove` does. Raises `TimeoutError` after `seconds`, and `ValueError` if none can be had.
+
+    On a large board, the side `positional` may also win by moves that threaten nothing.
+    """
     sizes = within("hash_mb", hash_mb, 1, MOST_HASH_MB), within("threads", threads, 1, MOST_THREADS)
     proof = object.__new__(Proof)
-    proof._core = _native.Proof.find(position._core, *sizes, seconds)
+    proof._core = _native.Proof.find(position._core, *sizes, seconds, is_x("positional", positional))
     return proof
