@@ -1,5 +1,6 @@
 //! Proofs of wins and draws by the exact solvers, which are asked for a move at each of the player's turns.
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use super::checked::Proof;
@@ -27,6 +28,7 @@ pub(super) fn prove_by_solver(
         nodes: Vec::new(),
         numbers: HashMap::new(),
         size: 0,
+        searched: Cell::new(0),
     };
     builder.build().inspect_err(|_| builder.report(true))
 }
@@ -45,6 +47,8 @@ struct StrategyBuilder<'a, 'job> {
     numbers: HashMap<u128, usize>,
     /// The nodes of all strategies.
     size: usize,
+    /// The positions that the solver has visited.
+    searched: Cell<u64>,
 }
 
 impl StrategyBuilder<'_, '_> {
@@ -125,12 +129,18 @@ impl StrategyBuilder<'_, '_> {
         if job.signals.is_stopped() || query.movetime.is_some_and(|left| left.is_zero()) {
             return Err(ProveError::Unfinished);
         }
-        self.solver.solve_with(self.board.position(), &query, job.signals).map_err(|_| ProveError::Unfinished)
+        let before = self.searched.get();
+        let on_nodes = |nodes| {
+            self.searched.set(before + nodes);
+            self.report(false);
+        };
+        let solved = self.solver.solve_watched(self.board.position(), &query, job.signals, Some(&on_nodes));
+        solved.map_err(|_| ProveError::Unfinished)
     }
 
     fn report(&self, is_last: bool) {
         let entries = || self.chosen.iter().map(|(&hash, &place)| [hash, place]);
-        self.job.report(0, self.size, is_last, &|| {
+        self.job.report(self.searched.get(), self.size, is_last, &|| {
             checkpoint::write(self.job.position, ProofMethod::Solver, entries())
         });
     }

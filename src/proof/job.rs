@@ -76,7 +76,7 @@ pub enum ProveError {
 pub struct ProofProgress<'a> {
     /// The time since it began or was resumed.
     pub elapsed: Duration,
-    /// The positions that the threat solver has visited.
+    /// The positions that the search has visited. The exact solver counts only long searches, and its busiest thread.
     pub searched: u64,
     /// The nodes of the proof so far. A win by threats has none until it is found.
     pub size: usize,

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::batch::{Batch, Desk, Judge};
 use super::connect4::Book;
@@ -131,14 +132,31 @@ impl Solver {
         query: &Query,
         signals: &Signals,
     ) -> Result<Solution, Unsolved> {
+        self.solve_watched(position, query, signals, None)
+    }
+
+    /// As [`Solver::solve_with`]. A long solve tells `on_nodes`, on the caller's thread and many times a second, how many
+    /// nodes its busiest thread has searched.
+    pub(crate) fn solve_watched(
+        &self,
+        position: &Position,
+        query: &Query,
+        signals: &Signals,
+        on_nodes: Option<&dyn Fn(u64)>,
+    ) -> Result<Solution, Unsolved> {
         // Most positions are solved in less time than a thread takes to start.
         const NODES_ALONE: u64 = 10_000;
         if self.options.threads == 1 || query.nodes.is_some_and(|nodes| nodes <= NODES_ALONE) {
-            return self.solve_here(position, query, signals, None);
+            let watcher = on_nodes.map(|tell| move |effort: Effort| tell(effort.nodes));
+            return self.solve_here(position, query, signals, watcher.as_ref().map(|tell| tell as Watcher));
         }
         match self.solve_here(position, &query.with_nodes(NODES_ALONE), signals, None) {
             Err(Unsolved::Limit) => {
-                self.solve_batch_with(std::slice::from_ref(position), query, signals, |_| ()).remove(0)
+                let nodes = AtomicU64::new(0);
+                let watcher = |effort: Effort| _ = nodes.fetch_max(effort.nodes, Relaxed);
+                let judge = ExactJudge { solver: self, query: *query, watcher: Some(&watcher) };
+                let on_progress = |_| _ = on_nodes.inspect(|tell| tell(nodes.load(Relaxed)));
+                self.run_batch(std::slice::from_ref(position), judge, signals, on_progress).remove(0)
             }
             settled => settled,
         }
@@ -158,12 +176,23 @@ impl Solver {
         positions: &[Position],
         query: &Query,
         signals: &Signals,
+        on_progress: impl FnMut(usize),
+    ) -> Vec<Result<Solution, Unsolved>> {
+        let judge = ExactJudge { solver: self, query: *query, watcher: None };
+        self.run_batch(positions, judge, signals, on_progress)
+    }
+
+    /// Gives each thread a copy of `judge`.
+    fn run_batch(
+        &self,
+        positions: &[Position],
+        judge: ExactJudge,
+        signals: &Signals,
         mut on_progress: impl FnMut(usize),
     ) -> Vec<Result<Solution, Unsolved>> {
         let mut answers = Vec::with_capacity(positions.len());
         if self.options.threads > 1 {
-            let judges =
-                vec![ExactJudge { solver: self, query: *query, watcher: None }; self.options.threads];
+            let judges = vec![judge; self.options.threads];
             let solve = |position: &Position, desk: &mut Desk<ExactJudge>| {
                 self.check(position).and_then(|()| desk.judge(position).ok_or(Unsolved::Limit))
             };
@@ -180,7 +209,7 @@ impl Solver {
             let _ = ended.inspect_err(|error| log::debug!("the batch ended early: {error}"));
         }
         for position in &positions[answers.len()..] {
-            answers.push(self.solve_here(position, query, signals, None));
+            answers.push(self.solve_here(position, &judge.query, signals, None));
             on_progress(answers.len());
         }
         answers
@@ -262,14 +291,14 @@ impl fmt::Debug for Solver {
 }
 
 /// Hears, many times a second, of one thread's work on its position.
-type Watcher<'a> = &'a (dyn Fn(Effort) + Sync);
+type Watcher<'a> = &'a dyn Fn(Effort);
 
 /// A solver and its query, as one thread of a [`Batch`].
 #[derive(Clone, Copy)]
 pub(crate) struct ExactJudge<'a> {
     pub solver: &'a Solver,
     pub query: Query,
-    pub watcher: Option<Watcher<'a>>,
+    pub watcher: Option<&'a (dyn Fn(Effort) + Sync)>,
 }
 
 impl Judge for ExactJudge<'_> {
@@ -277,6 +306,6 @@ impl Judge for ExactJudge<'_> {
     const CAN_JOIN: bool = true;
 
     fn judge(&mut self, position: &Position, signals: &Signals) -> Option<Solution> {
-        self.solver.solve_here(position, &self.query, signals, self.watcher).ok()
+        self.solver.solve_here(position, &self.query, signals, self.watcher.map(|tell| tell as Watcher)).ok()
     }
 }

@@ -104,6 +104,22 @@ fn a_checkpoint_saves_the_work_of_both_kinds_of_search() {
 }
 
 #[test]
+fn a_long_search_of_the_exact_solver_shows_progress() {
+    for threads in [1, 2] {
+        let (mut options, signals) = (ProveOptions::default(), Signals::default());
+        // The limit only ends a run that shows nothing.
+        (options.threads, options.movetime) = (threads, Some(std::time::Duration::from_secs(120)));
+        let ended = prove_with(&position("connect4 9x7", "-"), &options, &signals, None, |progress| {
+            if progress.searched > 0 && !progress.is_last {
+                signals.stop();
+            }
+        });
+        assert_eq!(ended, Err(ProveError::Unfinished));
+        assert!(signals.is_stopped(), "no progress with {threads} threads");
+    }
+}
+
+#[test]
 fn the_samples_of_version_1_are_read() {
     let json = include_str!("../samples/proof-v1.json");
     for text in [json.to_string(), format!("\u{feff}{}", json.replace('\n', "\r\n"))] {
