@@ -153,8 +153,9 @@ impl Solver {
         match self.solve_here(position, &query.with_nodes(NODES_ALONE), signals, None) {
             Err(Unsolved::Limit) => {
                 let nodes = AtomicU64::new(0);
-                let watcher = |effort: Effort| _ = nodes.fetch_max(effort.nodes, Relaxed);
-                let judge = ExactJudge { solver: self, query: *query, watcher: Some(&watcher) };
+                let count = |effort: Effort| _ = nodes.fetch_max(effort.nodes, Relaxed);
+                let watcher = on_nodes.is_some().then_some::<&(dyn Fn(Effort) + Sync)>(&count);
+                let judge = ExactJudge { solver: self, query: *query, watcher };
                 let on_progress = |_| _ = on_nodes.inspect(|tell| tell(nodes.load(Relaxed)));
                 self.run_batch(std::slice::from_ref(position), judge, signals, on_progress).remove(0)
             }
