@@ -10,8 +10,7 @@ const PACKAGE = fileURLToPath(new URL('.', import.meta.url));
 const ROOT = join(PACKAGE, '..', '..');
 const FETCHED_FILES = [
   'src/solve/connect4/book/connect4.book',
-  'src/eval/network/gomoku.net',
-  'src/eval/network/renju.net',
+  ...['gomoku', 'exact', 'renju', 'caro'].map((rule) => `src/eval/network/${rule}.net`),
 ];
 /** As `Session::STACK_BYTES`. */
 const STACK_BYTES = 16 << 20;

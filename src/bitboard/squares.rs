@@ -51,12 +51,25 @@ impl SquareSet {
         self.0[usize::from(square) / 64] ^= 1 << (square % 64);
     }
 
+    /// With no branch, for a condition that is hard to predict.
+    pub fn insert_if(&mut self, square: Square, condition: bool) {
+        self.0[usize::from(square) / 64] |= u64::from(condition) << (square % 64);
+    }
+
+    /// With no branch, for a condition that is hard to predict.
+    pub fn toggle_if(&mut self, square: Square, condition: bool) {
+        self.0[usize::from(square) / 64] ^= u64::from(condition) << (square % 64);
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = Square> {
-        let (mut index, mut rest) = (0, self.0[0]);
+        // Most words are empty, and a loop over them would end at a place that is hard to predict.
+        let mut words = (0..WORDS).fold(0_u32, |words, index| words | u32::from(self.0[index] != 0) << index);
+        let (mut index, mut rest) = (0, 0);
         std::iter::from_fn(move || {
-            while rest == 0 {
-                index += 1;
+            if rest == 0 {
+                index = words.trailing_zeros() as usize;
                 rest = *self.0.get(index)?;
+                words &= words - 1;
             }
             let square = 64 * index as u32 + rest.trailing_zeros();
             rest &= rest - 1;

@@ -63,6 +63,10 @@ pub(crate) trait Board: Clone + Send {
     }
     /// The static evaluation, within [`EVAL_LIMIT`].
     fn evaluate(&self) -> i32;
+    /// The opponent's static evaluation after this move, if the move is quiet and that is cheaper than playing it.
+    fn evaluate_after(&mut self, _square: Square) -> Option<i32> {
+        None
+    }
     /// Whether a network gives the evaluation and the policy.
     fn has_network(&self) -> bool {
         false

@@ -8,10 +8,8 @@ mod units;
 
 pub(crate) use gravity::{GravityEval, Prospects};
 pub(crate) use line_count::{leaf_value, lines_through};
-#[cfg(any(test, feature = "training"))]
-pub(crate) use network::row_of;
 pub(crate) use network::{Accumulator, Network, REACH, Stretch, read_network};
 #[cfg(any(test, feature = "training"))]
 pub(crate) use patterns::pattern_features;
 pub(crate) use patterns::{CLASS_COUNT, PatternWeights, SHAPE_COUNT, evaluate_patterns};
-pub(crate) use units::{EVAL_LIMIT, MoveList, ScoredMove, take_best};
+pub(crate) use units::{EVAL_LIMIT, MoveList, ScoredMove, best_index, take_best};

@@ -23,11 +23,15 @@ impl ScoredMove {
 
 pub(crate) type MoveList = ArrayVec<ScoredMove, MAX_CELLS>;
 
-/// Removes and returns the move with the highest policy, the first of equals. This is a step of selection sort,
-/// which beats a full sort because most nodes need only a move or two.
+/// Removes and returns the move with the highest policy. This is a step of selection sort, which beats a full sort
+/// because most nodes need only a move or two.
 pub(crate) fn take_best(moves: &mut MoveList) -> Option<ScoredMove> {
-    let rank =
-        |(index, scored): (usize, &ScoredMove)| i32::from(scored.policy) << 16 | (0xffff - index as i32);
-    let best = moves.iter().enumerate().map(rank).max()?;
-    Some(moves.swap_remove((0xffff - (best & 0xffff)) as usize))
+    moves.swap_pop(best_index(moves))
+}
+
+/// Where the highest policy is, the first of equals.
+#[inline(always)]
+pub(crate) fn best_index(moves: &[ScoredMove]) -> usize {
+    let rank = |(index, scored): (usize, &ScoredMove)| i32::from(scored.policy) << 16 | (0xffff - index as i32);
+    moves.iter().enumerate().map(rank).max().map_or(0, |best| (0xffff - (best & 0xffff)) as usize)
 }

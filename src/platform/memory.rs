@@ -14,20 +14,26 @@ pub(crate) const MEGABYTE: usize = 1 << 20;
 #[repr(C, align(64))]
 pub(crate) struct CacheLine(pub [AtomicU64; 8]);
 
+/// Asks for the first cache line of `data` now, so that it has arrived when it is read.
+#[inline(always)]
+pub(crate) fn prefetch<T>(data: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can observe.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(data).cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: every ARMv8 processor has the instruction, and it has no effect that a program can observe.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) data, options(readonly, nostack, preserves_flags));
+    }
+    let _ = data;
+}
+
 impl CacheLine {
-    /// Asks for the line now, so that it has arrived when it is read.
     #[inline(always)]
     pub fn prefetch(&self) {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: SSE is part of x86-64, and a prefetch has no effect that a program can observe.
-        unsafe {
-            std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(self).cast(), std::arch::x86_64::_MM_HINT_T0);
-        }
-        #[cfg(target_arch = "aarch64")]
-        // SAFETY: every ARMv8 processor has the instruction, and it has no effect that a program can observe.
-        unsafe {
-            std::arch::asm!("prfm pldl1keep, [{}]", in(reg) self, options(readonly, nostack, preserves_flags));
-        }
+        prefetch(self);
     }
 }
 

@@ -15,7 +15,7 @@ mod simd;
 mod threads;
 
 pub(crate) use arithmetic::{
-    Arithmetic, CHANNELS, Features, LAYER_BITS, Layer, NetworkJob, Sums, WeightRow, run_network,
+    Arithmetic, BLOCK, Block, LAYER_BITS, Layer, NetworkJob, Sums, run_network,
 };
 #[cfg(not(wasm_host))]
 pub(crate) use built_in::Aligned;
@@ -30,6 +30,6 @@ pub(crate) use host::{
 };
 pub(crate) use lanes::Portable;
 pub(crate) use lanes::{Halves, LANES, LaneJob, Lanes, Mask, Pair, Vector, lanes_of, run_on_lanes};
-pub(crate) use memory::{CacheLine, MEGABYTE, Pages, largest_that_fits};
+pub(crate) use memory::{CacheLine, MEGABYTE, Pages, largest_that_fits, prefetch};
 pub(crate) use simd::Simd;
 pub(crate) use threads::{STACK_BYTES, search_thread};

@@ -6,7 +6,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::history::History;
+use super::history::{Approach, History};
 use super::move_picker::MovePicker;
 use super::parameters::{Depth, PLY, Parameters};
 use super::raw_score::{self, INFINITE, LIKELY_WON, RawScore, WON};
@@ -34,6 +34,8 @@ pub(super) struct AlphaBeta<'a, B> {
     pub lines: Vec<Vec<Square>>,
     /// By ply: the static evaluation.
     static_evals: Vec<RawScore>,
+    /// The moves from the root, after two that stand for those before it.
+    path: Vec<Square>,
     pub seldepth: u32,
 }
 
@@ -82,9 +84,16 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             history: History::new(),
             lines: vec![Vec::new(); plies],
             static_evals: vec![board.evaluate(); plies],
+            path: vec![0; plies + 2],
             seldepth: 0,
             board,
         }
+    }
+
+    /// Makes the board's position the root.
+    #[cfg(any(test, feature = "training"))]
+    pub fn start(&mut self) {
+        self.static_evals[0] = self.board.evaluate();
     }
 
     /// The score of a root move and, if it is inside the window, its line.
@@ -120,7 +129,11 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         node_type: NodeType,
         counter: &mut NodeCounter,
     ) -> Result<RawScore, Stopped> {
-        self.table.prefetch(self.board.key_after(square));
+        self.path[ply as usize + 2] = square;
+        if !(PV && is_first) && let Some(score) = self.glance(square, ply + 1, depth - reduction, -window.alpha) {
+            counter.tick()?;
+            return Ok(-score);
+        }
         self.board.play(square);
         let mut search = || {
             if !(PV && is_first) {
@@ -140,6 +153,30 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         let score = search();
         self.board.undo(square);
         score
+    }
+
+    /// Reverse futility pruning of the node after `square`, before the move is played. About half of all nodes end so.
+    #[inline(always)]
+    fn glance(&mut self, square: Square, ply: u32, depth: Depth, beta: RawScore) -> Option<RawScore> {
+        if !self.board.has_network() || beta.abs() > EVAL_LIMIT || self.table.get(self.board.key_after(square)).is_some() {
+            return None;
+        }
+        let estimate = self.board.evaluate_after(square)?;
+        let estimate = self.corrected(estimate, self.approach(ply));
+        let node = NodeInfo { depth, node_type: NodeType::Cut, improving: self.is_improving(ply, estimate) };
+        (estimate - self.parameters.futility_margin(node) >= beta).then_some(estimate)
+    }
+
+    fn approach(&self, ply: u32) -> Approach {
+        Approach::new(ply, self.path[ply as usize + 1], self.path[ply as usize])
+    }
+
+    fn corrected(&self, static_eval: RawScore, approach: Approach) -> RawScore {
+        (static_eval + self.history.correction(&self.parameters, approach)).clamp(-EVAL_LIMIT, EVAL_LIMIT)
+    }
+
+    fn is_improving(&self, ply: u32, static_eval: RawScore) -> bool {
+        ply < 2 || static_eval >= self.static_evals[ply as usize - 2]
     }
 
     /// Fail-soft: the result is an upper bound at or below alpha, and a lower bound at or above beta.
@@ -181,26 +218,31 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
 
         // Step 4. Static evaluation. It means nothing while a four must be blocked, so the parent's stands in.
         let faces_four = self.board.faces_four();
+        let approach = self.approach(ply);
         let static_eval =
-            if faces_four { -self.static_evals[ply as usize - 1] } else { self.board.evaluate() };
+            if faces_four { -self.static_evals[ply as usize - 1] } else { self.corrected(self.board.evaluate(), approach) };
         self.static_evals[ply as usize] = static_eval;
-        let improving = ply < 2 || static_eval >= self.static_evals[ply as usize - 2];
-        let mut node = NodeInfo { depth, node_type, improving };
+        let mut node = NodeInfo { depth, node_type, improving: self.is_improving(ply, static_eval) };
+        // A shallower search knows better, if its bound points the right way.
+        let estimate = known
+            .map(|entry| (RawScore::from(entry.score), entry.bound))
+            .filter(|&(score, bound)| self.parameters.table_estimate > 0 && corrects(score, bound, static_eval))
+            .map_or(static_eval, |(score, _)| score);
         let may_prune = !PV && self.prunes && !faces_four && window.beta.abs() <= EVAL_LIMIT;
-        let shortfall = window.alpha - static_eval;
+        let shortfall = window.alpha - estimate;
 
         // Step 5. Quiescence search at the horizon, and razoring: with the evaluation far below alpha and little
         // depth left, only a win by continuous fours (VCF) can help, so nothing else is searched.
         if depth <= 0 && !faces_four || may_prune && self.parameters.is_razored(node, shortfall) {
             let tries =
-                PV || static_eval < window.beta && (!may_prune || self.parameters.tries_vcf(shortfall));
+                PV || estimate < window.beta && (!may_prune || self.parameters.tries_vcf(shortfall));
             let win = if tries { self.vcf(ply, None, counter)? } else { None };
-            return Ok(win.unwrap_or(static_eval));
+            return Ok(win.unwrap_or(estimate));
         }
 
         // Step 6. Reverse futility pruning: an evaluation far above beta is trusted to fail high.
-        if may_prune && static_eval - self.parameters.futility_margin(node).max(0) >= window.beta {
-            return Ok(static_eval);
+        if may_prune && estimate - self.parameters.futility_margin(node) >= window.beta {
+            return Ok(estimate);
         }
 
         // Step 7. Singular extension: if a shallow search of the other moves falls well short of the table move's
@@ -216,7 +258,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             table_move = TableMove::First { square, extension: 0 };
             if let Some((margin, extension)) = test {
                 let bar = Window { alpha: score - margin - 1, beta: score - margin };
-                let shallow = NodeInfo { depth: depth / 2, node_type: NodeType::All, improving };
+                let shallow = NodeInfo { depth: depth / 2, node_type: NodeType::All, ..node };
                 if self.search_moves::<false>(ply, shallow, bar, TableMove::LeftOut(square), counter)?.0
                     < bar.beta
                 {
@@ -238,6 +280,9 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             Some(_) => Bound::Exact,
             None => Bound::Upper,
         };
+        if !faces_four && corrects(score, bound, static_eval) {
+            self.history.correct(approach, depth, score - static_eval);
+        }
         let entry = TableEntry {
             score: raw_score::rebased(score, ply as i32) as i16,
             best: best.or(known.and_then(|entry| entry.best)),
@@ -261,15 +306,23 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         let mut omitted = self.board.generate(&mut moves);
         let is_only_move = omitted != Omitted::Unproven && moves.len() == 1 && self.board.faces_four();
         let is_under_threat = self.prunes && matches!(omitted, Omitted::Lose { plies: 4.. });
+        let approach = self.approach(ply);
+        let first = match table_move {
+            TableMove::None => None,
+            TableMove::First { square, .. } => Some(square),
+            TableMove::LeftOut(square) => {
+                moves.retain(|scored| scored.square != square);
+                None
+            }
+        };
+        let reach = if self.prunes { self.parameters.longest_lag(node) as i16 } else { i16::MAX };
+        let mut picker = MovePicker::new(&mut moves, first, reach, |square| {
+            self.table.prefetch(self.board.key_after(square));
+            self.history.bonus(&self.parameters, approach, square)
+        });
         // Extensions: a forced reply takes up less than a ply.
-        let next_depth = node.depth - self.parameters.cost(is_only_move, is_under_threat);
-        self.history.adjust(ply, &mut moves);
-        let mut picker = MovePicker::new(&mut moves);
-        match table_move {
-            TableMove::None => {}
-            TableMove::First { square, .. } => picker.begin_with(square),
-            TableMove::LeftOut(square) => _ = picker.leave_out(square),
-        }
+        let doubt = if self.prunes { picker.doubt() } else { 0 };
+        let next_depth = node.depth - self.parameters.cost(is_only_move, is_under_threat, doubt);
         let abdada = (self.has_company && node.depth >= SHARED_DEPTH).then_some(&self.table.abdada);
 
         let (mut best_score, mut best, mut failed) = (-INFINITE, None, ArrayVec::<Square, 16>::new());
@@ -278,11 +331,11 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             let needs_proof = !has_defence && window.alpha < -LIKELY_WON;
             // Every move near the stones loses. That proves a loss only once the far ones lose too.
             if omitted == Omitted::Unproven && best_score <= -WON && picker.is_empty() {
-                self.board.generate_rest(picker.moves);
+                picker.refill(|moves| self.board.generate_rest(moves));
                 omitted = Omitted::Lose { plies: 2 };
             }
             let is_busy = |square| abdada.is_some_and(|abdada| abdada.is_busy(self.board.key_after(square)));
-            let Some((square, late)) = picker.next(is_busy) else { break };
+            let Some((square, late)) = picker.next(self.prunes && has_defence, is_busy) else { break };
 
             // Late move pruning. It is off while the window asks for a proof, and caps a loss at "likely lost".
             let is_selective = self.prunes && late.tried > 0 && !needs_proof;
@@ -294,7 +347,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
                 }
             {
                 best_score = best_score.max(-LIKELY_WON);
-                picker.moves.clear();
+                picker.prune();
                 continue;
             }
 
@@ -322,7 +375,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
                     self.extend_line(ply, square);
                 }
                 if score >= window.beta {
-                    self.history.learn(ply, node.depth, square, &failed);
+                    self.history.learn(approach, node.depth, square, &failed);
                     break;
                 }
             }
@@ -342,6 +395,11 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         line.push(square);
         line.extend_from_slice(rest);
     }
+}
+
+/// Whether a search that ended with `score` shows that `static_eval` is off.
+fn corrects(score: RawScore, bound: Bound, static_eval: RawScore) -> bool {
+    score.abs() <= EVAL_LIMIT && bound != if score > static_eval { Bound::Upper } else { Bound::Lower }
 }
 
 /// The score in `entry`, if it is deep enough and outside the window. A win or loss is a proof, so it holds at any

@@ -1,35 +1,89 @@
-//! The history heuristic: squares that have caused cutoffs are tried earlier everywhere.
+//! What the search learns as it goes: which moves cause cutoffs, and where the static evaluation is off.
 
-use super::parameters::{Depth, PLY};
+use super::parameters::{Depth, PLY, Parameters};
+use super::raw_score::RawScore;
 use crate::bitboard::{SQUARES, Square};
-use crate::eval::MoveList;
 
 const CEILING: i32 = 4096;
-const HISTORY_PER_POLICY: i16 = 128;
+/// Pairs of moves share so many entries by a hash. All pairs would not stay in cache.
+const PAIRS: usize = 1 << 14;
 
-/// By the parity of the ply, and then by square.
 #[derive(Clone)]
-pub(super) struct History(Box<[[i16; SQUARES]; 2]>);
+pub(super) struct History {
+    /// The history heuristic: by side, and then by square.
+    plain: Box<[[i16; SQUARES]; 2]>,
+    /// Continuation history: by a move, and either of the two before it.
+    continuations: Box<[i16; PAIRS]>,
+    /// Correction history: how far searches have ended above the static evaluation, by the last two moves.
+    corrections: Box<[i16; PAIRS]>,
+}
+
+/// How a node was reached.
+#[derive(Clone, Copy)]
+pub(super) struct Approach {
+    /// The parity of the ply.
+    side: usize,
+    /// Hashes of the last move and of the one before it.
+    moves: [usize; 2],
+}
+
+impl Approach {
+    #[inline(always)]
+    pub fn new(ply: u32, last: Square, before: Square) -> Self {
+        let hash = |square, age| (4 * u32::from(square) + 2 * age + ply % 2).wrapping_mul(0x9e37_79b1) >> (32 - PAIRS.ilog2());
+        Self { side: ply as usize % 2, moves: [hash(last, 0) as usize, hash(before, 1) as usize] }
+    }
+
+    fn key(self) -> usize {
+        (self.moves[0] ^ self.moves[1]) % PAIRS
+    }
+
+    fn continued(self, square: Square) -> [usize; 2] {
+        self.moves.map(|earlier| (earlier + usize::from(square)) % PAIRS)
+    }
+}
 
 impl History {
     pub fn new() -> Self {
-        Self(Box::new([[0; SQUARES]; 2]))
+        Self { plain: bytemuck::zeroed_box(), continuations: bytemuck::zeroed_box(), corrections: bytemuck::zeroed_box() }
     }
 
-    /// Adds each move's history to its policy.
-    pub fn adjust(&self, ply: u32, moves: &mut MoveList) {
-        let history = &self.0[ply as usize % 2];
-        for scored in moves {
-            scored.policy += history[usize::from(scored.square) % SQUARES] / HISTORY_PER_POLICY;
+    /// What a move's history adds to its policy.
+    #[inline(always)]
+    pub fn bonus(&self, parameters: &Parameters, approach: Approach, square: Square) -> i16 {
+        let plain = i32::from(self.plain[approach.side % 2][usize::from(square) % SQUARES]);
+        let [counter, follow_up] = approach.continued(square).map(|pair| i32::from(self.continuations[pair]));
+        ((plain * parameters.history_weight + (counter + follow_up) * parameters.continuation_weight) / CEILING) as i16
+    }
+
+    /// `best` caused a cutoff where `failed` did not.
+    pub fn learn(&mut self, approach: Approach, depth: Depth, best: Square, failed: &[Square]) {
+        let depth = depth.max(0);
+        let bonus = (4 * depth * depth / (PLY * PLY)).min(CEILING / 4);
+        // A pair is met far less often than a square, so it learns faster.
+        let pair_bonus = (200 * (depth + PLY) / PLY).min(CEILING / 2);
+        for (square, sign) in failed.iter().map(|&square| (square, -1)).chain([(best, 1)]) {
+            nudge(&mut self.plain[approach.side % 2][usize::from(square) % SQUARES], sign * bonus);
+            for pair in approach.continued(square) {
+                nudge(&mut self.continuations[pair], sign * pair_bonus);
+            }
         }
     }
 
-    /// `best` caused a cutoff where `failed` did not. Each update shrinks the old value, so it stays under the ceiling.
-    pub fn learn(&mut self, ply: u32, depth: Depth, best: Square, failed: &[Square]) {
-        let bonus = (4 * depth.max(0) * depth.max(0) / (PLY * PLY)).min(CEILING / 4);
-        for (square, change) in failed.iter().map(|&square| (square, -bonus)).chain([(best, bonus)]) {
-            let history = &mut self.0[ply as usize % 2][usize::from(square) % SQUARES];
-            *history += (change - i32::from(*history) * bonus / CEILING) as i16;
-        }
+    /// What to add to the static evaluation.
+    #[inline(always)]
+    pub fn correction(&self, parameters: &Parameters, approach: Approach) -> RawScore {
+        i32::from(self.corrections[approach.key()]) * parameters.correction_weight / 1024
     }
+
+    /// A search of this depth has ended `surprise` above the corrected evaluation.
+    pub fn correct(&mut self, approach: Approach, depth: Depth, surprise: RawScore) {
+        let change = surprise * depth.max(PLY / 2) / PLY;
+        nudge(&mut self.corrections[approach.key()], change.clamp(-CEILING / 4, CEILING / 4));
+    }
+}
+
+/// Each change shrinks the old value, so it stays under the ceiling.
+fn nudge(entry: &mut i16, change: i32) {
+    *entry += (change - i32::from(*entry) * change.abs() / CEILING) as i16;
 }

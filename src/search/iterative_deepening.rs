@@ -63,6 +63,19 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
         }
     }
 
+    /// The board, to move on from the root. [`IterativeDeepening::restart`] must follow.
+    #[cfg(any(test, feature = "training"))]
+    pub fn board(&mut self) -> &mut B {
+        &mut self.search.board
+    }
+
+    /// Begins again from where the board now stands, to choose among `squares`.
+    #[cfg(any(test, feature = "training"))]
+    pub fn restart(&mut self, squares: Vec<Square>) {
+        (self.moves, self.depth) = (first_order(&self.search.board, squares), 0);
+        self.search.start();
+    }
+
     pub fn is_textbook(&self) -> bool {
         self.textbook.is_some()
     }
@@ -83,7 +96,7 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
             WON.. => TIME_FACTOR_OF_A_WIN,
             score if score <= -WON => 0.25,
             _ if self.is_forced() => 0.02,
-            _ => (0.6 + 0.7 * self.instability).min(2.0),
+            _ => { let p = &self.search.parameters; (p.time_base as f32 + p.time_by_instability as f32 * self.instability).min(p.time_most as f32) / 100.0 }
         }
     }
 

@@ -42,27 +42,27 @@ macro_rules! parameters {
 // Each line has the number for linear weights, that for a network, and the range to tune in.
 parameters! {
     // Reverse futility pruning.
-    futility_per_ply: 72, 72, 10..=200;
-    futility_if_improving: 17, 17, 0..=150;
+    futility_per_ply: 72, 85, 10..=200;
+    futility_if_improving: 17, 15, 0..=150;
 
     // Razoring, and the VCF search that it drops into.
-    razor_depth: 22, 22, 0..=80;
+    razor_depth: 22, 36, 0..=80;
     razor_base: 22, 22, 0..=200;
-    razor_per_ply: 116, 116, 0..=300;
-    vcf_margin: 814, 814, 0..=1600;
+    razor_per_ply: 116, 80, 0..=300;
+    vcf_margin: 814, 700, 0..=1600;
 
     // Late move pruning: by the move count in sixteenths, by the policy, and by the count while every move loses.
     moves_base: 40, 40, 16..=120;
-    moves_per_ply: 31, 31, 4..=80;
-    lag_base: 84, 84, 20..=200;
-    lag_per_ply: 13, 13, 0..=40;
-    losing_moves_base: 8, 8, 2..=20;
+    moves_per_ply: 31, 18, 4..=80;
+    lag_base: 84, 76, 20..=200;
+    lag_per_ply: 13, 9, 0..=40;
+    losing_moves_base: 8, 9, 2..=20;
     losing_moves_per_ply: 2, 2, 0..=10;
 
     // Late move reductions.
-    reduction_by_lateness: 10, 10, 0..=30;
-    reduction_per_e_fold: 4, 4, 0..=30;
-    reduction_at_cut_nodes: 29, 29, 0..=64;
+    reduction_by_lateness: 10, 8, 0..=30;
+    reduction_per_e_fold: 4, 6, 0..=30;
+    reduction_at_cut_nodes: 29, 21, 0..=64;
     reduction_if_worsening: 3, 3, 0..=32;
     reduction_spared_in_pv: 16, 16, 0..=48;
 
@@ -72,10 +72,19 @@ parameters! {
 
     // Extensions: the depth that a reply to a four or to an open three takes up, and singular extensions.
     four_reply_cost: 3, 3, 0..=16;
-    threat_reply_cost: 11, 11, 2..=24;
+    threat_reply_cost: 11, 12, 2..=24;
     singular_depth: 158, 158, 64..=240;
     singular_margin_per_ply: 4, 4, 1..=20;
     singular_extension: 16, 16, 0..=24;
+
+    history_weight: 32, 24, 0..=100;
+    continuation_weight: 0, 40, 0..=120;
+    correction_weight: 0, 40, 0..=120;
+    table_estimate: 0, 1, 0..=1;
+    cost_per_doubt: 0, 4, 0..=20;
+    time_base: 60, 60, 10..=300;
+    time_by_instability: 70, 70, 0..=300;
+    time_most: 200, 200, 100..=600;
 
     // Aspiration windows.
     aspiration: 31, 31, 8..=100;

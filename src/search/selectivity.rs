@@ -23,6 +23,13 @@ pub(super) struct NodeInfo {
     pub improving: bool,
 }
 
+impl NodeInfo {
+    /// A PV node keeps as many moves as a deeper one.
+    fn pruning_depth(self) -> Depth {
+        self.depth.max(0) + if self.node_type == NodeType::Pv { 2 * PLY } else { 0 }
+    }
+}
+
 /// How late a move comes in its node.
 #[derive(Clone, Copy)]
 pub(super) struct Lateness {
@@ -35,7 +42,7 @@ pub(super) struct Lateness {
 impl Parameters {
     /// Reverse futility pruning: how far above beta the static evaluation must be for the node to return at once.
     pub fn futility_margin(&self, node: NodeInfo) -> RawScore {
-        self.futility_per_ply * node.depth / PLY - self.futility_if_improving * RawScore::from(node.improving)
+        (self.futility_per_ply * node.depth / PLY - self.futility_if_improving * RawScore::from(node.improving)).max(0)
     }
 
     /// Razoring: whether a static evaluation so far below alpha leaves only a VCF to hope for.
@@ -45,10 +52,13 @@ impl Parameters {
 
     /// Late move pruning: once one move does not lose, this one and all after it rarely matter.
     pub fn is_late_move_pruned(&self, node: NodeInfo, late: Lateness) -> bool {
-        let depth = node.depth.max(0) + if node.node_type == NodeType::Pv { 2 * PLY } else { 0 };
-        let moves =
-            (self.moves_base + self.moves_per_ply * depth / PLY) / if node.improving { 16 } else { 24 };
-        late.tried >= moves || late.lag > self.lag_base + self.lag_per_ply * depth / PLY
+        let moves = (self.moves_base + self.moves_per_ply * node.pruning_depth() / PLY) / if node.improving { 16 } else { 24 };
+        late.tried >= moves || late.lag > self.longest_lag(node)
+    }
+
+    /// How far a move's policy may be below the best one before it is pruned.
+    pub fn longest_lag(&self, node: NodeInfo) -> i32 {
+        self.lag_base + self.lag_per_ply * node.pruning_depth() / PLY
     }
 
     /// Late move pruning while every move so far loses. More are tried, as the only defence may be an odd one.
@@ -88,11 +98,12 @@ impl Parameters {
     }
 
     /// The depth that a move takes up. Replies to a four or an open three are few, so they are extended.
-    pub fn cost(&self, is_only_move: bool, is_under_threat: bool) -> Depth {
+    pub fn cost(&self, is_only_move: bool, is_under_threat: bool, doubt: i32) -> Depth {
+        let by_doubt = (doubt - 24) * self.cost_per_doubt / ScoredMove::E_FOLD;
         match () {
             () if is_only_move => self.four_reply_cost,
-            () if is_under_threat => self.threat_reply_cost,
-            () => PLY,
+            () if is_under_threat => (self.threat_reply_cost + by_doubt).max(2),
+            () => (PLY + by_doubt).max(2),
         }
     }
 

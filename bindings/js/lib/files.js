@@ -6,6 +6,8 @@ export const MODULE = new URL('../dist/inarow.wasm', import.meta.url);
 export const FETCHED = {
   'connect4.book': new URL('../dist/connect4.book', import.meta.url),
   'gomoku.net': new URL('../dist/gomoku.net', import.meta.url),
+  'exact.net': new URL('../dist/exact.net', import.meta.url),
+  'caro.net': new URL('../dist/caro.net', import.meta.url),
   'renju.net': new URL('../dist/renju.net', import.meta.url),
 };
 

@@ -4,9 +4,12 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::Context;
+
 use crate::app::training::{
     SelfPlay, play_games, write_gravity_samples, write_network_samples, write_pattern_samples,
 };
+use crate::eval::read_network;
 use crate::game::Game;
 use crate::solve::{write_ordering_samples, write_score_samples};
 
@@ -44,9 +47,12 @@ enum Data {
         seed: u64,
         #[arg(long)]
         games: u64,
-        /// The nodes of each move's search
-        #[arg(long, default_value_t = 3000)]
+        /// The nodes after which a move's search starts no new depth
+        #[arg(long, default_value_t = 500)]
         nodes: u64,
+        /// A network to play with, in place of the built-in one
+        #[arg(long)]
+        eval_file: Option<PathBuf>,
         #[arg(long)]
         out: PathBuf,
     },
@@ -63,8 +69,9 @@ pub fn run(args: TrainingArgs) -> anyhow::Result<ExitCode> {
     match args.data {
         Data::Ordering { seed, roots } => write_ordering_samples(seed, roots, &mut out)?,
         Data::Scores { seed, games } => write_score_samples(seed, games, &mut out)?,
-        Data::Games { game, seed, games, nodes, out } => {
-            play_games(&SelfPlay { game, seed, games, nodes }, &out)?;
+        Data::Games { game, seed, games, nodes, eval_file, out } => {
+            let network = eval_file.as_deref().map(read_network).transpose().context("cannot use the network")?;
+            play_games(&SelfPlay { game, seed, games, nodes, network }, &out)?;
         }
         Data::Patterns { games } => write_pattern_samples(&games, &mut out)?,
         Data::Gravity { games } => write_gravity_samples(&games, &mut out)?,

@@ -57,7 +57,7 @@ impl SelfPlayRecord {
     fn lessons(&self) -> Result<Vec<Lesson>> {
         const CP_PER_LOGIT: f64 = 200.0;
         /// The share of a target that comes from the rest of the game, as in TD(λ).
-        const HINDSIGHT: f64 = 0.7;
+        const HINDSIGHT: f64 = 0.8;
         let (mut current, mut lessons) = (Position::new(self.game.parse()?), Vec::new());
         for SelfPlayStep { played, is_aside, label } in &self.steps {
             let played = current.parse_move(played)?;

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::record::{Lesson, for_each_game};
-use crate::bitboard::{SQUARES, WideBitboard};
+use crate::bitboard::WideBitboard;
 use crate::board::{Board, GravityBoard, Grid};
-use crate::eval::MoveList;
-use crate::game::{DIRECTIONS, Game, Position};
+use crate::eval::Network;
+use crate::game::{Cell, Position};
 
 const NO_TARGET: u16 = u16::MAX;
 
@@ -47,60 +47,31 @@ pub(crate) fn write_gravity_samples(games: &[PathBuf], out: &mut dyn Write) -> R
     })
 }
 
-/// `u16`s. A *state* is the four rows of the network that a cell picks. A move changes only 33, so a game is far
-/// cheaper to learn from than its positions one by one.
-///
-/// The file starts with the states of the empty 15x15 board, and that of a cell off it. Each game numbers its own
-/// on from there. It has its counts of moves and of choices, a record for each move, and then each choice's state.
-/// A record has 33 new states; the numbers of those they replace; whether it is an aside; the side to move next;
-/// the target; the count of choices; and which of them is best.
+/// For each game, as `u16`s: its width, height and number of moves. Then for each move: its cell, counted by rows;
+/// whether it is an aside; the target; the best reply; and a bit for each cell that is a choice there.
 pub(crate) fn write_network_samples(games: &[PathBuf], out: &mut dyn Write) -> Result<()> {
-    let board = Game::GOMOKU;
-    let (empty, off_board) = (Grid::new(&Position::new(board)), board.area() as u16);
-    let mut first_states = [off_board; SQUARES];
-    for (number, square) in (0..).zip(board.cells().map(|cell| empty.square(cell))) {
-        first_states[usize::from(square)] = number;
-        write_words(out, &empty.network_rows(square))?;
-    }
-    write_words(out, &[0; 4])?;
-    let around = DIRECTIONS.into_iter().flat_map(|line| [-4, -3, -2, -1, 1, 2, 3, 4].map(|far| (line, far)));
-    let around: Vec<_> = around.chain([(DIRECTIONS[0], 0)]).collect();
-
     for_each_game(games, |lessons| {
-        let (mut states, mut next_state) = (first_states, off_board + 1);
-        let (mut records, mut choice_states) = (Vec::new(), Vec::new());
+        let Some(game) = lessons.first().map(|lesson| lesson.position.game()) else { return Ok(()) };
+        ensure!(Network::suits(game), "{game} has no network");
+        let index = |cell: Cell| cell.row() * game.width() + cell.column();
+        let mut words = vec![game.width() as u16, game.height() as u16, lessons.len() as u16];
+        let mut grid = Grid::new(&Position::new(game));
         for lesson in lessons {
-            let game = lesson.position.game();
-            ensure!(
-                (game.width(), game.height()) == (15, 15) && !game.has_gravity(),
-                "{game} is not a 15x15 grid"
-            );
-            let (grid, before, mut replaced) = (Grid::new(&lesson.position), states, Vec::new());
-            for &(line, far) in &around {
-                let square = board.step(lesson.played.cell(), line, far).map(|cell| grid.square(cell));
-                records.extend(square.map_or([0; 4], |square| grid.network_rows(square)));
-                replaced.push(square.map_or(off_board, |square| {
-                    std::mem::replace(&mut states[usize::from(square)], next_state)
-                }));
-                next_state += 1;
+            let square = grid.square(lesson.played.cell());
+            grid.play(square);
+            let best = lesson.best.map_or(NO_TARGET, |best| index(best.cell()) as u16);
+            words.extend([index(lesson.played.cell()) as u16, lesson.is_aside.into(), target(lesson), best]);
+            let mut choices = vec![0; game.area().div_ceil(16)];
+            if lesson.best.is_some() {
+                for choice in grid.choices().0.iter().map(|square| index(grid.cell(square))) {
+                    choices[choice / 16] |= 1 << (choice % 16);
+                }
             }
-            let mut choices = MoveList::new();
-            let best = lesson.best.and_then(|best| {
-                grid.generate(&mut choices);
-                choices.iter().position(|choice| choice.square == grid.square(best.cell()))
-            });
-            choices.retain(|_| best.is_some());
-            choice_states.extend(choices.iter().map(|choice| states[usize::from(choice.square)]));
-            records.extend(replaced);
-            records.extend([lesson.is_aside.into(), lesson.position.to_move() as u16, target(lesson)]);
-            records.extend([choices.len() as u16, best.unwrap_or(0) as u16]);
+            words.extend(choices);
             if lesson.is_aside {
-                states = before;
+                grid.undo(square);
             }
         }
-        write_words(
-            out,
-            &[&[lessons.len() as u16, choice_states.len() as u16], &records[..], &choice_states].concat(),
-        )
+        write_words(out, &words)
     })
 }

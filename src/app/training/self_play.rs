@@ -10,20 +10,26 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::record::{SelfPlayRecord, SelfPlayStep, WON};
-use crate::board::with_board;
-use crate::common::{Limits, Value};
-use crate::engine::Session;
-use crate::eval::MoveList;
+use crate::board::{Board, with_board};
+use crate::common::{Budget, NodeCounter, Root, Signals, TranspositionTable, Value};
+use crate::eval::{EVAL_LIMIT, MoveList, Network};
 use crate::game::{Game, Move, Position, random_opening};
+use crate::search::{Algorithm, IterativeDeepening};
 
-/// A game this long is as good as drawn.
-const MOST_STONES: usize = 110;
+/// A game stops at one of these lengths. Most are short, or the few long games would make most of the positions.
+const MOST_STONES: [usize; 4] = [60, 60, 80, 140];
 /// The rest of a game that is won within so many plies teaches nothing.
 const FOREGONE: u32 = 9;
 const ASIDE_CHANCE: f64 = 0.35;
 /// An aside is one of so many moves that look best, the first more often.
 const ASIDE_WIDTH: f64 = 24.0;
+/// The root looks at no more moves than this.
+const MOST_OPTIONS: usize = 40;
 const LEVEL: i32 = 160;
+/// A search is cut off at so many times its nodes.
+const OVERRUN: u64 = 4;
+/// Small enough to stay in cache.
+const TABLE_BYTES: usize = 1 << 18;
 
 pub(crate) struct SelfPlay {
     pub game: Game,
@@ -31,6 +37,8 @@ pub(crate) struct SelfPlay {
     pub games: u64,
     /// For each move.
     pub nodes: u64,
+    /// In place of the built-in one.
+    pub network: Option<Network>,
 }
 
 /// Adds to `path` the games that it lacks. Each depends only on the plan and its own number.
@@ -48,105 +56,129 @@ pub(crate) fn play_games(plan: &SelfPlay, path: &Path) -> Result<()> {
     );
     text.truncate(text.rfind('\n').map_or(0, |end| end + 1));
     file.set_len(text.len() as u64)?;
-    let mut session = Session::default();
-    session.set_hash(4);
-    for number in text.lines().count() as u64..plan.games {
-        let mut random = ChaCha8Rng::seed_from_u64(plan.seed);
-        random.set_stream(number);
-        session.clear();
-        let record = SelfPlayer { plan, session: &mut session, random }.play()?;
-        file.write_all((serde_json::to_string(&record)? + "\n").as_bytes())?;
-    }
+    let (mut table, start) = (TranspositionTable::new(TABLE_BYTES)?, Position::new(plan.game));
+    let root = Root::new(&start, &[], 1, 0).context("the game has no move")?;
+    with_board!(&start, |board| {
+        let board = board.with_network(plan.network.as_ref());
+        for number in text.lines().count() as u64..plan.games {
+            let mut random = ChaCha8Rng::seed_from_u64(plan.seed);
+            random.set_stream(number);
+            table.clear();
+            let deepening = IterativeDeepening::new(board.clone(), &root, Algorithm::Tuned, 1, &table);
+            let record = SelfPlayer { plan, random, deepening, position: start.clone() }.play();
+            file.write_all((serde_json::to_string(&record)? + "\n").as_bytes())?;
+        }
+    });
     Ok(())
 }
 
-struct SelfPlayer<'a> {
+/// It keeps one search going from move to move, since a `Session` would take longer to set up than to search.
+struct SelfPlayer<'a, B> {
     plan: &'a SelfPlay,
-    session: &'a mut Session,
     random: ChaCha8Rng,
+    deepening: IterativeDeepening<'a, B>,
+    position: Position,
 }
 
-impl SelfPlayer<'_> {
-    fn play(&mut self) -> Result<SelfPlayRecord> {
-        let opening = self.level_opening();
-        let mut position = Position::new(self.plan.game);
-        let mut steps = Vec::new();
-        let mut next = opening[0];
-        while let Some(reached) = position.play(next).ok().filter(|reached| reached.outcome().is_none()) {
-            position = reached;
-            let mut step = SelfPlayStep { played: next.to_string(), is_aside: false, label: None };
-            if let Some(&scripted) = opening.get(position.stone_count()) {
-                steps.push(step);
-                next = scripted;
-                continue;
+impl<B: Board> SelfPlayer<'_, B> {
+    fn play(mut self) -> SelfPlayRecord {
+        self.open();
+        let unlabelled = |played: &Move| SelfPlayStep { played: played.to_string(), is_aside: false, label: None };
+        let mut steps: Vec<_> = self.position.history().iter().map(unlabelled).collect();
+        let most_stones = MOST_STONES[self.random.random_range(0..MOST_STONES.len())];
+        while self.board().verdict().is_none() && self.position.stone_count() < most_stones {
+            let (moves, is_forced) = (self.options(), self.board().faces_four());
+            let Some((value, best)) = self.search(&moves, if is_forced { 1 } else { self.plan.nodes }) else { break };
+            if !is_forced && let Some(step) = steps.iter_mut().rfind(|step| !step.is_aside) {
+                step.label = Some((score(value), best.to_string()));
             }
-            let options = options(&position);
-            let (value, best) = self.search(&position, if options.is_empty() { 1 } else { self.plan.nodes });
-            step.label = (!options.is_empty()).then(|| (score(value), best.to_string()));
-            steps.push(step);
-            if matches!(value, Value::Win(..=FOREGONE) | Value::Loss(..=FOREGONE))
-                || position.stone_count() >= MOST_STONES
-            {
+            if matches!(value, Value::Win(..=FOREGONE) | Value::Loss(..=FOREGONE)) {
                 break;
             }
-            if self.random.random_bool(ASIDE_CHANCE) {
-                steps.extend(self.aside(&position, &options, best)?);
+            if !is_forced && self.random.random_bool(ASIDE_CHANCE) {
+                steps.extend(self.aside(&moves, best));
             }
-            next = best;
+            self.advance(best);
+            steps.push(unlabelled(&best));
         }
-        Ok(SelfPlayRecord { game: self.plan.game.to_string(), steps })
+        SelfPlayRecord { game: self.plan.game.to_string(), steps }
     }
 
-    fn aside(&mut self, position: &Position, moves: &[Move], best: Move) -> Result<Option<SelfPlayStep>> {
+    fn aside(&mut self, moves: &[Move], best: Move) -> Option<SelfPlayStep> {
         let rank = libm::pow(ASIDE_WIDTH, self.random.random_range(0.0..1.0)) as usize - 1;
-        let Some(&played) = moves.iter().filter(|&&played| played != best).nth(rank) else { return Ok(None) };
-        let reached = position.play(played)?;
-        if reached.outcome().is_some() || options(&reached).is_empty() {
-            return Ok(None);
-        }
-        let (value, reply) = self.search(&reached, self.plan.nodes / 2);
-        Ok(Some(SelfPlayStep {
-            played: played.to_string(),
-            is_aside: true,
-            label: Some((score(value), reply.to_string())),
-        }))
+        let &played = moves.iter().filter(|&&played| played != best).nth(rank)?;
+        self.advance(played);
+        let label = self.judge(self.plan.nodes / 2).map(|(value, reply)| (score(value), reply.to_string()));
+        self.retreat();
+        label.is_some().then(|| SelfPlayStep { played: played.to_string(), is_aside: true, label })
     }
 
-    fn search(&mut self, position: &Position, nodes: u64) -> (Value, Move) {
-        let report = self.session.search(position, &Limits::nodes(nodes));
-        (report.lines[0].score.value, report.lines[0].moves[0])
-    }
-
-    fn level_opening(&mut self) -> Vec<Move> {
+    /// Plays a few stones in a patch anywhere on the board. The first player wins from the centre, but not near an edge.
+    fn open(&mut self) {
         // A game with no level position must not be searched for ever.
         const TRIES: usize = 200;
         for _ in 0..TRIES {
-            let position = self.random_opening();
-            let looks_level = with_board!(&position, |board| board.evaluate()).abs() < 2 * LEVEL;
-            if looks_level && score(self.search(&position, self.plan.nodes / 3).0).abs() < LEVEL {
-                return position.history().to_vec();
+            while self.retreat() {}
+            let (plies, patch) = (self.random.random_range(2..=9), self.random.random_range(4..=11));
+            for &played in random_opening(self.plan.game, plies, patch, &mut self.random).history() {
+                self.advance(played);
+            }
+            if self.board().evaluate().abs() < LEVEL
+                && self.judge(self.plan.nodes / 3).is_some_and(|(value, _)| score(value).abs() < LEVEL)
+            {
+                return;
             }
         }
-        self.random_opening().history().to_vec()
     }
 
-    /// A few stones in a patch anywhere on the board. The first player wins from the centre, but not near an edge.
-    fn random_opening(&mut self) -> Position {
-        let (plies, patch) = (self.random.random_range(2..=8), self.random.random_range(4..=11));
-        random_opening(self.plan.game, plies, patch, &mut self.random)
+    fn board(&mut self) -> &mut B {
+        self.deepening.board()
     }
-}
 
-/// The moves worth trying, those that look best first. None if the threats leave nothing to judge.
-fn options(position: &Position) -> Vec<Move> {
-    with_board!(position, |board| {
-        let mut choices = MoveList::new();
-        if board.verdict().is_none() && !board.faces_four() {
-            board.generate(&mut choices);
-        }
+    fn advance(&mut self, played: Move) {
+        self.position.push(played).expect("the move is legal");
+        let square = self.board().square(played.cell());
+        self.board().play(square);
+    }
+
+    fn retreat(&mut self) -> bool {
+        let board = self.deepening.board();
+        self.position.undo().inspect(|played| board.undo(board.square(played.cell()))).is_some()
+    }
+
+    /// The moves worth trying, those that look best first.
+    fn options(&mut self) -> Vec<Move> {
+        let (board, mut choices) = (self.board(), MoveList::new());
+        board.generate(&mut choices);
         choices.sort_by_key(|choice| Reverse(choice.policy));
-        choices.iter().map(|choice| board.to_move(choice.square)).collect()
-    })
+        choices.iter().take(MOST_OPTIONS).map(|choice| board.to_move(choice.square)).collect()
+    }
+
+    /// A search, unless the threats leave nothing to judge.
+    fn judge(&mut self, nodes: u64) -> Option<(Value, Move)> {
+        let is_open = self.board().verdict().is_none() && !self.board().faces_four();
+        let moves = if is_open { self.options() } else { Vec::new() };
+        self.search(&moves, nodes)
+    }
+
+    /// Starts no new depth after `nodes`, as one that is cut off is mostly wasted.
+    fn search(&mut self, moves: &[Move], nodes: u64) -> Option<(Value, Move)> {
+        moves.first()?;
+        let deepening = &mut self.deepening;
+        let squares = moves.iter().map(|played| deepening.board().square(played.cell())).collect();
+        deepening.restart(squares);
+        let signals = Signals::default();
+        let budget = Budget::unlimited(&signals).with_nodes(Some(nodes.max(100).saturating_mul(OVERRUN)));
+        let mut counter = NodeCounter::new(&budget);
+        loop {
+            let is_stopped = deepening.deepen(&mut counter).is_err();
+            let best = deepening.lines().swap_remove(0);
+            let is_decided = !matches!(best.score.value, Value::Estimate(cp) if cp.abs() <= EVAL_LIMIT);
+            if is_stopped || is_decided || counter.nodes() >= nodes || deepening.depth as usize >= self.position.empty_count() {
+                return Some((best.score.value, best.moves[0]));
+            }
+        }
+    }
 }
 
 fn score(value: Value) -> i32 {

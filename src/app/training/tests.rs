@@ -8,7 +8,7 @@ use crate::solve::{write_ordering_samples, write_score_samples};
 use super::*;
 
 fn plan(game: &str, games: u64) -> SelfPlay {
-    SelfPlay { game: game.parse().unwrap(), seed: 7, games, nodes: 200 }
+    SelfPlay { game: game.parse().unwrap(), seed: 7, games, nodes: 200, network: None }
 }
 
 #[test]
@@ -48,9 +48,8 @@ fn samples_have_the_sizes_that_the_scripts_expect() {
     let word = |bytes: &[u8], at: usize| usize::from(u16::from_le_bytes([bytes[2 * at], bytes[2 * at + 1]]));
 
     assert!(pattern_bytes > 0 && patterns.len() == pattern_bytes);
-    let first_game = 4 * 226;
-    assert_eq!(word(&network, first_game), moves);
-    assert_eq!(network.len() / 2, first_game + 2 + 170 * moves + word(&network, first_game + 1));
+    assert_eq!([0, 1, 2].map(|at| word(&network, at)), [15, 15, moves]);
+    assert_eq!(network.len() / 2, 3 + (4 + 15) * moves);
     let mut at = 0;
     while 2 * at < drops.len() {
         at += 3 + 38 + 15 * word(&drops, at + 2);

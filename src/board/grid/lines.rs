@@ -96,14 +96,12 @@ impl LineWords {
         ]
     }
 
-    /// The four lines through `square`, as far as the network's cells around it can see.
-    #[inline(always)]
+    /// The four lines through `square`, as far as the network sees.
     pub fn stretches(&self, square: Square) -> [Stretch; 4] {
-        const PADDING: u32 = 2 * REACH as u32 - MARGIN;
         let stretch = |direction| {
             let LineWord { word, place } = self.line(square, direction);
-            let cells = |half: u32| !((u64::from(!half) << PADDING) >> (place - MARGIN)) as u32;
-            [cells(word as u32), cells((word >> 32) as u32)]
+            let word = word.rotate_right(place - REACH as u32);
+            [word as u32, (word >> 32) as u32]
         };
         [stretch(0), stretch(1), stretch(2), stretch(3)]
     }
@@ -117,7 +115,11 @@ impl LineWords {
     /// The shapes of the empty `square` on all its lines.
     #[inline(always)]
     pub fn all_shapes(&self, square: Square) -> BothShapes {
-        (0..4).fold(BothShapes::NONE, |all, direction| all.with(direction, self.shapes(square, direction)))
+        let mut all = BothShapes::NONE;
+        for direction in 0..4 {
+            all = all.with(direction, self.shapes(square, direction));
+        }
+        all
     }
 
     /// Calls `visit` with each empty cell whose shapes along `direction` depend on `square`, and those shapes.

@@ -54,6 +54,19 @@ impl Grid {
         }
     }
 
+    /// The legal moves worth trying, and what is known of the others.
+    pub fn choices(&self) -> (SquareSet, Omitted) {
+        let (mut squares, omitted) = match self.defences() {
+            Some((defences, plies)) => (defences, Omitted::Lose { plies }),
+            None => (self.empty & self.now.candidates, Omitted::Unproven),
+        };
+        if self.side == 0 && self.now.suspect_count > 0 {
+            let suspects = squares & self.now.suspects;
+            suspects.iter().filter(|&square| self.is_forbidden(square)).for_each(|square| squares.toggle(square));
+        }
+        (squares, omitted)
+    }
+
     fn shape_policy(&self, square: Square) -> i16 {
         self.pattern(self.side, square).attack + self.pattern(self.side ^ 1, square).defence
     }
@@ -64,6 +77,10 @@ impl Grid {
 
     fn pattern(&self, side: usize, square: Square) -> Pattern {
         self.tables.patterns[side].get(self.shapes(side, square))
+    }
+
+    fn class(&self, side: usize, square: Square) -> ThreatClass {
+        self.tables.patterns[side].threat(self.shapes(side, square)).0
     }
 
     /// Whether each class is on the board, for the mover and then for the other side. A quiet cell always is.
@@ -162,15 +179,17 @@ impl Board for Grid {
 
     fn play(&mut self, square: Square) {
         self.earlier.push(self.now);
-        self.now.replace(self.tables.patterns, square, self.cells[usize::from(square)], BothShapes::NONE);
+        let shapes = self.cells[usize::from(square)];
         self.empty.toggle(square);
         let lines = self.lines.get_mut();
         if let Some(network) = &mut self.network {
-            network.get_mut().play(self.side, square, lines.stretches(square));
+            network.get_mut().play(self.side, square);
+            self.now.replace_threats(self.tables.patterns, square, shapes, BothShapes::NONE);
             let made = lines.all_shapes(square).of(self.side);
             lines.toggle(self.side, square);
             self.refresh_tactics(square, made);
         } else {
+            self.now.replace(self.tables.patterns, square, shapes, BothShapes::NONE);
             lines.toggle(self.side, square);
             self.refresh_all(square);
         }
@@ -213,7 +232,7 @@ impl Board for Grid {
     }
 
     fn wins(&self, square: Square) -> bool {
-        self.pattern(self.side, square).class == ThreatClass::Five || self.stalls_black(square)
+        self.class(self.side, square) == ThreatClass::Five || self.stalls_black(square)
     }
 
     fn verdict(&self) -> Option<Verdict> {
@@ -225,16 +244,10 @@ impl Board for Grid {
     }
 
     fn generate(&self, moves: &mut MoveList) -> Omitted {
-        let (squares, omitted) = match self.defences() {
-            Some((defences, plies)) => (defences, Omitted::Lose { plies }),
-            None => (self.empty & self.now.candidates, Omitted::Unproven),
-        };
+        let (squares, omitted) = self.choices();
         match &self.network {
             Some(network) if !self.faces_four() => {
-                let may_foul = self.side == 0 && self.now.suspect_count > 0;
-                for square in squares.iter().filter(|&square| !(may_foul && self.is_forbidden(square))) {
-                    moves.push(ScoredMove { square, policy: 0 });
-                }
+                moves.extend(squares.iter().map(|square| ScoredMove { square, policy: 0 }));
                 network.borrow_mut().rate(self.side, moves);
             }
             _ => self.add_moves(squares.iter(), moves),
@@ -249,7 +262,7 @@ impl Board for Grid {
     fn fours(&self, previous: Option<Square>, moves: &mut MoveList) {
         // The VCF search skips fours that build no other line, or share no line with the last one: they rarely
         // help, and multiply the move orders. Skipping attacks can miss a win, but never invents one.
-        let leads_on = |&square: &Square| match self.pattern(self.side, square).class {
+        let leads_on = |&square: &Square| match self.class(self.side, square) {
             ThreatClass::Four => {
                 self.tables.game.rule() == Rule::Renju && self.side == 1 && previous.is_none()
             }
@@ -276,6 +289,17 @@ impl Board for Grid {
             None => self.weigh_shapes(),
         };
         estimate.clamp(-EVAL_LIMIT, EVAL_LIMIT)
+    }
+
+    fn evaluate_after(&mut self, square: Square) -> Option<i32> {
+        if self.now.fours[self.side].contains(square) || self.faces_four() || self.may_stall_black(1) {
+            return None;
+        }
+        let network = self.network.as_mut()?.get_mut();
+        network.play(self.side, square);
+        let estimate = network.evaluate(self.side ^ 1);
+        network.undo();
+        Some(estimate.clamp(-EVAL_LIMIT, EVAL_LIMIT))
     }
 
     fn has_network(&self) -> bool {

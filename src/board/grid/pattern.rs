@@ -79,7 +79,11 @@ pub(super) struct Pattern {
 }
 
 /// Every [`Pattern`] of one side, by its shapes.
-pub(super) struct PatternTable(Box<[Pattern; 1 << 16]>);
+pub(super) struct PatternTable {
+    patterns: Box<[Pattern; 1 << 16]>,
+    /// Their classes again, and whether they are suspects. A network needs no more, and these take less of the cache.
+    threats: Box<[(ThreatClass, bool); 1 << 16]>,
+}
 
 impl PatternTable {
     pub fn of_side(can_foul: bool) -> &'static Self {
@@ -97,11 +101,16 @@ impl PatternTable {
             let first = (0..4).fold(0, |first, line| first | (shapes[line] as u16) << (4 * line));
             all.push(if first < bits { all[usize::from(first)] } else { Pattern::new(shapes, can_foul) });
         }
-        Self(all.try_into().expect("one for each u16"))
+        let threats: Vec<_> = all.iter().map(|pattern| (pattern.class, pattern.suspect)).collect();
+        Self { patterns: all.try_into().expect("one for each u16"), threats: threats.try_into().expect("as many") }
     }
 
     pub fn get(&self, shapes: Shapes) -> Pattern {
-        self.0[usize::from(shapes.0)]
+        self.patterns[usize::from(shapes.0)]
+    }
+
+    pub fn threat(&self, shapes: Shapes) -> (ThreatClass, bool) {
+        self.threats[usize::from(shapes.0)]
     }
 }
 

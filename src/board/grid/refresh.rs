@@ -30,19 +30,18 @@ impl Grid {
         // Another cell can become one only on a line where the stone made a three or better. Black in Renju is
         // the exception: an overline can appear on a line where no five fits.
         let can_foul = side == 0 && tables.game.rule() == Rule::Renju;
+        let notable = u16::MAX << if can_foul { Shape::OpenThree } else { Shape::Four } as u8 | 1 << Shape::Foul as u8;
         for direction in (0..4).filter(|&line| can_foul || made.along(line) >= Shape::Three) {
             lines.for_each_neighbour(square, direction, |neighbour, both| {
-                let shape = Shape::from_bits(u16::from(both) >> (4 * side));
-                if shape >= if can_foul { Shape::OpenThree } else { Shape::Four } || shape == Shape::Foul {
-                    touched.insert(neighbour);
-                }
+                let shape = both >> (4 * side) & 15;
+                touched.insert_if(neighbour, notable >> shape & 1 == 1);
             });
         }
         for neighbour in touched.iter() {
             let new = lines.all_shapes(neighbour);
             let old = std::mem::replace(&mut cells[usize::from(neighbour)], new);
             changes.push((neighbour, old));
-            now.replace(tables.patterns, neighbour, old, new);
+            now.replace_threats(tables.patterns, neighbour, old, new);
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::Grid;
 use crate::bitboard::Square;
 use crate::board::traits::Board;
-use crate::eval::{MoveList, pattern_features, row_of};
+use crate::eval::{MoveList, pattern_features};
 
 impl Grid {
     /// 16 bytes for the position, from [`Grid::classes_present`], and then 16 for each empty cell: 2 if it is `best`,
@@ -24,9 +24,5 @@ impl Grid {
             }
         }
         bytes
-    }
-
-    pub(crate) fn network_rows(&self, square: Square) -> [u16; 4] {
-        self.lines.borrow().stretches(square).map(row_of)
     }
 }

@@ -6,12 +6,15 @@ use super::lines::ShapeTable;
 use super::pattern::PatternTable;
 use crate::bitboard::{SQUARES, SquareSet, square_of};
 use crate::board::traits::is_large;
+use crate::eval::Network;
 use crate::game::{Cell, DIRECTIONS, Game, Rule};
 
 /// Candidates lie this near a stone in any direction,
 const NEAR: i32 = 2;
 /// or this near along a line.
 const NEAR_IN_LINE: i32 = 4;
+/// A network pays for each move that it rates, and one further away is the best once in thousands.
+const NEAR_IN_LINE_FOR_A_NETWORK: i32 = 3;
 
 pub(super) struct GridTables {
     pub game: Game,
@@ -37,10 +40,11 @@ impl GridTables {
     fn new(game: Game) -> Self {
         let shapes = Arc::new(ShapeTable::new(game));
         let [mut surroundings, mut stars] = [(); 2].map(|()| vec![SquareSet::default(); SQUARES]);
+        let near_in_line = if Network::suits(game) { NEAR_IN_LINE_FOR_A_NETWORK } else { NEAR_IN_LINE };
         for cell in game.cells() {
             let block = (-NEAR..=NEAR).flat_map(|across| (-NEAR..=NEAR).map(move |up| (across, up)));
             let block: SquareSet = block.filter_map(|step| game.step(cell, step, 1)).map(square_of).collect();
-            surroundings[usize::from(square_of(cell))] = block | star(game, cell, NEAR_IN_LINE);
+            surroundings[usize::from(square_of(cell))] = block | star(game, cell, near_in_line);
             stars[usize::from(square_of(cell))] = star(game, cell, shapes.reach as i32);
         }
         let is_central = |&cell: &Cell| game.off_centre(cell).into_iter().all(|far| far <= 1);

@@ -17,7 +17,7 @@ impl Grid {
 
     /// The cells of `class`, which is a four or better.
     fn squares_of_class(&self, side: usize, class: ThreatClass) -> impl Iterator<Item = Square> {
-        self.now.fours[side].iter().filter(move |&square| self.pattern(side, square).class == class)
+        self.now.fours[side].iter().filter(move |&square| self.class(side, square) == class)
     }
 
     fn first_of_class(&self, side: usize, class: ThreatClass) -> Square {

@@ -1,6 +1,6 @@
 //! What a grid keeps up as its cells change.
 
-use super::pattern::{BothShapes, Pattern, PatternTable, ThreatClass};
+use super::pattern::{BothShapes, PatternTable, ThreatClass};
 use crate::bitboard::{Square, SquareSet};
 
 /// Sums over the empty cells, updated incrementally. With a network, `worth` and the classes below a four are not
@@ -11,7 +11,7 @@ pub(super) struct Totals {
     pub change_count: usize,
     pub empty_count: u32,
     pub suspect_count: u32,
-    /// By side, and then as [`Pattern::worth`].
+    /// By side, and then as a pattern's `worth`.
     pub worth: [[i32; 2]; 2],
     pub classes: [[u16; ThreatClass::COUNT]; 2],
     /// The cells that make a four or better.
@@ -32,25 +32,30 @@ impl Totals {
         new: BothShapes,
     ) {
         for (side, patterns) in patterns.into_iter().enumerate() {
-            self.replace_side(side, square, patterns.get(old.of(side)), patterns.get(new.of(side)));
+            let (old, new) = (patterns.get(old.of(side)), patterns.get(new.of(side)));
+            for role in 0..2 {
+                self.worth[side][role] += i32::from(new.worth[role]) - i32::from(old.worth[role]);
+            }
+            self.replace_threat(side, square, (old.class, old.suspect), (new.class, new.suspect));
+        }
+    }
+
+    /// As `replace`, but leaves `worth` as it is.
+    #[inline(always)]
+    pub fn replace_threats(&mut self, patterns: [&PatternTable; 2], square: Square, old: BothShapes, new: BothShapes) {
+        for (side, patterns) in patterns.into_iter().enumerate() {
+            self.replace_threat(side, square, patterns.threat(old.of(side)), patterns.threat(new.of(side)));
         }
     }
 
     #[inline(always)]
-    fn replace_side(&mut self, side: usize, square: Square, old: Pattern, new: Pattern) {
-        for role in 0..2 {
-            self.worth[side][role] += i32::from(new.worth[role]) - i32::from(old.worth[role]);
-        }
-        if old.class != new.class {
-            let classes = &mut self.classes[side];
-            classes[old.class as usize] = classes[old.class as usize].wrapping_sub(1);
-            classes[new.class as usize] = classes[new.class as usize].wrapping_add(1);
-            if (old.class >= ThreatClass::Four) != (new.class >= ThreatClass::Four) {
-                self.fours[side].toggle(square);
-            }
-        }
-        if old.suspect != new.suspect {
-            self.suspect_count = self.suspect_count + u32::from(new.suspect) - u32::from(old.suspect);
+    fn replace_threat(&mut self, side: usize, square: Square, (old, was_suspect): (ThreatClass, bool), (new, is_suspect): (ThreatClass, bool)) {
+        let classes = &mut self.classes[side];
+        classes[old as usize] = classes[old as usize].wrapping_sub(1);
+        classes[new as usize] = classes[new as usize].wrapping_add(1);
+        self.fours[side].toggle_if(square, (old >= ThreatClass::Four) != (new >= ThreatClass::Four));
+        if was_suspect != is_suspect {
+            self.suspect_count = self.suspect_count + u32::from(is_suspect) - u32::from(was_suspect);
             self.suspects.toggle(square);
         }
     }

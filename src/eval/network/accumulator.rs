@@ -1,79 +1,107 @@
-//! The accumulator: the network's first layer for one board, updated incrementally.
+//! The accumulator: the network's cells and lines for one board, updated incrementally.
 //!
 //! Updates are lazy. Moves wait until an evaluation or a policy is asked for, as threats alone settle many positions.
 
-use super::head::Hidden;
-use super::rows::{LENGTH, NUMBERS, REACH, Stretch, code, row_of};
-use super::weights::Network;
-use crate::bitboard::{Square, coordinates, square_of};
-use crate::eval::units::ScoredMove;
-use crate::game::Game;
-use crate::platform::{Arithmetic, CHANNELS, Features, NetworkJob, Simd, Sums, run_network};
+use std::array::from_fn;
 
-/// A move, with its four lines as they were before it.
-#[derive(Clone, Copy)]
-struct PendingMove {
-    square: Square,
-    side: usize,
-    lines: [Stretch; 4],
-}
+use bytemuck::Zeroable;
+
+use super::cells::{CellState, CellSums, MOST_LINES};
+use super::head::Hidden;
+use super::rows::{REACH, row_of};
+use super::sight::{Stretch, arms_of, onlookers};
+use super::weights::Network;
+use crate::bitboard::{SQUARES, Square, along, square_of};
+use crate::eval::units::ScoredMove;
+use crate::game::{DIRECTIONS, Game};
+use crate::platform::{Arithmetic, Block, NetworkJob, Simd, Sums, prefetch, run_network};
+
+/// A move changes no more cells than this.
+const MOST_CHANGES: usize = 8 * REACH;
 
 /// A position that the network has seen.
 #[derive(Clone)]
 struct Frame {
-    /// The active features of all cells, less those of the empty board, so that its size does not matter.
-    sums: Sums,
+    /// The active numbers of all cells, less those of the empty board, so that its size does not matter.
+    cells: [Sums; 2],
+    /// The bias and the messages of each line. The first stands for all that are too short for a five, and is ignored.
+    lines: Box<[Sums; MOST_LINES]>,
     hidden: Option<Hidden>,
-    /// The cells that the last move changed, as they were before.
-    replaced: [[Features; LENGTH]; 4],
+    /// The number of states so far.
+    states: usize,
 }
 
 #[derive(Clone)]
 pub(crate) struct Accumulator {
     network: Network,
     simd: Simd,
-    /// Row by row, with a border of [`REACH`] cells that stay zero.
-    cells: Vec<Features>,
-    stride: usize,
-    steps: Vec<PendingMove>,
-    /// How many of `steps` are in `cells`; also the index of their frame.
+    /// A move pushes the states that it makes, so taking it back copies none.
+    states: Vec<CellState>,
+    /// By square: its latest state.
+    latest: Box<[u16; SQUARES]>,
+    /// Minus the active numbers of the empty board's lines.
+    line_offset: Sums,
+    /// Room for the lines' numbers as the policy reads them.
+    narrow_lines: Box<[Block; MOST_LINES]>,
+    line_count: usize,
+    /// Each move and its side.
+    steps: Vec<(Square, usize)>,
+    /// How many of `steps` are on the board. The others were taken back.
+    ply: usize,
+    /// How many of `steps` are in `states`; also the index of their frame.
     seen: usize,
     frames: Vec<Frame>,
 }
 
 impl Accumulator {
     pub fn new(network: Network, simd: Simd, game: Game, stretches: impl Fn(Square) -> [Stretch; 4]) -> Self {
-        let stride = game.width() + REACH;
-        let frame = Frame { sums: [0; CHANNELS], hidden: None, replaced: [[Features::ZERO; LENGTH]; 4] };
-        let cells = vec![Features::ZERO; stride * (game.height() + 2 * REACH) + REACH];
-        let mut accumulator =
-            Self { network, simd, cells, stride, steps: Vec::new(), seen: 0, frames: vec![frame] };
-        for square in game.cells().map(square_of) {
-            let now = stretches(square);
-            let [now, empty] = [now, now.map(|[x, o]| [x & o; 2])].map(|lines| {
-                let rows = lines.map(|line| &accumulator.network.rows[usize::from(row_of(line))]);
-                Features(std::array::from_fn(|i| rows.iter().fold(0_u8, |sum, row| sum.wrapping_add(row[i]))))
-            });
-            for (channel, sum) in accumulator.frames[0].sums.iter_mut().enumerate() {
-                *sum = sum.saturating_add((now.active(channel) - empty.active(channel)).into());
-            }
-            let index = accumulator.index(square);
-            accumulator.cells[index] = now;
+        let (mut states, mut latest) = (vec![CellState::zeroed(); game.area()], Box::new([0; SQUARES]));
+        for ((number, state), square) in (0..).zip(&mut states).zip(game.cells().map(square_of)) {
+            (latest[usize::from(square)], state.view.square) = (number, square);
         }
+        let mut line_count = 1;
+        for (direction, step) in DIRECTIONS.into_iter().enumerate() {
+            let starts = game.cells().filter(|&cell| game.step(cell, step, -1).is_none());
+            for first in starts.filter(|&first| game.step(first, step, REACH as i32).is_some()) {
+                for square in (0..).map_while(|far| game.step(first, step, far)).map(square_of) {
+                    states[usize::from(latest[usize::from(square)])].view.lines[direction] = line_count as u8;
+                }
+                line_count += 1;
+            }
+        }
+        let lines = Box::new([network.line_bias; MOST_LINES]);
+        let frames = vec![Frame { cells: Zeroable::zeroed(), lines, hidden: None, states: states.len() }];
+        let (line_offset, narrow_lines, steps) = (Sums::zeroed(), bytemuck::zeroed_box(), Vec::new());
+        let mut accumulator =
+            Self { network, simd, states, latest, line_offset, narrow_lines, line_count, steps, ply: 0, seen: 0, frames };
+        run_network(simd, Fill(&mut accumulator, &stretches));
         accumulator
     }
 
-    /// `lines` do not have the stone yet.
     #[inline(always)]
-    pub fn play(&mut self, side: usize, square: Square, lines: [Stretch; 4]) {
-        self.steps.push(PendingMove { square, side, lines });
+    pub fn play(&mut self, side: usize, square: Square) {
+        // A move that was only just taken back still has its frame.
+        if self.steps.get(self.ply) != Some(&(square, side)) {
+            self.retreat();
+            self.steps.truncate(self.ply);
+            self.steps.push((square, side));
+        }
+        self.ply += 1;
     }
 
     #[inline(always)]
     pub fn undo(&mut self) {
-        let step = self.steps.pop().expect("a move was played");
-        if self.seen > self.steps.len() {
-            run_network(self.simd, Retreat(self, step.square));
+        self.ply -= 1;
+    }
+
+    /// Forgets the states of the moves that were taken back.
+    #[inline(always)]
+    fn retreat(&mut self) {
+        if self.seen > self.ply {
+            for state in self.states[self.frames[self.ply].states..self.frames[self.seen].states].iter().rev() {
+                self.latest[usize::from(state.view.square) % SQUARES] = state.view.previous;
+            }
+            self.seen = self.ply;
         }
     }
 
@@ -87,68 +115,94 @@ impl Accumulator {
     }
 
     #[inline(always)]
-    fn index(&self, square: Square) -> usize {
-        let (column, row) = coordinates(square);
-        (row + REACH) * self.stride + column + REACH
-    }
-
-    /// For each line through `square`: the index of the first cell within reach, and the step to the next.
-    #[inline(always)]
-    fn walks(&self, square: Square) -> [(usize, isize); 4] {
-        let (index, stride) = (self.index(square), self.stride as isize);
-        let walk = |step: isize| (index.wrapping_add_signed(-step * REACH as isize), step);
-        [walk(1), walk(stride), walk(stride + 1), walk(1 - stride)]
-    }
-
-    #[inline(always)]
     fn hidden(&mut self, arithmetic: impl Arithmetic, side: usize) -> Hidden {
-        while self.seen < self.steps.len() {
+        self.retreat();
+        while self.seen < self.ply {
             self.advance(arithmetic);
         }
         let frame = &mut self.frames[self.seen];
-        match frame.hidden {
-            Some(hidden) => hidden,
-            None => *frame.hidden.insert(self.network.heads[side].hidden(arithmetic, &frame.sums)),
+        if let Some(hidden) = frame.hidden {
+            return hidden;
         }
+        let sums = [frame.cells[0], frame.cells[1], pooled(arithmetic, self.line_offset, &frame.lines[..self.line_count])];
+        *frame.hidden.insert(self.network.heads[side].hidden(arithmetic, &sums))
     }
 
     #[inline(always)]
     fn advance(&mut self, arithmetic: impl Arithmetic) {
-        let (step, numbers, rows) = (self.steps[self.seen], &**NUMBERS, &*self.network.rows);
-        // Look up all the rows' numbers before using any, so that the cache misses overlap.
-        let mut picks = [[[0; 2]; LENGTH]; 4];
-        let stone = 1 << (2 * REACH + LENGTH * step.side);
-        for (picks, [x, o]) in picks.iter_mut().zip(step.lines) {
-            for (place, pick) in picks.iter_mut().enumerate() {
-                let old = code([x >> place, o >> place]);
-                *pick = [numbers[old], numbers[(old | stone >> place) % numbers.len()]];
-            }
-        }
         if self.frames.len() == self.seen + 1 {
             self.frames.push(self.frames[0].clone());
         }
-        let (walks, cells) = (self.walks(step.square), &mut self.cells[..]);
-        let [before, frame, ..] = &mut self.frames[self.seen..] else {
-            unreachable!("there is a next frame")
-        };
-        let mut changes = [0; CHANNELS];
-        for (line, (mut index, next)) in walks.into_iter().enumerate() {
-            for (replaced, &[old, new]) in frame.replaced[line].iter_mut().zip(&picks[line]) {
-                *replaced = cells[index];
-                arithmetic.exchange(
-                    &mut cells[index],
-                    &rows[usize::from(old)],
-                    &rows[usize::from(new)],
-                    &mut changes,
-                );
-                index = index.wrapping_add_signed(next);
+        let Self { network, states, latest, .. } = self;
+        let ((square, side), table, latest) = (self.steps[self.seen], &*network.table, &mut **latest);
+        let [before, frame, ..] = &mut self.frames[self.seen..] else { unreachable!("there is a next frame") };
+        if states.len() < before.states + MOST_CHANGES {
+            states.resize(before.states + MOST_CHANGES, CellState::zeroed());
+        }
+        let (old_states, new_states) = states.split_at_mut(before.states);
+        let (played, mut count) = (&old_states[usize::from(latest[usize::from(square) % SQUARES])], before.states);
+
+        // Find all that is to be read before reading any of it, so that the cache misses overlap.
+        for (onlooker, new) in onlookers(&played.view.arms).zip(&mut *new_states) {
+            let (view, direction) = (&mut new.view, onlooker.direction % 4);
+            let slot = &mut latest[usize::from(along(square, direction, onlooker.distance())) % SQUARES];
+            let old = &old_states[usize::from(*slot)];
+            *view = old.view;
+            (view.previous, view.changed, *slot) = (*slot, direction as u8, count as u16);
+            onlooker.notice(side, &mut view.arms[direction]);
+            view.rows[direction] = row_of(view.arms[direction][0], view.arms[direction][1]);
+            prefetch(&old.cell);
+            for row in [table.row(old.view.rows[direction]), table.row(view.rows[direction])] {
+                prefetch(&row.cell);
+                prefetch(&row.message);
+            }
+            count += 1;
+        }
+
+        frame.lines[..self.line_count].copy_from_slice(&before.lines[..self.line_count]);
+        let mut sums = CellSums { cells: before.cells, lines: &mut frame.lines, table };
+        sums.count(arithmetic, played, false);
+        for new in &mut new_states[..count - before.states] {
+            sums.replace(arithmetic, &old_states[usize::from(new.view.previous)], new);
+        }
+        (frame.cells, frame.hidden, frame.states) = (sums.cells, None, count);
+        self.seen += 1;
+    }
+}
+
+/// Adds the active numbers of the lines to `sums`.
+#[inline(always)]
+fn pooled(arithmetic: impl Arithmetic, mut sums: Sums, lines: &[Sums]) -> Sums {
+    for &line in &lines[1..] {
+        sums = arithmetic.add_active(sums, line);
+    }
+    sums
+}
+
+/// Works out the first frame from each square's lines.
+struct Fill<'a>(&'a mut Accumulator, &'a dyn Fn(Square) -> [Stretch; 4]);
+
+impl NetworkJob for Fill<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run(self, arithmetic: impl Arithmetic) {
+        let Self(Accumulator { network, states, frames, line_offset, line_count, .. }, stretches) = self;
+        let (table, mut empty_lines) = (&*network.table, frames[0].lines.clone());
+        let mut empty = CellSums { cells: Zeroable::zeroed(), lines: &mut empty_lines, table };
+        let mut now = CellSums { cells: Zeroable::zeroed(), lines: &mut frames[0].lines, table };
+        for state in states {
+            let lines = stretches(state.view.square);
+            for (sums, lines) in [(&mut empty, lines.map(|[x, o]| [x & o; 2])), (&mut now, lines)] {
+                if (lines[0][0] | lines[0][1]) >> REACH & 1 == 0 {
+                    state.look(arithmetic, table, lines.map(arms_of));
+                    sums.count(arithmetic, state, true);
+                }
             }
         }
-        for (channel, sum) in frame.sums.iter_mut().enumerate() {
-            *sum = before.sums[channel].saturating_add(changes[channel]);
-        }
-        frame.hidden = None;
-        self.seen += 1;
+        let less = |Sums(one): Sums, Sums(other): Sums| Sums(from_fn(|i| one[i].wrapping_sub(other[i])));
+        frames[0].cells = [less(now.cells[0], empty.cells[0]), less(now.cells[1], empty.cells[1])];
+        *line_offset = less(Sums::zeroed(), pooled(arithmetic, Sums::zeroed(), &empty_lines[..*line_count]));
     }
 }
 
@@ -177,33 +231,20 @@ impl NetworkJob for Rate<'_> {
         const FRACTION_BITS: u32 = 4;
         let Self(accumulator, side, moves) = self;
         let hidden = accumulator.hidden(arithmetic, side);
-        let weights = accumulator.network.heads[side].move_weights(arithmetic, &hidden);
+        let Accumulator { network, states, latest, narrow_lines, frames, seen, line_count, .. } = accumulator;
+        let (table, states, latest, lines) = (&*network.table, &states[..], &**latest, &mut **narrow_lines);
+        let weights = network.heads[side].move_weights(arithmetic, &hidden);
+        for (narrow, &line) in lines[1..].iter_mut().zip(&frames[*seen].lines[1..*line_count]) {
+            *narrow = arithmetic.narrow(line);
+        }
         for scored in moves {
-            let rating = arithmetic.dot(&accumulator.cells[accumulator.index(scored.square)], &weights);
+            let state = &states[usize::from(latest[usize::from(scored.square) % SQUARES])];
+            let gated = |direction: usize| {
+                [lines[usize::from(state.view.lines[direction])], table.gate(side, state.view.rows[direction])]
+            };
+            let own = [[state.cell[0], weights[0]], [state.cell[1], weights[1]]];
+            let rating = arithmetic.dot(own, [gated(0), gated(1), gated(2), gated(3)]);
             scored.policy = (rating >> FRACTION_BITS).clamp(-ScoredMove::LIMIT, ScoredMove::LIMIT) as i16;
         }
-    }
-}
-
-/// Undoes the move on this square.
-struct Retreat<'a>(&'a mut Accumulator, Square);
-
-impl NetworkJob for Retreat<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run(self, _: impl Arithmetic) {
-        let Self(accumulator, square) = self;
-        let (walks, cells) = (accumulator.walks(square), &mut accumulator.cells[..]);
-        // Backwards, as each of the lines changed the middle cell in turn.
-        for ((mut index, next), replaced) in
-            walks.into_iter().zip(&accumulator.frames[accumulator.seen].replaced).rev()
-        {
-            for &replaced in replaced {
-                cells[index] = replaced;
-                index = index.wrapping_add_signed(next);
-            }
-        }
-        accumulator.seen -= 1;
     }
 }

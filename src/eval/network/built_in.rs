@@ -9,12 +9,18 @@ use crate::platform::built_in;
 const SHORTEST_SIDE: usize = 9;
 
 impl Network {
+    pub fn suits(game: Game) -> bool {
+        game.k() == 5 && !game.has_gravity() && game.width().min(game.height()) >= SHORTEST_SIDE
+    }
+
     /// The network that suits `game`, if any does.
     pub fn of(game: Game) -> Option<&'static Self> {
         match game.rule() {
-            _ if game.k() != 5 || game.width().min(game.height()) < SHORTEST_SIDE => None,
+            _ if !Self::suits(game) => None,
             Rule::Renju => built_in!("renju.net", Network, trusted),
-            _ => built_in!("gomoku.net", Network, trusted),
+            Rule::Caro | Rule::CaroExact => built_in!("caro.net", Network, trusted),
+            Rule::Exact => built_in!("exact.net", Network, trusted),
+            Rule::Freestyle => built_in!("gomoku.net", Network, trusted),
         }
     }
 }

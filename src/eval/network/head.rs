@@ -2,30 +2,36 @@
 
 use std::array::from_fn;
 
-use crate::platform::{Arithmetic, CHANNELS, LAYER_BITS, Layer, Sums};
+use bytemuck::{cast, cast_slice};
 
+use crate::platform::{Arithmetic, BLOCK, Block, LAYER_BITS, Layer, Sums};
+
+pub(super) const CELL_CHANNELS: usize = 2 * BLOCK;
+pub(super) const LINE_CHANNELS: usize = BLOCK;
+const INPUTS: usize = CELL_CHANNELS + LINE_CHANNELS;
 pub(super) const HIDDEN: usize = 32;
 
 pub(super) type Hidden = [i16; HIDDEN];
 
 pub(super) struct Head {
-    first: Layer<{ CHANNELS / 2 }, HIDDEN>,
+    first: Layer<{ INPUTS / 2 }, HIDDEN>,
     second: Layer<{ HIDDEN / 2 }, HIDDEN>,
     value: Layer<{ HIDDEN / 2 }, 1>,
-    policy: Layer<{ HIDDEN / 2 }, CHANNELS>,
+    policy: Layer<{ HIDDEN / 2 }, CELL_CHANNELS>,
 }
 
 impl Head {
     /// The weights and biases of the four layers.
-    pub const NUMBERS: usize = (CHANNELS + 1) * HIDDEN + (HIDDEN + 1) * (HIDDEN + 1 + CHANNELS);
+    pub const NUMBERS: usize = (INPUTS + 1) * HIDDEN + (HIDDEN + 1) * (HIDDEN + 1 + CELL_CHANNELS);
 
     pub fn read(numbers: &mut impl Iterator<Item = i32>) -> Self {
         Self { first: layer(numbers), second: layer(numbers), value: layer(numbers), policy: layer(numbers) }
     }
 
+    /// From the sums over the cells, and then that over the lines.
     #[inline(always)]
-    pub fn hidden(&self, arithmetic: impl Arithmetic, sums: &Sums) -> Hidden {
-        arithmetic.apply(&self.first, sums, 0)
+    pub fn hidden(&self, arithmetic: impl Arithmetic, sums: &[Sums; 3]) -> Hidden {
+        arithmetic.apply(&self.first, cast_slice(sums), 0)
     }
 
     #[inline(always)]
@@ -38,12 +44,12 @@ impl Head {
     }
 
     #[inline(always)]
-    pub fn move_weights(&self, arithmetic: impl Arithmetic, hidden: &Hidden) -> [i8; CHANNELS] {
-        let mut weights = [0; CHANNELS];
+    pub fn move_weights(&self, arithmetic: impl Arithmetic, hidden: &Hidden) -> [Block; 2] {
+        let mut weights = [0; CELL_CHANNELS];
         for (weight, wide) in weights.iter_mut().zip(arithmetic.apply(&self.policy, hidden, i8::MIN.into())) {
             *weight = wide.min(i8::MAX.into()) as i8;
         }
-        weights
+        cast(weights)
     }
 }
 

@@ -1,21 +1,23 @@
 //! The network (NNUE) that gives five in a row its static evaluation and its policy.
 //!
-//! The nine cells of a line around a point pick a row of 64 small weights. A cell adds the rows of its four lines and
-//! clips at zero, which lets it see threats that cross. The sum over all cells goes through two small layers to give
-//! the evaluation. Those also give the weights by which a cell's own numbers rate a move there.
+//! Each of the four lines through an empty cell picks a row of small weights. The cell adds its rows and clips at zero,
+//! which lets it see threats that cross. It also sends a message to each of its lines, and a line adds its messages and
+//! clips again, which lets it see cells that can work together. The sums over all cells and all lines go through two
+//! small layers to give the evaluation. A move is rated by its cell's numbers and those of its four lines.
 
 mod accumulator;
 mod built_in;
+mod cells;
 mod file;
 mod head;
 mod rows;
+mod sight;
 #[cfg(test)]
 mod tests;
 mod weights;
 
 pub(crate) use accumulator::Accumulator;
 pub(crate) use file::read_network;
-#[cfg(any(test, feature = "training"))]
-pub(crate) use rows::row_of;
-pub(crate) use rows::{REACH, Stretch};
+pub(crate) use rows::REACH;
+pub(crate) use sight::Stretch;
 pub(crate) use weights::Network;

@@ -1,41 +1,46 @@
-//! Which row of the network each nine cells of a line pick.
-
-use std::sync::LazyLock;
+//! Which row of the network a line picks. The trainer includes this file too.
+//!
+//! An empty cell looks along a line to both sides, and each side is an *arm*. An arm ends at the edge, or at the first
+//! stone of a second colour, as no five through the cell can hold what lies behind that. So the rows are few enough to
+//! stay in cache.
 
 /// A cell sees this far along each line.
 pub(crate) const REACH: usize = 4;
-pub(super) const LENGTH: usize = 2 * REACH + 1;
-/// A line and its reverse share a row. Row 0 is all zeros, and is for the cells off the board.
-pub(super) const COUNT: usize = 22_144;
+/// The arms that can be told apart.
+pub(super) const ARMS: usize = 79;
+/// A line and its reverse share a row.
+pub(super) const COUNT: usize = ARMS * (ARMS + 1) / 2;
 
-const ALL: u32 = (1 << LENGTH) - 1;
+/// An arm's cells, the nearest lowest: X's stones in the low four bits and O's in the high. A cell off the board has both.
+pub(super) type Arm = u8;
 
-/// Cells of a line, a bit each, for X and for O. A cell off the board has both.
-pub(crate) type Stretch = [u32; 2];
-
-/// By [`code`]. Rows are numbered in the order of their lower code.
-pub(super) static NUMBERS: LazyLock<Box<[u16; 1 << (2 * LENGTH)]>> = LazyLock::new(|| {
-    let (mut numbers, mut count) = (vec![0; 1 << (2 * LENGTH)], 1);
-    let reversed = |cells: u32| cells.reverse_bits() >> (32 - LENGTH);
-    for stretch @ [x, o] in (0..=ALL).flat_map(|o| (0..=ALL).map(move |x| [x, o])) {
-        let inside = !(x & o) & ALL;
-        let is_one_run = inside & (inside + (inside & inside.wrapping_neg())) == 0;
-        if inside >> REACH & 1 == 1 && is_one_run && numbers[code(stretch)] == 0 {
-            (numbers[code(stretch)], numbers[code(stretch.map(reversed))]) = (count, count);
-            count += 1;
-        }
+/// `arm`, with all that it hides turned into cells off the board.
+pub(super) const fn trimmed(arm: Arm) -> Arm {
+    let (mut far, mut colours) = (0, 0);
+    while far < REACH && colours != 0x11 {
+        colours |= arm >> far & 0x11;
+        far += 1;
     }
-    assert_eq!(usize::from(count), COUNT);
-    numbers.try_into().expect("one for each code")
-});
-
-/// The first nine cells as one number.
-#[inline(always)]
-pub(super) fn code([x, o]: Stretch) -> usize {
-    (x & ALL | (o & ALL) << LENGTH) as usize
+    arm | (0x11 * (0xf << far & 0xf))
 }
 
-/// The row of the middle of a stretch that reaches twice [`REACH`] either way.
-pub(crate) fn row_of(stretch: Stretch) -> u16 {
-    NUMBERS[code(stretch.map(|cells| cells >> REACH))]
+/// The number of each arm, among the trimmed ones.
+pub(super) const ARM_NUMBERS: [u8; 256] = {
+    let (mut numbers, mut count, mut arm) = ([0; 256], 0, 256);
+    // Downwards, as trimming only sets bits.
+    while arm > 0 {
+        arm -= 1;
+        let same = trimmed(arm as Arm) as usize;
+        numbers[arm] = if same == arm { count } else { numbers[same] };
+        count += (same == arm) as u8;
+    }
+    assert!(count as usize == ARMS);
+    numbers
+};
+
+/// The row of a line with the arms of these numbers.
+#[inline(always)]
+pub(super) fn row_of(one: u8, other: u8) -> u16 {
+    let (low, high) = (u16::from(one.min(other)), u16::from(one.max(other)));
+    high * (high + 1) / 2 + low
 }

@@ -2,7 +2,8 @@
 
 use super::accumulator::Accumulator;
 use super::file::checked;
-use super::rows::{REACH, Stretch};
+use super::rows::{ARM_NUMBERS, REACH, row_of};
+use super::sight::{Stretch, arms_of};
 use super::weights::Network;
 use crate::bitboard::{Square, coordinates, square_of};
 use crate::board::{Board, Grid};
@@ -13,7 +14,7 @@ use crate::platform::Simd;
 
 /// The four lines through a square, read cell by cell.
 fn stretches(position: &Position, square: Square) -> [Stretch; 4] {
-    let (game, (column, row), reach) = (position.game(), coordinates(square), 2 * REACH as i32);
+    let (game, (column, row), reach) = (position.game(), coordinates(square), REACH as i32);
     let stone =
         |line, far| game.step(game.cell(column, row).unwrap(), line, far).map(|cell| position.stone(cell));
     DIRECTIONS.map(|line| {
@@ -35,7 +36,7 @@ fn opinion(accumulator: &mut Accumulator, position: &Position) -> (i32, Vec<i16>
 #[test]
 fn catching_up_and_taking_back_agree_with_a_fresh_start() {
     let paths = Simd::compared_by("the network");
-    for game in ["gomoku", "renju 9x12", "gomoku 26x9 rule exact"] {
+    for game in ["gomoku", "renju 9x12", "gomoku 26x9 rule exact", "gomoku 9x26 rule caro"] {
         let positions = random_games(game, 1);
         let game = positions[0].game();
         let fresh = |simd, position| {
@@ -50,7 +51,7 @@ fn catching_up_and_taking_back_agree_with_a_fresh_start() {
                 positions.iter().zip(&positions[1..]).map(<[_; 2]>::from).enumerate()
             {
                 let square = square_of(after.clone().undo().unwrap().cell());
-                accumulator.play(before.to_move() as usize, square, stretches(before, square));
+                accumulator.play(before.to_move() as usize, square);
                 if ply % 3 == 0 {
                     assert_eq!(opinion(&mut accumulator, after), plain(after), "{simd:?}\n{after}");
                 }
@@ -66,9 +67,26 @@ fn catching_up_and_taking_back_agree_with_a_fresh_start() {
 }
 
 #[test]
+fn lines_share_a_row_only_if_no_five_through_the_middle_can_tell_them_apart() {
+    let row = |line: &str| {
+        let cells = |stone| (0..).zip(line.chars()).map(|(i, cell)| u32::from(cell == stone || cell == '#') << i).sum();
+        let [before, after] = arms_of([cells('x'), cells('o')]);
+        row_of(before, after)
+    };
+    assert_eq!(row("..xx.o..."), row("...o.xx.."));
+    assert_eq!(row("..ox.o.x."), row("xoox.o.xo"));
+    let lines = ["..ox.....", "##ox..x..", "###x.....", "...x.....", "x..x.....", "o..x.....", "...o....."];
+    let rows: std::collections::HashSet<_> = lines.into_iter().map(row).collect();
+    assert_eq!(rows.len(), lines.len());
+    assert_eq!(ARM_NUMBERS.iter().max(), Some(&78));
+}
+
+#[test]
 fn the_built_in_files_pass_the_checks_of_any_other() {
     checked(include_bytes!("gomoku.net")).unwrap();
+    checked(include_bytes!("exact.net")).unwrap();
     checked(include_bytes!("renju.net")).unwrap();
+    checked(include_bytes!("caro.net")).unwrap();
 }
 
 #[test]
@@ -88,13 +106,12 @@ fn a_wrong_file_is_refused_with_its_cause() {
         (refusal(b""), "not a network"),
         (changed(0, b'x', true), "not a network"),
         (changed(8, 2, true), "version 2"),
-        (changed(16, 32, true), "[22144, 32, 32]"),
+        (changed(16, 32, true), "[3160, 32, 32, 32]"),
         (refusal(&good[..20]), "cut short, at 20 bytes"),
         (refusal(&good[..good.len() - 1]), "cut short"),
         (refusal(&[good, b"\n"].concat()), "past its end"),
-        (changed(64, 1, false), "checksum"),
+        (changed(64, good[64] ^ 1, false), "checksum"),
         (changed(1000, 32, true), "outside -32..31"),
-        (changed(64, 1, true), "first row"),
     ] {
         assert!(found.contains(cause), "{found}");
     }
@@ -102,7 +119,7 @@ fn a_wrong_file_is_refused_with_its_cause() {
 
 #[test]
 fn a_turned_board_gets_the_same_estimate_and_a_better_one_more() {
-    for game in ["gomoku", "renju", "gomoku rule caro"] {
+    for game in ["gomoku", "renju", "gomoku rule exact", "gomoku rule caro"] {
         let estimate = |moves| Grid::new(&position(game, moves)).evaluate();
         assert_eq!(estimate("h8 i9 c2 g9"), estimate("h8 i7 b13 i9"));
         assert!(estimate("h8 a1 i9 o1") > 400 && estimate("a1 h8 o1 i9") < -200, "{game}");

@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::plain::{Arithmetic, CHANNELS, Features, LAYER_BITS, Layer, NetworkJob, Plain, Sums, WeightRow};
+use super::plain::{Arithmetic, Block, LAYER_BITS, Layer, NetworkJob, Plain, Sums};
 use crate::platform::simd::{Simd, Width};
 
 #[inline(always)]
@@ -30,33 +30,65 @@ struct Avx2Arithmetic;
 
 impl Arithmetic for Avx2Arithmetic {
     #[inline(always)]
-    fn exchange(self, cell: &mut Features, old: &WeightRow, new: &WeightRow, changes: &mut Sums) {
-        let [mut halves, old, new]: [[__m256i; 2]; 3] = [cast(cell.0), cast(*old), cast(*new)];
-        let mut sums: [[__m256i; 2]; 2] = cast(*changes);
-        for (half, [low, high]) in sums.iter_mut().enumerate() {
-            // SAFETY: see the top of the file. These work on registers alone.
-            unsafe {
-                let (before, zero) = (halves[half], _mm256_setzero_si256());
-                halves[half] = _mm256_add_epi8(_mm256_sub_epi8(before, old[half]), new[half]);
-                let change =
-                    _mm256_sub_epi8(_mm256_max_epi8(halves[half], zero), _mm256_max_epi8(before, zero));
-                *low = _mm256_add_epi16(*low, _mm256_cvtepi8_epi16(_mm256_castsi256_si128(change)));
-                *high = _mm256_add_epi16(*high, _mm256_cvtepi8_epi16(_mm256_extracti128_si256::<1>(change)));
-            }
-        }
-        (cell.0, *changes) = (cast(halves), cast(sums));
+    fn exchange(self, sum: Block, old: Block, new: Block) -> Block {
+        // SAFETY: see the top of the file. These work on registers alone.
+        cast(unsafe { _mm256_add_epi8(_mm256_sub_epi8(cast(sum), cast(old)), cast(new)) })
     }
 
     #[inline(always)]
-    fn dot(self, cell: &Features, weights: &[i8; CHANNELS]) -> i32 {
-        let [cell, weights]: [[__m256i; 2]; 2] = [cast(cell.0), cast(*weights)];
-        // SAFETY: see the top of the file. These work on registers alone.
+    fn activate(self, one: Block, other: Block) -> Block {
+        // SAFETY: as above.
+        cast(unsafe { _mm256_max_epi8(_mm256_adds_epi8(cast(one), cast(other)), _mm256_setzero_si256()) })
+    }
+
+    #[inline(always)]
+    fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
+        let [low, high]: [__m256i; 2] = cast(sums);
+        // SAFETY: as above.
+        cast(unsafe {
+            let change = _mm256_sub_epi8(cast(new), cast(old));
+            [
+                _mm256_add_epi16(low, _mm256_maddubs_epi16(_mm256_set1_epi16(1), change)),
+                _mm256_add_epi16(high, _mm256_srai_epi16::<8>(change)),
+            ]
+        })
+    }
+
+    #[inline(always)]
+    fn add_active(self, sums: Sums, more: Sums) -> Sums {
+        let [[low, high], [more_low, more_high]]: [[__m256i; 2]; 2] = [cast(sums), cast(more)];
+        // SAFETY: as above.
+        cast(unsafe {
+            let zero = _mm256_setzero_si256();
+            [_mm256_add_epi16(low, _mm256_max_epi16(more_low, zero)), _mm256_add_epi16(high, _mm256_max_epi16(more_high, zero))]
+        })
+    }
+
+    #[inline(always)]
+    fn narrow(self, sums: Sums) -> Block {
+        let [low, high]: [__m256i; 2] = cast(sums);
+        // SAFETY: as above.
+        cast(unsafe {
+            let bytes = _mm256_max_epi8(_mm256_packs_epi16(low, high), _mm256_setzero_si256());
+            _mm256_unpacklo_epi8(bytes, _mm256_bsrli_epi128::<8>(bytes))
+        })
+    }
+
+    #[inline(always)]
+    fn dot(self, own: [[Block; 2]; 2], gated: [[Block; 2]; 4]) -> i32 {
+        // SAFETY: as above.
         unsafe {
             let (zero, ones) = (_mm256_setzero_si256(), _mm256_set1_epi16(1));
-            // Active numbers are at most 124, so a pair of products cannot saturate.
-            let low = _mm256_maddubs_epi16(_mm256_max_epi8(cell[0], zero), weights[0]);
-            let high = _mm256_maddubs_epi16(_mm256_max_epi8(cell[1], zero), weights[1]);
-            let eight = _mm256_add_epi32(_mm256_madd_epi16(low, ones), _mm256_madd_epi16(high, ones));
+            // Two products of bytes fit in 16 bits, and so do eight with the small weights.
+            let mut small = zero;
+            for [numbers, weights] in gated {
+                small = _mm256_add_epi16(small, _mm256_maddubs_epi16(cast(numbers), cast(weights)));
+            }
+            let mut eight = _mm256_madd_epi16(small, ones);
+            for [numbers, weights] in own {
+                let pairs = _mm256_maddubs_epi16(_mm256_max_epi8(cast(numbers), zero), cast(weights));
+                eight = _mm256_add_epi32(eight, _mm256_madd_epi16(pairs, ones));
+            }
             let four = _mm_add_epi32(_mm256_castsi256_si128(eight), _mm256_extracti128_si256::<1>(eight));
             let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b1110>(four));
             _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<1>(two)))

@@ -8,7 +8,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::plain::{Arithmetic, CHANNELS, Features, LAYER_BITS, Layer, NetworkJob, Plain, Sums, WeightRow};
+use super::plain::{Arithmetic, Block, LAYER_BITS, Layer, NetworkJob, Plain, Sums};
 use crate::platform::simd::{Simd, Width};
 
 #[inline(always)]
@@ -25,32 +25,59 @@ struct NeonArithmetic;
 
 impl Arithmetic for NeonArithmetic {
     #[inline(always)]
-    fn exchange(self, cell: &mut Features, old: &WeightRow, new: &WeightRow, changes: &mut Sums) {
-        let [mut parts, old, new]: [[int8x16_t; 4]; 3] = [cast(cell.0), cast(*old), cast(*new)];
-        let mut sums: [[int16x8_t; 2]; 4] = cast(*changes);
-        for (part, [low, high]) in sums.iter_mut().enumerate() {
-            // SAFETY: see the top of the file. These work on registers alone.
-            unsafe {
-                let (before, zero) = (parts[part], vdupq_n_s8(0));
-                parts[part] = vaddq_s8(vsubq_s8(before, old[part]), new[part]);
-                let change = vsubq_s8(vmaxq_s8(parts[part], zero), vmaxq_s8(before, zero));
-                (*low, *high) = (vaddw_s8(*low, vget_low_s8(change)), vaddw_high_s8(*high, change));
-            }
-        }
-        (cell.0, *changes) = (cast(parts), cast(sums));
+    fn exchange(self, sum: Block, old: Block, new: Block) -> Block {
+        let [sum, old, new]: [[int8x16_t; 2]; 3] = cast([sum, old, new]);
+        // SAFETY: see the top of the file. These work on registers alone.
+        cast([0, 1].map(|half| unsafe { vaddq_s8(vsubq_s8(sum[half], old[half]), new[half]) }))
     }
 
     #[inline(always)]
-    fn dot(self, cell: &Features, weights: &[i8; CHANNELS]) -> i32 {
-        let [cell, weights]: [[int8x16_t; 4]; 2] = [cast(cell.0), cast(*weights)];
-        // SAFETY: see the top of the file. These work on registers alone.
+    fn activate(self, one: Block, other: Block) -> Block {
+        let [one, other]: [[int8x16_t; 2]; 2] = cast([one, other]);
+        // SAFETY: as above.
+        cast([0, 1].map(|half| unsafe { vmaxq_s8(vqaddq_s8(one[half], other[half]), vdupq_n_s8(0)) }))
+    }
+
+    #[inline(always)]
+    fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
+        let ([even, odd], [old, new]): ([[int16x8_t; 2]; 2], [[int8x16_t; 2]; 2]) = (cast(sums), cast([old, new]));
+        // SAFETY: as above.
+        cast(unsafe {
+            let pairs = [0, 1].map(|half| vreinterpretq_s16_s8(vsubq_s8(new[half], old[half])));
+            [[0, 1].map(|half| vaddw_s8(even[half], vmovn_s16(pairs[half]))), [0, 1].map(|half| vsraq_n_s16::<8>(odd[half], pairs[half]))]
+        })
+    }
+
+    #[inline(always)]
+    fn add_active(self, sums: Sums, more: Sums) -> Sums {
+        let [sums, more]: [[int16x8_t; 4]; 2] = cast([sums, more]);
+        // SAFETY: as above.
+        cast([0, 1, 2, 3].map(|part| unsafe { vaddq_s16(sums[part], vmaxq_s16(more[part], vdupq_n_s16(0))) }))
+    }
+
+    #[inline(always)]
+    fn narrow(self, sums: Sums) -> Block {
+        let [even, odd]: [[int16x8_t; 2]; 2] = cast(sums);
+        // SAFETY: as above.
+        cast([0, 1].map(|half| unsafe {
+            let pairs = vzip_s8(vqmovn_s16(even[half]), vqmovn_s16(odd[half]));
+            vmaxq_s8(vcombine_s8(pairs.0, pairs.1), vdupq_n_s8(0))
+        }))
+    }
+
+    #[inline(always)]
+    fn dot(self, own: [[Block; 2]; 2], gated: [[Block; 2]; 4]) -> i32 {
+        // SAFETY: as above.
         unsafe {
             let mut sums = vdupq_n_s32(0);
-            for (part, weights) in cell.into_iter().zip(weights) {
-                let active = vmaxq_s8(part, vdupq_n_s8(0));
-                // Active numbers are at most 124, so a pair of products cannot overflow.
-                let low = vmull_s8(vget_low_s8(active), vget_low_s8(weights));
-                sums = vpadalq_s16(sums, vmlal_high_s8(low, active, weights));
+            for pair in [own[0], own[1], gated[0], gated[1], gated[2], gated[3]] {
+                let [numbers, weights]: [[int8x16_t; 2]; 2] = cast(pair);
+                for (numbers, weights) in numbers.into_iter().zip(weights) {
+                    let active = vmaxq_s8(numbers, vdupq_n_s8(0));
+                    // Two products of bytes fit in 16 bits.
+                    let low = vmull_s8(vget_low_s8(active), vget_low_s8(weights));
+                    sums = vpadalq_s16(sums, vmlal_high_s8(low, active, weights));
+                }
             }
             vaddvq_s32(sums)
         }

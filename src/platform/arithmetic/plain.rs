@@ -1,30 +1,25 @@
 //! The network's inner loops, in plain integers. Every other implementation gives the same bits.
 
-/// The numbers that the network keeps for each cell.
-pub(crate) const CHANNELS: usize = 64;
+use std::array::from_fn;
 
-/// Numbers from -32 to 31, so that any four add up within a byte.
-pub(crate) type WeightRow = [u8; CHANNELS];
+use bytemuck::{Pod, Zeroable, cast};
+
+/// The channels that the inner loops work on at once.
+pub(crate) const BLOCK: usize = 32;
 
 /// A layer's weights and biases have so many bits after the point.
 pub(crate) const LAYER_BITS: i32 = 12;
 
-/// A number for each channel.
-pub(crate) type Sums = [i16; CHANNELS];
+/// A small number for each channel of a block. The positive ones are *active*.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(32))]
+pub(crate) struct Block(pub [i8; BLOCK]);
 
-/// The sum of a cell's four rows. Its positive numbers are *active*.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub(crate) struct Features(pub WeightRow);
-
-impl Features {
-    pub const ZERO: Self = Self([0; CHANNELS]);
-
-    #[inline(always)]
-    pub fn active(&self, channel: usize) -> i8 {
-        (self.0[channel] as i8).max(0)
-    }
-}
+/// A sum for each channel of a block: first the even ones and then the odd, as a vector of bytes splits most cheaply so.
+/// All arithmetic on them wraps.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Sums(pub [i16; BLOCK]);
 
 /// From twice `PAIRS` inputs to `OUT` outputs.
 #[repr(C, align(64))]
@@ -34,10 +29,19 @@ pub(crate) struct Layer<const PAIRS: usize, const OUT: usize> {
 }
 
 pub(crate) trait Arithmetic: Copy {
-    /// Swaps one of the rows of `cell`, and adds the change of its active numbers to `changes`.
-    fn exchange(self, cell: &mut Features, old: &WeightRow, new: &WeightRow, changes: &mut Sums);
-    /// The product of the active numbers and `weights`.
-    fn dot(self, cell: &Features, weights: &[i8; CHANNELS]) -> i32;
+    /// `sum - old + new`, wrapping.
+    fn exchange(self, sum: Block, old: Block, new: Block) -> Block;
+    /// The active numbers of `one + other`, at most 127.
+    fn activate(self, one: Block, other: Block) -> Block;
+    /// Adds `new - old` to `sums`. No number of either may be negative.
+    fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums;
+    /// Adds the active numbers of `more` to `sums`.
+    fn add_active(self, sums: Sums, more: Sums) -> Sums;
+    /// The active numbers, at most 127.
+    fn narrow(self, sums: Sums) -> Block;
+    /// The products of active numbers with their weights, summed. Those of `gated` are all active, and their weights
+    /// lie within -32..31.
+    fn dot(self, own: [[Block; 2]; 2], gated: [[Block; 2]; 4]) -> i32;
     /// The outputs, clipped to `floor` and to the range of their type. `OUT` is a multiple of 16.
     fn apply<const PAIRS: usize, const OUT: usize>(
         self,
@@ -58,19 +62,39 @@ pub(super) struct Plain;
 
 impl Arithmetic for Plain {
     #[inline(always)]
-    fn exchange(self, cell: &mut Features, old: &WeightRow, new: &WeightRow, changes: &mut Sums) {
-        let before = *cell;
-        for channel in 0..CHANNELS {
-            cell.0[channel] = before.0[channel].wrapping_sub(old[channel]).wrapping_add(new[channel]);
-            changes[channel] += i16::from(cell.active(channel) - before.active(channel));
-        }
+    fn exchange(self, Block(sum): Block, Block(old): Block, Block(new): Block) -> Block {
+        Block(from_fn(|i| sum[i].wrapping_sub(old[i]).wrapping_add(new[i])))
     }
 
     #[inline(always)]
-    fn dot(self, cell: &Features, weights: &[i8; CHANNELS]) -> i32 {
-        (0..CHANNELS)
-            .map(|channel| i32::from(i16::from(cell.active(channel)) * i16::from(weights[channel])))
-            .sum()
+    fn activate(self, Block(one): Block, Block(other): Block) -> Block {
+        Block(from_fn(|i| one[i].saturating_add(other[i]).max(0)))
+    }
+
+    #[inline(always)]
+    fn add_change(self, Sums(sums): Sums, Block(old): Block, Block(new): Block) -> Sums {
+        let changes: [i8; BLOCK] = from_fn(|i| new[i] - old[i]);
+        let pairs: [i16; BLOCK / 2] = from_fn(|i| i16::from_le_bytes([changes[2 * i] as u8, changes[2 * i + 1] as u8]));
+        let [even, odd]: [[i16; BLOCK / 2]; 2] = cast(sums);
+        cast::<[[i16; BLOCK / 2]; 2], _>([from_fn(|i| even[i].wrapping_add(pairs[i] << 8 >> 8)), from_fn(|i| odd[i].wrapping_add(pairs[i] >> 8))])
+    }
+
+    #[inline(always)]
+    fn add_active(self, Sums(sums): Sums, Sums(more): Sums) -> Sums {
+        Sums(from_fn(|i| sums[i].wrapping_add(more[i].max(0))))
+    }
+
+    #[inline(always)]
+    fn narrow(self, Sums(sums): Sums) -> Block {
+        Block(from_fn(|i| sums[i / 2 + i % 2 * (BLOCK / 2)].clamp(0, i8::MAX.into()) as i8))
+    }
+
+    #[inline(always)]
+    fn dot(self, own: [[Block; 2]; 2], gated: [[Block; 2]; 4]) -> i32 {
+        let dot = |[Block(numbers), Block(weights)]: &[Block; 2]| {
+            (0..BLOCK).map(|i| i32::from(i16::from(numbers[i].max(0)) * i16::from(weights[i]))).sum::<i32>()
+        };
+        own.iter().chain(&gated).map(dot).sum()
     }
 
     fn apply<const PAIRS: usize, const OUT: usize>(

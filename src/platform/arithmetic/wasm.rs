@@ -4,7 +4,7 @@ use std::arch::wasm32::*;
 
 use bytemuck::cast;
 
-use super::plain::{Arithmetic, CHANNELS, Features, LAYER_BITS, Layer, Sums, WeightRow};
+use super::plain::{Arithmetic, Block, LAYER_BITS, Layer, Sums};
 
 #[derive(Clone, Copy)]
 pub(super) struct WasmArithmetic;
@@ -16,27 +16,47 @@ fn active(numbers: v128) -> v128 {
 
 impl Arithmetic for WasmArithmetic {
     #[inline(always)]
-    fn exchange(self, cell: &mut Features, old: &WeightRow, new: &WeightRow, changes: &mut Sums) {
-        let [mut parts, old, new]: [[v128; 4]; 3] = [cast(cell.0), cast(*old), cast(*new)];
-        let mut sums: [[v128; 2]; 4] = cast(*changes);
-        for (part, [low, high]) in sums.iter_mut().enumerate() {
-            let before = parts[part];
-            parts[part] = i8x16_add(i8x16_sub(before, old[part]), new[part]);
-            let change = i8x16_sub(active(parts[part]), active(before));
-            *low = i16x8_add(*low, i16x8_extend_low_i8x16(change));
-            *high = i16x8_add(*high, i16x8_extend_high_i8x16(change));
-        }
-        (cell.0, *changes) = (cast(parts), cast(sums));
+    fn exchange(self, sum: Block, old: Block, new: Block) -> Block {
+        let [sum, old, new]: [[v128; 2]; 3] = cast([sum, old, new]);
+        cast([0, 1].map(|half| i8x16_add(i8x16_sub(sum[half], old[half]), new[half])))
     }
 
     #[inline(always)]
-    fn dot(self, cell: &Features, weights: &[i8; CHANNELS]) -> i32 {
-        let [cell, weights]: [[v128; 4]; 2] = [cast(cell.0), cast(*weights)];
+    fn activate(self, one: Block, other: Block) -> Block {
+        let [one, other]: [[v128; 2]; 2] = cast([one, other]);
+        cast([0, 1].map(|half| active(i8x16_add_sat(one[half], other[half]))))
+    }
+
+    #[inline(always)]
+    fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
+        let [[a, b, c, d], [old_low, old_high, new_low, new_high]]: [[v128; 4]; 2] = [cast(sums), cast([old, new])];
+        let (low, high) = (i8x16_sub(new_low, old_low), i8x16_sub(new_high, old_high));
+        let even = |pairs| i16x8_shr(i16x8_shl(pairs, 8), 8);
+        cast([i16x8_add(a, even(low)), i16x8_add(b, even(high)), i16x8_add(c, i16x8_shr(low, 8)), i16x8_add(d, i16x8_shr(high, 8))])
+    }
+
+    #[inline(always)]
+    fn add_active(self, sums: Sums, more: Sums) -> Sums {
+        let [sums, more]: [[v128; 4]; 2] = cast([sums, more]);
+        cast([0, 1, 2, 3].map(|part| i16x8_add(sums[part], i16x8_max(more[part], i16x8_splat(0)))))
+    }
+
+    #[inline(always)]
+    fn narrow(self, sums: Sums) -> Block {
+        let clip = |sums| i16x8_min(i16x8_max(sums, i16x8_splat(0)), i16x8_splat(i8::MAX.into()));
+        let [even, odd]: [[v128; 2]; 2] = cast(sums);
+        cast([0, 1].map(|half| v128_or(clip(even[half]), i16x8_shl(clip(odd[half]), 8))))
+    }
+
+    #[inline(always)]
+    fn dot(self, own: [[Block; 2]; 2], gated: [[Block; 2]; 4]) -> i32 {
         let mut sums = i32x4_splat(0);
-        for (part, weights) in cell.into_iter().map(active).zip(weights) {
-            let low = i32x4_dot_i16x8(i16x8_extend_low_i8x16(part), i16x8_extend_low_i8x16(weights));
-            let high = i32x4_dot_i16x8(i16x8_extend_high_i8x16(part), i16x8_extend_high_i8x16(weights));
-            sums = i32x4_add(sums, i32x4_add(low, high));
+        for &pair in own.iter().chain(&gated) {
+            let [numbers, weights]: [[v128; 2]; 2] = cast(pair);
+            for (part, weights) in numbers.into_iter().map(active).zip(weights) {
+                let pairs = i16x8_add(i16x8_extmul_low_i8x16(part, weights), i16x8_extmul_high_i8x16(part, weights));
+                sums = i32x4_add(sums, i32x4_extadd_pairwise_i16x8(pairs));
+            }
         }
         cast::<_, [i32; 4]>(sums).into_iter().sum()
     }

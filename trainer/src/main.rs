@@ -1,0 +1,121 @@
+//! Trains a network on the output of `inarow training network`. See docs/training.md.
+
+mod adam;
+mod board;
+mod checkpoint;
+mod export;
+mod head;
+mod model;
+mod network;
+#[path = "../../src/eval/network/rows.rs"]
+mod rows;
+mod samples;
+mod shape;
+#[cfg(test)]
+mod tests;
+mod traits;
+mod vector;
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use adam::Adam;
+use model::{Colour, Model};
+use network::{Losses, Network};
+use samples::Game;
+use traits::Traits;
+
+/// One game in so many is kept out, to judge by.
+const HELD_OUT: usize = 40;
+/// The rows are rounded, as the engine has them, once this share of the training is done.
+const ROUNDING_FROM: f32 = 0.7;
+
+/// Train a network for five in a row. The same command goes on after the last whole epoch
+#[derive(Parser)]
+struct Args {
+    /// The output of `inarow training network`
+    #[arg(required = true)]
+    samples: Vec<PathBuf>,
+    /// The network's file. The run's state is kept beside it, with the extension .state
+    #[arg(long)]
+    out: PathBuf,
+    /// The state of another run, to begin from its weights
+    #[arg(long)]
+    start: Option<PathBuf>,
+    /// Give X and O weights of their own, as Renju needs
+    #[arg(long)]
+    by_colour: bool,
+    #[arg(long, default_value_t = 4)]
+    epochs: u32,
+    /// The learning rate at its height
+    #[arg(long, default_value_t = 0.005)]
+    rate: f32,
+    /// The games of each step
+    #[arg(long, default_value_t = 16, value_parser = clap::value_parser!(u16).range(1..))]
+    batch: u16,
+    /// How much the policy's loss counts beside the value's
+    #[arg(long, default_value_t = 0.06)]
+    policy_weight: f32,
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+fn main() -> Result<()> {
+    let args = Args::parse();
+    let read = |path: &PathBuf| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
+    let words = |bytes: Vec<u8>| bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
+    let files: Vec<Vec<u16>> = args.samples.iter().map(|path| read(path).map(words)).collect::<Result<_>>()?;
+    let (mut lessons, mut held_out) = (Vec::new(), Vec::new());
+    for (words, path) in files.iter().zip(&args.samples) {
+        for (number, game) in samples::games(words).context(path.display().to_string())?.into_iter().enumerate() {
+            if number % HELD_OUT == 0 { &mut held_out } else { &mut lessons }.push(game);
+        }
+    }
+    ensure!(!lessons.is_empty(), "there are no games to learn from");
+
+    let (traits, mut random) = (Traits::new(), ChaCha8Rng::seed_from_u64(args.seed));
+    let colours = vec![Colour::random(&traits, &mut random); if args.by_colour { 2 } else { 1 }];
+    let (mut model, state, mut done) = (Model { traits, colours }, args.out.with_extension("state"), 0);
+    if state.exists() {
+        done = checkpoint::load(&mut model, &state)?;
+    } else if let Some(start) = &args.start {
+        checkpoint::load(&mut model, start)?;
+    }
+    let (mut adam, mut network) = (Adam::new(&model), Network::zeroed());
+    for epoch in done..args.epochs {
+        let mut shuffled = lessons.clone();
+        shuffled.shuffle(&mut ChaCha8Rng::seed_from_u64(args.seed ^ u64::from(epoch + 1) << 32));
+        let (learnt, mut judged) = (train(&args, epoch, &shuffled, &mut model, &mut adam), Losses::default());
+        checkpoint::save(&mut model, epoch + 1, &state)?;
+        model.build(true, &mut network);
+        network.learn(&held_out, 0.0, &mut Network::zeroed(), &mut judged);
+        println!("epoch {}: {}; held out: {}", epoch + 1, summary(&learnt), summary(&judged));
+    }
+    model.build(true, &mut network);
+    fs::write(&args.out, export::export(&network)?).with_context(|| format!("cannot write {}", args.out.display()))
+}
+
+/// One epoch. The learning rate rises quickly, and then falls evenly to nothing at the end of the last.
+fn train(args: &Args, epoch: u32, games: &[Game], model: &mut Model, adam: &mut Adam) -> Losses {
+    let (mut network, mut slopes, mut losses) = (Network::zeroed(), Network::zeroed(), Losses::default());
+    let batches = games.chunks(args.batch.into());
+    let steps = batches.len() as f32;
+    for (step, batch) in batches.enumerate() {
+        let done = (epoch as f32 + step as f32 / steps) / args.epochs as f32;
+        model.build(done >= ROUNDING_FROM, &mut network);
+        network.learn(batch, args.policy_weight, &mut slopes, &mut losses);
+        model.gather(&network, &mut slopes, &mut adam.slopes);
+        adam.step(model, args.rate * (0.02 + 40.0 * done).min(1.0 - done));
+    }
+    losses
+}
+
+fn summary(&Losses { value, values, policy, policies }: &Losses) -> String {
+    format!("{values} positions, value {:.5}, policy {:.4}", value / values as f64, policy / policies as f64)
+}

@@ -1,0 +1,144 @@
+//! The network as the engine has it, though in floats, and what games teach it.
+
+use std::collections::BTreeMap;
+
+use bytemuck::{Pod, Zeroable, cast};
+
+use crate::board::{Board, Table};
+use crate::head::{Head, MoveWeights, Pools};
+use crate::rows::COUNT;
+use crate::samples::{Game, Step};
+use crate::shape::{CellVector, LineVector, Pool, Row};
+
+/// A move whose logit is this far below the best has too small a slope to be worth taking back.
+const NEGLIGIBLE: f32 = 6.5;
+
+/// All of one side's weights that are not in the rows.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Dense {
+    /// For when this side is to move.
+    pub head: Head,
+    pub line_bias: LineVector,
+}
+
+/// Weights, or their slopes.
+pub struct Network {
+    pub rows: Vec<Row>,
+    pub dense: Box<[Dense; 2]>,
+}
+
+/// Summed over positions. That of the value is the Kullback-Leibler divergence, and that of the policy the cross entropy.
+#[derive(Default)]
+pub struct Losses {
+    pub value: f64,
+    pub values: u64,
+    pub policy: f64,
+    pub policies: u64,
+}
+
+impl Network {
+    pub fn zeroed() -> Self {
+        Self { rows: vec![Row::zeroed(); COUNT], dense: bytemuck::zeroed_box() }
+    }
+
+    /// Adds the losses of `games`, and the slopes of the value's loss plus `policy_weight` times the policy's.
+    pub fn learn(&self, games: &[Game], policy_weight: f32, slopes: &mut Self, losses: &mut Losses) {
+        let table = Table { rows: &self.rows, slopes: &mut slopes.rows };
+        let mut pass =
+            Pass { dense: &self.dense, slopes: &mut slopes.dense, table, policy_weight, losses, odds: Vec::new() };
+        let mut empty_boards = BTreeMap::new();
+        for &game in games {
+            let (empty, pool_slope) = empty_boards.entry(game.size).or_insert_with(|| {
+                (Board::new(game.size, &self.rows, self.dense.each_ref().map(|dense| dense.line_bias)), Pools::ZERO)
+            });
+            *pool_slope -= pass.game(game, empty.clone());
+        }
+        for (mut empty, pool_slope) in empty_boards.into_values() {
+            empty.learn_pool(cast(pool_slope));
+            pass.finish(empty);
+        }
+    }
+}
+
+struct Pass<'a> {
+    dense: &'a [Dense; 2],
+    slopes: &'a mut [Dense; 2],
+    table: Table<'a>,
+    policy_weight: f32,
+    losses: &'a mut Losses,
+    odds: Vec<(usize, f32)>,
+}
+
+impl Pass<'_> {
+    /// The heads see the sums less those of the empty board. Returns the total slope of what they saw.
+    fn game(&mut self, game: Game, mut board: Board) -> Pools {
+        let (empty, mut total_slope, mut side): (Pools, _, _) = (cast(board.pool()), Pools::ZERO, 0);
+        for step in game.steps() {
+            board.play(step.cell, side, &mut self.table);
+            if let Some(target) = step.target {
+                let mover = side ^ 1;
+                let head = &self.dense[mover].head;
+                let opinion = head.judge(turned(cast::<_, Pools>(board.pool()) - empty, mover));
+                let value_slope = self.value(opinion.logit, target);
+                let policy_slope = self.policy(&mut board, &step, mover, cast(opinion.move_weights));
+                let slope = turned(head.learn(&opinion, value_slope, policy_slope, &mut self.slopes[mover].head), mover);
+                board.learn_pool(cast(slope));
+                total_slope += slope;
+            }
+            if step.is_aside {
+                board.undo(step.cell, &mut self.table);
+            } else {
+                side ^= 1;
+            }
+        }
+        self.finish(board);
+        total_slope
+    }
+
+    fn finish(&mut self, board: Board) {
+        for (slopes, line_bias) in self.slopes.iter_mut().zip(board.finish(&mut self.table)) {
+            slopes.line_bias += line_bias;
+        }
+    }
+
+    /// The slope of the logit.
+    fn value(&mut self, logit: f32, target: f32) -> f32 {
+        let guess = 1.0 / (1.0 + (-logit).exp());
+        let surprise = |target: f32, guess: f32| target * ((target + 1e-7) / (guess + 1e-7)).ln();
+        self.losses.value += f64::from(surprise(target, guess) + surprise(1.0 - target, 1.0 - guess));
+        self.losses.values += 1;
+        guess - target
+    }
+
+    /// The slope of the move weights.
+    fn policy(&mut self, board: &mut Board, step: &Step, mover: usize, weights: [CellVector; 2]) -> MoveWeights {
+        let mut weight_slopes = MoveWeights::ZERO;
+        let Some(best) = step.best else { return weight_slopes };
+        let mut top = f32::MIN;
+        self.odds.clear();
+        step.for_each_choice(|cell| {
+            let logit = board.rate(cell, mover, &weights, self.table.rows);
+            top = top.max(logit);
+            self.odds.push((cell, logit));
+        });
+        self.odds.retain(|&(cell, logit)| logit > top - NEGLIGIBLE || cell == best);
+        self.odds.iter_mut().for_each(|(_, logit)| *logit = (*logit - top).exp());
+        let total: f32 = self.odds.iter().map(|&(_, odds)| odds).sum();
+        for &(cell, odds) in &self.odds {
+            if cell == best {
+                self.losses.policy -= f64::from((odds / total).max(1e-9).ln());
+                self.losses.policies += 1;
+            }
+            let slope = self.policy_weight * (odds / total - f32::from(cell == best));
+            weight_slopes.add_scaled(cast(board.learn_rating(cell, mover, &weights, slope, &mut self.table)), slope);
+        }
+        weight_slopes
+    }
+}
+
+/// From X's half first to the mover's, or back.
+fn turned(pools: Pools, mover: usize) -> Pools {
+    let halves: [Pool; 2] = cast(pools);
+    cast([halves[mover], halves[mover ^ 1]])
+}
