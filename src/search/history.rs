@@ -30,7 +30,7 @@ pub(super) struct Approach {
 impl Approach {
     #[inline(always)]
     pub fn new(ply: u32, last: Square, before: Square) -> Self {
-        let hash = |square, age| (4 * u32::from(square) + 2 * age + ply % 2).wrapping_mul(0x9e37_79b1) >> (32 - PAIRS.ilog2());
+        let hash = |square: Square, age: u32| (4 * u32::from(square) + 2 * age + ply % 2).wrapping_mul(0x9e37_79b1) >> (32 - PAIRS.ilog2());
         Self { side: ply as usize % 2, moves: [hash(last, 0) as usize, hash(before, 1) as usize] }
     }
 
