@@ -1,7 +1,7 @@
 //! What the searches ask of a board.
 
 use crate::bitboard::{Square, Squares};
-use crate::eval::{MoveList, Network};
+use crate::eval::{Appraisal, MoveList, Network};
 use crate::game::{Cell, Game, Move, Position};
 
 /// The true value of a position, distance included, seen without search.
@@ -63,8 +63,12 @@ pub(crate) trait Board: Clone + Send {
     }
     /// The static evaluation, within [`EVAL_LIMIT`].
     fn evaluate(&self) -> i32;
-    /// The opponent's static evaluation after this move, if the move is quiet and that is cheaper than playing it.
-    fn evaluate_after(&mut self, _square: Square) -> Option<i32> {
+    /// The static evaluation with its margins.
+    fn appraise(&self) -> Appraisal {
+        self.evaluate().into()
+    }
+    /// The opponent's appraisal after this move, if the move is quiet and that is cheaper than playing it.
+    fn appraise_after(&mut self, _square: Square) -> Option<Appraisal> {
         None
     }
     /// Whether a network gives the evaluation and the policy.

@@ -7,6 +7,21 @@ use crate::bitboard::{MAX_CELLS, Square};
 /// No static evaluation is further from zero. One of 200 means odds of about e to 1.
 pub(crate) const EVAL_LIMIT: i32 = 10_000;
 
+/// A static evaluation, and how far a short search may move it. One search in ten ends beyond each of those margins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Appraisal {
+    pub estimate: i32,
+    pub fall: i32,
+    pub rise: i32,
+}
+
+impl From<i32> for Appraisal {
+    /// Only a network knows its margins.
+    fn from(estimate: i32) -> Self {
+        Self { estimate, fall: 0, rise: 0 }
+    }
+}
+
 /// A move and its policy: the higher, the earlier it is tried.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ScoredMove {

@@ -14,7 +14,7 @@ use super::selectivity::{NodeInfo, NodeType};
 use crate::bitboard::{MAX_CELLS, Square};
 use crate::board::{Board, Omitted, is_large};
 use crate::common::{Bound, NodeCounter, Stopped, TableEntry, TranspositionTable};
-use crate::eval::{EVAL_LIMIT, MoveList};
+use crate::eval::{Appraisal, EVAL_LIMIT, MoveList};
 
 /// ABDADA starts at this depth. Shallower nodes finish too soon to be worth sharing among threads.
 const SHARED_DEPTH: Depth = 2 * PLY;
@@ -161,10 +161,11 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         if !self.board.has_network() || beta.abs() > EVAL_LIMIT || self.table.get(self.board.key_after(square)).is_some() {
             return None;
         }
-        let estimate = self.board.evaluate_after(square)?;
+        let Appraisal { estimate, fall, rise } = self.board.appraise_after(square)?;
         let estimate = self.corrected(estimate, self.approach(ply));
-        let node = NodeInfo { depth, node_type: NodeType::Cut, improving: self.is_improving(ply, estimate) };
-        (estimate - self.parameters.futility_margin(node) >= beta).then_some(estimate)
+        let improving = self.is_improving(ply, estimate);
+        let node = NodeInfo { depth, node_type: NodeType::Cut, improving, fall, rise, shortfall: beta - 1 - estimate };
+        self.parameters.futile_score(node, estimate, beta)
     }
 
     fn approach(&self, ply: u32) -> Approach {
@@ -219,10 +220,10 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         // Step 4. Static evaluation. It means nothing while a four must be blocked, so the parent's stands in.
         let faces_four = self.board.faces_four();
         let approach = self.approach(ply);
+        let Appraisal { estimate, fall, rise } = if faces_four { 0.into() } else { self.board.appraise() };
         let static_eval =
-            if faces_four { -self.static_evals[ply as usize - 1] } else { self.corrected(self.board.evaluate(), approach) };
+            if faces_four { -self.static_evals[ply as usize - 1] } else { self.corrected(estimate, approach) };
         self.static_evals[ply as usize] = static_eval;
-        let mut node = NodeInfo { depth, node_type, improving: self.is_improving(ply, static_eval) };
         // A shallower search knows better, if its bound points the right way.
         let estimate = known
             .map(|entry| (RawScore::from(entry.score), entry.bound))
@@ -230,6 +231,8 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             .map_or(static_eval, |(score, _)| score);
         let may_prune = !PV && self.prunes && !faces_four && window.beta.abs() <= EVAL_LIMIT;
         let shortfall = window.alpha - estimate;
+        let improving = self.is_improving(ply, static_eval);
+        let mut node = NodeInfo { depth, node_type, improving, fall, rise, shortfall: if may_prune { shortfall } else { 0 } };
 
         // Step 5. Quiescence search at the horizon, and razoring: with the evaluation far below alpha and little
         // depth left, only a win by continuous fours (VCF) can help, so nothing else is searched.
@@ -241,8 +244,8 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         }
 
         // Step 6. Reverse futility pruning: an evaluation far above beta is trusted to fail high.
-        if may_prune && estimate - self.parameters.futility_margin(node) >= window.beta {
-            return Ok(estimate);
+        if may_prune && let Some(score) = self.parameters.futile_score(node, estimate, window.beta) {
+            return Ok(score);
         }
 
         // Step 7. Singular extension: if a shallow search of the other moves falls well short of the table move's
@@ -322,7 +325,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         });
         // Extensions: a forced reply takes up less than a ply.
         let doubt = if self.prunes { picker.doubt() } else { 0 };
-        let next_depth = node.depth - self.parameters.cost(is_only_move, is_under_threat, doubt);
+        let mut next_depth = node.depth - self.parameters.cost(node, is_only_move, is_under_threat, doubt);
         let abdada = (self.has_company && node.depth >= SHARED_DEPTH).then_some(&self.table.abdada);
 
         let (mut best_score, mut best, mut failed) = (-INFINITE, None, ArrayVec::<Square, 16>::new());
@@ -377,6 +380,9 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
                 if score >= window.beta {
                     self.history.learn(approach, node.depth, square, &failed);
                     break;
+                }
+                if next_depth > 2 * PLY && score.abs() <= EVAL_LIMIT {
+                    next_depth -= self.parameters.alpha_reduction;
                 }
             }
             let _ = failed.try_push(square);

@@ -82,6 +82,14 @@ parameters! {
     correction_weight: 0, 40, 0..=120;
     table_estimate: 0, 1, 0..=1;
     cost_per_doubt: 0, 4, 0..=20;
+    futility_by_fall: 0, 0, 0..=200;
+    razor_by_rise: 0, 0, 0..=200;
+    futility_blend: 0, 0, 0..=16;
+    alpha_reduction: 0, 0, 0..=32;
+    cost_by_spread: 0, 0, 0..=32;
+    cost_by_shortfall: 0, 0, 0..=64;
+    cost_by_excess: 0, 0, 0..=64;
+    time_by_effort: 0, 0, 0..=300;
     time_base: 60, 60, 10..=300;
     time_by_instability: 70, 70, 0..=300;
     time_most: 200, 200, 100..=600;

@@ -21,6 +21,11 @@ pub(super) struct NodeInfo {
     pub node_type: NodeType,
     /// Whether the static evaluation is no worse than at the mover's last turn.
     pub improving: bool,
+    /// The margins of its [`Appraisal`](crate::eval::Appraisal).
+    pub fall: RawScore,
+    pub rise: RawScore,
+    /// How far its evaluation is below alpha; 0 where that is no guide.
+    pub shortfall: RawScore,
 }
 
 impl NodeInfo {
@@ -40,14 +45,17 @@ pub(super) struct Lateness {
 }
 
 impl Parameters {
-    /// Reverse futility pruning: how far above beta the static evaluation must be for the node to return at once.
-    pub fn futility_margin(&self, node: NodeInfo) -> RawScore {
-        (self.futility_per_ply * node.depth / PLY - self.futility_if_improving * RawScore::from(node.improving)).max(0)
+    /// Reverse futility pruning: the score of a node whose `estimate` is so far above `beta` that it returns at once.
+    pub fn futile_score(&self, node: NodeInfo, estimate: RawScore, beta: RawScore) -> Option<RawScore> {
+        let per_ply = self.futility_per_ply + node.fall * self.futility_by_fall / 128;
+        let margin = per_ply * node.depth / PLY - self.futility_if_improving * RawScore::from(node.improving);
+        (estimate - margin.max(0) >= beta).then(|| estimate - (estimate - beta) * self.futility_blend / 16 * i32::from(node.depth > 0))
     }
 
     /// Razoring: whether a static evaluation so far below alpha leaves only a VCF to hope for.
     pub fn is_razored(&self, node: NodeInfo, shortfall: RawScore) -> bool {
-        node.depth < self.razor_depth && shortfall > self.razor_base + self.razor_per_ply * node.depth / PLY
+        let per_ply = self.razor_per_ply + node.rise * self.razor_by_rise / 128;
+        node.depth < self.razor_depth && shortfall > self.razor_base + per_ply * node.depth / PLY
     }
 
     /// Late move pruning: once one move does not lose, this one and all after it rarely matter.
@@ -98,8 +106,11 @@ impl Parameters {
     }
 
     /// The depth that a move takes up. Replies to a four or an open three are few, so they are extended.
-    pub fn cost(&self, is_only_move: bool, is_under_threat: bool, doubt: i32) -> Depth {
+    pub fn cost(&self, node: NodeInfo, is_only_move: bool, is_under_threat: bool, doubt: i32) -> Depth {
         let by_doubt = (doubt - 24) * self.cost_per_doubt / ScoredMove::E_FOLD;
+        let spread = if node.fall + node.rise == 0 { 0 } else { (500 - node.fall - node.rise).max(-400) * self.cost_by_spread / 512 };
+        let far = if node.shortfall > 0 { (node.shortfall * self.cost_by_shortfall / (node.rise + 60)).min(2 * PLY) } else { (-node.shortfall * self.cost_by_excess / (node.fall + 60)).min(2 * PLY) };
+        let by_doubt = by_doubt + spread + far;
         match () {
             () if is_only_move => self.four_reply_cost,
             () if is_under_threat => (self.threat_reply_cost + by_doubt).max(2),

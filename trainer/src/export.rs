@@ -6,11 +6,10 @@ use bytemuck::cast_slice;
 use crate::head::{Layer, POLICY_SCALE, POOL_SCALE};
 use crate::network::Network;
 use crate::rows::COUNT;
-use crate::shape::{CELL, HIDDEN, LINE, STEPS};
+use crate::shape::{CELL, CP_PER_LOGIT, HIDDEN, LINE, STEPS};
 
 const VERSION: u32 = 1;
 const HEADER_BYTES: usize = 64;
-const CP_PER_LOGIT: f32 = 200.0;
 /// The engine's fixed point: for the hidden numbers, a layer's weights, and the weights that rate a move.
 const HIDDEN_UNIT: f32 = 256.0;
 const LAYER_UNIT: f32 = 4096.0;
@@ -38,7 +37,9 @@ pub fn export(network: &Network) -> Result<Vec<u8>> {
         let head = &dense.head;
         numbers.extend(layer(&head.first, (&as_summed(&pools), STEPS / POOL_SCALE), (&hidden, HIDDEN_UNIT))?);
         numbers.extend(layer(&head.second, (&hidden, HIDDEN_UNIT), (&hidden, HIDDEN_UNIT))?);
-        numbers.extend(layer(&head.value, (&hidden, HIDDEN_UNIT), (&[0], CP_PER_LOGIT))?);
+        for output in 0..3 {
+ numbers.extend(layer(&head.value, (&hidden, HIDDEN_UNIT), (&[output], CP_PER_LOGIT))?);
+}
         numbers.extend(layer(&head.policy, (&hidden, HIDDEN_UNIT / POLICY_SCALE), (&cells, RATING_UNIT))?);
     }
     bytes.extend(numbers.into_iter().flat_map(i32::to_le_bytes));

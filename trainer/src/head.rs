@@ -45,7 +45,7 @@ impl<const IN_AND_BIAS: usize, const OUT: usize> Layer<IN_AND_BIAS, OUT> {
 pub struct Head {
     pub first: Layer<{ 8 * POOLS + 1 }, HIDDEN>,
     pub second: Layer<{ 8 * HIDDEN + 1 }, HIDDEN>,
-    /// Only its first output is used.
+    /// Only its first three outputs are used.
     pub value: Layer<{ 8 * HIDDEN + 1 }, 1>,
     pub policy: Layer<{ 8 * HIDDEN + 1 }, { 2 * CELL }>,
 }
@@ -55,7 +55,8 @@ pub struct Opinion {
     input: Pools,
     first: Hidden,
     second: Hidden,
-    pub logit: f32,
+    /// The logit, and how far a search may fall below it or rise above it.
+    pub values: [f32; 3],
     pub move_weights: MoveWeights,
 }
 
@@ -64,15 +65,16 @@ impl Head {
         let input = pools * POOL_SCALE;
         let first = self.first.apply(input.numbers()).relu();
         let second = self.second.apply(first.numbers()).relu();
-        let logit = self.value.apply(second.numbers()).numbers()[0];
-        Opinion { input, first, second, logit, move_weights: self.policy.apply((first * POLICY_SCALE).numbers()) }
+        let value = self.value.apply(second.numbers());
+        let values = [0, 1, 2].map(|output| value.numbers()[output]);
+        Opinion { input, first, second, values, move_weights: self.policy.apply((first * POLICY_SCALE).numbers()) }
     }
 
-    /// Takes back the slopes of an opinion's logit and move weights, and returns those of its pools.
-    pub fn learn(&self, opinion: &Opinion, logit: f32, move_weights: MoveWeights, slopes: &mut Self) -> Pools {
+    /// Takes back the slopes of an opinion's values and move weights, and returns those of its pools.
+    pub fn learn(&self, opinion: &Opinion, values: [f32; 3], move_weights: MoveWeights, slopes: &mut Self) -> Pools {
         let Opinion { input, first, second, .. } = *opinion;
         let mut value = Vector::ZERO;
-        value.numbers_mut()[0] = logit;
+        value.numbers_mut()[..3].copy_from_slice(&values);
         let back = self.value.learn(second, value, &mut slopes.value).where_positive(second);
         let back = self.second.learn(first, back, &mut slopes.second)
             + self.policy.learn(first * POLICY_SCALE, move_weights, &mut slopes.policy) * POLICY_SCALE;

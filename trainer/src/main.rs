@@ -27,7 +27,7 @@ use rand_chacha::ChaCha8Rng;
 
 use adam::Adam;
 use model::{Colour, Model};
-use network::{Losses, Network};
+use network::{LossWeights, Losses, Network};
 use samples::Game;
 use traits::Traits;
 
@@ -62,6 +62,9 @@ struct Args {
     /// How much the policy's loss counts beside the value's
     #[arg(long, default_value_t = 0.06)]
     policy_weight: f32,
+    /// The same for the margins' loss
+    #[arg(long, default_value_t = 0.1)]
+    margin_weight: f32,
     #[arg(long, default_value_t = 1)]
     seed: u64,
 }
@@ -94,7 +97,7 @@ fn main() -> Result<()> {
         let (learnt, mut judged) = (train(&args, epoch, &shuffled, &mut model, &mut adam), Losses::default());
         checkpoint::save(&mut model, epoch + 1, &state)?;
         model.build(true, &mut network);
-        network.learn(&held_out, 0.0, &mut Network::zeroed(), &mut judged);
+        network.learn(&held_out, LossWeights::default(), &mut Network::zeroed(), &mut judged);
         println!("epoch {}: {}; held out: {}", epoch + 1, summary(&learnt), summary(&judged));
     }
     model.build(true, &mut network);
@@ -109,13 +112,14 @@ fn train(args: &Args, epoch: u32, games: &[Game], model: &mut Model, adam: &mut 
     for (step, batch) in batches.enumerate() {
         let done = (epoch as f32 + step as f32 / steps) / args.epochs as f32;
         model.build(done >= ROUNDING_FROM, &mut network);
-        network.learn(batch, args.policy_weight, &mut slopes, &mut losses);
+        network.learn(batch, LossWeights { policy: args.policy_weight, margins: args.margin_weight }, &mut slopes, &mut losses);
         model.gather(&network, &mut slopes, &mut adam.slopes);
         adam.step(model, args.rate * (0.02 + 40.0 * done).min(1.0 - done));
     }
     losses
 }
 
-fn summary(&Losses { value, values, policy, policies }: &Losses) -> String {
-    format!("{values} positions, value {:.5}, policy {:.4}", value / values as f64, policy / policies as f64)
+fn summary(&Losses { value, margins, values, policy, policies }: &Losses) -> String {
+    let (value, margins, policy) = (value / values as f64, margins / values as f64, policy / policies as f64);
+    format!("{values} positions, value {value:.5}, margins {margins:.4}, policy {policy:.4}")
 }

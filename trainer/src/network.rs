@@ -8,10 +8,14 @@ use crate::board::{Board, Table};
 use crate::head::{Head, MoveWeights, Pools};
 use crate::rows::COUNT;
 use crate::samples::{Game, Step};
-use crate::shape::{CellVector, LineVector, Pool, Row};
+use crate::shape::{CP_PER_LOGIT, CellVector, LineVector, Pool, Row};
 
 /// A move whose logit is this far below the best has too small a slope to be worth taking back.
 const NEGLIGIBLE: f32 = 6.5;
+/// The share of searches that should end beyond each margin.
+const TAIL: f32 = 0.1;
+/// A proven result counts as a change of no more logits than this.
+const WIDEST_MARGIN: f32 = 5.0;
 
 /// All of one side's weights that are not in the rows.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -28,10 +32,18 @@ pub struct Network {
     pub dense: Box<[Dense; 2]>,
 }
 
-/// Summed over positions. That of the value is the Kullback-Leibler divergence, and that of the policy the cross entropy.
+/// How much these losses count beside the value's.
+#[derive(Clone, Copy, Default)]
+pub struct LossWeights {
+    pub policy: f32,
+    pub margins: f32,
+}
+
+/// Summed over positions: the value's Kullback-Leibler divergence, the margins' pinball loss and the policy's cross entropy.
 #[derive(Default)]
 pub struct Losses {
     pub value: f64,
+    pub margins: f64,
     pub values: u64,
     pub policy: f64,
     pub policies: u64,
@@ -42,11 +54,11 @@ impl Network {
         Self { rows: vec![Row::zeroed(); COUNT], dense: bytemuck::zeroed_box() }
     }
 
-    /// Adds the losses of `games`, and the slopes of the value's loss plus `policy_weight` times the policy's.
-    pub fn learn(&self, games: &[Game], policy_weight: f32, slopes: &mut Self, losses: &mut Losses) {
+    /// Adds the losses of `games`, and the slopes of their weighted sum.
+    pub fn learn(&self, games: &[Game], loss_weights: LossWeights, slopes: &mut Self, losses: &mut Losses) {
         let table = Table { rows: &self.rows, slopes: &mut slopes.rows };
         let mut pass =
-            Pass { dense: &self.dense, slopes: &mut slopes.dense, table, policy_weight, losses, odds: Vec::new() };
+            Pass { dense: &self.dense, slopes: &mut slopes.dense, table, loss_weights, losses, odds: Vec::new() };
         let mut empty_boards = BTreeMap::new();
         for &game in games {
             let (empty, pool_slope) = empty_boards.entry(game.size).or_insert_with(|| {
@@ -65,7 +77,7 @@ struct Pass<'a> {
     dense: &'a [Dense; 2],
     slopes: &'a mut [Dense; 2],
     table: Table<'a>,
-    policy_weight: f32,
+    loss_weights: LossWeights,
     losses: &'a mut Losses,
     odds: Vec<(usize, f32)>,
 }
@@ -80,7 +92,9 @@ impl Pass<'_> {
                 let mover = side ^ 1;
                 let head = &self.dense[mover].head;
                 let opinion = head.judge(turned(cast::<_, Pools>(board.pool()) - empty, mover));
-                let value_slope = self.value(opinion.logit, target);
+                let [logit, fall, rise] = opinion.values;
+                let change = f32::from(step.score) / CP_PER_LOGIT - logit;
+                let value_slope = [self.value(logit, target), self.margin(fall, -change), self.margin(rise, change)];
                 let policy_slope = self.policy(&mut board, &step, mover, cast(opinion.move_weights));
                 let slope = turned(head.learn(&opinion, value_slope, policy_slope, &mut self.slopes[mover].head), mover);
                 board.learn_pool(cast(slope));
@@ -111,6 +125,14 @@ impl Pass<'_> {
         guess - target
     }
 
+    /// The slope of a margin, by quantile regression. It does not move the logit that `change` is measured from.
+    fn margin(&mut self, margin: f32, change: f32) -> f32 {
+        let spare = margin - change.clamp(-WIDEST_MARGIN, WIDEST_MARGIN);
+        let slope = if spare > 0.0 { TAIL } else { TAIL - 1.0 };
+        self.losses.margins += f64::from(slope * spare);
+        self.loss_weights.margins * slope
+    }
+
     /// The slope of the move weights.
     fn policy(&mut self, board: &mut Board, step: &Step, mover: usize, weights: [CellVector; 2]) -> MoveWeights {
         let mut weight_slopes = MoveWeights::ZERO;
@@ -130,7 +152,7 @@ impl Pass<'_> {
                 self.losses.policy -= f64::from((odds / total).max(1e-9).ln());
                 self.losses.policies += 1;
             }
-            let slope = self.policy_weight * (odds / total - f32::from(cell == best));
+            let slope = self.loss_weights.policy * (odds / total - f32::from(cell == best));
             weight_slopes.add_scaled(cast(board.learn_rating(cell, mover, &weights, slope, &mut self.table)), slope);
         }
         weight_slopes

@@ -19,6 +19,8 @@ pub struct Step<'a> {
     pub is_aside: bool,
     /// The mover's expected result, from 0 to 1.
     pub target: Option<f32>,
+    /// The search's score, which knows nothing of the rest of the game.
+    pub score: i16,
     pub best: Option<usize>,
     choices: &'a [u16],
 }
@@ -37,7 +39,7 @@ pub fn games(mut words: &[u16]) -> Result<Vec<Game<'_>>> {
 }
 
 fn step_words([width, height]: [usize; 2]) -> usize {
-    4 + (width * height).div_ceil(16)
+    5 + (width * height).div_ceil(16)
 }
 
 impl<'a> Game<'a> {
@@ -46,8 +48,9 @@ impl<'a> Game<'a> {
             cell: words[0].into(),
             is_aside: words[1] != 0,
             target: (words[2] != NONE).then(|| f32::from(words[2]) / f32::from(NONE - 1)),
-            best: (words[3] != NONE).then_some(words[3].into()),
-            choices: &words[4..],
+            score: words[3] as i16,
+            best: (words[4] != NONE).then_some(words[4].into()),
+            choices: &words[5..],
         })
     }
 }

@@ -13,6 +13,7 @@ pub type CellVector = Vector<CELL>;
 pub type LineVector = Vector<LINE>;
 pub type Hidden = Vector<HIDDEN>;
 
+pub const CP_PER_LOGIT: f32 = 200.0;
 /// A row holds multiples of one in so many, from -1 to just under 1.
 pub const STEPS: f32 = 32.0;
 /// The most that a byte holds.

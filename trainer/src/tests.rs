@@ -16,7 +16,7 @@ fn random_samples(random: &mut ChaCha8Rng, games: usize) -> Vec<u16> {
             let is_aside = random.random_bool(0.3);
             stones.push(cell);
             let best = if stones.contains(&(cell + 1)) { u16::MAX } else { cell as u16 + 1 };
-            words.extend([cell as u16, is_aside.into(), if stones.len() % 2 == 0 { 60_000 } else { 5_000 }, best]);
+            words.extend([cell as u16, is_aside.into(), if stones.len() % 2 == 0 { 60_000 } else { 5_000 }, 300, best]);
             let mut choices = vec![0; area.div_ceil(16)];
             (0..area).filter(|cell| !stones.contains(cell)).for_each(|cell| choices[cell / 16] |= 1 << (cell % 16));
             words.extend(choices);
@@ -36,7 +36,7 @@ fn judged(model: &Model, games: &[Game]) -> (f64, Vec<Colour>) {
     let (mut network, mut slopes, mut losses) = (Network::zeroed(), Network::zeroed(), Losses::default());
     let mut gathered = Adam::new(model).slopes;
     model.build(false, &mut network);
-    network.learn(games, 1.0, &mut slopes, &mut losses);
+    network.learn(games, LossWeights { policy: 1.0, margins: 0.0 }, &mut slopes, &mut losses);
     model.gather(&network, &mut slopes, &mut gathered);
     (losses.value + losses.policy, gathered)
 }
@@ -90,6 +90,21 @@ fn a_run_learns_and_its_state_loads_into_either_kind_of_model() {
     assert_eq!((checkpoint::load(&mut by_colour, &state).unwrap(), judged(&by_colour, held_out).0), (3, after));
     checkpoint::save(&mut by_colour, 1, &state).unwrap();
     assert!(checkpoint::load(&mut model, &state).is_err());
+}
+
+#[test]
+fn the_margins_learn_how_far_searches_end_from_the_value() {
+    let mut random = ChaCha8Rng::seed_from_u64(4);
+    let words = random_samples(&mut random, 100);
+    let games = samples::games(&words).unwrap();
+    let loss_after = |weight: &str| {
+        let mut model = random_model(&mut ChaCha8Rng::seed_from_u64(5), 1);
+        let args = ["trainer", "none", "--out", "none", "--batch", "2", "--epochs", "1", "--margin-weight", weight];
+        let mut adam = Adam::new(&model);
+        train(&Args::parse_from(args), 0, &games, &mut model, &mut adam).margins
+    };
+    let (taught, untaught) = (loss_after("1"), loss_after("0"));
+    assert!(taught < 0.8 * untaught, "{taught} against {untaught}");
 }
 
 #[test]

@@ -33,6 +33,8 @@ pub(super) struct Lesson {
     pub is_aside: bool,
     /// The mover's expected result, from 0 to 1.
     pub target: Option<f64>,
+    /// The score of the position's own search, or 0.
+    pub score: i32,
     pub best: Option<Move>,
 }
 
@@ -70,7 +72,8 @@ impl SelfPlayRecord {
             if !is_aside {
                 current = position.clone();
             }
-            lessons.push(Lesson { position, played, is_aside: *is_aside, target, best });
+            let score = label.as_ref().map_or(0, |&(score, _)| score);
+            lessons.push(Lesson { position, played, is_aside: *is_aside, target, score, best });
         }
         let mut later: Option<f64> = None;
         for lesson in lessons.iter_mut().rev().filter(|lesson| !lesson.is_aside) {

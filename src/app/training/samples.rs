@@ -48,7 +48,8 @@ pub(crate) fn write_gravity_samples(games: &[PathBuf], out: &mut dyn Write) -> R
 }
 
 /// For each game, as `u16`s: its width, height and number of moves. Then for each move: its cell, counted by rows;
-/// whether it is an aside; the target; the best reply; and a bit for each cell that is a choice there.
+/// whether it is an aside; the target; the search's score, signed; the best reply; and a bit for each cell that is a
+/// choice there.
 pub(crate) fn write_network_samples(games: &[PathBuf], out: &mut dyn Write) -> Result<()> {
     for_each_game(games, |lessons| {
         let Some(game) = lessons.first().map(|lesson| lesson.position.game()) else { return Ok(()) };
@@ -60,7 +61,8 @@ pub(crate) fn write_network_samples(games: &[PathBuf], out: &mut dyn Write) -> R
             let square = grid.square(lesson.played.cell());
             grid.play(square);
             let best = lesson.best.map_or(NO_TARGET, |best| index(best.cell()) as u16);
-            words.extend([index(lesson.played.cell()) as u16, lesson.is_aside.into(), target(lesson), best]);
+            let played = index(lesson.played.cell()) as u16;
+            words.extend([played, lesson.is_aside.into(), target(lesson), lesson.score as u16, best]);
             let mut choices = vec![0; game.area().div_ceil(16)];
             if lesson.best.is_some() {
                 for choice in grid.choices().0.iter().map(|square| index(grid.cell(square))) {

@@ -23,7 +23,7 @@ use totals::Totals;
 
 use super::traits::{Board, Omitted, Verdict};
 use crate::bitboard::{SQUARES, Square, SquareSet, Squares, coordinates, position_key, square_of, stone_key};
-use crate::eval::{Accumulator, EVAL_LIMIT, MoveList, Network, ScoredMove, evaluate_patterns};
+use crate::eval::{Accumulator, Appraisal, EVAL_LIMIT, MoveList, Network, ScoredMove, evaluate_patterns};
 use crate::game::{Cell, Game, Position, Rule};
 use crate::platform::Simd;
 
@@ -277,29 +277,32 @@ impl Board for Grid {
     }
 
     fn evaluate(&self) -> i32 {
-        // The network has learnt only from positions that the threats do not decide.
-        const DECIDED: i32 = 2000;
-        let estimate = match &self.network {
-            Some(_) if self.has(self.side, ThreatClass::Five) => DECIDED,
-            // In caro one stone can spoil a double four or an open four.
-            Some(network) if self.is_caro() => network.borrow_mut().evaluate(self.side),
-            Some(_) if self.now.classes[self.side ^ 1][ThreatClass::Five as usize] > 1 => -DECIDED,
-            Some(_) if self.has(self.side, ThreatClass::OpenFour) && !self.faces_four() => DECIDED,
-            Some(network) => network.borrow_mut().evaluate(self.side),
-            None => self.weigh_shapes(),
-        };
-        estimate.clamp(-EVAL_LIMIT, EVAL_LIMIT)
+        self.appraise().estimate
     }
 
-    fn evaluate_after(&mut self, square: Square) -> Option<i32> {
+    fn appraise(&self) -> Appraisal {
+        // The network has learnt only from positions that the threats do not decide.
+        const DECIDED: i32 = 2000;
+        match &self.network {
+            Some(_) if self.has(self.side, ThreatClass::Five) => DECIDED.into(),
+            // In caro one stone can spoil a double four or an open four.
+            Some(network) if self.is_caro() => network.borrow_mut().appraise(self.side),
+            Some(_) if self.now.classes[self.side ^ 1][ThreatClass::Five as usize] > 1 => (-DECIDED).into(),
+            Some(_) if self.has(self.side, ThreatClass::OpenFour) && !self.faces_four() => DECIDED.into(),
+            Some(network) => network.borrow_mut().appraise(self.side),
+            None => self.weigh_shapes().clamp(-EVAL_LIMIT, EVAL_LIMIT).into(),
+        }
+    }
+
+    fn appraise_after(&mut self, square: Square) -> Option<Appraisal> {
         if self.now.fours[self.side].contains(square) || self.faces_four() || self.may_stall_black(1) {
             return None;
         }
         let network = self.network.as_mut()?.get_mut();
         network.play(self.side, square);
-        let estimate = network.evaluate(self.side ^ 1);
+        let appraisal = network.appraise(self.side ^ 1);
         network.undo();
-        Some(estimate.clamp(-EVAL_LIMIT, EVAL_LIMIT))
+        Some(appraisal)
     }
 
     fn has_network(&self) -> bool {

@@ -12,7 +12,7 @@ use super::rows::{REACH, row_of};
 use super::sight::{Stretch, arms_of, onlookers};
 use super::weights::Network;
 use crate::bitboard::{SQUARES, Square, along, square_of};
-use crate::eval::units::ScoredMove;
+use crate::eval::units::{Appraisal, ScoredMove};
 use crate::game::{DIRECTIONS, Game};
 use crate::platform::{Arithmetic, Block, NetworkJob, Simd, Sums, prefetch, run_network};
 
@@ -105,7 +105,7 @@ impl Accumulator {
         }
     }
 
-    pub fn evaluate(&mut self, side: usize) -> i32 {
+    pub fn appraise(&mut self, side: usize) -> Appraisal {
         run_network(self.simd, Estimate(self, side))
     }
 
@@ -210,13 +210,13 @@ impl NetworkJob for Fill<'_> {
 struct Estimate<'a>(&'a mut Accumulator, usize);
 
 impl NetworkJob for Estimate<'_> {
-    type Output = i32;
+    type Output = Appraisal;
 
     #[inline(always)]
-    fn run(self, arithmetic: impl Arithmetic) -> i32 {
+    fn run(self, arithmetic: impl Arithmetic) -> Appraisal {
         let Self(accumulator, side) = self;
         let hidden = accumulator.hidden(arithmetic, side);
-        accumulator.network.heads[side].estimate(arithmetic, &hidden)
+        accumulator.network.heads[side].appraise(arithmetic, &hidden)
     }
 }
 

@@ -4,6 +4,7 @@ use std::array::from_fn;
 
 use bytemuck::{cast, cast_slice};
 
+use crate::eval::units::{Appraisal, EVAL_LIMIT};
 use crate::platform::{Arithmetic, BLOCK, Block, LAYER_BITS, Layer, Sums};
 
 pub(super) const CELL_CHANNELS: usize = 2 * BLOCK;
@@ -16,16 +17,18 @@ pub(super) type Hidden = [i16; HIDDEN];
 pub(super) struct Head {
     first: Layer<{ INPUTS / 2 }, HIDDEN>,
     second: Layer<{ HIDDEN / 2 }, HIDDEN>,
-    value: Layer<{ HIDDEN / 2 }, 1>,
+    /// One for each number of an [`Appraisal`].
+    values: [Layer<{ HIDDEN / 2 }, 1>; 3],
     policy: Layer<{ HIDDEN / 2 }, CELL_CHANNELS>,
 }
 
 impl Head {
-    /// The weights and biases of the four layers.
-    pub const NUMBERS: usize = (INPUTS + 1) * HIDDEN + (HIDDEN + 1) * (HIDDEN + 1 + CELL_CHANNELS);
+    /// The weights and biases of all the layers.
+    pub const NUMBERS: usize = (INPUTS + 1) * HIDDEN + (HIDDEN + 1) * (HIDDEN + 3 + CELL_CHANNELS);
 
     pub fn read(numbers: &mut impl Iterator<Item = i32>) -> Self {
-        Self { first: layer(numbers), second: layer(numbers), value: layer(numbers), policy: layer(numbers) }
+        let (first, second) = (layer(numbers), layer(numbers));
+        Self { first, second, values: from_fn(|_| layer(numbers)), policy: layer(numbers) }
     }
 
     /// From the sums over the cells, and then that over the lines.
@@ -35,12 +38,13 @@ impl Head {
     }
 
     #[inline(always)]
-    pub fn estimate(&self, arithmetic: impl Arithmetic, hidden: &Hidden) -> i32 {
-        let (last, mut sum) = (arithmetic.apply(&self.second, hidden, 0), self.value.biases[0]);
-        for (&input, &weight) in last.iter().zip(self.value.weights.as_flattened().as_flattened()) {
-            sum = sum.wrapping_add(i32::from(input) * i32::from(weight));
+    pub fn appraise(&self, arithmetic: impl Arithmetic, hidden: &Hidden) -> Appraisal {
+        let (last, [estimate, fall, rise]) = (arithmetic.apply(&self.second, hidden, 0), &self.values);
+        Appraisal {
+            estimate: output(estimate, &last).clamp(-EVAL_LIMIT, EVAL_LIMIT),
+            fall: output(fall, &last).clamp(0, EVAL_LIMIT),
+            rise: output(rise, &last).clamp(0, EVAL_LIMIT),
         }
-        sum >> LAYER_BITS
     }
 
     #[inline(always)]
@@ -51,6 +55,15 @@ impl Head {
         }
         cast(weights)
     }
+}
+
+#[inline(always)]
+fn output(layer: &Layer<{ HIDDEN / 2 }, 1>, inputs: &Hidden) -> i32 {
+    let mut sum = layer.biases[0];
+    for (&input, &weight) in inputs.iter().zip(layer.weights.as_flattened().as_flattened()) {
+        sum = sum.wrapping_add(i32::from(input) * i32::from(weight));
+    }
+    sum >> LAYER_BITS
 }
 
 fn layer<const PAIRS: usize, const OUT: usize>(numbers: &mut impl Iterator<Item = i32>) -> Layer<PAIRS, OUT> {

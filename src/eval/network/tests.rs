@@ -7,7 +7,7 @@ use super::sight::{Stretch, arms_of};
 use super::weights::Network;
 use crate::bitboard::{Square, coordinates, square_of};
 use crate::board::{Board, Grid};
-use crate::eval::units::ScoredMove;
+use crate::eval::units::{Appraisal, ScoredMove};
 use crate::game::testing::{position, random_games};
 use crate::game::{DIRECTIONS, Player, Position};
 use crate::platform::Simd;
@@ -25,12 +25,12 @@ fn stretches(position: &Position, square: Square) -> [Stretch; 4] {
     })
 }
 
-fn opinion(accumulator: &mut Accumulator, position: &Position) -> (i32, Vec<i16>) {
+fn opinion(accumulator: &mut Accumulator, position: &Position) -> (Appraisal, Vec<i16>) {
     let side = position.to_move() as usize;
     let scored = |played: crate::game::Move| ScoredMove { square: square_of(played.cell()), policy: 0 };
     let mut moves: Vec<ScoredMove> = position.legal_moves().into_iter().map(scored).collect();
     accumulator.rate(side, &mut moves);
-    (accumulator.evaluate(side), moves.iter().map(|scored| scored.policy).collect())
+    (accumulator.appraise(side), moves.iter().map(|scored| scored.policy).collect())
 }
 
 #[test]
