@@ -60,7 +60,7 @@ enum Data {
     Patterns { games: Vec<PathBuf> },
     /// Print the positions of such games, for scripts/fit_gravity.py
     Gravity { games: Vec<PathBuf> },
-    /// Print the positions of such games, for scripts/train_network.py
+    /// Print the positions of such games, for inarow-trainer
     Network { games: Vec<PathBuf> },
 }
 
