@@ -67,9 +67,16 @@ pub(crate) trait Board: Clone + Send {
     fn appraise(&self) -> Appraisal {
         self.evaluate().into()
     }
-    /// The opponent's appraisal after this move, if the move is quiet and that is cheaper than playing it.
-    fn appraise_after(&mut self, _square: Square) -> Option<Appraisal> {
-        None
+    /// Whether this move is quiet, and the position after it can be appraised for less than playing it costs.
+    fn can_appraise_after(&self, _square: Square) -> bool {
+        false
+    }
+    /// The opponent's appraisal after such a move.
+    fn appraise_after(&mut self, square: Square) -> Appraisal {
+        self.play(square);
+        let appraisal = self.appraise();
+        self.undo(square);
+        appraisal
     }
     /// Whether a network gives the evaluation and the policy.
     fn has_network(&self) -> bool {

@@ -6,6 +6,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::eval_cache::EvalCache;
 use super::history::{Approach, History};
 use super::move_picker::MovePicker;
 use super::parameters::{Depth, PLY, Parameters};
@@ -30,6 +31,7 @@ pub(super) struct AlphaBeta<'a, B> {
     /// Whether other threads search the same root.
     has_company: bool,
     history: History,
+    cache: EvalCache,
     /// By ply: the principal variation from there.
     pub lines: Vec<Vec<Square>>,
     /// By ply: the static evaluation.
@@ -82,6 +84,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             table,
             has_company,
             history: History::new(),
+            cache: EvalCache::new(),
             lines: vec![Vec::new(); plies],
             static_evals: vec![board.evaluate(); plies],
             path: vec![0; plies + 2],
@@ -142,7 +145,8 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
                 let at_first = if reduction > 0 { NodeType::Cut } else { usual };
                 let mut score = -self.search::<false>(ply + 1, depth - reduction, null, at_first, counter)?;
                 if score > window.alpha && reduction > 0 {
-                    score = -self.search::<false>(ply + 1, depth, null, usual, counter)?;
+                    let deeper = if score <= EVAL_LIMIT && score > window.alpha + 40 && depth > 0 { self.parameters.deeper } else { 0 };
+                    score = -self.search::<false>(ply + 1, depth + deeper, null, usual, counter)?;
                 }
                 if !PV || score <= window.alpha {
                     return Ok(score);
@@ -155,13 +159,18 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         score
     }
 
-    /// Reverse futility pruning of the node after `square`, before the move is played. About half of all nodes end so.
+    /// The score of the node after `square`, if the table or reverse futility pruning settles it. About half of all
+    /// nodes end so, and their moves are never played.
     #[inline(always)]
     fn glance(&mut self, square: Square, ply: u32, depth: Depth, beta: RawScore) -> Option<RawScore> {
-        if !self.board.has_network() || beta.abs() > EVAL_LIMIT || self.table.get(self.board.key_after(square)).is_some() {
+        if !self.board.can_appraise_after(square) || beta.abs() > EVAL_LIMIT {
             return None;
         }
-        let Appraisal { estimate, fall, rise } = self.board.appraise_after(square)?;
+        let key = self.board.key_after(square);
+        if let Some(entry) = self.table.get(key) {
+            return table_cutoff(entry, ply, depth, Window { alpha: beta - 1, beta });
+        }
+        let Appraisal { estimate, fall, rise } = self.cache.get_or(key, || self.board.appraise_after(square));
         let estimate = self.corrected(estimate, self.approach(ply));
         let improving = self.is_improving(ply, estimate);
         let node = NodeInfo { depth, node_type: NodeType::Cut, improving, fall, rise, shortfall: beta - 1 - estimate };
@@ -220,7 +229,11 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         // Step 4. Static evaluation. It means nothing while a four must be blocked, so the parent's stands in.
         let faces_four = self.board.faces_four();
         let approach = self.approach(ply);
-        let Appraisal { estimate, fall, rise } = if faces_four { 0.into() } else { self.board.appraise() };
+        let Appraisal { estimate, fall, rise } = match () {
+            () if faces_four => 0.into(),
+            () if self.board.has_network() => self.cache.get_or(self.board.key(), || self.board.appraise()),
+            () => self.board.appraise(),
+        };
         let static_eval =
             if faces_four { -self.static_evals[ply as usize - 1] } else { self.corrected(estimate, approach) };
         self.static_evals[ply as usize] = static_eval;
@@ -259,6 +272,10 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
                 .singular_test(node, entry.depth.into())
                 .filter(|_| self.prunes && is_sure && !faces_four);
             table_move = TableMove::First { square, extension: 0 };
+            if self.prunes && node_type != NodeType::All {
+                let stale = (node.depth - Depth::from(entry.depth) - PLY).clamp(0, 8 * PLY);
+                node.depth -= stale * self.parameters.stale_reduction / 16;
+            }
             if let Some((margin, extension)) = test {
                 let bar = Window { alpha: score - margin - 1, beta: score - margin };
                 let shallow = NodeInfo { depth: depth / 2, node_type: NodeType::All, ..node };
@@ -278,6 +295,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
 
         // Step 8. Search the moves, and store the result in the transposition table.
         let (score, best) = self.search_moves::<PV>(ply, node, window, table_move, counter)?;
+        let score = if !PV && score > window.beta && score <= EVAL_LIMIT && window.beta >= -EVAL_LIMIT { score - (score - window.beta) * self.parameters.high_blend / (16 + node.depth.max(0)) } else { score };
         let bound = match best {
             _ if score >= window.beta => Bound::Lower,
             Some(_) => Bound::Exact,
@@ -320,7 +338,9 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         };
         let reach = if self.prunes { self.parameters.longest_lag(node) as i16 } else { i16::MAX };
         let mut picker = MovePicker::new(&mut moves, first, reach, |square| {
-            self.table.prefetch(self.board.key_after(square));
+            let key = self.board.key_after(square);
+            self.table.prefetch(key);
+            self.cache.prefetch(key);
             self.history.bonus(&self.parameters, approach, square)
         });
         // Extensions: a forced reply takes up less than a ply.

@@ -2,6 +2,7 @@
 
 mod algorithm;
 mod alpha_beta;
+mod eval_cache;
 mod history;
 mod iterative_deepening;
 mod level;

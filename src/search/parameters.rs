@@ -42,17 +42,17 @@ macro_rules! parameters {
 // Each line has the number for linear weights, that for a network, and the range to tune in.
 parameters! {
     // Reverse futility pruning.
-    futility_per_ply: 72, 85, 10..=200;
-    futility_if_improving: 17, 15, 0..=150;
+    futility_per_ply: 72, 30, 0..=200;
+    futility_if_improving: 17, 30, 0..=150;
 
     // Razoring, and the VCF search that it drops into.
-    razor_depth: 22, 36, 0..=80;
+    razor_depth: 22, 48, 0..=80;
     razor_base: 22, 22, 0..=200;
-    razor_per_ply: 116, 80, 0..=300;
-    vcf_margin: 814, 700, 0..=1600;
+    razor_per_ply: 116, 20, 0..=300;
+    vcf_margin: 814, 800, 0..=1600;
 
     // Late move pruning: by the move count in sixteenths, by the policy, and by the count while every move loses.
-    moves_base: 40, 40, 16..=120;
+    moves_base: 40, 48, 16..=120;
     moves_per_ply: 31, 18, 4..=80;
     lag_base: 84, 76, 20..=200;
     lag_per_ply: 13, 9, 0..=40;
@@ -81,14 +81,19 @@ parameters! {
     continuation_weight: 0, 40, 0..=120;
     correction_weight: 0, 40, 0..=120;
     table_estimate: 0, 1, 0..=1;
-    cost_per_doubt: 0, 4, 0..=20;
-    futility_by_fall: 0, 0, 0..=200;
-    razor_by_rise: 0, 0, 0..=200;
+    cost_per_doubt: 0, 5, 0..=20;
+    futility_by_fall: 0, 40, 0..=200;
+    razor_by_rise: 0, 45, 0..=200;
     futility_blend: 0, 0, 0..=16;
-    alpha_reduction: 0, 0, 0..=32;
-    cost_by_spread: 0, 0, 0..=32;
-    cost_by_shortfall: 0, 0, 0..=64;
-    cost_by_excess: 0, 0, 0..=64;
+    alpha_reduction: 0, 14, 0..=32;
+    cost_by_spread: 0, 8, 0..=32;
+    cost_by_shortfall: 0, 10, 0..=64;
+    stale_reduction: 0, 0, 0..=16;
+    deeper: 0, 0, 0..=16;
+    high_blend: 0, 0, 0..=16;
+    lag_by_spread: 0, 0, 0..=64;
+    lag_by_shortfall: 0, 0, 0..=64;
+    cost_base: 0, 0, 0..=64;
     time_by_effort: 0, 0, 0..=300;
     time_base: 60, 60, 10..=300;
     time_by_instability: 70, 70, 0..=300;

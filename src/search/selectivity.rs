@@ -66,7 +66,7 @@ impl Parameters {
 
     /// How far a move's policy may be below the best one before it is pruned.
     pub fn longest_lag(&self, node: NodeInfo) -> i32 {
-        self.lag_base + self.lag_per_ply * node.pruning_depth() / PLY
+        (self.lag_base + self.lag_per_ply * node.pruning_depth() / PLY + if node.rise > 0 { (node.rise.min(600) - 250) * self.lag_by_spread / 256 - (node.shortfall.max(0) * self.lag_by_shortfall / (node.rise + 60)).min(50) } else { 0 }).max(10)
     }
 
     /// Late move pruning while every move so far loses. More are tried, as the only defence may be an odd one.
@@ -109,8 +109,8 @@ impl Parameters {
     pub fn cost(&self, node: NodeInfo, is_only_move: bool, is_under_threat: bool, doubt: i32) -> Depth {
         let by_doubt = (doubt - 24) * self.cost_per_doubt / ScoredMove::E_FOLD;
         let spread = if node.fall + node.rise == 0 { 0 } else { (500 - node.fall - node.rise).max(-400) * self.cost_by_spread / 512 };
-        let far = if node.shortfall > 0 { (node.shortfall * self.cost_by_shortfall / (node.rise + 60)).min(2 * PLY) } else { (-node.shortfall * self.cost_by_excess / (node.fall + 60)).min(2 * PLY) };
-        let by_doubt = by_doubt + spread + far;
+        let far = if node.shortfall > 0 { (node.shortfall * self.cost_by_shortfall / (node.rise + 60)).min(2 * PLY) } else { 0 };
+        let by_doubt = by_doubt + spread + far + self.cost_base;
         match () {
             () if is_only_move => self.four_reply_cost,
             () if is_under_threat => (self.threat_reply_cost + by_doubt).max(2),

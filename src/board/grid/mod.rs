@@ -294,15 +294,16 @@ impl Board for Grid {
         }
     }
 
-    fn appraise_after(&mut self, square: Square) -> Option<Appraisal> {
-        if self.now.fours[self.side].contains(square) || self.faces_four() || self.may_stall_black(1) {
-            return None;
-        }
-        let network = self.network.as_mut()?.get_mut();
+    fn can_appraise_after(&self, square: Square) -> bool {
+        self.has_network() && !(self.now.fours[self.side].contains(square) || self.faces_four() || self.may_stall_black(1))
+    }
+
+    fn appraise_after(&mut self, square: Square) -> Appraisal {
+        let network = self.network.as_mut().expect("the move can be appraised").get_mut();
         network.play(self.side, square);
         let appraisal = network.appraise(self.side ^ 1);
         network.undo();
-        Some(appraisal)
+        appraisal
     }
 
     fn has_network(&self) -> bool {
