@@ -145,8 +145,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
                 let at_first = if reduction > 0 { NodeType::Cut } else { usual };
                 let mut score = -self.search::<false>(ply + 1, depth - reduction, null, at_first, counter)?;
                 if score > window.alpha && reduction > 0 {
-                    let deeper = if score <= EVAL_LIMIT && score > window.alpha + 40 && depth > 0 { self.parameters.deeper } else { 0 };
-                    score = -self.search::<false>(ply + 1, depth + deeper, null, usual, counter)?;
+                    score = -self.search::<false>(ply + 1, depth, null, usual, counter)?;
                 }
                 if !PV || score <= window.alpha {
                     return Ok(score);
@@ -272,10 +271,6 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
                 .singular_test(node, entry.depth.into())
                 .filter(|_| self.prunes && is_sure && !faces_four);
             table_move = TableMove::First { square, extension: 0 };
-            if self.prunes && node_type != NodeType::All {
-                let stale = (node.depth - Depth::from(entry.depth) - PLY).clamp(0, 8 * PLY);
-                node.depth -= stale * self.parameters.stale_reduction / 16;
-            }
             if let Some((margin, extension)) = test {
                 let bar = Window { alpha: score - margin - 1, beta: score - margin };
                 let shallow = NodeInfo { depth: depth / 2, node_type: NodeType::All, ..node };
@@ -295,14 +290,13 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
 
         // Step 8. Search the moves, and store the result in the transposition table.
         let (score, best) = self.search_moves::<PV>(ply, node, window, table_move, counter)?;
-        let score = if !PV && score > window.beta && score <= EVAL_LIMIT && window.beta >= -EVAL_LIMIT { score - (score - window.beta) * self.parameters.high_blend / (16 + node.depth.max(0)) } else { score };
         let bound = match best {
             _ if score >= window.beta => Bound::Lower,
             Some(_) => Bound::Exact,
             None => Bound::Upper,
         };
         if !faces_four && corrects(score, bound, static_eval) {
-            self.history.correct(approach, depth, score - static_eval);
+            self.history.correct(&self.parameters, approach, depth, score - static_eval);
         }
         let entry = TableEntry {
             score: raw_score::rebased(score, ply as i32) as i16,

@@ -73,12 +73,13 @@ impl History {
     /// What to add to the static evaluation.
     #[inline(always)]
     pub fn correction(&self, parameters: &Parameters, approach: Approach) -> RawScore {
-        i32::from(self.corrections[approach.key()]) * parameters.correction_weight / 1024
+        (i32::from(self.corrections[approach.key()]) * parameters.correction_weight + i32::from(self.corrections[approach.moves[0] % PAIRS]) * parameters.correction_last) / 1024
     }
 
     /// A search of this depth has ended `surprise` above the corrected evaluation.
-    pub fn correct(&mut self, approach: Approach, depth: Depth, surprise: RawScore) {
-        let change = surprise * depth.max(PLY / 2) / PLY;
+    pub fn correct(&mut self, parameters: &Parameters, approach: Approach, depth: Depth, surprise: RawScore) {
+        let change = surprise * depth.max(PLY / 2) * parameters.correction_pace / (16 * PLY);
+        nudge(&mut self.corrections[approach.moves[0] % PAIRS], change.clamp(-CEILING / 4, CEILING / 4));
         nudge(&mut self.corrections[approach.key()], change.clamp(-CEILING / 4, CEILING / 4));
     }
 }

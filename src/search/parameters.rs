@@ -42,7 +42,7 @@ macro_rules! parameters {
 // Each line has the number for linear weights, that for a network, and the range to tune in.
 parameters! {
     // Reverse futility pruning.
-    futility_per_ply: 72, 30, 0..=200;
+    futility_per_ply: 72, 15, 0..=200;
     futility_if_improving: 17, 30, 0..=150;
 
     // Razoring, and the VCF search that it drops into.
@@ -53,11 +53,11 @@ parameters! {
 
     // Late move pruning: by the move count in sixteenths, by the policy, and by the count while every move loses.
     moves_base: 40, 48, 16..=120;
-    moves_per_ply: 31, 18, 4..=80;
-    lag_base: 84, 76, 20..=200;
-    lag_per_ply: 13, 9, 0..=40;
+    moves_per_ply: 31, 28, 4..=80;
+    lag_base: 84, 96, 20..=200;
+    lag_per_ply: 13, 12, 0..=40;
     losing_moves_base: 8, 9, 2..=20;
-    losing_moves_per_ply: 2, 2, 0..=10;
+    losing_moves_per_ply: 2, 3, 0..=10;
 
     // Late move reductions.
     reduction_by_lateness: 10, 8, 0..=30;
@@ -78,21 +78,19 @@ parameters! {
     singular_extension: 16, 16, 0..=24;
 
     history_weight: 32, 24, 0..=100;
-    continuation_weight: 0, 40, 0..=120;
-    correction_weight: 0, 40, 0..=120;
+    continuation_weight: 0, 45, 0..=120;
+    correction_weight: 0, 90, 0..=250;
     table_estimate: 0, 1, 0..=1;
     cost_per_doubt: 0, 5, 0..=20;
-    futility_by_fall: 0, 40, 0..=200;
+    futility_by_fall: 0, 32, 0..=200;
     razor_by_rise: 0, 45, 0..=200;
-    futility_blend: 0, 0, 0..=16;
-    alpha_reduction: 0, 14, 0..=32;
-    cost_by_spread: 0, 8, 0..=32;
-    cost_by_shortfall: 0, 10, 0..=64;
-    stale_reduction: 0, 0, 0..=16;
-    deeper: 0, 0, 0..=16;
-    high_blend: 0, 0, 0..=16;
-    lag_by_spread: 0, 0, 0..=64;
-    lag_by_shortfall: 0, 0, 0..=64;
+    alpha_reduction: 0, 18, 0..=32;
+    cost_by_spread: 0, 6, 0..=32;
+    cost_by_shortfall: 0, 30, 0..=64;
+    shortfall_most: 32, 26, 0..=200;
+    spread_most: 400, 400, 0..=1000;
+    correction_last: 0, 20, 0..=200;
+    correction_pace: 16, 24, 0..=200;
     cost_base: 0, 0, 0..=64;
     time_by_effort: 0, 0, 0..=300;
     time_base: 60, 60, 10..=300;

@@ -49,7 +49,7 @@ impl Parameters {
     pub fn futile_score(&self, node: NodeInfo, estimate: RawScore, beta: RawScore) -> Option<RawScore> {
         let per_ply = self.futility_per_ply + node.fall * self.futility_by_fall / 128;
         let margin = per_ply * node.depth / PLY - self.futility_if_improving * RawScore::from(node.improving);
-        (estimate - margin.max(0) >= beta).then(|| estimate - (estimate - beta) * self.futility_blend / 16 * i32::from(node.depth > 0))
+        (estimate - margin.max(0) >= beta).then_some(estimate)
     }
 
     /// Razoring: whether a static evaluation so far below alpha leaves only a VCF to hope for.
@@ -66,7 +66,7 @@ impl Parameters {
 
     /// How far a move's policy may be below the best one before it is pruned.
     pub fn longest_lag(&self, node: NodeInfo) -> i32 {
-        (self.lag_base + self.lag_per_ply * node.pruning_depth() / PLY + if node.rise > 0 { (node.rise.min(600) - 250) * self.lag_by_spread / 256 - (node.shortfall.max(0) * self.lag_by_shortfall / (node.rise + 60)).min(50) } else { 0 }).max(10)
+        self.lag_base + self.lag_per_ply * node.pruning_depth() / PLY
     }
 
     /// Late move pruning while every move so far loses. More are tried, as the only defence may be an odd one.
@@ -108,8 +108,8 @@ impl Parameters {
     /// The depth that a move takes up. Replies to a four or an open three are few, so they are extended.
     pub fn cost(&self, node: NodeInfo, is_only_move: bool, is_under_threat: bool, doubt: i32) -> Depth {
         let by_doubt = (doubt - 24) * self.cost_per_doubt / ScoredMove::E_FOLD;
-        let spread = if node.fall + node.rise == 0 { 0 } else { (500 - node.fall - node.rise).max(-400) * self.cost_by_spread / 512 };
-        let far = if node.shortfall > 0 { (node.shortfall * self.cost_by_shortfall / (node.rise + 60)).min(2 * PLY) } else { 0 };
+        let spread = if node.fall + node.rise == 0 { 0 } else { (500 - node.fall - node.rise).max(-self.spread_most) * self.cost_by_spread / 512 };
+        let far = if node.shortfall > 0 { (node.shortfall * self.cost_by_shortfall / (node.rise + 60)).min(self.shortfall_most) } else { 0 };
         let by_doubt = by_doubt + spread + far + self.cost_base;
         match () {
             () if is_only_move => self.four_reply_cost,

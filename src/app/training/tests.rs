@@ -49,7 +49,7 @@ fn samples_have_the_sizes_that_the_scripts_expect() {
 
     assert!(pattern_bytes > 0 && patterns.len() == pattern_bytes);
     assert_eq!([0, 1, 2].map(|at| word(&network, at)), [15, 15, moves]);
-    assert_eq!(network.len() / 2, 3 + (4 + 15) * moves);
+    assert_eq!(network.len() / 2, 3 + (5 + 15) * moves);
     let mut at = 0;
     while 2 * at < drops.len() {
         at += 3 + 38 + 15 * word(&drops, at + 2);
