@@ -393,6 +393,25 @@ fn mates_on_the_boards_that_people_play_are_true_and_their_lines_are_legal() {
     }
 }
 
+/// A table kept from move to move settles many moves at a glance, and those leave no line.
+#[test]
+fn every_line_is_legal_through_whole_games_with_a_network() {
+    for (game, seed) in ["gomoku", "renju"].into_iter().flat_map(|game| (0..4).map(move |seed| (game, seed)))
+    {
+        let mut position = random_opening(game.parse().unwrap(), 4, 7, &mut ChaCha8Rng::seed_from_u64(seed));
+        let (mut session, limits) = (Session::default(), Limits::default().with_nodes(4000));
+        while position.outcome().is_none() && position.stone_count() < 40 {
+            let report = session.search_with(&position, &limits, &Signals::default(), |event| {
+                let Event::Report(report) = event else { return };
+                let moves = &report.lines[0].moves;
+                let end = moves.iter().try_fold(position.clone(), |from, &played| from.play(played));
+                assert!(end.is_ok(), "{moves:?} in\n{position}");
+            });
+            position.push(report.lines[0].moves[0]).unwrap();
+        }
+    }
+}
+
 #[test]
 fn a_mates_line_ends_in_that_mate_in_random_sessions() {
     let (mut mates, mut withheld) = (0, 0);

@@ -12,4 +12,4 @@ pub(crate) use network::{Accumulator, Network, REACH, Stretch, read_network};
 #[cfg(any(test, feature = "training"))]
 pub(crate) use patterns::pattern_features;
 pub(crate) use patterns::{CLASS_COUNT, PatternWeights, SHAPE_COUNT, evaluate_patterns};
-pub(crate) use units::{Appraisal, EVAL_LIMIT, MoveList, ScoredMove, best_index, take_best};
+pub(crate) use units::{Appraisal, EVAL_LIMIT, Margins, MoveList, ScoredMove, best_index, take_best};

@@ -7,18 +7,28 @@ use crate::bitboard::{MAX_CELLS, Square};
 /// No static evaluation is further from zero. One of 200 means odds of about e to 1.
 pub(crate) const EVAL_LIMIT: i32 = 10_000;
 
-/// A static evaluation, and how far a short search may move it. One search in ten ends beyond each of those margins.
+/// A static evaluation, and how far to trust it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Appraisal {
     pub estimate: i32,
+    pub margins: Margins,
+}
+
+/// How far a short search may end below an estimate, or above it. One search in ten ends beyond each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Margins {
     pub fall: i32,
     pub rise: i32,
 }
 
-impl From<i32> for Appraisal {
+impl Margins {
     /// Only a network knows its margins.
+    pub const UNKNOWN: Self = Self { fall: 0, rise: 0 };
+}
+
+impl From<i32> for Appraisal {
     fn from(estimate: i32) -> Self {
-        Self { estimate, fall: 0, rise: 0 }
+        Self { estimate, margins: Margins::UNKNOWN }
     }
 }
 
@@ -47,6 +57,7 @@ pub(crate) fn take_best(moves: &mut MoveList) -> Option<ScoredMove> {
 /// Where the highest policy is, the first of equals.
 #[inline(always)]
 pub(crate) fn best_index(moves: &[ScoredMove]) -> usize {
-    let rank = |(index, scored): (usize, &ScoredMove)| i32::from(scored.policy) << 16 | (0xffff - index as i32);
+    let rank =
+        |(index, scored): (usize, &ScoredMove)| i32::from(scored.policy) << 16 | (0xffff - index as i32);
     moves.iter().enumerate().map(rank).max().map_or(0, |best| (0xffff - (best & 0xffff)) as usize)
 }

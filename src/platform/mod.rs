@@ -14,9 +14,7 @@ mod memory;
 mod simd;
 mod threads;
 
-pub(crate) use arithmetic::{
-    Arithmetic, BLOCK, Block, LAYER_BITS, Layer, NetworkJob, Sums, run_network,
-};
+pub(crate) use arithmetic::{Arithmetic, BLOCK, Block, LAYER_BITS, Layer, NetworkJob, Sums, run_network};
 #[cfg(not(wasm_host))]
 pub(crate) use built_in::Aligned;
 pub(crate) use built_in::built_in;

@@ -133,7 +133,9 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         counter: &mut NodeCounter,
     ) -> Result<RawScore, Stopped> {
         self.path[ply as usize + 2] = square;
-        if !(PV && is_first) && let Some(score) = self.glance(square, ply + 1, depth - reduction, -window.alpha) {
+        if !(PV && is_first)
+            && let Some(score) = self.glance(square, ply + 1, depth - reduction, -window.alpha)
+        {
             counter.tick()?;
             return Ok(-score);
         }
@@ -167,13 +169,23 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         }
         let key = self.board.key_after(square);
         if let Some(entry) = self.table.get(key) {
-            return table_cutoff(entry, ply, depth, Window { alpha: beta - 1, beta });
+            // Only a refutation settles it. A move that may be better needs its full depth, and its line.
+            return table_cutoff(entry, ply, depth, Window { alpha: -INFINITE, beta });
         }
-        let Appraisal { estimate, fall, rise } = self.cache.get_or(key, || self.board.appraise_after(square));
+        let Appraisal { estimate, margins } = self.cache.get_or(key, || self.board.appraise_after(square));
         let estimate = self.corrected(estimate, self.approach(ply));
         let improving = self.is_improving(ply, estimate);
-        let node = NodeInfo { depth, node_type: NodeType::Cut, improving, fall, rise, shortfall: beta - 1 - estimate };
-        self.parameters.futile_score(node, estimate, beta)
+        let node = NodeInfo { depth, node_type: NodeType::Cut, improving, margins, shortfall: 0 };
+        (estimate - self.parameters.futility_margin(node) >= beta).then_some(estimate)
+    }
+
+    /// Linear weights cost less than a look at the cache.
+    fn appraise(&mut self) -> Appraisal {
+        if self.board.has_network() {
+            self.cache.get_or(self.board.key(), || self.board.appraise())
+        } else {
+            self.board.appraise()
+        }
     }
 
     fn approach(&self, ply: u32) -> Approach {
@@ -228,36 +240,36 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         // Step 4. Static evaluation. It means nothing while a four must be blocked, so the parent's stands in.
         let faces_four = self.board.faces_four();
         let approach = self.approach(ply);
-        let Appraisal { estimate, fall, rise } = match () {
-            () if faces_four => 0.into(),
-            () if self.board.has_network() => self.cache.get_or(self.board.key(), || self.board.appraise()),
-            () => self.board.appraise(),
+        let Appraisal { estimate, margins } = if faces_four { 0.into() } else { self.appraise() };
+        let static_eval = if faces_four {
+            -self.static_evals[ply as usize - 1]
+        } else {
+            self.corrected(estimate, approach)
         };
-        let static_eval =
-            if faces_four { -self.static_evals[ply as usize - 1] } else { self.corrected(estimate, approach) };
         self.static_evals[ply as usize] = static_eval;
         // A shallower search knows better, if its bound points the right way.
         let estimate = known
             .map(|entry| (RawScore::from(entry.score), entry.bound))
-            .filter(|&(score, bound)| self.parameters.table_estimate > 0 && corrects(score, bound, static_eval))
+            .filter(|&(score, bound)| {
+                self.parameters.table_estimate > 0 && corrects(score, bound, static_eval)
+            })
             .map_or(static_eval, |(score, _)| score);
         let may_prune = !PV && self.prunes && !faces_four && window.beta.abs() <= EVAL_LIMIT;
-        let shortfall = window.alpha - estimate;
+        let shortfall = if may_prune { window.alpha - estimate } else { 0 };
         let improving = self.is_improving(ply, static_eval);
-        let mut node = NodeInfo { depth, node_type, improving, fall, rise, shortfall: if may_prune { shortfall } else { 0 } };
+        let mut node = NodeInfo { depth, node_type, improving, margins, shortfall };
 
         // Step 5. Quiescence search at the horizon, and razoring: with the evaluation far below alpha and little
         // depth left, only a win by continuous fours (VCF) can help, so nothing else is searched.
-        if depth <= 0 && !faces_four || may_prune && self.parameters.is_razored(node, shortfall) {
-            let tries =
-                PV || estimate < window.beta && (!may_prune || self.parameters.tries_vcf(shortfall));
+        if depth <= 0 && !faces_four || may_prune && self.parameters.is_razored(node) {
+            let tries = PV || estimate < window.beta && self.parameters.tries_vcf(node);
             let win = if tries { self.vcf(ply, None, counter)? } else { None };
             return Ok(win.unwrap_or(estimate));
         }
 
         // Step 6. Reverse futility pruning: an evaluation far above beta is trusted to fail high.
-        if may_prune && let Some(score) = self.parameters.futile_score(node, estimate, window.beta) {
-            return Ok(score);
+        if may_prune && estimate - self.parameters.futility_margin(node) >= window.beta {
+            return Ok(estimate);
         }
 
         // Step 7. Singular extension: if a shallow search of the other moves falls well short of the table move's
@@ -296,7 +308,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             None => Bound::Upper,
         };
         if !faces_four && corrects(score, bound, static_eval) {
-            self.history.correct(&self.parameters, approach, depth, score - static_eval);
+            self.history.correct(approach, depth, score - static_eval);
         }
         let entry = TableEntry {
             score: raw_score::rebased(score, ply as i32) as i16,
@@ -337,7 +349,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             self.cache.prefetch(key);
             self.history.bonus(&self.parameters, approach, square)
         });
-        // Extensions: a forced reply takes up less than a ply.
+        // Extensions and reductions of the whole node.
         let doubt = if self.prunes { picker.doubt() } else { 0 };
         let mut next_depth = node.depth - self.parameters.cost(node, is_only_move, is_under_threat, doubt);
         let abdada = (self.has_company && node.depth >= SHARED_DEPTH).then_some(&self.table.abdada);
@@ -395,8 +407,9 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
                     self.history.learn(approach, node.depth, square, &failed);
                     break;
                 }
+                // Once alpha has risen, a still better move is unlikely.
                 if next_depth > 2 * PLY && score.abs() <= EVAL_LIMIT {
-                    next_depth -= self.parameters.alpha_reduction;
+                    next_depth -= self.parameters.reduction_after_alpha;
                 }
             }
             let _ = failed.try_push(square);

@@ -2,10 +2,11 @@
 
 use bytemuck::Zeroable;
 
-use crate::eval::Appraisal;
+use crate::eval::{Appraisal, Margins};
 use crate::platform::prefetch;
 
 const ENTRIES: usize = 1 << 15;
+const MARGIN_STEP: i32 = 4;
 
 #[derive(Clone, Copy, Zeroable)]
 #[repr(align(8))]
@@ -16,8 +17,6 @@ struct Entry {
     /// The fall and the rise, in steps of [`MARGIN_STEP`].
     margins: [u8; 2],
 }
-
-const MARGIN_STEP: i32 = 4;
 
 #[derive(Clone)]
 pub(super) struct EvalCache(Box<[Entry; ENTRIES]>);
@@ -37,12 +36,12 @@ impl EvalCache {
     pub fn get_or(&mut self, key: u64, appraise: impl FnOnce() -> Appraisal) -> Appraisal {
         let (entry, check) = (&mut self.0[key as usize % ENTRIES], (key >> 32) as u32 | 1);
         if entry.check != check {
-            let Appraisal { estimate, fall, rise } = appraise();
+            let Appraisal { estimate, margins: Margins { fall, rise } } = appraise();
             let margins = [fall, rise].map(|margin| (margin / MARGIN_STEP).min(u8::MAX.into()) as u8);
             *entry = Entry { check, estimate: estimate as i16, margins };
         }
         let [fall, rise] = entry.margins.map(|steps| i32::from(steps) * MARGIN_STEP);
-        Appraisal { estimate: entry.estimate.into(), fall, rise }
+        Appraisal { estimate: entry.estimate.into(), margins: Margins { fall, rise } }
     }
 }
 
@@ -53,8 +52,8 @@ mod tests {
     #[test]
     fn an_appraisal_is_kept_until_another_key_takes_its_place() {
         let (mut cache, rival) = (EvalCache::new(), 1 << 40);
-        let wide = Appraisal { estimate: -9_999, fall: 203, rise: 5_000 };
-        let kept = Appraisal { fall: 200, rise: 1_020, ..wide };
+        let wide = Appraisal { estimate: -9_999, margins: Margins { fall: 203, rise: 5_000 } };
+        let kept = Appraisal { margins: Margins { fall: 200, rise: 1_020 }, ..wide };
         assert_eq!(cache.get_or(0, || wide), kept);
         assert_eq!(cache.get_or(0, || 1.into()), kept);
         assert_eq!(cache.get_or(rival, || 2.into()), 2.into());

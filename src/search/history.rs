@@ -14,7 +14,7 @@ pub(super) struct History {
     plain: Box<[[i16; SQUARES]; 2]>,
     /// Continuation history: by a move, and either of the two before it.
     continuations: Box<[i16; PAIRS]>,
-    /// Correction history: how far searches have ended above the static evaluation, by the last two moves.
+    /// Correction history: how far searches have ended above the static evaluation, by the moves that led there.
     corrections: Box<[i16; PAIRS]>,
 }
 
@@ -30,12 +30,15 @@ pub(super) struct Approach {
 impl Approach {
     #[inline(always)]
     pub fn new(ply: u32, last: Square, before: Square) -> Self {
-        let hash = |square: Square, age: u32| (4 * u32::from(square) + 2 * age + ply % 2).wrapping_mul(0x9e37_79b1) >> (32 - PAIRS.ilog2());
+        let hash = |square: Square, age: u32| {
+            (4 * u32::from(square) + 2 * age + ply % 2).wrapping_mul(0x9e37_79b1) >> (32 - PAIRS.ilog2())
+        };
         Self { side: ply as usize % 2, moves: [hash(last, 0) as usize, hash(before, 1) as usize] }
     }
 
-    fn key(self) -> usize {
-        (self.moves[0] ^ self.moves[1]) % PAIRS
+    /// For the last two moves, and for the last alone.
+    fn keys(self) -> [usize; 2] {
+        [(self.moves[0] ^ self.moves[1]) % PAIRS, self.moves[0] % PAIRS]
     }
 
     fn continued(self, square: Square) -> [usize; 2] {
@@ -45,7 +48,11 @@ impl Approach {
 
 impl History {
     pub fn new() -> Self {
-        Self { plain: bytemuck::zeroed_box(), continuations: bytemuck::zeroed_box(), corrections: bytemuck::zeroed_box() }
+        Self {
+            plain: bytemuck::zeroed_box(),
+            continuations: bytemuck::zeroed_box(),
+            corrections: bytemuck::zeroed_box(),
+        }
     }
 
     /// What a move's history adds to its policy.
@@ -53,7 +60,8 @@ impl History {
     pub fn bonus(&self, parameters: &Parameters, approach: Approach, square: Square) -> i16 {
         let plain = i32::from(self.plain[approach.side % 2][usize::from(square) % SQUARES]);
         let [counter, follow_up] = approach.continued(square).map(|pair| i32::from(self.continuations[pair]));
-        ((plain * parameters.history_weight + (counter + follow_up) * parameters.continuation_weight) / CEILING) as i16
+        ((plain * parameters.history_weight + (counter + follow_up) * parameters.continuation_weight)
+            / CEILING) as i16
     }
 
     /// `best` caused a cutoff where `failed` did not.
@@ -73,14 +81,16 @@ impl History {
     /// What to add to the static evaluation.
     #[inline(always)]
     pub fn correction(&self, parameters: &Parameters, approach: Approach) -> RawScore {
-        (i32::from(self.corrections[approach.key()]) * parameters.correction_weight + i32::from(self.corrections[approach.moves[0] % PAIRS]) * parameters.correction_last) / 1024
+        let [pair, last] = approach.keys().map(|key| i32::from(self.corrections[key]));
+        (4 * pair + last) * parameters.correction_weight / CEILING
     }
 
     /// A search of this depth has ended `surprise` above the corrected evaluation.
-    pub fn correct(&mut self, parameters: &Parameters, approach: Approach, depth: Depth, surprise: RawScore) {
-        let change = surprise * depth.max(PLY / 2) * parameters.correction_pace / (16 * PLY);
-        nudge(&mut self.corrections[approach.moves[0] % PAIRS], change.clamp(-CEILING / 4, CEILING / 4));
-        nudge(&mut self.corrections[approach.key()], change.clamp(-CEILING / 4, CEILING / 4));
+    pub fn correct(&mut self, approach: Approach, depth: Depth, surprise: RawScore) {
+        let change = (3 * surprise * depth.max(PLY / 2) / (2 * PLY)).clamp(-CEILING / 4, CEILING / 4);
+        for key in approach.keys() {
+            nudge(&mut self.corrections[key], change);
+        }
     }
 }
 

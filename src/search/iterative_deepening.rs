@@ -12,7 +12,7 @@ use super::textbook::Textbook;
 use crate::bitboard::Square;
 use crate::board::Board;
 use crate::common::{Line, NodeCounter, Root, Score, Stopped, TranspositionTable, Value};
-use crate::eval::EVAL_LIMIT;
+use crate::eval::{EVAL_LIMIT, Margins};
 
 /// The factor on the soft limit of time once a win is proven.
 pub(crate) const TIME_FACTOR_OF_A_WIN: f32 = 0.1;
@@ -31,8 +31,6 @@ pub(crate) struct IterativeDeepening<'a, B> {
     pub depth: u32,
     /// Best-move instability: how much the best move and its score have changed in the last few depths.
     instability: f32,
-    /// The share of the last depth's nodes that went to refuting the other moves.
-    rivalry: f32,
 }
 
 impl<'a, B: Board> IterativeDeepening<'a, B> {
@@ -62,7 +60,6 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
             multi_pv: root.multi_pv,
             depth: 0,
             instability: 0.0,
-            rivalry: 0.0,
         }
     }
 
@@ -99,7 +96,7 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
             WON.. => TIME_FACTOR_OF_A_WIN,
             score if score <= -WON => 0.25,
             _ if self.is_forced() => 0.02,
-            _ => { let p = &self.search.parameters; (p.time_base as f32 + p.time_by_instability as f32 * self.instability + p.time_by_effort as f32 * self.rivalry).min(p.time_most as f32) / 100.0 }
+            _ => (0.6 + 0.7 * self.instability).min(2.0),
         }
     }
 
@@ -128,11 +125,16 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
     fn find_best(&mut self, rank: usize, counter: &mut NodeCounter) -> Result<(), Stopped> {
         let has_candidates = self.moves[rank].is_candidate;
         let depth = (self.depth as Depth + 1) * PLY;
-        let node = NodeInfo { depth, node_type: NodeType::Pv, improving: true, fall: 0, rise: 0, shortfall: 0 };
+        let node = NodeInfo {
+            depth,
+            node_type: NodeType::Pv,
+            improving: true,
+            margins: Margins::UNKNOWN,
+            shortfall: 0,
+        };
         // With a verdict at the root, the board has not rated the moves.
         let may_skip = self.search.prunes && self.search.board.verdict().is_none();
         let (mut alpha, mut tried) = (-INFINITE, 0);
-        let (start, mut after_first) = (counter.nodes(), 0);
         for index in rank..self.moves.len() {
             let root = &self.moves[index];
             let late = Lateness { tried, lag: root.lag };
@@ -152,11 +154,7 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
                 self.moves[rank].is_candidate |= has_candidates;
             }
             tried += 1;
-            if index == rank {
-                after_first = counter.nodes();
-            }
         }
-        self.rivalry = (counter.nodes() - after_first) as f32 / (counter.nodes() - start).max(1) as f32;
         Ok(())
     }
 

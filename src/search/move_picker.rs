@@ -23,7 +23,12 @@ pub(super) struct MovePicker<'a> {
 impl<'a> MovePicker<'a> {
     /// A move is likely if it is `first`, or if its policy is within `reach` of the best. `bonus` adds to theirs.
     #[inline(always)]
-    pub fn new(moves: &'a mut MoveList, first: Option<Square>, reach: i16, bonus: impl Fn(Square) -> i16) -> Self {
+    pub fn new(
+        moves: &'a mut MoveList,
+        first: Option<Square>,
+        reach: i16,
+        bonus: impl Fn(Square) -> i16,
+    ) -> Self {
         let floor = moves.iter().fold(i16::MIN, |best, scored| best.max(scored.policy)).saturating_sub(reach);
         let (mut likely, mut has_first, mut best_policy) = (0, false, i16::MIN);
         let (list, first) = (&mut moves[..], first.unwrap_or(Square::MAX));
@@ -74,11 +79,17 @@ impl<'a> MovePicker<'a> {
     /// Puts off the moves that another thread `is_busy` with. All threads try the first move together, as it
     /// usually ends the node.
     #[inline(always)]
-    pub fn next(&mut self, is_likely_enough: bool, is_busy: impl Fn(Square) -> bool) -> Option<(Square, Lateness)> {
+    pub fn next(
+        &mut self,
+        is_likely_enough: bool,
+        is_busy: impl Fn(Square) -> bool,
+    ) -> Option<(Square, Lateness)> {
         loop {
             let end = if self.picked < self.likely || is_likely_enough { self.likely } else { usize::MAX };
             let end = end.min(self.moves.len());
-            let Some(left @ [_, ..]) = self.moves.get_mut(self.picked..end) else { return self.put_off.pop_at(0) };
+            let Some(left @ [_, ..]) = self.moves.get_mut(self.picked..end) else {
+                return self.put_off.pop_at(0);
+            };
             if !std::mem::take(&mut self.has_first) {
                 left.swap(0, best_index(left));
             }
@@ -119,10 +130,23 @@ mod tests {
     }
 
     #[test]
+    fn doubt_is_the_logarithm_of_the_odds_of_all_moves_over_the_best() {
+        for policies in [&[7][..], &[0, 0], &[0, -32, -32, -64], &[5; 9], &[0, -500]] {
+            let odds = policies.iter().map(|&policy| libm::exp(f64::from(policy - policies[0]) / 32.0));
+            let doubt = MovePicker::new(&mut moves(policies.to_vec()), None, 999, |_| 0).doubt();
+            assert!(
+                (f64::from(doubt) - 32.0 * libm::log(odds.sum())).abs() < 4.0,
+                "{doubt} for {policies:?}"
+            );
+        }
+    }
+
+    #[test]
     fn the_likely_moves_are_the_first_and_those_within_reach_and_only_they_get_a_bonus() {
         let mut moves = moves([-50, 0, -11, -10, -5, -90]);
         let mut picker = MovePicker::new(&mut moves, Some(5), 10, |square| if square < 4 { 20 } else { 0 });
-        let mut order = |is_enough| std::iter::from_fn(|| Some(picker.next(is_enough, |_| false)?.0)).collect::<Vec<_>>();
+        let mut order =
+            |is_enough| std::iter::from_fn(|| Some(picker.next(is_enough, |_| false)?.0)).collect::<Vec<_>>();
         assert_eq!([order(true), order(false)], [vec![5, 1, 3, 4], vec![2, 0]]);
     }
 }

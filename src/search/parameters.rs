@@ -41,61 +41,57 @@ macro_rules! parameters {
 
 // Each line has the number for linear weights, that for a network, and the range to tune in.
 parameters! {
-    // Reverse futility pruning.
+    // Reverse futility pruning. A part of the network's margin, in 128ths, is added for each ply.
     futility_per_ply: 72, 15, 0..=200;
+    futility_by_fall: 0, 33, 0..=128;
     futility_if_improving: 17, 30, 0..=150;
 
-    // Razoring, and the VCF search that it drops into.
-    razor_depth: 22, 48, 0..=80;
+    // Razoring, likewise, and the VCF search that it drops into.
+    razor_depth: 22, 44, 0..=80;
     razor_base: 22, 22, 0..=200;
     razor_per_ply: 116, 20, 0..=300;
-    vcf_margin: 814, 800, 0..=1600;
+    razor_by_rise: 0, 45, 0..=128;
+    vcf_margin: 814, 800, 1..=1600;
 
     // Late move pruning: by the move count in sixteenths, by the policy, and by the count while every move loses.
     moves_base: 40, 48, 16..=120;
-    moves_per_ply: 31, 28, 4..=80;
+    moves_per_ply: 31, 30, 4..=80;
     lag_base: 84, 96, 20..=200;
-    lag_per_ply: 13, 12, 0..=40;
+    lag_per_ply: 13, 11, 0..=40;
     losing_moves_base: 8, 9, 2..=20;
     losing_moves_per_ply: 2, 3, 0..=10;
 
     // Late move reductions.
     reduction_by_lateness: 10, 8, 0..=30;
-    reduction_per_e_fold: 4, 6, 0..=30;
+    reduction_per_e_fold: 4, 5, 0..=30;
     reduction_at_cut_nodes: 29, 21, 0..=64;
     reduction_if_worsening: 3, 3, 0..=32;
     reduction_spared_in_pv: 16, 16, 0..=48;
+    reduction_after_alpha: 0, 17, 0..=32;
 
     // Internal iterative reduction.
     iir_depth: 64, 64, 48..=160;
     iir_reduction: 21, 21, 0..=40;
 
-    // Extensions: the depth that a reply to a four or to an open three takes up, and singular extensions.
+    // The depth that a move takes up: as a reply to a four or to an open three, and by what the network says of its node.
     four_reply_cost: 3, 3, 0..=16;
     threat_reply_cost: 11, 12, 2..=24;
-    singular_depth: 158, 158, 64..=240;
+    cost_per_doubt: 0, 5, 0..=20;
+    cost_by_shortfall: 0, 30, 0..=64;
+    shortfall_cost_limit: 0, 24, 0..=64;
+
+    // Singular extensions.
+    singular_depth: 158, 200, 64..=240;
     singular_margin_per_ply: 4, 4, 1..=20;
     singular_extension: 16, 16, 0..=24;
 
-    history_weight: 32, 24, 0..=100;
+    // The most that each history adds to a policy.
+    history_weight: 32, 22, 0..=100;
     continuation_weight: 0, 45, 0..=120;
-    correction_weight: 0, 90, 0..=250;
+
+    // What mends the static evaluation: the correction history, and with 1 a bound in the table.
+    correction_weight: 0, 50, 0..=160;
     table_estimate: 0, 1, 0..=1;
-    cost_per_doubt: 0, 5, 0..=20;
-    futility_by_fall: 0, 32, 0..=200;
-    razor_by_rise: 0, 45, 0..=200;
-    alpha_reduction: 0, 18, 0..=32;
-    cost_by_spread: 0, 6, 0..=32;
-    cost_by_shortfall: 0, 30, 0..=64;
-    shortfall_most: 32, 26, 0..=200;
-    spread_most: 400, 400, 0..=1000;
-    correction_last: 0, 20, 0..=200;
-    correction_pace: 16, 24, 0..=200;
-    cost_base: 0, 0, 0..=64;
-    time_by_effort: 0, 0, 0..=300;
-    time_base: 60, 60, 10..=300;
-    time_by_instability: 70, 70, 0..=300;
-    time_most: 200, 200, 100..=600;
 
     // Aspiration windows.
     aspiration: 31, 31, 8..=100;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::parameters::{Depth, PLY, Parameters};
 use super::raw_score::RawScore;
-use crate::eval::ScoredMove;
+use crate::eval::{Margins, ScoredMove};
 
 /// Knuth's node types: on the principal variation, expected to fail high, or expected to fail low.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,9 +21,7 @@ pub(super) struct NodeInfo {
     pub node_type: NodeType,
     /// Whether the static evaluation is no worse than at the mover's last turn.
     pub improving: bool,
-    /// The margins of its [`Appraisal`](crate::eval::Appraisal).
-    pub fall: RawScore,
-    pub rise: RawScore,
+    pub margins: Margins,
     /// How far its evaluation is below alpha; 0 where that is no guide.
     pub shortfall: RawScore,
 }
@@ -45,22 +43,22 @@ pub(super) struct Lateness {
 }
 
 impl Parameters {
-    /// Reverse futility pruning: the score of a node whose `estimate` is so far above `beta` that it returns at once.
-    pub fn futile_score(&self, node: NodeInfo, estimate: RawScore, beta: RawScore) -> Option<RawScore> {
-        let per_ply = self.futility_per_ply + node.fall * self.futility_by_fall / 128;
-        let margin = per_ply * node.depth / PLY - self.futility_if_improving * RawScore::from(node.improving);
-        (estimate - margin.max(0) >= beta).then_some(estimate)
+    /// Reverse futility pruning: how far above beta the evaluation must be for the node to return at once.
+    pub fn futility_margin(&self, node: NodeInfo) -> RawScore {
+        let per_ply = self.futility_per_ply + node.margins.fall * self.futility_by_fall / 128;
+        (per_ply * node.depth / PLY - self.futility_if_improving * RawScore::from(node.improving)).max(0)
     }
 
-    /// Razoring: whether a static evaluation so far below alpha leaves only a VCF to hope for.
-    pub fn is_razored(&self, node: NodeInfo, shortfall: RawScore) -> bool {
-        let per_ply = self.razor_per_ply + node.rise * self.razor_by_rise / 128;
-        node.depth < self.razor_depth && shortfall > self.razor_base + per_ply * node.depth / PLY
+    /// Razoring: whether the evaluation is so far below alpha that only a VCF is left to hope for.
+    pub fn is_razored(&self, node: NodeInfo) -> bool {
+        let per_ply = self.razor_per_ply + node.margins.rise * self.razor_by_rise / 128;
+        node.depth < self.razor_depth && node.shortfall > self.razor_base + per_ply * node.depth / PLY
     }
 
     /// Late move pruning: once one move does not lose, this one and all after it rarely matter.
     pub fn is_late_move_pruned(&self, node: NodeInfo, late: Lateness) -> bool {
-        let moves = (self.moves_base + self.moves_per_ply * node.pruning_depth() / PLY) / if node.improving { 16 } else { 24 };
+        let moves = (self.moves_base + self.moves_per_ply * node.pruning_depth() / PLY)
+            / if node.improving { 16 } else { 24 };
         late.tried >= moves || late.lag > self.longest_lag(node)
     }
 
@@ -107,20 +105,27 @@ impl Parameters {
 
     /// The depth that a move takes up. Replies to a four or an open three are few, so they are extended.
     pub fn cost(&self, node: NodeInfo, is_only_move: bool, is_under_threat: bool, doubt: i32) -> Depth {
-        let by_doubt = (doubt - 24) * self.cost_per_doubt / ScoredMove::E_FOLD;
-        let spread = if node.fall + node.rise == 0 { 0 } else { (500 - node.fall - node.rise).max(-self.spread_most) * self.cost_by_spread / 512 };
-        let far = if node.shortfall > 0 { (node.shortfall * self.cost_by_shortfall / (node.rise + 60)).min(self.shortfall_most) } else { 0 };
-        let by_doubt = by_doubt + spread + far + self.cost_base;
-        match () {
-            () if is_only_move => self.four_reply_cost,
-            () if is_under_threat => (self.threat_reply_cost + by_doubt).max(2),
-            () => (PLY + by_doubt).max(2),
+        const LEAST: Depth = 2;
+        if is_only_move {
+            return self.four_reply_cost;
         }
+        let usual = if is_under_threat { self.threat_reply_cost } else { PLY };
+        (usual + self.surcharge(node, doubt)).max(LEAST)
     }
 
-    /// Whether a VCF is likely enough to look for, with the static evaluation so far below alpha.
-    pub fn tries_vcf(&self, shortfall: RawScore) -> bool {
-        shortfall < self.vcf_margin
+    /// What a move costs on top of that: more where the policy has no favourite, and where the evaluation is unlikely
+    /// to rise to alpha.
+    fn surcharge(&self, node: NodeInfo, doubt: i32) -> Depth {
+        const USUAL_DOUBT: i32 = 24;
+        const LEAST_RISE: RawScore = 60;
+        let by_shortfall = node.shortfall.max(0) * self.cost_by_shortfall / (node.margins.rise + LEAST_RISE);
+        (doubt - USUAL_DOUBT) * self.cost_per_doubt / ScoredMove::E_FOLD
+            + by_shortfall.min(self.shortfall_cost_limit)
+    }
+
+    /// Whether a VCF is likely enough to look for.
+    pub fn tries_vcf(&self, node: NodeInfo) -> bool {
+        node.shortfall < self.vcf_margin
     }
 
     /// Half the width of the first aspiration window around a root move's last score.

@@ -34,10 +34,11 @@ impl Adam {
             let [weights, slopes, means, squares] =
                 [colour, &mut self.slopes[side], &mut self.means[side], &mut self.squares[side]]
                     .map(|colour| colour.groups(traits));
-            for (group, ((decay, floor), rates)) in GROUPS.into_iter().zip([by_row, by_row, even]).enumerate() {
+            for (group, ((decay, floor), rates)) in GROUPS.into_iter().zip([by_row, by_row, even]).enumerate()
+            {
                 let moments = means[group].iter_mut().zip(&mut *squares[group]);
                 let numbers = weights[group].iter_mut().zip(&mut *slopes[group]).zip(moments);
-for (((weight, slope), (mean, square)), &rate) in numbers.zip(rates.0.iter().cycle()) {
+                for (((weight, slope), (mean, square)), &rate) in numbers.zip(rates.0.iter().cycle()) {
                     // The tiny terms keep idle numbers from decaying into subnormal floats, which are slow.
                     let slope = std::mem::replace(slope, f32x8::ZERO) + 1e-15;
                     *mean = *mean * 0.9 + slope * 0.1;

@@ -78,7 +78,8 @@ impl Board {
                 let places: Vec<_> = along.take_while(|&place| board.places[place] == 0).collect();
                 if places.len() > REACH && board.places[first.wrapping_add_signed(-step)] == WALL {
                     for place in places {
-                        board.cells[usize::from(board.cell_numbers[place])].lines[direction] = board.lines.len() as u8;
+                        board.cells[usize::from(board.cell_numbers[place])].lines[direction] =
+                            board.lines.len() as u8;
                     }
                     board.lines.push(Line { sum: line_bias, ..Line::zeroed() });
                 }
@@ -161,7 +162,10 @@ impl Board {
                 let seen = line.sum[side].relu().at_most(BYTE_LIMIT);
                 table.slopes[row][side].gates[role].add_scaled(seen, GATE_SCALE * slope);
                 let gate = table.rows[row][side].gates[role].where_positive(seen);
-                line.slope[side].add_scaled(gate.where_positive(LineVector::splat(BYTE_LIMIT) - seen), GATE_SCALE * slope);
+                line.slope[side].add_scaled(
+                    gate.where_positive(LineVector::splat(BYTE_LIMIT) - seen),
+                    GATE_SCALE * slope,
+                );
             }
         }
         [cell.active[mover & 1], cell.active[!mover & 1]]
@@ -170,7 +174,9 @@ impl Board {
     #[inline(always)]
     fn row_at(&self, place: usize, step: isize) -> u16 {
         let arm = |step: isize| {
-            (0..REACH).fold(0, |arm, far| arm | self.places[place.wrapping_add_signed((far as isize + 1) * step)] << far)
+            (0..REACH).fold(0, |arm, far| {
+                arm | self.places[place.wrapping_add_signed((far as isize + 1) * step)] << far
+            })
         };
         row_of(ARM_NUMBERS[usize::from(arm(step))], ARM_NUMBERS[usize::from(arm(-step))])
     }
@@ -210,7 +216,8 @@ impl Board {
             for (direction, half) in halves.into_iter().enumerate() {
                 let line = &mut self.lines[usize::from(cell.lines[direction])];
                 let sent = (message + half.tilt).relu().at_most(BYTE_LIMIT);
-                (cell.messages[direction][side], cell.message_slopes[direction][side]) = (sent, line.slope[side] * -1.0);
+                (cell.messages[direction][side], cell.message_slopes[direction][side]) =
+                    (sent, line.slope[side] * -1.0);
                 line.sum[side] += sent;
             }
         }
@@ -224,9 +231,11 @@ impl Board {
             let slope = (cell.active_slope[side] + self.sum_slope[side]).where_positive(cell.active[side]);
             let mut message_slope = LineVector::ZERO;
             for direction in 0..4 {
-                let (line, sent) = (&mut self.lines[usize::from(cell.lines[direction])], cell.messages[direction][side]);
+                let (line, sent) =
+                    (&mut self.lines[usize::from(cell.lines[direction])], cell.messages[direction][side]);
                 line.sum[side] -= sent;
-                let tilt_slope = (cell.message_slopes[direction][side] + line.slope[side]).where_positive(sent);
+                let tilt_slope =
+                    (cell.message_slopes[direction][side] + line.slope[side]).where_positive(sent);
                 table.slopes[usize::from(cell.rows[direction])][side].tilt += tilt_slope;
                 message_slope += tilt_slope;
             }

@@ -14,7 +14,9 @@ pub fn save(Model { traits, colours }: &mut Model, epochs: u32, path: &Path) -> 
         bytes.extend_from_slice(cast_slice(group));
     }
     let partial = path.with_extension("partial");
-    fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, path)).with_context(|| format!("cannot write {}", path.display()))
+    fs::write(&partial, bytes)
+        .and_then(|()| fs::rename(&partial, path))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Returns the epochs done. If the file has one colour, it serves for all of the model's.
@@ -22,7 +24,11 @@ pub fn load(Model { traits, colours }: &mut Model, path: &Path) -> Result<u32> {
     let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     let size: usize = Colour::zeroed(traits).groups(traits).map(|group| size_of_val(group)).iter().sum();
     let (epochs, numbers) = bytes.split_first_chunk().unwrap_or((&[0; 4], &[]));
-    ensure!([size, size * colours.len()].contains(&numbers.len()), "{} is no state of such a run", path.display());
+    ensure!(
+        [size, size * colours.len()].contains(&numbers.len()),
+        "{} is no state of such a run",
+        path.display()
+    );
     for (colour, mut rest) in colours.iter_mut().zip(numbers.chunks(size).cycle()) {
         for group in colour.groups(traits) {
             let own = rest.split_off(..size_of_val(group)).expect("the size was checked");

@@ -67,11 +67,23 @@ impl Head {
         let second = self.second.apply(first.numbers()).relu();
         let value = self.value.apply(second.numbers());
         let values = [0, 1, 2].map(|output| value.numbers()[output]);
-        Opinion { input, first, second, values, move_weights: self.policy.apply((first * POLICY_SCALE).numbers()) }
+        Opinion {
+            input,
+            first,
+            second,
+            values,
+            move_weights: self.policy.apply((first * POLICY_SCALE).numbers()),
+        }
     }
 
     /// Takes back the slopes of an opinion's values and move weights, and returns those of its pools.
-    pub fn learn(&self, opinion: &Opinion, values: [f32; 3], move_weights: MoveWeights, slopes: &mut Self) -> Pools {
+    pub fn learn(
+        &self,
+        opinion: &Opinion,
+        values: [f32; 3],
+        move_weights: MoveWeights,
+        slopes: &mut Self,
+    ) -> Pools {
         let Opinion { input, first, second, .. } = *opinion;
         let mut value = Vector::ZERO;
         value.numbers_mut()[..3].copy_from_slice(&values);

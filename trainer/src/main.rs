@@ -73,10 +73,13 @@ fn main() -> Result<()> {
     let args = Args::parse();
     let read = |path: &PathBuf| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
     let words = |bytes: Vec<u8>| bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
-    let files: Vec<Vec<u16>> = args.samples.iter().map(|path| read(path).map(words)).collect::<Result<_>>()?;
+    let files: Vec<Vec<u16>> =
+        args.samples.iter().map(|path| read(path).map(words)).collect::<Result<_>>()?;
     let (mut lessons, mut held_out) = (Vec::new(), Vec::new());
     for (words, path) in files.iter().zip(&args.samples) {
-        for (number, game) in samples::games(words).context(path.display().to_string())?.into_iter().enumerate() {
+        for (number, game) in
+            samples::games(words).context(path.display().to_string())?.into_iter().enumerate()
+        {
             if number % HELD_OUT == 0 { &mut held_out } else { &mut lessons }.push(game);
         }
     }
@@ -101,7 +104,8 @@ fn main() -> Result<()> {
         println!("epoch {}: {}; held out: {}", epoch + 1, summary(&learnt), summary(&judged));
     }
     model.build(true, &mut network);
-    fs::write(&args.out, export::export(&network)?).with_context(|| format!("cannot write {}", args.out.display()))
+    fs::write(&args.out, export::export(&network)?)
+        .with_context(|| format!("cannot write {}", args.out.display()))
 }
 
 /// One epoch. The learning rate rises quickly, and then falls evenly to nothing at the end of the last.
@@ -112,7 +116,12 @@ fn train(args: &Args, epoch: u32, games: &[Game], model: &mut Model, adam: &mut 
     for (step, batch) in batches.enumerate() {
         let done = (epoch as f32 + step as f32 / steps) / args.epochs as f32;
         model.build(done >= ROUNDING_FROM, &mut network);
-        network.learn(batch, LossWeights { policy: args.policy_weight, margins: args.margin_weight }, &mut slopes, &mut losses);
+        network.learn(
+            batch,
+            LossWeights { policy: args.policy_weight, margins: args.margin_weight },
+            &mut slopes,
+            &mut losses,
+        );
         model.gather(&network, &mut slopes, &mut adam.slopes);
         adam.step(model, args.rate * (0.02 + 40.0 * done).min(1.0 - done));
     }

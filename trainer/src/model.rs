@@ -64,7 +64,8 @@ impl Model {
         for side in 0..2 {
             let colour = &self.colours[side % self.colours.len()];
             for (row, traits) in network.rows.iter_mut().zip(&self.traits.of_row) {
-                let sum = traits[side].iter().fold(FlatHalfRow::ZERO, |sum, &number| sum + colour.vectors[number]);
+                let sum =
+                    traits[side].iter().fold(FlatHalfRow::ZERO, |sum, &number| sum + colour.vectors[number]);
                 let sum = sum.at_most(1.0 - 1.0 / STEPS);
                 row[side] = cast(sum.zip(FlatHalfRow::splat(-1.0), |sum, floor| round(sum.fast_max(floor))));
             }
@@ -82,7 +83,10 @@ impl Model {
                 // A clipped weight may only come back into its range.
                 let slope = slope.zip(cast(row[side]), |slope, weight| {
                     let can_fall = weight.cmp_gt(f32x8::splat(-1.0));
-                    slope & slope.cmp_gt(f32x8::ZERO).blend(can_fall, weight.cmp_lt(f32x8::splat(1.0 - 1.0 / STEPS)))
+                    slope
+                        & slope
+                            .cmp_gt(f32x8::ZERO)
+                            .blend(can_fall, weight.cmp_lt(f32x8::splat(1.0 - 1.0 / STEPS)))
                 });
                 traits[side].iter().for_each(|&number| colour.vectors[number] += slope);
             }

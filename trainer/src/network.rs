@@ -57,12 +57,21 @@ impl Network {
     /// Adds the losses of `games`, and the slopes of their weighted sum.
     pub fn learn(&self, games: &[Game], loss_weights: LossWeights, slopes: &mut Self, losses: &mut Losses) {
         let table = Table { rows: &self.rows, slopes: &mut slopes.rows };
-        let mut pass =
-            Pass { dense: &self.dense, slopes: &mut slopes.dense, table, loss_weights, losses, odds: Vec::new() };
+        let mut pass = Pass {
+            dense: &self.dense,
+            slopes: &mut slopes.dense,
+            table,
+            loss_weights,
+            losses,
+            odds: Vec::new(),
+        };
         let mut empty_boards = BTreeMap::new();
         for &game in games {
             let (empty, pool_slope) = empty_boards.entry(game.size).or_insert_with(|| {
-                (Board::new(game.size, &self.rows, self.dense.each_ref().map(|dense| dense.line_bias)), Pools::ZERO)
+                (
+                    Board::new(game.size, &self.rows, self.dense.each_ref().map(|dense| dense.line_bias)),
+                    Pools::ZERO,
+                )
             });
             *pool_slope -= pass.game(game, empty.clone());
         }
@@ -94,9 +103,13 @@ impl Pass<'_> {
                 let opinion = head.judge(turned(cast::<_, Pools>(board.pool()) - empty, mover));
                 let [logit, fall, rise] = opinion.values;
                 let change = f32::from(step.score) / CP_PER_LOGIT - logit;
-                let value_slope = [self.value(logit, target), self.margin(fall, -change), self.margin(rise, change)];
+                let value_slope =
+                    [self.value(logit, target), self.margin(fall, -change), self.margin(rise, change)];
                 let policy_slope = self.policy(&mut board, &step, mover, cast(opinion.move_weights));
-                let slope = turned(head.learn(&opinion, value_slope, policy_slope, &mut self.slopes[mover].head), mover);
+                let slope = turned(
+                    head.learn(&opinion, value_slope, policy_slope, &mut self.slopes[mover].head),
+                    mover,
+                );
                 board.learn_pool(cast(slope));
                 total_slope += slope;
             }
@@ -134,7 +147,13 @@ impl Pass<'_> {
     }
 
     /// The slope of the move weights.
-    fn policy(&mut self, board: &mut Board, step: &Step, mover: usize, weights: [CellVector; 2]) -> MoveWeights {
+    fn policy(
+        &mut self,
+        board: &mut Board,
+        step: &Step,
+        mover: usize,
+        weights: [CellVector; 2],
+    ) -> MoveWeights {
         let mut weight_slopes = MoveWeights::ZERO;
         let Some(best) = step.best else { return weight_slopes };
         let mut top = f32::MIN;
@@ -153,7 +172,8 @@ impl Pass<'_> {
                 self.losses.policies += 1;
             }
             let slope = self.loss_weights.policy * (odds / total - f32::from(cell == best));
-            weight_slopes.add_scaled(cast(board.learn_rating(cell, mover, &weights, slope, &mut self.table)), slope);
+            weight_slopes
+                .add_scaled(cast(board.learn_rating(cell, mover, &weights, slope, &mut self.table)), slope);
         }
         weight_slopes
     }

@@ -31,8 +31,9 @@ pub fn games(mut words: &[u16]) -> Result<Vec<Game<'_>>> {
         let size = [*width, *height].map(usize::from);
         ensure!(size.iter().all(|side| (1..=LONGEST_SIDE).contains(side)), "these are not samples");
         let steps;
-        (steps, words) =
-            rest.split_at_checked(usize::from(*moves) * step_words(size)).context("the samples are cut short")?;
+        (steps, words) = rest
+            .split_at_checked(usize::from(*moves) * step_words(size))
+            .context("the samples are cut short")?;
         games.push(Game { size, steps });
     }
     Ok(games)

@@ -16,9 +16,17 @@ fn random_samples(random: &mut ChaCha8Rng, games: usize) -> Vec<u16> {
             let is_aside = random.random_bool(0.3);
             stones.push(cell);
             let best = if stones.contains(&(cell + 1)) { u16::MAX } else { cell as u16 + 1 };
-            words.extend([cell as u16, is_aside.into(), if stones.len() % 2 == 0 { 60_000 } else { 5_000 }, 300, best]);
+            words.extend([
+                cell as u16,
+                is_aside.into(),
+                if stones.len() % 2 == 0 { 60_000 } else { 5_000 },
+                300,
+                best,
+            ]);
             let mut choices = vec![0; area.div_ceil(16)];
-            (0..area).filter(|cell| !stones.contains(cell)).for_each(|cell| choices[cell / 16] |= 1 << (cell % 16));
+            (0..area)
+                .filter(|cell| !stones.contains(cell))
+                .for_each(|cell| choices[cell / 16] |= 1 << (cell % 16));
             words.extend(choices);
             stones.truncate(stones.len() - usize::from(is_aside));
         }
@@ -60,13 +68,19 @@ fn a_small_step_changes_the_loss_as_the_slopes_say() {
             let direction = || direction.iter().enumerate().filter(|(index, _)| index / 8 % parts == part);
             let length: f32 = direction().map(|(_, slope)| slope * slope).sum();
             let mut loss_after = |step: f32| {
-                let weights = model.colours[colours - 1].groups(&model.traits).into_iter().nth(group).unwrap();
-                direction().for_each(|(index, slope)| cast_slice_mut::<_, f32>(weights)[index] += step * slope / length);
+                let weights =
+                    model.colours[colours - 1].groups(&model.traits).into_iter().nth(group).unwrap();
+                direction().for_each(|(index, slope)| {
+                    cast_slice_mut::<_, f32>(weights)[index] += step * slope / length
+                });
                 judged(&model, &games).0
             };
             let [above, below, _] = [CHANGE, -2.0 * CHANGE, CHANGE].map(&mut loss_after);
             let ratio = (above - below) / f64::from(2.0 * CHANGE);
-            assert!((ratio - 1.0).abs() < 0.15, "{ratio} in group {group}, part {part}, of {colours} colours");
+            assert!(
+                (ratio - 1.0).abs() < 0.15,
+                "{ratio} in group {group}, part {part}, of {colours} colours"
+            );
         }
     }
 }
@@ -79,7 +93,13 @@ fn a_run_learns_and_its_state_loads_into_either_kind_of_model() {
     let (lessons, held_out) = games.split_at(100);
     let mut model = random_model(&mut random, 1);
     let (before, mut adam) = (judged(&model, held_out).0, Adam::new(&model));
-    train(&Args::parse_from(["trainer", "none", "--out", "none", "--batch", "2", "--epochs", "1"]), 0, lessons, &mut model, &mut adam);
+    train(
+        &Args::parse_from(["trainer", "none", "--out", "none", "--batch", "2", "--epochs", "1"]),
+        0,
+        lessons,
+        &mut model,
+        &mut adam,
+    );
     let after = judged(&model, held_out).0;
     assert!(after < 0.9 * before, "from {before} to {after}");
 
@@ -87,7 +107,10 @@ fn a_run_learns_and_its_state_loads_into_either_kind_of_model() {
     let state = folder.path().join("run.state");
     checkpoint::save(&mut model, 3, &state).unwrap();
     let mut by_colour = random_model(&mut random, 2);
-    assert_eq!((checkpoint::load(&mut by_colour, &state).unwrap(), judged(&by_colour, held_out).0), (3, after));
+    assert_eq!(
+        (checkpoint::load(&mut by_colour, &state).unwrap(), judged(&by_colour, held_out).0),
+        (3, after)
+    );
     checkpoint::save(&mut by_colour, 1, &state).unwrap();
     assert!(checkpoint::load(&mut model, &state).is_err());
 }
@@ -99,7 +122,8 @@ fn the_margins_learn_how_far_searches_end_from_the_value() {
     let games = samples::games(&words).unwrap();
     let loss_after = |weight: &str| {
         let mut model = random_model(&mut ChaCha8Rng::seed_from_u64(5), 1);
-        let args = ["trainer", "none", "--out", "none", "--batch", "2", "--epochs", "1", "--margin-weight", weight];
+        let args =
+            ["trainer", "none", "--out", "none", "--batch", "2", "--epochs", "1", "--margin-weight", weight];
         let mut adam = Adam::new(&model);
         train(&Args::parse_from(args), 0, &games, &mut model, &mut adam).margins
     };
@@ -109,7 +133,8 @@ fn the_margins_learn_how_far_searches_end_from_the_value() {
 
 #[test]
 fn the_file_has_the_header_and_the_length_of_the_engines_own() {
-    let (file, own) = (export::export(&Network::zeroed()).unwrap(), include_bytes!("../../src/eval/network/gomoku.net"));
+    let (file, own) =
+        (export::export(&Network::zeroed()).unwrap(), include_bytes!("../../src/eval/network/gomoku.net"));
     assert_eq!((&file[..64], file.len()), (&own[..64], own.len()));
 }
 

@@ -61,7 +61,8 @@ fn describe(line: Line) -> [Vec<u8>; KINDS] {
 
 /// Where the fives start that `side` could still make through the middle.
 fn windows(line: Line, side: u8) -> impl Iterator<Item = usize> {
-    (0..FIVE).filter(move |&start| line[start..start + FIVE].iter().all(|&cell| cell == EMPTY || cell == side))
+    (0..FIVE)
+        .filter(move |&start| line[start..start + FIVE].iter().all(|&cell| cell == EMPTY || cell == side))
 }
 
 /// The most stones that `side` has in a possible five, and the number of such fives.

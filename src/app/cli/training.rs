@@ -70,7 +70,8 @@ pub fn run(args: TrainingArgs) -> anyhow::Result<ExitCode> {
         Data::Ordering { seed, roots } => write_ordering_samples(seed, roots, &mut out)?,
         Data::Scores { seed, games } => write_score_samples(seed, games, &mut out)?,
         Data::Games { game, seed, games, nodes, eval_file, out } => {
-            let network = eval_file.as_deref().map(read_network).transpose().context("cannot use the network")?;
+            let network =
+                eval_file.as_deref().map(read_network).transpose().context("cannot use the network")?;
             play_games(&SelfPlay { game, seed, games, nodes, network }, &out)?;
         }
         Data::Patterns { games } => write_pattern_samples(&games, &mut out)?,

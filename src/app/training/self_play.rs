@@ -83,12 +83,15 @@ struct SelfPlayer<'a, B> {
 impl<B: Board> SelfPlayer<'_, B> {
     fn play(mut self) -> SelfPlayRecord {
         self.open();
-        let unlabelled = |played: &Move| SelfPlayStep { played: played.to_string(), is_aside: false, label: None };
+        let unlabelled =
+            |played: &Move| SelfPlayStep { played: played.to_string(), is_aside: false, label: None };
         let mut steps: Vec<_> = self.position.history().iter().map(unlabelled).collect();
         let most_stones = MOST_STONES[self.random.random_range(0..MOST_STONES.len())];
         while self.board().verdict().is_none() && self.position.stone_count() < most_stones {
             let (moves, is_forced) = (self.options(), self.board().faces_four());
-            let Some((value, best)) = self.search(&moves, if is_forced { 1 } else { self.plan.nodes }) else { break };
+            let Some((value, best)) = self.search(&moves, if is_forced { 1 } else { self.plan.nodes }) else {
+                break;
+            };
             if !is_forced && let Some(step) = steps.iter_mut().rfind(|step| !step.is_aside) {
                 step.label = Some((score(value), best.to_string()));
             }
@@ -174,7 +177,11 @@ impl<B: Board> SelfPlayer<'_, B> {
             let is_stopped = deepening.deepen(&mut counter).is_err();
             let best = deepening.lines().swap_remove(0);
             let is_decided = !matches!(best.score.value, Value::Estimate(cp) if cp.abs() <= EVAL_LIMIT);
-            if is_stopped || is_decided || counter.nodes() >= nodes || deepening.depth as usize >= self.position.empty_count() {
+            if is_stopped
+                || is_decided
+                || counter.nodes() >= nodes
+                || deepening.depth as usize >= self.position.empty_count()
+            {
                 return Some((best.score.value, best.moves[0]));
             }
         }

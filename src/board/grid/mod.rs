@@ -62,7 +62,10 @@ impl Grid {
         };
         if self.side == 0 && self.now.suspect_count > 0 {
             let suspects = squares & self.now.suspects;
-            suspects.iter().filter(|&square| self.is_forbidden(square)).for_each(|square| squares.toggle(square));
+            suspects
+                .iter()
+                .filter(|&square| self.is_forbidden(square))
+                .for_each(|square| squares.toggle(square));
         }
         (squares, omitted)
     }
@@ -295,7 +298,8 @@ impl Board for Grid {
     }
 
     fn can_appraise_after(&self, square: Square) -> bool {
-        self.has_network() && !(self.now.fours[self.side].contains(square) || self.faces_four() || self.may_stall_black(1))
+        self.has_network()
+            && !(self.now.fours[self.side].contains(square) || self.faces_four() || self.may_stall_black(1))
     }
 
     fn appraise_after(&mut self, square: Square) -> Appraisal {

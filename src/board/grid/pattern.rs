@@ -102,7 +102,10 @@ impl PatternTable {
             all.push(if first < bits { all[usize::from(first)] } else { Pattern::new(shapes, can_foul) });
         }
         let threats: Vec<_> = all.iter().map(|pattern| (pattern.class, pattern.suspect)).collect();
-        Self { patterns: all.try_into().expect("one for each u16"), threats: threats.try_into().expect("as many") }
+        Self {
+            patterns: all.try_into().expect("one for each u16"),
+            threats: threats.try_into().expect("as many"),
+        }
     }
 
     pub fn get(&self, shapes: Shapes) -> Pattern {

@@ -30,7 +30,8 @@ impl Grid {
         // Another cell can become one only on a line where the stone made a three or better. Black in Renju is
         // the exception: an overline can appear on a line where no five fits.
         let can_foul = side == 0 && tables.game.rule() == Rule::Renju;
-        let notable = u16::MAX << if can_foul { Shape::OpenThree } else { Shape::Four } as u8 | 1 << Shape::Foul as u8;
+        let notable =
+            u16::MAX << if can_foul { Shape::OpenThree } else { Shape::Four } as u8 | 1 << Shape::Foul as u8;
         for direction in (0..4).filter(|&line| can_foul || made.along(line) >= Shape::Three) {
             lines.for_each_neighbour(square, direction, |neighbour, both| {
                 let shape = both >> (4 * side) & 15;

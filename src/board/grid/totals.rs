@@ -42,14 +42,26 @@ impl Totals {
 
     /// As `replace`, but leaves `worth` as it is.
     #[inline(always)]
-    pub fn replace_threats(&mut self, patterns: [&PatternTable; 2], square: Square, old: BothShapes, new: BothShapes) {
+    pub fn replace_threats(
+        &mut self,
+        patterns: [&PatternTable; 2],
+        square: Square,
+        old: BothShapes,
+        new: BothShapes,
+    ) {
         for (side, patterns) in patterns.into_iter().enumerate() {
             self.replace_threat(side, square, patterns.threat(old.of(side)), patterns.threat(new.of(side)));
         }
     }
 
     #[inline(always)]
-    fn replace_threat(&mut self, side: usize, square: Square, (old, was_suspect): (ThreatClass, bool), (new, is_suspect): (ThreatClass, bool)) {
+    fn replace_threat(
+        &mut self,
+        side: usize,
+        square: Square,
+        (old, was_suspect): (ThreatClass, bool),
+        (new, is_suspect): (ThreatClass, bool),
+    ) {
         let classes = &mut self.classes[side];
         classes[old as usize] = classes[old as usize].wrapping_sub(1);
         classes[new as usize] = classes[new as usize].wrapping_add(1);

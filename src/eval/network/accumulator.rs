@@ -9,7 +9,7 @@ use bytemuck::Zeroable;
 use super::cells::{CellState, CellSums, MOST_LINES};
 use super::head::Hidden;
 use super::rows::{REACH, row_of};
-use super::sight::{Stretch, arms_of, onlookers};
+use super::sight::{Stretch, arms_of, witnesses};
 use super::weights::Network;
 use crate::bitboard::{SQUARES, Square, along, square_of};
 use crate::eval::units::{Appraisal, ScoredMove};
@@ -72,8 +72,19 @@ impl Accumulator {
         let lines = Box::new([network.line_bias; MOST_LINES]);
         let frames = vec![Frame { cells: Zeroable::zeroed(), lines, hidden: None, states: states.len() }];
         let (line_offset, narrow_lines, steps) = (Sums::zeroed(), bytemuck::zeroed_box(), Vec::new());
-        let mut accumulator =
-            Self { network, simd, states, latest, line_offset, narrow_lines, line_count, steps, ply: 0, seen: 0, frames };
+        let mut accumulator = Self {
+            network,
+            simd,
+            states,
+            latest,
+            line_offset,
+            narrow_lines,
+            line_count,
+            steps,
+            ply: 0,
+            seen: 0,
+            frames,
+        };
         run_network(simd, Fill(&mut accumulator, &stretches));
         accumulator
     }
@@ -98,7 +109,8 @@ impl Accumulator {
     #[inline(always)]
     fn retreat(&mut self) {
         if self.seen > self.ply {
-            for state in self.states[self.frames[self.ply].states..self.frames[self.seen].states].iter().rev() {
+            for state in self.states[self.frames[self.ply].states..self.frames[self.seen].states].iter().rev()
+            {
                 self.latest[usize::from(state.view.square) % SQUARES] = state.view.previous;
             }
             self.seen = self.ply;
@@ -124,7 +136,11 @@ impl Accumulator {
         if let Some(hidden) = frame.hidden {
             return hidden;
         }
-        let sums = [frame.cells[0], frame.cells[1], pooled(arithmetic, self.line_offset, &frame.lines[..self.line_count])];
+        let sums = [
+            frame.cells[0],
+            frame.cells[1],
+            pooled(arithmetic, self.line_offset, &frame.lines[..self.line_count]),
+        ];
         *frame.hidden.insert(self.network.heads[side].hidden(arithmetic, &sums))
     }
 
@@ -135,21 +151,24 @@ impl Accumulator {
         }
         let Self { network, states, latest, .. } = self;
         let ((square, side), table, latest) = (self.steps[self.seen], &*network.table, &mut **latest);
-        let [before, frame, ..] = &mut self.frames[self.seen..] else { unreachable!("there is a next frame") };
+        let [before, frame, ..] = &mut self.frames[self.seen..] else {
+            unreachable!("there is a next frame")
+        };
         if states.len() < before.states + MOST_CHANGES {
             states.resize(before.states + MOST_CHANGES, CellState::zeroed());
         }
         let (old_states, new_states) = states.split_at_mut(before.states);
-        let (played, mut count) = (&old_states[usize::from(latest[usize::from(square) % SQUARES])], before.states);
+        let (played, mut count) =
+            (&old_states[usize::from(latest[usize::from(square) % SQUARES])], before.states);
 
         // Find all that is to be read before reading any of it, so that the cache misses overlap.
-        for (onlooker, new) in onlookers(&played.view.arms).zip(&mut *new_states) {
-            let (view, direction) = (&mut new.view, onlooker.direction % 4);
-            let slot = &mut latest[usize::from(along(square, direction, onlooker.distance())) % SQUARES];
+        for (witness, new) in witnesses(&played.view.arms).zip(&mut *new_states) {
+            let (view, direction) = (&mut new.view, witness.direction % 4);
+            let slot = &mut latest[usize::from(along(square, direction, witness.distance())) % SQUARES];
             let old = &old_states[usize::from(*slot)];
             *view = old.view;
             (view.previous, view.changed, *slot) = (*slot, direction as u8, count as u16);
-            onlooker.notice(side, &mut view.arms[direction]);
+            witness.notice(side, &mut view.arms[direction]);
             view.rows[direction] = row_of(view.arms[direction][0], view.arms[direction][1]);
             prefetch(&old.cell);
             for row in [table.row(old.view.rows[direction]), table.row(view.rows[direction])] {
@@ -240,7 +259,10 @@ impl NetworkJob for Rate<'_> {
         for scored in moves {
             let state = &states[usize::from(latest[usize::from(scored.square) % SQUARES])];
             let gated = |direction: usize| {
-                [lines[usize::from(state.view.lines[direction])], table.gate(side, state.view.rows[direction])]
+                [
+                    lines[usize::from(state.view.lines[direction])],
+                    table.gate(side, state.view.rows[direction]),
+                ]
             };
             let own = [[state.cell[0], weights[0]], [state.cell[1], weights[1]]];
             let rating = arithmetic.dot(own, [gated(0), gated(1), gated(2), gated(3)]);

@@ -69,7 +69,8 @@ impl CellSums<'_> {
             self.cells[half] = arithmetic.add_change(self.cells[half], old, new);
         }
         for direction in 0..4 {
-            let (old, new) = ends(arithmetic.activate(state.message, self.table.row(state.view.rows[direction]).tilt));
+            let (old, new) =
+                ends(arithmetic.activate(state.message, self.table.row(state.view.rows[direction]).tilt));
             let line = &mut self.lines[usize::from(state.view.lines[direction])];
             *line = arithmetic.add_change(*line, old, new);
         }
@@ -82,7 +83,8 @@ impl CellSums<'_> {
         let (from, to) = (self.table.row(old.view.rows[direction]), self.table.row(new.view.rows[direction]));
         for half in 0..2 {
             new.cell[half] = arithmetic.exchange(old.cell[half], from.cell[half], to.cell[half]);
-            let (old, new) = (arithmetic.activate(old.cell[half], zero), arithmetic.activate(new.cell[half], zero));
+            let (old, new) =
+                (arithmetic.activate(old.cell[half], zero), arithmetic.activate(new.cell[half], zero));
             self.cells[half] = arithmetic.add_change(self.cells[half], old, new);
         }
         new.message = arithmetic.exchange(old.message, from.message, to.message);

@@ -19,7 +19,8 @@ const CHECKSUM_BYTES: usize = 4;
 /// A row, and its gates.
 const RECORD_BYTES: usize = size_of::<(WeightRow, [Block; 2])>();
 const ROW_BYTES: usize = rows::COUNT * RECORD_BYTES;
-const FILE_BYTES: usize = HEADER_BYTES + ROW_BYTES + (LINE_CHANNELS + 2 * Head::NUMBERS) * size_of::<i32>() + CHECKSUM_BYTES;
+const FILE_BYTES: usize =
+    HEADER_BYTES + ROW_BYTES + (LINE_CHANNELS + 2 * Head::NUMBERS) * size_of::<i32>() + CHECKSUM_BYTES;
 /// The inner loops are compiled for this shape alone.
 const SHAPE: [u32; 4] = [rows::COUNT as u32, CELL_CHANNELS as u32, LINE_CHANNELS as u32, HIDDEN as u32];
 
@@ -31,7 +32,9 @@ pub(crate) enum NetworkError {
     NotANetwork,
     #[error("its format is version {0}, and this program reads version {VERSION}")]
     Version(u32),
-    #[error("its rows, channels of cells and of lines, and hidden numbers are {0:?}, and this program needs {SHAPE:?}")]
+    #[error(
+        "its rows, channels of cells and of lines, and hidden numbers are {0:?}, and this program needs {SHAPE:?}"
+    )]
     Shape([u32; 4]),
     #[error("it is cut short, at {0} bytes")]
     Cut(usize),

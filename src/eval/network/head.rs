@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use bytemuck::{cast, cast_slice};
 
-use crate::eval::units::{Appraisal, EVAL_LIMIT};
+use crate::eval::units::{Appraisal, EVAL_LIMIT, Margins};
 use crate::platform::{Arithmetic, BLOCK, Block, LAYER_BITS, Layer, Sums};
 
 pub(super) const CELL_CHANNELS: usize = 2 * BLOCK;
@@ -40,10 +40,10 @@ impl Head {
     #[inline(always)]
     pub fn appraise(&self, arithmetic: impl Arithmetic, hidden: &Hidden) -> Appraisal {
         let (last, [estimate, fall, rise]) = (arithmetic.apply(&self.second, hidden, 0), &self.values);
+        let margin = |layer| output(layer, &last).clamp(0, EVAL_LIMIT);
         Appraisal {
             estimate: output(estimate, &last).clamp(-EVAL_LIMIT, EVAL_LIMIT),
-            fall: output(fall, &last).clamp(0, EVAL_LIMIT),
-            rise: output(rise, &last).clamp(0, EVAL_LIMIT),
+            margins: Margins { fall: margin(fall), rise: margin(rise) },
         }
     }
 

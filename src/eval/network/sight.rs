@@ -36,7 +36,7 @@ pub(super) fn arms_of([x, o]: Stretch) -> Arms {
 }
 
 /// An empty cell that can see a point.
-pub(super) struct Onlooker {
+pub(super) struct Witness {
     pub direction: usize,
     /// Which of the point's arms it is on.
     arm: usize,
@@ -44,7 +44,7 @@ pub(super) struct Onlooker {
     gap: usize,
 }
 
-impl Onlooker {
+impl Witness {
     /// The steps to it from the point.
     #[inline(always)]
     pub fn distance(&self) -> i32 {
@@ -61,7 +61,7 @@ impl Onlooker {
 
 /// The cells that a stone would change, on a point with these arms. They are the empty cells that it can see.
 #[inline(always)]
-pub(super) fn onlookers(arms: &[Arms; 4]) -> impl Iterator<Item = Onlooker> + use<> {
+pub(super) fn witnesses(arms: &[Arms; 4]) -> impl Iterator<Item = Witness> + use<> {
     let mut left = 0_u32;
     for (index, &arm) in arms.as_flattened().iter().enumerate() {
         left |= u32::from(TABLES.empty[usize::from(arm)]) << (REACH * index);
@@ -69,6 +69,6 @@ pub(super) fn onlookers(arms: &[Arms; 4]) -> impl Iterator<Item = Onlooker> + us
     std::iter::from_fn(move || {
         let bit = std::num::NonZero::new(left)?.trailing_zeros() as usize;
         left &= left - 1;
-        Some(Onlooker { direction: bit / (2 * REACH), arm: bit / REACH % 2, gap: bit % REACH })
+        Some(Witness { direction: bit / (2 * REACH), arm: bit / REACH % 2, gap: bit % REACH })
     })
 }

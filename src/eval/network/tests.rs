@@ -69,7 +69,9 @@ fn catching_up_and_taking_back_agree_with_a_fresh_start() {
 #[test]
 fn lines_share_a_row_only_if_no_five_through_the_middle_can_tell_them_apart() {
     let row = |line: &str| {
-        let cells = |stone| (0..).zip(line.chars()).map(|(i, cell)| u32::from(cell == stone || cell == '#') << i).sum();
+        let cells = |stone| {
+            (0..).zip(line.chars()).map(|(i, cell)| u32::from(cell == stone || cell == '#') << i).sum()
+        };
         let [before, after] = arms_of([cells('x'), cells('o')]);
         row_of(before, after)
     };

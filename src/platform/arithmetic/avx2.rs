@@ -60,7 +60,10 @@ impl Arithmetic for Avx2Arithmetic {
         // SAFETY: as above.
         cast(unsafe {
             let zero = _mm256_setzero_si256();
-            [_mm256_add_epi16(low, _mm256_max_epi16(more_low, zero)), _mm256_add_epi16(high, _mm256_max_epi16(more_high, zero))]
+            [
+                _mm256_add_epi16(low, _mm256_max_epi16(more_low, zero)),
+                _mm256_add_epi16(high, _mm256_max_epi16(more_high, zero)),
+            ]
         })
     }
 

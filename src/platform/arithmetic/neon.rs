@@ -40,11 +40,15 @@ impl Arithmetic for NeonArithmetic {
 
     #[inline(always)]
     fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
-        let ([even, odd], [old, new]): ([[int16x8_t; 2]; 2], [[int8x16_t; 2]; 2]) = (cast(sums), cast([old, new]));
+        let ([even, odd], [old, new]): ([[int16x8_t; 2]; 2], [[int8x16_t; 2]; 2]) =
+            (cast(sums), cast([old, new]));
         // SAFETY: as above.
         cast(unsafe {
             let pairs = [0, 1].map(|half| vreinterpretq_s16_s8(vsubq_s8(new[half], old[half])));
-            [[0, 1].map(|half| vaddw_s8(even[half], vmovn_s16(pairs[half]))), [0, 1].map(|half| vsraq_n_s16::<8>(odd[half], pairs[half]))]
+            [
+                [0, 1].map(|half| vaddw_s8(even[half], vmovn_s16(pairs[half]))),
+                [0, 1].map(|half| vsraq_n_s16::<8>(odd[half], pairs[half])),
+            ]
         })
     }
 

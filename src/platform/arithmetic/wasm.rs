@@ -29,10 +29,16 @@ impl Arithmetic for WasmArithmetic {
 
     #[inline(always)]
     fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
-        let [[a, b, c, d], [old_low, old_high, new_low, new_high]]: [[v128; 4]; 2] = [cast(sums), cast([old, new])];
+        let [[a, b, c, d], [old_low, old_high, new_low, new_high]]: [[v128; 4]; 2] =
+            [cast(sums), cast([old, new])];
         let (low, high) = (i8x16_sub(new_low, old_low), i8x16_sub(new_high, old_high));
         let even = |pairs| i16x8_shr(i16x8_shl(pairs, 8), 8);
-        cast([i16x8_add(a, even(low)), i16x8_add(b, even(high)), i16x8_add(c, i16x8_shr(low, 8)), i16x8_add(d, i16x8_shr(high, 8))])
+        cast([
+            i16x8_add(a, even(low)),
+            i16x8_add(b, even(high)),
+            i16x8_add(c, i16x8_shr(low, 8)),
+            i16x8_add(d, i16x8_shr(high, 8)),
+        ])
     }
 
     #[inline(always)]
@@ -54,7 +60,8 @@ impl Arithmetic for WasmArithmetic {
         for &pair in own.iter().chain(&gated) {
             let [numbers, weights]: [[v128; 2]; 2] = cast(pair);
             for (part, weights) in numbers.into_iter().map(active).zip(weights) {
-                let pairs = i16x8_add(i16x8_extmul_low_i8x16(part, weights), i16x8_extmul_high_i8x16(part, weights));
+                let pairs =
+                    i16x8_add(i16x8_extmul_low_i8x16(part, weights), i16x8_extmul_high_i8x16(part, weights));
                 sums = i32x4_add(sums, i32x4_extadd_pairwise_i16x8(pairs));
             }
         }
