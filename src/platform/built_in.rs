@@ -1,10 +1,5 @@
 //! Large files: part of the program, except in a WebAssembly worker, which fetches each when it is first needed.
 
-/// Bytes that start on a cache line.
-#[cfg(not(wasm_host))]
-#[repr(C, align(64))]
-pub(crate) struct Aligned<Bytes: ?Sized>(pub Bytes);
-
 /// The `Option<&'static $kind>` that `$read` makes, once, of the file beside the caller. It is `None` only for as long
 /// as a worker cannot fetch the file.
 macro_rules! built_in {
@@ -12,11 +7,7 @@ macro_rules! built_in {
         static READ: std::sync::OnceLock<$kind> = std::sync::OnceLock::new();
         READ.get().or_else(|| {
             #[cfg(not(wasm_host))]
-            let bytes = {
-                static FILE: &$crate::platform::Aligned<[u8]> =
-                    &$crate::platform::Aligned(*include_bytes!($name));
-                &FILE.0
-            };
+            let bytes = include_bytes!($name);
             #[cfg(wasm_host)]
             let bytes = $crate::platform::fetched($name, const { include_bytes!($name).len() })?;
             Some(READ.get_or_init(|| $read(bytes)))

@@ -82,17 +82,14 @@ pub(crate) fn run_errands() {
     }
 }
 
-/// A file that other targets have built in, starting on a cache line. It is never freed. A file of another `length`
+/// A file that other targets have built in. It is never freed. A file of another `length`
 /// is some other file, such as a host's error page.
 pub(crate) fn fetched(name: &str, length: usize) -> Option<&'static [u8]> {
-    const CACHE_LINE: usize = 64;
     // SAFETY: the host only reads the bytes of `name`.
     if !unsafe { fetch_file(name.as_ptr(), name.len(), length) } {
         return None;
     }
-    let room = vec![0; length + CACHE_LINE].leak();
-    let skipped = room.as_ptr().addr().wrapping_neg() % CACHE_LINE;
-    let bytes = &mut room[skipped..][..length];
+    let bytes = vec![0; length].leak();
     // SAFETY: the host writes `length` bytes, which is the length of `bytes`.
     unsafe { take_file(bytes.as_mut_ptr()) };
     Some(bytes)

@@ -15,8 +15,6 @@ mod simd;
 mod threads;
 
 pub(crate) use arithmetic::{Arithmetic, BLOCK, Block, LAYER_BITS, Layer, NetworkJob, Sums, run_network};
-#[cfg(not(wasm_host))]
-pub(crate) use built_in::Aligned;
 pub(crate) use built_in::built_in;
 #[cfg(not(wasm_host))]
 pub(crate) use clock::Instant;
