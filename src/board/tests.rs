@@ -100,6 +100,11 @@ fn a_grid_kept_up_through_a_whole_game_agrees_with_a_fresh_one() {
             let mut grid = Grid::new(&positions[0]);
             for position in &positions[1..] {
                 let (square, before) = (grid.square(position.clone().undo().unwrap().cell()), summary(&grid));
+                if grid.verdict().is_none() && grid.can_appraise_after(square) {
+                    let after = Grid::new(position);
+                    let glimpse = grid.appraise_after(square);
+                    assert!(after.verdict().is_some() || glimpse == after.appraise(), "{game}\n{position}");
+                }
                 grid.play(square);
                 grid.undo(square);
                 assert_eq!(summary(&grid), before, "{game}\n{position}");

@@ -109,11 +109,11 @@ impl TranspositionTable {
     }
 
     pub fn prefetch(&self, key: u64) {
-        self.line(key).prefetch();
+        self.pages.line_of(key).prefetch();
     }
 
     pub fn get(&self, key: u64) -> Option<TableEntry> {
-        let mut slots = slots(self.line(key));
+        let mut slots = slots(self.pages.line_of(key));
         slots
             .find(|&(owner, packed)| owner == key && packed.epoch() == self.epoch)
             .map(|(_, packed)| packed.entry())
@@ -121,7 +121,7 @@ impl TranspositionTable {
 
     pub fn put(&self, key: u64, entry: TableEntry) {
         const DEPTH_LOST_PER_SEARCH: i64 = 16;
-        let line = self.line(key);
+        let line = self.pages.line_of(key);
         let worth = |(owner, packed): (u64, Packed)| match () {
             () if packed.epoch() != self.epoch => i64::MIN + 1,
             () if owner == key => i64::MIN,
@@ -141,10 +141,6 @@ impl TranspositionTable {
     pub fn hashfull(&self) -> u32 {
         let sample = self.pages.iter().take(250).flat_map(slots);
         sample.filter(|(_, packed)| packed.epoch() == self.epoch && packed.age() == self.age).count() as u32
-    }
-
-    fn line(&self, key: u64) -> &CacheLine {
-        &self.pages[((u128::from(key) * self.pages.len() as u128) >> 64) as usize]
     }
 }
 

@@ -9,7 +9,7 @@ use super::threat_turns::ThreatTurns;
 use super::whole_line::whole_line;
 use crate::board::{Board, is_large};
 use crate::common::{Effort, Event, Limits, Line, NodeCounter, Report, Root, Stopped, ThreatKind, Value};
-use crate::search::{Algorithm, IterativeDeepening, TIME_FACTOR_OF_A_WIN};
+use crate::search::{Algorithm, IterativeDeepening, NetworkCache, TIME_FACTOR_OF_A_WIN};
 use crate::solve::{AnyProver, MAX_THREADS, Prover, Ranking};
 use crate::threats::ThreatTable;
 
@@ -45,6 +45,7 @@ impl<'a, B: Board> Driver<'a, B> {
         limits: &'a Limits,
         settings: &'a Settings,
         threat_table: &'a ThreatTable,
+        cache: Option<&'a NetworkCache>,
         reporter: &'a Reporter<'a>,
         counter: NodeCounter<'a>,
     ) -> Self {
@@ -62,7 +63,7 @@ impl<'a, B: Board> Driver<'a, B> {
             threads,
             reporter,
             counter,
-            deepening: IterativeDeepening::new(board, root, algorithm, threads, &tables.general),
+            deepening: IterativeDeepening::new(board, root, algorithm, threads, &tables.general, cache),
             prover: tables.prover(threads, settings.book_for(tables.game)),
             ranking: Ranking::new(root),
             threats: ThreatTurns::new(root, threat_table, limits, seeks_threats),

@@ -8,9 +8,10 @@ use super::settings::Settings;
 use super::threat_driver::seek_threats;
 use crate::board::{is_large, prepare, with_board};
 use crate::common::{Budget, Event, Limits, NodeCounter, Report, Root, Signals, ThreatKind};
+use crate::eval::Network;
 use crate::game::{Game, Position};
 use crate::platform::{Instant, MEGABYTE, STACK_BYTES};
-use crate::search::{Handicap, time_limits};
+use crate::search::{Handicap, NetworkCache, time_limits};
 use crate::solve::{DEFAULT_HASH_MB, HashTables, MAX_HASH_MB, MAX_THREADS, Purpose};
 use crate::threats::ThreatTable;
 
@@ -38,20 +39,28 @@ pub struct Session {
 struct SessionTables {
     main: HashTables,
     threats: ThreatTable,
+    cache: Option<NetworkCache>,
     megabytes: usize,
 }
 
 impl SessionTables {
     /// Where the threat solver has much to do it gets a quarter: half for its table, and half for its searches.
+    /// A network's cache gets a sixteenth.
     fn new(game: Game, megabytes: usize) -> Self {
         const SMALL_TABLE: usize = MEGABYTE / 8;
         let has_threats = is_large(game) && ThreatKind::Vct.check(game).is_ok();
-        let asked = if has_threats { megabytes - megabytes / 4 } else { megabytes };
+        let has_network = Network::suits(game);
+        let share = |is_wanted: bool, parts: usize| if is_wanted { megabytes / parts } else { 0 };
+        let asked = megabytes - share(has_threats, 4) - share(has_network, 16);
         let main = HashTables::new(game, asked, Purpose::Play);
         let megabytes = if main.megabytes == asked { megabytes } else { main.megabytes };
         let bytes = if has_threats { megabytes * (MEGABYTE / 8) } else { SMALL_TABLE };
         let threats = ThreatTable::new(bytes).or_else(|_| ThreatTable::new(SMALL_TABLE));
-        Self { main, threats: threats.expect("a small table can be had"), megabytes }
+        let cache = has_network.then(|| {
+            let cache = NetworkCache::new(megabytes * (MEGABYTE / 16));
+            cache.or_else(|_| NetworkCache::new(SMALL_TABLE)).expect("a small cache can be had")
+        });
+        Self { main, threats: threats.expect("a small table can be had"), cache, megabytes }
     }
 }
 
@@ -88,6 +97,7 @@ impl Session {
         if let Some(tables) = &mut self.tables {
             tables.main.clear();
             tables.threats.clear();
+            tables.cache.iter_mut().for_each(NetworkCache::clear);
         }
     }
 
@@ -145,6 +155,7 @@ impl Session {
         let is_large = self.hash_mb > DEFAULT_HASH_MB;
         let tables = self.tables_for(game);
         tables.main.warm_up(is_large);
+        tables.cache.iter_mut().for_each(|cache| cache.warm_up(is_large));
         if is_large {
             tables.threats.warm_up();
         }
@@ -171,7 +182,7 @@ impl Session {
             return Report::default();
         };
         let root = Root { win_distance: settings.win_distance, network: settings.eval_file.as_ref(), ..root };
-        let SessionTables { main: tables, threats, .. } = self.tables_for(position.game());
+        let SessionTables { main: tables, threats, cache, .. } = self.tables_for(position.game());
         tables.start_search();
         threats.start_search();
         let time_limits = time_limits(limits, settings.move_overhead, position.empty_count());
@@ -187,7 +198,7 @@ impl Session {
         }
         with_board!(position, |board| {
             let board = board.with_network(root.network);
-            Driver::new(board, &root, limits, settings, threats, &reporter, counter).run()
+            Driver::new(board, &root, limits, settings, threats, cache.as_ref(), &reporter, counter).run()
         })
     }
 }

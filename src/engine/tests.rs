@@ -15,7 +15,7 @@ use crate::common::{
 };
 use crate::game::testing::{position, random_games};
 use crate::game::{Game, Move, Outcome, Position, random_opening};
-use crate::search::{Algorithm, IterativeDeepening};
+use crate::search::{Algorithm, IterativeDeepening, NetworkCache};
 use crate::solve::{
     Bounds, MnkSolver, Prover, Query, Solver, SolverOptions, ThreatSolver, ask_about, win_in,
 };
@@ -123,7 +123,7 @@ fn moves_put_off_for_other_threads_change_no_result() {
         for position in &positions {
             let task = Root::new(position, &[], 1, 0).unwrap();
             let line = with_board!(position, |board| {
-                let mut deepening = IterativeDeepening::new(board, &task, Algorithm::Tuned, 2, &table);
+                let mut deepening = IterativeDeepening::new(board, &task, Algorithm::Tuned, 2, &table, None);
                 (0..position.empty_count())
                     .for_each(|_| deepening.deepen(&mut NodeCounter::new(&budget)).unwrap());
                 whole_line(position, deepening.lines().remove(0), &ThreatSolver { table: &table }, &table)
@@ -131,6 +131,33 @@ fn moves_put_off_for_other_threads_change_no_result() {
             check_line(&mut oracle, position, &line);
             let claim = line.score.pons(position.empty_count());
             assert!(claim.is_none_or(|score| score == oracle.score(position)), "{line:?}\n{position}");
+        }
+    }
+}
+
+#[test]
+fn what_the_network_cache_holds_changes_no_search() {
+    let signals = Signals::default();
+    let budget = Budget::unlimited(&signals);
+    let search = |position: &Position, cache: &NetworkCache| {
+        let (root, table) =
+            (Root::new(position, &[], 1, 0).unwrap(), TranspositionTable::new(1 << 18).unwrap());
+        let mut counter = NodeCounter::new(&budget);
+        with_board!(position, |board| {
+            let mut deepening =
+                IterativeDeepening::new(board, &root, Algorithm::Tuned, 1, &table, Some(cache));
+            (0..9).for_each(|_| deepening.deepen(&mut counter).unwrap());
+            format!("{:?}", (deepening.lines(), counter.nodes()))
+        })
+    };
+    let mut large = NetworkCache::new(1 << 20).unwrap();
+    // Each rule has a network of its own, so the second meets the first's answers unless they are cleared.
+    for game in ["gomoku", "renju"] {
+        let forgetful = NetworkCache::new(128).unwrap();
+        large.clear();
+        for moves in ["h8 i9 j7 h10", "h8 i9 j7 h10 g11", "c3 e4 d6"] {
+            let position = position(game, moves);
+            assert_eq!(search(&position, &large), search(&position, &forgetful), "{game} {moves}");
         }
     }
 }

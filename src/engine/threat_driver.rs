@@ -66,7 +66,7 @@ fn report_no_win(
     let (depth, mut line) = with_board!(root.position, |board| {
         let board = board.with_network(root.network);
         let mut deepening =
-            IterativeDeepening::new(board, root, Algorithm::Tuned, 1, &reporter.tables.general);
+            IterativeDeepening::new(board, root, Algorithm::Tuned, 1, &reporter.tables.general, None);
         let last_depth = FALLBACK_DEPTH.min(root.position.empty_count() as u32);
         while deepening.depth < last_depth && deepening.deepen(&mut counter).is_ok() {}
         (deepening.depth, deepening.lines().swap_remove(0))

@@ -75,6 +75,12 @@ impl Pages {
         }
     }
 
+    /// The line that the top of a well-mixed `key` picks.
+    #[inline(always)]
+    pub fn line_of(&self, key: u64) -> &CacheLine {
+        &self[((u128::from(key) * self.len() as u128) >> 64) as usize]
+    }
+
     /// Back to zeros. No search may be running.
     pub fn wipe(&mut self) {
         // Fresh pages are free until used, where zeroing would touch every one.

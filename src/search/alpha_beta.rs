@@ -6,16 +6,17 @@
 
 use arrayvec::ArrayVec;
 
-use super::eval_cache::EvalCache;
 use super::history::{Approach, History};
 use super::move_picker::MovePicker;
+use super::network_cache::NetworkCache;
 use super::parameters::{Depth, PLY, Parameters};
 use super::raw_score::{self, INFINITE, LIKELY_WON, RawScore, WON};
 use super::selectivity::{NodeInfo, NodeType};
+use super::shortlist::Shortlist;
 use crate::bitboard::{MAX_CELLS, Square};
 use crate::board::{Board, Omitted, is_large};
 use crate::common::{Bound, NodeCounter, Stopped, TableEntry, TranspositionTable};
-use crate::eval::{Appraisal, EVAL_LIMIT, MoveList};
+use crate::eval::{Appraisal, EVAL_LIMIT, Margins, MoveList};
 
 /// ABDADA starts at this depth. Shallower nodes finish too soon to be worth sharing among threads.
 const SHARED_DEPTH: Depth = 2 * PLY;
@@ -31,7 +32,8 @@ pub(super) struct AlphaBeta<'a, B> {
     /// Whether other threads search the same root.
     has_company: bool,
     history: History,
-    cache: EvalCache,
+    /// Only for a board with a network.
+    cache: Option<&'a NetworkCache>,
     /// By ply: the principal variation from there.
     pub lines: Vec<Vec<Square>>,
     /// By ply: the static evaluation.
@@ -76,7 +78,12 @@ enum TableMove {
 }
 
 impl<'a, B: Board> AlphaBeta<'a, B> {
-    pub fn new(board: B, table: &'a TranspositionTable, has_company: bool) -> Self {
+    pub fn new(
+        board: B,
+        table: &'a TranspositionTable,
+        cache: Option<&'a NetworkCache>,
+        has_company: bool,
+    ) -> Self {
         let plies = (board.empty_count() as usize).min(MAX_CELLS) + 2;
         Self {
             prunes: is_large(board.game()),
@@ -84,7 +91,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             table,
             has_company,
             history: History::new(),
-            cache: EvalCache::new(),
+            cache,
             lines: vec![Vec::new(); plies],
             static_evals: vec![board.evaluate(); plies],
             path: vec![0; plies + 2],
@@ -164,28 +171,37 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
     /// nodes end so, and their moves are never played.
     #[inline(always)]
     fn glance(&mut self, square: Square, ply: u32, depth: Depth, beta: RawScore) -> Option<RawScore> {
-        if !self.board.can_appraise_after(square) || beta.abs() > EVAL_LIMIT {
-            return None;
-        }
+        let cache =
+            self.cache.filter(|_| self.board.can_appraise_after(square) && beta.abs() <= EVAL_LIMIT)?;
         let key = self.board.key_after(square);
-        if let Some(entry) = self.table.get(key) {
+        cache.prefetch_shortlist(key);
+        let known = self.table.get(key);
+        if let Some(score) =
+            known.and_then(|entry| self.cutoff(entry, ply, depth, Window { alpha: beta - 1, beta }))
+        {
             // Only a refutation settles it. A move that may be better needs its full depth, and its line.
-            return table_cutoff(entry, ply, depth, Window { alpha: -INFINITE, beta });
+            return Some(score).filter(|&score| score >= beta);
         }
-        let Appraisal { estimate, margins } = self.cache.get_or(key, || self.board.appraise_after(square));
-        let estimate = self.corrected(estimate, self.approach(ply));
-        let improving = self.is_improving(ply, estimate);
+        let Appraisal { estimate, margins } = cache.appraisal(key, || self.board.appraise_after(square));
+        let static_eval = self.corrected(estimate, self.approach(ply));
+        let (improving, estimate) = (self.is_improving(ply, static_eval), self.mended(static_eval, known));
         let node = NodeInfo { depth, node_type: NodeType::Cut, improving, margins, shortfall: 0 };
         (estimate - self.parameters.futility_margin(node) >= beta).then_some(estimate)
     }
 
-    /// Linear weights cost less than a look at the cache.
     fn appraise(&mut self) -> Appraisal {
-        if self.board.has_network() {
-            self.cache.get_or(self.board.key(), || self.board.appraise())
-        } else {
-            self.board.appraise()
+        match self.cache {
+            Some(cache) => cache.appraisal(self.board.key(), || self.board.appraise()),
+            None => self.board.appraise(),
         }
+    }
+
+    /// The score in `entry`, if it settles a node with a null window.
+    #[inline(always)]
+    fn cutoff(&self, entry: TableEntry, ply: u32, depth: Depth, window: Window) -> Option<RawScore> {
+        let slack =
+            if self.prunes { self.parameters.table_slack(entry.score.into(), window.beta) } else { 0 };
+        table_cutoff(entry, ply, depth - slack, window)
     }
 
     fn approach(&self, ply: u32) -> Approach {
@@ -194,6 +210,14 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
 
     fn corrected(&self, static_eval: RawScore, approach: Approach) -> RawScore {
         (static_eval + self.history.correction(&self.parameters, approach)).clamp(-EVAL_LIMIT, EVAL_LIMIT)
+    }
+
+    /// A shallower search knows better than the static evaluation, if its bound points the right way.
+    fn mended(&self, static_eval: RawScore, known: Option<TableEntry>) -> RawScore {
+        let known = known.filter(|_| self.parameters.table_estimate > 0);
+        known
+            .filter(|entry| corrects(entry.score.into(), entry.bound, static_eval))
+            .map_or(static_eval, |entry| entry.score.into())
     }
 
     fn is_improving(&self, ply: u32, static_eval: RawScore) -> bool {
@@ -230,7 +254,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
 
         // Step 3. Transposition table lookup. No cutoff at a PV node, as that would cut the reported line short.
         let known = self.table.get(self.board.key());
-        if !PV && let Some(score) = known.and_then(|entry| table_cutoff(entry, ply, depth, window)) {
+        if !PV && let Some(score) = known.and_then(|entry| self.cutoff(entry, ply, depth, window)) {
             return Ok(score);
         }
         // A PV that the table knows to be a win or loss is extended past the horizon, so that it reaches its end.
@@ -240,20 +264,14 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         // Step 4. Static evaluation. It means nothing while a four must be blocked, so the parent's stands in.
         let faces_four = self.board.faces_four();
         let approach = self.approach(ply);
-        let Appraisal { estimate, margins } = if faces_four { 0.into() } else { self.appraise() };
-        let static_eval = if faces_four {
-            -self.static_evals[ply as usize - 1]
+        let (static_eval, margins) = if faces_four {
+            (-self.static_evals[ply as usize - 1], Margins::UNKNOWN)
         } else {
-            self.corrected(estimate, approach)
+            let Appraisal { estimate, margins } = self.appraise();
+            (self.corrected(estimate, approach), margins)
         };
         self.static_evals[ply as usize] = static_eval;
-        // A shallower search knows better, if its bound points the right way.
-        let estimate = known
-            .map(|entry| (RawScore::from(entry.score), entry.bound))
-            .filter(|&(score, bound)| {
-                self.parameters.table_estimate > 0 && corrects(score, bound, static_eval)
-            })
-            .map_or(static_eval, |(score, _)| score);
+        let estimate = self.mended(static_eval, known);
         let may_prune = !PV && self.prunes && !faces_four && window.beta.abs() <= EVAL_LIMIT;
         let shortfall = if may_prune { window.alpha - estimate } else { 0 };
         let improving = self.is_improving(ply, static_eval);
@@ -320,6 +338,26 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         Ok(score)
     }
 
+    /// As [`Board::generate`]. A shallow node gets only its shortlist, which is returned if it left moves off.
+    #[inline(always)]
+    fn generate(
+        &self,
+        depth: Depth,
+        table_move: TableMove,
+        moves: &mut MoveList,
+    ) -> (Omitted, Option<Shortlist>) {
+        let first = match table_move {
+            TableMove::None => None,
+            TableMove::First { square, .. } | TableMove::LeftOut(square) => Some(square),
+        };
+        let cache =
+            self.cache.filter(|_| depth < self.parameters.shortlist_depth && !self.board.faces_four());
+        match cache.map(|cache| cache.shortlist(self.board.key(), || Shortlist::new(&self.board))) {
+            Some(list) if list.has(first) => (list.generate(moves), (!list.is_whole()).then_some(list)),
+            _ => (self.board.generate(moves), None),
+        }
+    }
+
     /// The move loop. Returns the best score, and its move if it is above alpha.
     fn search_moves<const PV: bool>(
         &mut self,
@@ -330,7 +368,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         counter: &mut NodeCounter,
     ) -> Result<(RawScore, Option<Square>), Stopped> {
         let mut moves = MoveList::new();
-        let mut omitted = self.board.generate(&mut moves);
+        let (mut omitted, mut shortlist) = self.generate(node.depth, table_move, &mut moves);
         let is_only_move = omitted != Omitted::Unproven && moves.len() == 1 && self.board.faces_four();
         let is_under_threat = self.prunes && matches!(omitted, Omitted::Lose { plies: 4.. });
         let approach = self.approach(ply);
@@ -346,18 +384,25 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         let mut picker = MovePicker::new(&mut moves, first, reach, |square| {
             let key = self.board.key_after(square);
             self.table.prefetch(key);
-            self.cache.prefetch(key);
+            self.cache.inspect(|cache| cache.prefetch_appraisal(key));
             self.history.bonus(&self.parameters, approach, square)
         });
         // Extensions and reductions of the whole node.
         let doubt = if self.prunes { picker.doubt() } else { 0 };
-        let mut next_depth = node.depth - self.parameters.cost(node, is_only_move, is_under_threat, doubt);
+        let next_depth = node.depth - self.parameters.cost(node, is_only_move, is_under_threat, doubt);
         let abdada = (self.has_company && node.depth >= SHARED_DEPTH).then_some(&self.table.abdada);
 
         let (mut best_score, mut best, mut failed) = (-INFINITE, None, ArrayVec::<Square, 16>::new());
         loop {
             let has_defence = best_score > -LIKELY_WON;
             let needs_proof = !has_defence && window.alpha < -LIKELY_WON;
+            // The only defence may be off the shortlist.
+            if !has_defence
+                && picker.is_empty()
+                && let Some(list) = shortlist.take()
+            {
+                picker.refill(|moves| list.generate_rest(&self.board, moves));
+            }
             // Every move near the stones loses. That proves a loss only once the far ones lose too.
             if omitted == Omitted::Unproven && best_score <= -WON && picker.is_empty() {
                 picker.refill(|moves| self.board.generate_rest(moves));
@@ -377,6 +422,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             {
                 best_score = best_score.max(-LIKELY_WON);
                 picker.prune();
+                shortlist = None;
                 continue;
             }
 
@@ -406,10 +452,6 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
                 if score >= window.beta {
                     self.history.learn(approach, node.depth, square, &failed);
                     break;
-                }
-                // Once alpha has risen, a still better move is unlikely.
-                if next_depth > 2 * PLY && score.abs() <= EVAL_LIMIT {
-                    next_depth -= self.parameters.reduction_after_alpha;
                 }
             }
             let _ = failed.try_push(square);

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::algorithm::Algorithm;
 use super::alpha_beta::{AlphaBeta, Attempt, Window};
+use super::network_cache::NetworkCache;
 use super::parameters::{Depth, PLY};
 use super::raw_score::{self, INFINITE, LIKELY_WON, RawScore, WON};
 use super::root_moves::{RootMove, first_order};
@@ -40,6 +41,7 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
         algorithm: Algorithm,
         threads: usize,
         table: &'a TranspositionTable,
+        cache: Option<&'a NetworkCache>,
     ) -> Self {
         let plain_order: Vec<Square> = root.moves.iter().map(|played| board.square(played.cell())).collect();
         let textbook = (algorithm != Algorithm::Tuned).then(|| {
@@ -53,7 +55,7 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
                 .for_each(|(root_move, luck)| root_move.luck = luck);
         }
         Self {
-            search: AlphaBeta::new(board, table, threads > 1),
+            search: AlphaBeta::new(board, table, cache, threads > 1),
             textbook,
             moves,
             plain_order,

@@ -2,16 +2,17 @@
 
 mod algorithm;
 mod alpha_beta;
-mod eval_cache;
 mod history;
 mod iterative_deepening;
 mod level;
 mod move_picker;
+mod network_cache;
 mod parameters;
 mod perft;
 mod raw_score;
 mod root_moves;
 mod selectivity;
+mod shortlist;
 mod textbook;
 mod time_management;
 mod tree;
@@ -20,6 +21,7 @@ mod vcf;
 pub use algorithm::Algorithm;
 pub(crate) use iterative_deepening::{IterativeDeepening, TIME_FACTOR_OF_A_WIN};
 pub(crate) use level::Handicap;
+pub(crate) use network_cache::NetworkCache;
 #[cfg(feature = "tuning")]
 pub(crate) use parameters::{TUNABLES, Tunable};
 pub use perft::perft;

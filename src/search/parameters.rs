@@ -41,6 +41,9 @@ macro_rules! parameters {
 
 // Each line has the number for linear weights, that for a network, and the range to tune in.
 parameters! {
+    // The depth that a table's score may lack, by its distance from the window.
+    slack_per_100_cp: 0, 15, 0..=80;
+
     // Reverse futility pruning. A part of the network's margin, in 128ths, is added for each ply.
     futility_per_ply: 72, 15, 0..=200;
     futility_by_fall: 0, 33, 0..=128;
@@ -50,24 +53,23 @@ parameters! {
     razor_depth: 22, 44, 0..=80;
     razor_base: 22, 22, 0..=200;
     razor_per_ply: 116, 20, 0..=300;
-    razor_by_rise: 0, 45, 0..=128;
+    razor_by_rise: 0, 48, 0..=128;
     vcf_margin: 814, 800, 1..=1600;
 
     // Late move pruning: by the move count in sixteenths, by the policy, and by the count while every move loses.
     moves_base: 40, 48, 16..=120;
-    moves_per_ply: 31, 30, 4..=80;
-    lag_base: 84, 96, 20..=200;
-    lag_per_ply: 13, 11, 0..=40;
+    moves_per_ply: 31, 32, 4..=80;
+    lag_base: 84, 86, 20..=200;
+    lag_per_ply: 13, 13, 0..=40;
     losing_moves_base: 8, 9, 2..=20;
     losing_moves_per_ply: 2, 3, 0..=10;
 
     // Late move reductions.
-    reduction_by_lateness: 10, 8, 0..=30;
+    reduction_by_lateness: 10, 7, 0..=30;
     reduction_per_e_fold: 4, 5, 0..=30;
     reduction_at_cut_nodes: 29, 21, 0..=64;
     reduction_if_worsening: 3, 3, 0..=32;
     reduction_spared_in_pv: 16, 16, 0..=48;
-    reduction_after_alpha: 0, 17, 0..=32;
 
     // Internal iterative reduction.
     iir_depth: 64, 64, 48..=160;
@@ -76,7 +78,7 @@ parameters! {
     // The depth that a move takes up: as a reply to a four or to an open three, and by what the network says of its node.
     four_reply_cost: 3, 3, 0..=16;
     threat_reply_cost: 11, 12, 2..=24;
-    cost_per_doubt: 0, 5, 0..=20;
+    cost_per_doubt: 0, 6, 0..=20;
     cost_by_shortfall: 0, 30, 0..=64;
     shortfall_cost_limit: 0, 24, 0..=64;
 
@@ -87,11 +89,14 @@ parameters! {
 
     // The most that each history adds to a policy.
     history_weight: 32, 22, 0..=100;
-    continuation_weight: 0, 45, 0..=120;
+    continuation_weight: 0, 38, 0..=120;
 
     // What mends the static evaluation: the correction history, and with 1 a bound in the table.
-    correction_weight: 0, 50, 0..=160;
+    correction_weight: 0, 56, 0..=160;
     table_estimate: 0, 1, 0..=1;
+
+    // Below this depth a node starts with its shortlist of moves.
+    shortlist_depth: 0, 112, 0..=400;
 
     // Aspiration windows.
     aspiration: 31, 31, 8..=100;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::parameters::{Depth, PLY, Parameters};
 use super::raw_score::RawScore;
-use crate::eval::{Margins, ScoredMove};
+use crate::eval::{EVAL_LIMIT, Margins, ScoredMove};
 
 /// Knuth's node types: on the principal variation, expected to fail high, or expected to fail low.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +43,15 @@ pub(super) struct Lateness {
 }
 
 impl Parameters {
+    /// How much depth a table's score may lack. One that is far from beta would hardly cross it in a deeper search.
+    pub fn table_slack(&self, score: RawScore, beta: RawScore) -> Depth {
+        const WIDEST_GAP: RawScore = 300;
+        if score.abs().max(beta.abs()) > EVAL_LIMIT {
+            return 0;
+        }
+        (score - beta).abs().min(WIDEST_GAP) * self.slack_per_100_cp / 100
+    }
+
     /// Reverse futility pruning: how far above beta the evaluation must be for the node to return at once.
     pub fn futility_margin(&self, node: NodeInfo) -> RawScore {
         let per_ply = self.futility_per_ply + node.margins.fall * self.futility_by_fall / 128;

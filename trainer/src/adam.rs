@@ -27,7 +27,7 @@ impl Adam {
     }
 
     /// Follows the slopes, and clears them.
-    pub fn step(&mut self, Model { traits, colours }: &mut Model, rate: f32) {
+    pub fn step(&mut self, Model { traits, colours, .. }: &mut Model, rate: f32) {
         let even = FlatHalfRow::splat(rate);
         let by_row = cast(HalfRow { gates: [LineVector::splat(GATE_PACE * rate); 2], ..cast(even) });
         for (side, colour) in colours.iter_mut().enumerate() {

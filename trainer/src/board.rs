@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 use wide::f32x8;
 
 use crate::rows::{ARM_NUMBERS, REACH, row_of};
-use crate::shape::{BYTE_LIMIT, CellVector, LineVector, Pool, Row};
+use crate::shape::{BYTE_LIMIT, CellVector, LineVector, PEAK_SCALE, Pool, Row};
 
 /// Rows of places, with room for the widest board and a border.
 const STRIDE: usize = 32;
@@ -112,20 +112,27 @@ impl Board {
     }
 
     pub fn pool(&self) -> [Pool; 2] {
-        let mut pool = self.sum.map(|cells| Pool { cells, lines: LineVector::ZERO });
-        for line in &self.lines {
-            for (pool, sum) in pool.iter_mut().zip(line.sum) {
-                pool.lines += sum.relu();
+        [0, 1].map(|side| {
+            let mut pool = Pool { cells: self.sum[side], ..Pool::zeroed() };
+            for line in &self.lines {
+                pool.lines += line.sum[side].relu();
+                pool.peaks = pool.peaks.zip(line.sum[side], f32x8::fast_max);
             }
-        }
-        pool
+            Pool { peaks: pool.peaks * PEAK_SCALE, ..pool }
+        })
     }
 
-    pub fn learn_pool(&mut self, slope: [Pool; 2]) {
-        for (side, slope) in slope.into_iter().enumerate() {
+    /// Takes back the `slope` of the board's `pool`.
+    pub fn learn_pool(&mut self, pool: [Pool; 2], slope: [Pool; 2]) {
+        for (side, mut slope) in slope.into_iter().enumerate() {
+            let peaks = pool[side].peaks * PEAK_SCALE.recip();
             self.sum_slope[side] += slope.cells;
             for line in &mut self.lines {
-                line.slope[side] += slope.lines.where_positive(line.sum[side]);
+                // Of lines that tie for a peak, the first takes all its slope.
+                let later = slope.peaks.where_positive(peaks - line.sum[side]);
+                let own = slope.lines + (slope.peaks - later) * PEAK_SCALE;
+                line.slope[side] += own.where_positive(line.sum[side]);
+                slope.peaks = later;
             }
         }
     }

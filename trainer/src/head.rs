@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 use crate::shape::{CELL, HIDDEN, Hidden, LINE};
 use crate::vector::Vector;
 
-const POOLS: usize = 2 * (CELL + LINE);
+const POOLS: usize = 2 * (CELL + 2 * LINE);
 /// The mover's `Pool` and then the other's.
 pub type Pools = Vector<POOLS>;
 /// For the mover's half of a cell and then for the other.

@@ -3,7 +3,7 @@
 mod adam;
 mod board;
 mod checkpoint;
-mod export;
+mod file;
 mod head;
 mod model;
 mod network;
@@ -17,20 +17,21 @@ mod traits;
 mod vector;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use bytemuck::cast_slice;
 use clap::Parser;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use adam::Adam;
-use model::{Colour, Model};
+use model::Model;
 use network::{LossWeights, Losses, Network};
 use samples::Game;
-use traits::Traits;
 
+const ADVICE: &str = "advice";
 /// One game in so many is kept out, to judge by.
 const HELD_OUT: usize = 40;
 /// The rows are rounded, as the engine has them, once this share of the training is done.
@@ -45,7 +46,7 @@ struct Args {
     /// The network's file. The run's state is kept beside it, with the extension .state
     #[arg(long)]
     out: PathBuf,
-    /// The state of another run, to begin from its weights
+    /// A network's file, to go on from its weights
     #[arg(long)]
     start: Option<PathBuf>,
     /// Give X and O weights of their own, as Renju needs
@@ -65,34 +66,41 @@ struct Args {
     /// The same for the margins' loss
     #[arg(long, default_value_t = 0.1)]
     margin_weight: f32,
+    /// At the end, write the network's value of each position beside its file of samples, with the extension .advice
+    #[arg(long, conflicts_with = "advice_share")]
+    advise: bool,
+    /// The share of each value's target that comes from those files, from 0 to 1
+    #[arg(long)]
+    advice_share: Option<f32>,
     #[arg(long, default_value_t = 1)]
     seed: u64,
 }
 
 fn main() -> Result<()> {
     let args = Args::parse();
-    let read = |path: &PathBuf| fs::read(path).with_context(|| format!("cannot read {}", path.display()));
-    let words = |bytes: Vec<u8>| bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
-    let files: Vec<Vec<u16>> =
-        args.samples.iter().map(|path| read(path).map(words)).collect::<Result<_>>()?;
+    ensure!(args.advice_share.is_none_or(|share| (0.0..=1.0).contains(&share)), "a share is from 0 to 1");
+    let files: Vec<_> = args
+        .samples
+        .iter()
+        .map(|path| SampleFile::read(path, args.advice_share.is_some()))
+        .collect::<Result<_>>()?;
     let (mut lessons, mut held_out) = (Vec::new(), Vec::new());
-    for (words, path) in files.iter().zip(&args.samples) {
-        for (number, game) in
-            samples::games(words).context(path.display().to_string())?.into_iter().enumerate()
-        {
+    for file in &files {
+        for (number, game) in file.games()?.into_iter().enumerate() {
             if number % HELD_OUT == 0 { &mut held_out } else { &mut lessons }.push(game);
         }
     }
     ensure!(!lessons.is_empty(), "there are no games to learn from");
 
-    let (traits, mut random) = (Traits::new(), ChaCha8Rng::seed_from_u64(args.seed));
-    let colours = vec![Colour::random(&traits, &mut random); if args.by_colour { 2 } else { 1 }];
-    let (mut model, state, mut done) = (Model { traits, colours }, args.out.with_extension("state"), 0);
-    if state.exists() {
-        done = checkpoint::load(&mut model, &state)?;
-    } else if let Some(start) = &args.start {
-        checkpoint::load(&mut model, start)?;
-    }
+    let colours = if args.by_colour { 2 } else { 1 };
+    let mut model = match &args.start {
+        Some(path) => file::read(&read(path)?)
+            .and_then(|start| Model::starting_from(start, colours))
+            .context(path.display().to_string())?,
+        None => Model::random(colours, &mut ChaCha8Rng::seed_from_u64(args.seed)),
+    };
+    let state = args.out.with_extension("state");
+    let done = if state.exists() { checkpoint::load(&mut model, &state)? } else { 0 };
     let (mut adam, mut network) = (Adam::new(&model), Network::zeroed());
     for epoch in done..args.epochs {
         let mut shuffled = lessons.clone();
@@ -104,8 +112,42 @@ fn main() -> Result<()> {
         println!("epoch {}: {}; held out: {}", epoch + 1, summary(&learnt), summary(&judged));
     }
     model.build(true, &mut network);
-    fs::write(&args.out, export::export(&network)?)
-        .with_context(|| format!("cannot write {}", args.out.display()))
+    write(&args.out, &file::write(&mut network)?)?;
+    for file in files.iter().filter(|_| args.advise) {
+        write(&file.path.with_extension(ADVICE), cast_slice(&network.advise(&file.games()?)))?;
+    }
+    Ok(())
+}
+
+struct SampleFile<'a> {
+    path: &'a Path,
+    words: Vec<u16>,
+    advice: Option<Vec<u16>>,
+}
+
+impl<'a> SampleFile<'a> {
+    fn read(path: &'a Path, has_advice: bool) -> Result<Self> {
+        let words = |bytes: Vec<u8>| bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect();
+        let advice = has_advice.then(|| read(&path.with_extension(ADVICE)).map(words)).transpose()?;
+        Ok(Self { path, words: words(read(path)?), advice })
+    }
+
+    fn games(&self) -> Result<Vec<Game<'_>>> {
+        let name = || self.path.display().to_string();
+        let mut games = samples::games(&self.words).with_context(name)?;
+        if let Some(advice) = &self.advice {
+            samples::attach(&mut games, advice).with_context(name)?;
+        }
+        Ok(games)
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    fs::write(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// One epoch. The learning rate rises quickly, and then falls evenly to nothing at the end of the last.
@@ -118,7 +160,11 @@ fn train(args: &Args, epoch: u32, games: &[Game], model: &mut Model, adam: &mut 
         model.build(done >= ROUNDING_FROM, &mut network);
         network.learn(
             batch,
-            LossWeights { policy: args.policy_weight, margins: args.margin_weight },
+            LossWeights {
+                policy: args.policy_weight,
+                margins: args.margin_weight,
+                advice: args.advice_share.unwrap_or(0.0),
+            },
             &mut slopes,
             &mut losses,
         );

@@ -1,12 +1,13 @@
 //! The numbers that are learnt, and the network that they add up to.
 
-use bytemuck::{Zeroable, cast, cast_slice, cast_slice_mut};
+use anyhow::{Result, ensure};
+use bytemuck::{Zeroable, bytes_of, cast, cast_slice, cast_slice_mut};
 use rand::{Rng, RngExt};
 use wide::{CmpGt, CmpLt, f32x8};
 
 use crate::head::Layer;
 use crate::network::{Dense, Network};
-use crate::shape::{FlatHalfRow, HalfRow, STEPS};
+use crate::shape::{FlatHalfRow, HalfRow, Row, STEPS};
 use crate::traits::Traits;
 
 /// One side's numbers, or their slopes.
@@ -21,6 +22,8 @@ pub struct Colour {
 pub struct Model {
     pub traits: Traits,
     pub colours: Vec<Colour>,
+    /// The rows of the network that the run started from. The vectors add to them.
+    base: Vec<Row>,
 }
 
 impl Colour {
@@ -28,7 +31,7 @@ impl Colour {
         Self { vectors: vec![FlatHalfRow::ZERO; traits.count], dense: bytemuck::zeroed_box() }
     }
 
-    pub fn random(traits: &Traits, random: &mut impl Rng) -> Self {
+    fn random(traits: &Traits, random: &mut impl Rng) -> Self {
         let mut colour = Self::zeroed(traits);
         for vector in &mut colour.vectors[..traits.first_whole] {
             scatter(vector.numbers_mut(), 0.1, random);
@@ -58,14 +61,27 @@ fn scatter_layer<const IN: usize, const OUT: usize>(layer: &mut Layer<IN, OUT>, 
 }
 
 impl Model {
+    pub fn random(colours: usize, random: &mut impl Rng) -> Self {
+        let traits = Traits::new();
+        Self { colours: vec![Colour::random(&traits, random); colours], traits, base: Network::zeroed().rows }
+    }
+
+    pub fn starting_from(Network { rows, dense }: Network, colours: usize) -> Result<Self> {
+        let is_alike = bytes_of(&dense[0]) == bytes_of(&dense[1]);
+        ensure!(is_alike || colours == 2, "X and O have weights of their own in it, so it needs --by-colour");
+        let traits = Traits::new();
+        let colour = |&dense| Colour { dense: Box::new([dense]), ..Colour::zeroed(&traits) };
+        Ok(Self { colours: dense[..colours].iter().map(colour).collect(), traits, base: rows })
+    }
+
     /// With `rounds`, the rows and the lines' bias are as coarse as the engine has them.
     pub fn build(&self, rounds: bool, network: &mut Network) {
         let round = |numbers: f32x8| if rounds { (numbers * STEPS).round() / STEPS } else { numbers };
         for side in 0..2 {
             let colour = &self.colours[side % self.colours.len()];
-            for (row, traits) in network.rows.iter_mut().zip(&self.traits.of_row) {
-                let sum =
-                    traits[side].iter().fold(FlatHalfRow::ZERO, |sum, &number| sum + colour.vectors[number]);
+            for ((row, traits), base) in network.rows.iter_mut().zip(&self.traits.of_row).zip(&self.base) {
+                let base: FlatHalfRow = cast(base[side]);
+                let sum = traits[side].iter().fold(base, |sum, &number| sum + colour.vectors[number]);
                 let sum = sum.at_most(1.0 - 1.0 / STEPS);
                 row[side] = cast(sum.zip(FlatHalfRow::splat(-1.0), |sum, floor| round(sum.fast_max(floor))));
             }

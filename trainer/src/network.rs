@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable, cast};
 use crate::board::{Board, Table};
 use crate::head::{Head, MoveWeights, Pools};
 use crate::rows::COUNT;
-use crate::samples::{Game, Step};
+use crate::samples::{Game, Step, WIN};
 use crate::shape::{CP_PER_LOGIT, CellVector, LineVector, Pool, Row};
 
 /// A move whose logit is this far below the best has too small a slope to be worth taking back.
@@ -37,6 +37,8 @@ pub struct Network {
 pub struct LossWeights {
     pub policy: f32,
     pub margins: f32,
+    /// The share of a value's target that is a teacher's advice, where there is any.
+    pub advice: f32,
 }
 
 /// Summed over positions: the value's Kullback-Leibler divergence, the margins' pinball loss and the policy's cross entropy.
@@ -67,18 +69,40 @@ impl Network {
         };
         let mut empty_boards = BTreeMap::new();
         for &game in games {
-            let (empty, pool_slope) = empty_boards.entry(game.size).or_insert_with(|| {
-                (
-                    Board::new(game.size, &self.rows, self.dense.each_ref().map(|dense| dense.line_bias)),
-                    Pools::ZERO,
-                )
-            });
+            let (empty, pool_slope) =
+                empty_boards.entry(game.size).or_insert_with(|| (self.empty_board(game.size), Pools::ZERO));
             *pool_slope -= pass.game(game, empty.clone());
         }
         for (mut empty, pool_slope) in empty_boards.into_values() {
-            empty.learn_pool(cast(pool_slope));
+            empty.learn_pool(empty.pool(), cast(sums_of(pool_slope)));
             pass.finish(empty);
         }
+    }
+
+    /// Its value of every step of `games`, as a teacher.
+    pub fn advise(&self, games: &[Game]) -> Vec<u16> {
+        let (mut unused, mut empty_boards, mut advice) = (Self::zeroed(), BTreeMap::new(), Vec::new());
+        let mut table = Table { rows: &self.rows, slopes: &mut unused.rows };
+        for game in games {
+            let mut board =
+                empty_boards.entry(game.size).or_insert_with(|| self.empty_board(game.size)).clone();
+            let (empty, mut side) = (sums_of(cast(board.pool())), 0);
+            for step in game.steps() {
+                board.play(step.cell, side, &mut table);
+                let pools = turned(cast::<_, Pools>(board.pool()) - empty, side ^ 1);
+                advice.push((expectation(self.dense[side ^ 1].head.judge(pools).values[0]) * WIN) as u16);
+                if step.is_aside {
+                    board.undo(step.cell, &mut table);
+                } else {
+                    side ^= 1;
+                }
+            }
+        }
+        advice
+    }
+
+    fn empty_board(&self, size: [usize; 2]) -> Board {
+        Board::new(size, &self.rows, self.dense.each_ref().map(|dense| dense.line_bias))
     }
 }
 
@@ -94,15 +118,17 @@ struct Pass<'a> {
 impl Pass<'_> {
     /// The heads see the sums less those of the empty board. Returns the total slope of what they saw.
     fn game(&mut self, game: Game, mut board: Board) -> Pools {
-        let (empty, mut total_slope, mut side): (Pools, _, _) = (cast(board.pool()), Pools::ZERO, 0);
+        let (empty, mut total_slope, mut side): (Pools, _, _) = (sums_of(cast(board.pool())), Pools::ZERO, 0);
         for step in game.steps() {
             board.play(step.cell, side, &mut self.table);
             if let Some(target) = step.target {
                 let mover = side ^ 1;
                 let head = &self.dense[mover].head;
-                let opinion = head.judge(turned(cast::<_, Pools>(board.pool()) - empty, mover));
+                let pool = board.pool();
+                let opinion = head.judge(turned(cast::<_, Pools>(pool) - empty, mover));
                 let [logit, fall, rise] = opinion.values;
                 let change = f32::from(step.score) / CP_PER_LOGIT - logit;
+                let target = target + self.loss_weights.advice * (step.advice.unwrap_or(target) - target);
                 let value_slope =
                     [self.value(logit, target), self.margin(fall, -change), self.margin(rise, change)];
                 let policy_slope = self.policy(&mut board, &step, mover, cast(opinion.move_weights));
@@ -110,7 +136,7 @@ impl Pass<'_> {
                     head.learn(&opinion, value_slope, policy_slope, &mut self.slopes[mover].head),
                     mover,
                 );
-                board.learn_pool(cast(slope));
+                board.learn_pool(pool, cast(slope));
                 total_slope += slope;
             }
             if step.is_aside {
@@ -131,7 +157,7 @@ impl Pass<'_> {
 
     /// The slope of the logit.
     fn value(&mut self, logit: f32, target: f32) -> f32 {
-        let guess = 1.0 / (1.0 + (-logit).exp());
+        let guess = expectation(logit);
         let surprise = |target: f32, guess: f32| target * ((target + 1e-7) / (guess + 1e-7)).ln();
         self.losses.value += f64::from(surprise(target, guess) + surprise(1.0 - target, 1.0 - guess));
         self.losses.values += 1;
@@ -177,6 +203,15 @@ impl Pass<'_> {
         }
         weight_slopes
     }
+}
+
+fn expectation(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
+}
+
+/// Without the peaks.
+fn sums_of(pools: Pools) -> Pools {
+    cast(cast::<_, [Pool; 2]>(pools).map(|pool| Pool { peaks: LineVector::ZERO, ..pool }))
 }
 
 /// From X's half first to the mover's, or back.

@@ -6,9 +6,10 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::vector::Vector;
 
-pub const CELL: usize = 4;
-pub const LINE: usize = 2;
-pub const HIDDEN: usize = 4;
+const IS_TEACHER: bool = cfg!(feature = "teacher");
+pub const CELL: usize = if IS_TEACHER { 8 } else { 4 };
+pub const LINE: usize = if IS_TEACHER { 8 } else { 2 };
+pub const HIDDEN: usize = if IS_TEACHER { 8 } else { 4 };
 pub type CellVector = Vector<CELL>;
 pub type LineVector = Vector<LINE>;
 pub type Hidden = Vector<HIDDEN>;
@@ -38,10 +39,15 @@ pub type FlatHalfRow = Vector<{ CELL + 4 * LINE }>;
 /// By side.
 pub type Row = [HalfRow; 2];
 
-/// One side's half of the sums over the board.
+/// A peak counts so many times, to be as large as a sum.
+pub const PEAK_SCALE: f32 = 8.0;
+
+/// One side's half of what is pooled over the board.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Pool {
     pub cells: CellVector,
     pub lines: LineVector,
+    /// The highest of any line.
+    pub peaks: LineVector,
 }

@@ -5,6 +5,7 @@ use rand::RngExt;
 use rand::seq::index::sample;
 
 use super::*;
+use crate::model::Colour;
 
 /// Random games with asides, on two sizes of board. A reply is best beside the last move, and X is winning.
 fn random_samples(random: &mut ChaCha8Rng, games: usize) -> Vec<u16> {
@@ -34,17 +35,12 @@ fn random_samples(random: &mut ChaCha8Rng, games: usize) -> Vec<u16> {
     words
 }
 
-fn random_model(random: &mut ChaCha8Rng, colours: usize) -> Model {
-    let traits = Traits::new();
-    Model { colours: (0..colours).map(|_| Colour::random(&traits, random)).collect(), traits }
-}
-
 /// The loss, with the policy at full weight, and its slopes.
 fn judged(model: &Model, games: &[Game]) -> (f64, Vec<Colour>) {
     let (mut network, mut slopes, mut losses) = (Network::zeroed(), Network::zeroed(), Losses::default());
     let mut gathered = Adam::new(model).slopes;
     model.build(false, &mut network);
-    network.learn(games, LossWeights { policy: 1.0, margins: 0.0 }, &mut slopes, &mut losses);
+    network.learn(games, LossWeights { policy: 1.0, ..LossWeights::default() }, &mut slopes, &mut losses);
     model.gather(&network, &mut slopes, &mut gathered);
     (losses.value + losses.policy, gathered)
 }
@@ -56,7 +52,7 @@ fn a_small_step_changes_the_loss_as_the_slopes_say() {
     let words = random_samples(&mut random, 3);
     let games = samples::games(&words).unwrap();
     for colours in [1, 2] {
-        let mut model = random_model(&mut random, colours);
+        let mut model = Model::random(colours, &mut random);
         // Gates start at zero, where they pass no slope on to the lines.
         let args = Args::parse_from(["trainer", "none", "--out", "none", "--batch", "1", "--epochs", "2"]);
         let mut adam = Adam::new(&model);
@@ -86,12 +82,12 @@ fn a_small_step_changes_the_loss_as_the_slopes_say() {
 }
 
 #[test]
-fn a_run_learns_and_its_state_loads_into_either_kind_of_model() {
+fn a_run_learns_and_goes_on_from_its_state_or_its_file() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
     let words = random_samples(&mut random, 120);
     let games = samples::games(&words).unwrap();
     let (lessons, held_out) = games.split_at(100);
-    let mut model = random_model(&mut random, 1);
+    let mut model = Model::random(1, &mut random);
     let (before, mut adam) = (judged(&model, held_out).0, Adam::new(&model));
     train(
         &Args::parse_from(["trainer", "none", "--out", "none", "--batch", "2", "--epochs", "1"]),
@@ -106,13 +102,15 @@ fn a_run_learns_and_its_state_loads_into_either_kind_of_model() {
     let folder = tempfile::tempdir().unwrap();
     let state = folder.path().join("run.state");
     checkpoint::save(&mut model, 3, &state).unwrap();
-    let mut by_colour = random_model(&mut random, 2);
-    assert_eq!(
-        (checkpoint::load(&mut by_colour, &state).unwrap(), judged(&by_colour, held_out).0),
-        (3, after)
-    );
-    checkpoint::save(&mut by_colour, 1, &state).unwrap();
-    assert!(checkpoint::load(&mut model, &state).is_err());
+    let mut resumed = Model::random(1, &mut random);
+    assert_eq!((checkpoint::load(&mut resumed, &state).unwrap(), judged(&resumed, held_out).0), (3, after));
+    assert!(checkpoint::load(&mut Model::random(2, &mut random), &state).is_err());
+
+    let mut network = Network::zeroed();
+    model.build(true, &mut network);
+    let start = file::read(&file::write(&mut network).unwrap()).unwrap();
+    let again = judged(&Model::starting_from(start, 2).unwrap(), held_out).0;
+    assert!((again / after - 1.0).abs() < 0.02, "{again} against {after}");
 }
 
 #[test]
@@ -121,7 +119,7 @@ fn the_margins_learn_how_far_searches_end_from_the_value() {
     let words = random_samples(&mut random, 100);
     let games = samples::games(&words).unwrap();
     let loss_after = |weight: &str| {
-        let mut model = random_model(&mut ChaCha8Rng::seed_from_u64(5), 1);
+        let mut model = Model::random(1, &mut ChaCha8Rng::seed_from_u64(5));
         let args =
             ["trainer", "none", "--out", "none", "--batch", "2", "--epochs", "1", "--margin-weight", weight];
         let mut adam = Adam::new(&model);
@@ -132,10 +130,49 @@ fn the_margins_learn_how_far_searches_end_from_the_value() {
 }
 
 #[test]
-fn the_file_has_the_header_and_the_length_of_the_engines_own() {
-    let (file, own) =
-        (export::export(&Network::zeroed()).unwrap(), include_bytes!("../../src/eval/network/gomoku.net"));
-    assert_eq!((&file[..64], file.len()), (&own[..64], own.len()));
+fn advice_teaches_its_giver_nothing_and_brings_another_network_closer_to_it() {
+    let mut random = ChaCha8Rng::seed_from_u64(6);
+    let words = random_samples(&mut random, 60);
+    let mut games = samples::games(&words).unwrap();
+    let teacher = file::read(include_bytes!("../../src/eval/network/gomoku.net")).unwrap();
+    let advice = teacher.advise(&games);
+    assert!(samples::attach(&mut games, &advice[1..]).is_err());
+    samples::attach(&mut games, &advice).unwrap();
+    let steepness = |network: &Network, advice: f32| {
+        let (mut slopes, loss_weights) =
+            (Network::zeroed(), LossWeights { advice, ..LossWeights::default() });
+        network.learn(&games, loss_weights, &mut slopes, &mut Losses::default());
+        cast_slice::<_, f32>(&slopes.rows).iter().map(|slope| slope.abs()).sum::<f32>()
+    };
+    assert!(steepness(&teacher, 1.0) < steepness(&teacher, 0.0) / 100.0);
+
+    let distance_after = |share: &str| {
+        let (mut model, mut student) = (Model::random(1, &mut random.clone()), Network::zeroed());
+        let args =
+            ["trainer", "none", "--out", "none", "--batch", "1", "--epochs", "1", "--advice-share", share];
+        let mut adam = Adam::new(&model);
+        train(&Args::parse_from(args), 0, &games, &mut model, &mut adam);
+        model.build(false, &mut student);
+        student
+            .advise(&games)
+            .iter()
+            .zip(&advice)
+            .map(|(&own, &given)| f32::from(own.abs_diff(given)))
+            .sum::<f32>()
+    };
+    let (taught, untaught) = (distance_after("1"), distance_after("0"));
+    assert!(taught < 0.8 * untaught, "{taught} against {untaught}");
+}
+
+#[test]
+fn the_engines_own_file_is_written_as_it_was_read_and_a_spoilt_one_is_refused() {
+    let own = include_bytes!("../../src/eval/network/renju.net");
+    let (mut network, mut spoilt) = (Network::zeroed(), own.to_vec());
+    Model::starting_from(file::read(own).unwrap(), 2).unwrap().build(true, &mut network);
+    assert!(file::write(&mut network).unwrap() == own);
+    assert!(Model::starting_from(network, 1).is_err());
+    spoilt[9999] ^= 1;
+    assert!([&spoilt, &own[..own.len() - 1], &own[..9]].iter().all(|bytes| file::read(bytes).is_err()));
 }
 
 #[test]

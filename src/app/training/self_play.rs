@@ -14,7 +14,7 @@ use crate::board::{Board, with_board};
 use crate::common::{Budget, NodeCounter, Root, Signals, TranspositionTable, Value};
 use crate::eval::{EVAL_LIMIT, MoveList, Network};
 use crate::game::{Game, Move, Position, random_opening};
-use crate::search::{Algorithm, IterativeDeepening};
+use crate::search::{Algorithm, IterativeDeepening, NetworkCache};
 
 /// A game stops at one of these lengths. Most are short, or the few long games would make most of the positions.
 const MOST_STONES: [usize; 4] = [60, 60, 80, 140];
@@ -57,6 +57,7 @@ pub(crate) fn play_games(plan: &SelfPlay, path: &Path) -> Result<()> {
     text.truncate(text.rfind('\n').map_or(0, |end| end + 1));
     file.set_len(text.len() as u64)?;
     let (mut table, start) = (TranspositionTable::new(TABLE_BYTES)?, Position::new(plan.game));
+    let cache = Network::suits(plan.game).then(|| NetworkCache::new(2 * TABLE_BYTES)).transpose()?;
     let root = Root::new(&start, &[], 1, 0).context("the game has no move")?;
     with_board!(&start, |board| {
         let board = board.with_network(plan.network.as_ref());
@@ -64,7 +65,8 @@ pub(crate) fn play_games(plan: &SelfPlay, path: &Path) -> Result<()> {
             let mut random = ChaCha8Rng::seed_from_u64(plan.seed);
             random.set_stream(number);
             table.clear();
-            let deepening = IterativeDeepening::new(board.clone(), &root, Algorithm::Tuned, 1, &table);
+            let deepening =
+                IterativeDeepening::new(board.clone(), &root, Algorithm::Tuned, 1, &table, cache.as_ref());
             let record = SelfPlayer { plan, random, deepening, position: start.clone() }.play();
             file.write_all((serde_json::to_string(&record)? + "\n").as_bytes())?;
         }

@@ -136,11 +136,8 @@ impl Accumulator {
         if let Some(hidden) = frame.hidden {
             return hidden;
         }
-        let sums = [
-            frame.cells[0],
-            frame.cells[1],
-            pooled(arithmetic, self.line_offset, &frame.lines[..self.line_count]),
-        ];
+        let [lines, peaks] = pooled(arithmetic, self.line_offset, &frame.lines[..self.line_count]);
+        let sums = [frame.cells[0], frame.cells[1], lines, peaks];
         *frame.hidden.insert(self.network.heads[side].hidden(arithmetic, &sums))
     }
 
@@ -189,13 +186,14 @@ impl Accumulator {
     }
 }
 
-/// Adds the active numbers of the lines to `sums`.
+/// `sums` with the active numbers of the lines added, and the highest of those.
 #[inline(always)]
-fn pooled(arithmetic: impl Arithmetic, mut sums: Sums, lines: &[Sums]) -> Sums {
+fn pooled(arithmetic: impl Arithmetic, mut sums: Sums, lines: &[Sums]) -> [Sums; 2] {
+    let mut peaks = Sums::zeroed();
     for &line in &lines[1..] {
-        sums = arithmetic.add_active(sums, line);
+        (sums, peaks) = (arithmetic.add_active(sums, line), arithmetic.higher(peaks, line));
     }
-    sums
+    [sums, peaks]
 }
 
 /// Works out the first frame from each square's lines.
@@ -221,7 +219,8 @@ impl NetworkJob for Fill<'_> {
         }
         let less = |Sums(one): Sums, Sums(other): Sums| Sums(from_fn(|i| one[i].wrapping_sub(other[i])));
         frames[0].cells = [less(now.cells[0], empty.cells[0]), less(now.cells[1], empty.cells[1])];
-        *line_offset = less(Sums::zeroed(), pooled(arithmetic, Sums::zeroed(), &empty_lines[..*line_count]));
+        *line_offset =
+            less(Sums::zeroed(), pooled(arithmetic, Sums::zeroed(), &empty_lines[..*line_count])[0]);
     }
 }
 

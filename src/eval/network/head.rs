@@ -9,7 +9,7 @@ use crate::platform::{Arithmetic, BLOCK, Block, LAYER_BITS, Layer, Sums};
 
 pub(super) const CELL_CHANNELS: usize = 2 * BLOCK;
 pub(super) const LINE_CHANNELS: usize = BLOCK;
-const INPUTS: usize = CELL_CHANNELS + LINE_CHANNELS;
+const INPUTS: usize = CELL_CHANNELS + 2 * LINE_CHANNELS;
 pub(super) const HIDDEN: usize = 32;
 
 pub(super) type Hidden = [i16; HIDDEN];
@@ -31,9 +31,9 @@ impl Head {
         Self { first, second, values: from_fn(|_| layer(numbers)), policy: layer(numbers) }
     }
 
-    /// From the sums over the cells, and then that over the lines.
+    /// From the sums over the cells, that over the lines, and the lines' peaks.
     #[inline(always)]
-    pub fn hidden(&self, arithmetic: impl Arithmetic, sums: &[Sums; 3]) -> Hidden {
+    pub fn hidden(&self, arithmetic: impl Arithmetic, sums: &[Sums; 4]) -> Hidden {
         arithmetic.apply(&self.first, cast_slice(sums), 0)
     }
 

@@ -68,6 +68,13 @@ impl Arithmetic for Avx2Arithmetic {
     }
 
     #[inline(always)]
+    fn higher(self, one: Sums, other: Sums) -> Sums {
+        let [one, other]: [[__m256i; 2]; 2] = [cast(one), cast(other)];
+        // SAFETY: as above.
+        cast(unsafe { [_mm256_max_epi16(one[0], other[0]), _mm256_max_epi16(one[1], other[1])] })
+    }
+
+    #[inline(always)]
     fn narrow(self, sums: Sums) -> Block {
         let [low, high]: [__m256i; 2] = cast(sums);
         // SAFETY: as above.

@@ -60,6 +60,13 @@ impl Arithmetic for NeonArithmetic {
     }
 
     #[inline(always)]
+    fn higher(self, one: Sums, other: Sums) -> Sums {
+        let [one, other]: [[int16x8_t; 4]; 2] = cast([one, other]);
+        // SAFETY: as above.
+        cast([0, 1, 2, 3].map(|part| unsafe { vmaxq_s16(one[part], other[part]) }))
+    }
+
+    #[inline(always)]
     fn narrow(self, sums: Sums) -> Block {
         let [even, odd]: [[int16x8_t; 2]; 2] = cast(sums);
         // SAFETY: as above.

@@ -37,6 +37,7 @@ pub(crate) trait Arithmetic: Copy {
     fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums;
     /// Adds the active numbers of `more` to `sums`.
     fn add_active(self, sums: Sums, more: Sums) -> Sums;
+    fn higher(self, one: Sums, other: Sums) -> Sums;
     /// The active numbers, at most 127.
     fn narrow(self, sums: Sums) -> Block;
     /// The products of active numbers with their weights, summed. Those of `gated` are all active, and their weights
@@ -86,6 +87,11 @@ impl Arithmetic for Plain {
     #[inline(always)]
     fn add_active(self, Sums(sums): Sums, Sums(more): Sums) -> Sums {
         Sums(from_fn(|i| sums[i].wrapping_add(more[i].max(0))))
+    }
+
+    #[inline(always)]
+    fn higher(self, Sums(one): Sums, Sums(other): Sums) -> Sums {
+        Sums(from_fn(|i| one[i].max(other[i])))
     }
 
     #[inline(always)]

@@ -48,6 +48,12 @@ impl Arithmetic for WasmArithmetic {
     }
 
     #[inline(always)]
+    fn higher(self, one: Sums, other: Sums) -> Sums {
+        let [one, other]: [[v128; 4]; 2] = cast([one, other]);
+        cast([0, 1, 2, 3].map(|part| i16x8_max(one[part], other[part])))
+    }
+
+    #[inline(always)]
     fn narrow(self, sums: Sums) -> Block {
         let clip = |sums| i16x8_min(i16x8_max(sums, i16x8_splat(0)), i16x8_splat(i8::MAX.into()));
         let [even, odd]: [[v128; 2]; 2] = cast(sums);
