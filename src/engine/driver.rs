@@ -38,14 +38,19 @@ pub(super) struct Driver<'a, B> {
     report: Report,
 }
 
+/// What a session keeps between searches, beside the tables that the reporter has.
+pub(super) struct SideTables<'a> {
+    pub threat_table: &'a ThreatTable,
+    pub cache: Option<&'a NetworkCache>,
+}
+
 impl<'a, B: Board> Driver<'a, B> {
     pub fn new(
         board: B,
         root: &'a Root<'a>,
         limits: &'a Limits,
         settings: &'a Settings,
-        threat_table: &'a ThreatTable,
-        cache: Option<&'a NetworkCache>,
+        SideTables { threat_table, cache }: SideTables<'a>,
         reporter: &'a Reporter<'a>,
         counter: NodeCounter<'a>,
     ) -> Self {

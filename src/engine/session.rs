@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::driver::Driver;
+use super::driver::{Driver, SideTables};
 use super::reporter::Reporter;
 use super::settings::Settings;
 use super::threat_driver::seek_threats;
@@ -196,9 +196,10 @@ impl Session {
             let threads = settings.threads.clamp(1, MAX_THREADS);
             return seek_threats(kind, &root, limits, threads, threats, &reporter, counter);
         }
+        let side_tables = SideTables { threat_table: threats, cache: cache.as_ref() };
         with_board!(position, |board| {
             let board = board.with_network(root.network);
-            Driver::new(board, &root, limits, settings, threats, cache.as_ref(), &reporter, counter).run()
+            Driver::new(board, &root, limits, settings, side_tables, &reporter, counter).run()
         })
     }
 }
