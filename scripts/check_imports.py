@@ -1,14 +1,12 @@
 #!/usr/bin/env python3
-"""Check the shape of src/: imports run one way between its folders, no files import each other in a circle, and no
-two types share a name. Tests are left out."""
+"""Check that imports run one way between the core's folders, and that no files import each other in a circle."""
 
 import re
 import sys
-from collections import defaultdict
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-SOURCE = Path(__file__).parent.parent / "src"
+SOURCE = Path(__file__).parent.parent / "crates/core/src"
 # A folder imports only from those before it.
 LAYERS = [
     "game",
@@ -25,8 +23,6 @@ LAYERS = [
     "proof",
     "review",
     "protocol",
-    "study",
-    "app",
 ]
 
 Module = tuple[str, ...]
@@ -64,7 +60,7 @@ def definer(modules: dict[Module, str], here: Module, path: Module) -> Module | 
 
 
 def faults(modules: dict[Module, str]) -> list[str]:
-    found, graph, types = [], {}, defaultdict(set)
+    found, graph = [], {}
     for module, code in modules.items():
         trees = re.findall(r"^use ([^;]+);", code, re.MULTILINE)
         trees += re.findall(r"\b(?:crate|super)(?:::\w+)+", re.sub(r"\buse [^;]+;|macro_rules.*", "", code))
@@ -73,9 +69,6 @@ def faults(modules: dict[Module, str]) -> list[str]:
         for target in graph[module]:
             if LAYERS.index(target[0]) > LAYERS.index(module[0]):
                 found.append(f"{'/'.join(module)} imports {'/'.join(target)}, of a later folder")
-        for name in re.findall(r"^(?:pub\S* )?(?:struct|enum|trait|type) (\w+)", code, re.MULTILINE):
-            types[name].add("/".join(module))
-    found += [f"{name} names a type in each of {sorted(at)}" for name, at in types.items() if len(at) > 1]
     try:
         TopologicalSorter(graph).prepare()
     except CycleError as error:

@@ -25,41 +25,31 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Some of the core, such as the book builder, is reached only from the program.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 #[cfg(feature = "cli")]
-mod app;
-mod bitboard;
-mod board;
-mod common;
-mod engine;
-mod eval;
-mod game;
-mod notation;
-mod platform;
-pub mod proof;
-mod protocol;
-mod review;
-mod search;
-mod solve;
-#[doc(hidden)]
-pub mod study;
-pub mod threats;
+mod cli;
+#[cfg(feature = "cli")]
+mod terminal;
+#[cfg(feature = "cli")]
+mod web;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use app::{run_command_line, run_hosted_command_line};
-pub use common::{Clock, Effort, Event, Limits, Line, Report, Score, Signals, Value, ValueRange};
-pub use engine::{Engine, Search, Session, Settings, evaluate};
-pub use game::{Cell, FenError, Game, GameError, Move, MoveError, Outcome, Player, Position, Rule};
-pub use notation::{GameReader, Notation, NotationError, RecordedGame, RecordedMove};
+pub use cli::{run_command_line, run_hosted_command_line};
+pub use inarow_core::common::{
+    Clock, Effort, Event, Limits, Line, Report, Score, Signals, Value, ValueRange,
+};
+pub use inarow_core::engine::{Engine, Search, Session, Settings, evaluate};
+pub use inarow_core::game::{
+    Cell, FenError, Game, GameError, Move, MoveError, Outcome, Player, Position, Rule,
+};
+pub use inarow_core::notation::{GameReader, Notation, NotationError, RecordedGame, RecordedMove};
 #[cfg(fuzzing)]
-pub use protocol::fuzzing;
-pub use protocol::serve;
-pub use review::{Mark, MoveReview, Reviewer};
-pub use search::{Algorithm, perft};
-pub use solve::{Query, Solution, Solver, SolverOptions, Unsolved};
+pub use inarow_core::protocol::fuzzing;
+pub use inarow_core::protocol::serve;
+pub use inarow_core::review::{Mark, MoveReview, Reviewer};
+pub use inarow_core::search::{Algorithm, perft};
+pub use inarow_core::solve::{Query, Solution, Solver, SolverOptions, Unsolved};
+pub use inarow_core::{proof, threats};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

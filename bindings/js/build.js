@@ -9,8 +9,8 @@ const TARGET = 'wasm32-unknown-unknown';
 const PACKAGE = fileURLToPath(new URL('.', import.meta.url));
 const ROOT = join(PACKAGE, '..', '..');
 const FETCHED_FILES = [
-  'src/solve/connect4/book/connect4.book',
-  ...['gomoku', 'exact', 'renju', 'caro'].map((rule) => `src/eval/network/${rule}.net`),
+  'crates/core/src/solve/connect4/book/connect4.book',
+  ...['gomoku', 'exact', 'renju', 'caro'].map((rule) => `crates/core/src/eval/network/${rule}.net`),
 ];
 /** As `Session::STACK_BYTES`. */
 const STACK_BYTES = 16 << 20;

@@ -7,7 +7,7 @@ mod file;
 mod head;
 mod model;
 mod network;
-#[path = "../../src/eval/network/rows.rs"]
+#[path = "../../crates/core/src/eval/network/rows.rs"]
 mod rows;
 mod samples;
 mod shape;

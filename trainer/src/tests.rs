@@ -134,7 +134,7 @@ fn advice_teaches_its_giver_nothing_and_brings_another_network_closer_to_it() {
     let mut random = ChaCha8Rng::seed_from_u64(6);
     let words = random_samples(&mut random, 60);
     let mut games = samples::games(&words).unwrap();
-    let teacher = file::read(include_bytes!("../../src/eval/network/gomoku.net")).unwrap();
+    let teacher = file::read(include_bytes!("../../crates/core/src/eval/network/gomoku.net")).unwrap();
     let advice = teacher.advise(&games);
     assert!(samples::attach(&mut games, &advice[1..]).is_err());
     samples::attach(&mut games, &advice).unwrap();
@@ -166,7 +166,7 @@ fn advice_teaches_its_giver_nothing_and_brings_another_network_closer_to_it() {
 
 #[test]
 fn the_engines_own_file_is_written_as_it_was_read_and_a_spoilt_one_is_refused() {
-    let own = include_bytes!("../../src/eval/network/renju.net");
+    let own = include_bytes!("../../crates/core/src/eval/network/renju.net");
     let (mut network, mut spoilt) = (Network::zeroed(), own.to_vec());
     Model::starting_from(file::read(own).unwrap(), 2).unwrap().build(true, &mut network);
     assert!(file::write(&mut network).unwrap() == own);

@@ -5,8 +5,8 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use inarow::Session;
-use inarow::study::{Console, ConsoleHost, Options, PageRequest, Route};
+use inarow_core::engine::Session;
+use inarow_study::{Console, ConsoleHost, Options, PageRequest, Route};
 
 // SAFETY: `lib/core.js` gives these functions, with these signatures.
 #[link(wasm_import_module = "host")]

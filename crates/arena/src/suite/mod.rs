@@ -1,0 +1,14 @@
+//! Best-move regression suites.
+
+mod amend;
+mod bless;
+mod case;
+mod check;
+mod file;
+mod junit;
+
+pub use bless::bless;
+pub use case::move_field;
+pub use check::{CaseVerdict, Checked, Examiner};
+pub use file::Suite;
+pub use junit::write_junit;

@@ -1,0 +1,16 @@
+//! Fast boards behind one trait: bitboards for gravity, a grid of line patterns for free placement.
+
+mod dispatch;
+mod gravity;
+mod gravity_samples;
+mod grid;
+#[cfg(test)]
+mod tests;
+mod traits;
+
+pub(crate) use dispatch::prepare;
+pub use dispatch::with_board;
+pub use gravity::GravityBoard;
+pub(crate) use grid::FourBoard;
+pub use grid::Grid;
+pub use traits::{Board, Omitted, Verdict, is_large};

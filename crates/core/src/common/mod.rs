@@ -1,0 +1,22 @@
+//! What playing and proving share: limits, scores, reports, the node budget and the general transposition table.
+
+mod abdada;
+mod budget;
+mod limits;
+mod report;
+mod root;
+mod score;
+mod signals;
+mod threat_kind;
+mod transposition;
+
+pub use abdada::{AbdadaTable, Visit};
+pub use budget::{Budget, NodeCounter, Stopped, TimeLimits};
+pub use limits::{Clock, Limits};
+pub use report::{Effort, Event, Line, Report};
+pub use root::Root;
+pub(crate) use root::dice;
+pub use score::{Score, Value, ValueRange};
+pub use signals::Signals;
+pub use threat_kind::{ThreatKind, ThreatOutcome, UnservedGame};
+pub use transposition::{Bound, TableEntry, TranspositionTable};

@@ -1,0 +1,31 @@
+//! The engine: a [`Session`] plays and proves on the caller's thread, and an [`Engine`] gives one a thread of its own.
+
+mod balance;
+mod bench;
+mod driver;
+mod evaluate;
+mod placements;
+mod reporter;
+mod session;
+mod settings;
+mod swap2;
+mod task;
+#[cfg(test)]
+mod tests;
+mod threaded;
+mod threat_driver;
+mod threat_turns;
+mod whole_line;
+mod worker;
+
+pub use balance::OpeningTurn;
+pub use bench::bench;
+pub use evaluate::evaluate;
+pub use placements::Placement;
+pub use session::Session;
+pub use settings::Settings;
+pub use swap2::check_swap2;
+pub use task::Search;
+pub(crate) use task::{Task, Watch};
+pub use threaded::Engine;
+pub(crate) use threaded::PerftCounts;

@@ -1,0 +1,16 @@
+//! Static evaluation and policy: the network, and the fitted weights of the games that have none.
+
+mod gravity;
+mod line_count;
+mod network;
+mod patterns;
+mod units;
+
+pub(crate) use gravity::{GravityEval, Prospects};
+pub(crate) use line_count::{leaf_value, lines_through};
+pub(crate) use network::{Accumulator, REACH, Stretch};
+pub use network::{Network, read_network};
+pub(crate) use patterns::pattern_features;
+pub(crate) use patterns::{CLASS_COUNT, PatternWeights, SHAPE_COUNT, evaluate_patterns};
+pub use units::{Appraisal, EVAL_LIMIT, Margins, MoveList, ScoredMove};
+pub(crate) use units::{best_index, take_best};

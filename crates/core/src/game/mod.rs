@@ -1,0 +1,28 @@
+//! The rules: plain, checked and slow. They referee matches and are the oracle for the fast boards.
+
+mod cell;
+mod diagram;
+mod fen;
+mod key;
+mod legality;
+mod lines;
+mod moves;
+mod opening;
+mod player;
+mod position;
+mod renju;
+mod rules;
+#[cfg(feature = "serde")]
+mod serialize;
+mod symmetry;
+pub mod testing;
+mod words;
+
+pub use cell::{Cell, DIRECTIONS};
+pub use fen::FenError;
+pub use moves::{Move, MoveError};
+pub use opening::random_opening;
+pub use player::{Outcome, Player};
+pub use position::Position;
+pub use rules::{Game, GameError, Rule};
+pub use words::excerpt;

@@ -1,0 +1,110 @@
+//! What spreadsheets and other programs wrap around a position.
+
+use std::borrow::Cow;
+
+const DELIMITERS: [char; 2] = [',', ';'];
+
+pub(super) fn is_padding(letter: char) -> bool {
+    letter.is_whitespace() || DELIMITERS.contains(&letter)
+}
+
+/// The line without empty fields at its end, and without its quotes if it is one quoted field.
+pub(super) fn unwrapped(line: &str) -> Cow<'_, str> {
+    let text = line.trim_start().trim_end_matches(is_padding);
+    match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
+        Some(inner) if !inner.replace("\"\"", "").contains('"') => inner.trim().replace("\"\"", "\"").into(),
+        _ => text.into(),
+    }
+}
+
+/// A `#` within a word, or at the start of a line that was not skipped, is no comment.
+pub(super) fn without_comment(text: &str) -> &str {
+    text.split_once('#')
+        .filter(|(before, _)| before.ends_with(char::is_whitespace))
+        .map_or(text, |(before, _)| before)
+}
+
+/// `#N/A` or `#VALUE!` stands where a position should be, so it must keep its row.
+pub(super) fn is_spreadsheet_error(text: &str) -> bool {
+    const ERRORS: [&str; 7] = ["#N/A", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#DIV/0!"];
+    words(text).next().is_some_and(|first| ERRORS.contains(&first))
+}
+
+/// Refuses digits that a spreadsheet has split, as those before the split would be another position. In a line a comma
+/// may also end the field, but not in text that is known to be `one_field`.
+pub(super) fn check_digits_whole(text: &str, one_field: bool) -> Result<(), String> {
+    if one_field && text.contains(DELIMITERS) || has_thousands_separator(text) {
+        return Err(
+            "the digits have a separator among them, as if a number; expected them saved as text".into()
+        );
+    }
+    Ok(())
+}
+
+/// Whether the first field is like `"4,455"` or `4 455`.
+pub(super) fn has_thousands_separator(line: &str) -> bool {
+    let line = line.trim_start();
+    // Most lines begin with four digits, and need no further look.
+    if line.bytes().take(4).filter(u8::is_ascii_digit).count() == 4 {
+        return false;
+    }
+    let field = match line.strip_prefix('"') {
+        Some(rest) => rest.split('"').next(),
+        None => line.split([',', ';', '\t']).next(),
+    };
+    let mut groups = field.unwrap_or_default().trim_end().split([',', ' ', '\u{a0}', '\u{202f}', '\u{2009}']);
+    let is_group = |group: &str, least| {
+        (least..=3).contains(&group.len()) && group.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    groups.next().is_some_and(|first| is_group(first, 1))
+        && groups.clone().count() > 0
+        && groups.all(|group| is_group(group, 3))
+}
+
+/// The words of every field, less the quotes around them and the brackets around a list.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    let text = text.trim();
+    let text = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')).unwrap_or(text);
+    text.split(is_padding).map(|word| word.trim_matches(['"', '\''])).filter(|word| !word.is_empty())
+}
+
+/// Taking the next word for an empty field would read a score as a position.
+pub fn first_word(text: &str) -> Result<&str, String> {
+    if text.trim_start_matches('"').starts_with(DELIMITERS) {
+        return Err("the first field is empty; expected a position, or '-' for the empty board".into());
+    }
+    Ok(words(text).next().unwrap_or_default())
+}
+
+/// The first field alone, if it clearly ends there: at a quote, or before a label.
+pub(super) fn without_labels(text: &str) -> &str {
+    let mut fields = fields(text);
+    let (first, next) = (fields.next().unwrap_or_default(), fields.next().unwrap_or_default());
+    let is_quoted = text.starts_with('"') && first.ends_with('"');
+    // Some programs quote every field, and then `"3","3"` is a move in each.
+    let ends_at_quote = is_quoted && (first.contains(' ') || !next.starts_with('"'));
+    if ends_at_quote || first.contains(' ') && is_name(next.trim_matches('"')) { first } else { text }
+}
+
+fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(|letter| letter == '\t' || DELIMITERS.contains(&letter)).map(str::trim)
+}
+
+/// Whether a word begins with two letters, as no move does.
+pub(super) fn is_name(word: &str) -> bool {
+    word.chars().take(2).filter(|letter| letter.is_alphabetic()).count() == 2
+        && !word.eq_ignore_ascii_case("startpos")
+}
+
+/// Refuses a list of moves that is split both by spaces and as a table's row is, such as `3 3 4,2`.
+pub(super) fn check_moves_end(text: &str) -> Result<(), String> {
+    let mut filled = fields(text).filter(|field| !field.is_empty());
+    let is_keyword = |word: &&str| is_name(word) || word.eq_ignore_ascii_case("startpos");
+    let is_list = |field: &str| field.split_whitespace().filter(|word| !is_keyword(word)).count() > 1;
+    if filled.clone().count() > 1 && filled.any(is_list) {
+        return Err("both spaces and commas, semicolons or tabs split this line, so it is unclear whether all of it is moves or \
+                    one field; name that with --column 1 or --column 2, or split the moves in one way"
+            .into());
+    }
+    Ok(())
+}

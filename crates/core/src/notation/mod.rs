@@ -1,0 +1,24 @@
+//! Positions, tables of positions and whole games, as other programs write them and people save them.
+
+mod boards;
+mod error;
+mod fields;
+mod games;
+mod move_list;
+mod position;
+mod setup;
+mod table;
+mod text;
+mod write;
+
+pub use error::NotationError;
+pub use fields::first_word;
+pub use games::{
+    GameReader, RECORD_VERSION, Reason, RecordedGame, RecordedMove, check_version, is_cut_short,
+};
+pub(crate) use move_list::play_digits;
+pub use move_list::{MoveListError, list_words, play_words, split_cells};
+pub use position::{DataLine, Notation};
+pub use setup::{read_opening, read_pasted, read_setup};
+pub use table::{TableReader, TableRow, TableSpec};
+pub use text::{Flaw, Lines, TextLine};

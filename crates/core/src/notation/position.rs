@@ -1,0 +1,271 @@
+//! A position on one line, in each notation.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
+
+use super::boards;
+use super::error::NotationError;
+use super::fields;
+use super::move_list::{play_digits, play_words, split_cells};
+use crate::game::{Game, Position, excerpt};
+
+/// How a line spells a position. Parses from and displays as its name in lower case.
+///
+/// ```
+/// use inarow::{Game, Notation};
+///
+/// let position = Notation::Pons.read(Game::CONNECT4, "445")?;
+/// assert_eq!(Notation::Moves.write(&position)?, "3 3 4");
+/// assert_eq!(Notation::Fen.write(&position)?, "7/7/7/7/3o3/3xx2 o");
+/// # Ok::<(), inarow::NotationError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
+pub enum Notation {
+    /// Moves as in the protocol: `3 3 4`, or `b2 a1`
+    Moves,
+    /// Columns from 1, run together: `4455`
+    Pons,
+    /// Columns from 0, run together: `3344`
+    Digits,
+    /// Cells run together: `h8i9`
+    Pos,
+    /// Rows from the top: `7/7/7/7/3o3/3xx2 o`
+    Fen,
+    /// A Kaggle ConnectX observation: `{"board": [0, ...], "mark": 1}`
+    Kaggle,
+    /// A row of the UCI Machine Learning data set: `b,b,x,o,...`
+    Uciml,
+}
+
+impl FromStr for Notation {
+    type Err = NotationError;
+
+    fn from_str(name: &str) -> Result<Self, NotationError> {
+        Self::ALL.iter().copied().find(|notation| notation.to_string().eq_ignore_ascii_case(name)).ok_or_else(
+            || {
+                NotationError(format!(
+                    "unknown notation '{}'; expected moves, pons, digits, pos, fen, kaggle or uciml",
+                    excerpt(name)
+                ))
+            },
+        )
+    }
+}
+
+impl fmt::Display for Notation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// What a line of data holds.
+pub struct DataLine {
+    /// The `id` of a JSON line.
+    pub id: Option<Box<RawValue>>,
+    pub position: Result<Position, String>,
+}
+
+impl Notation {
+    /// Every notation.
+    pub const ALL: &[Self] =
+        &[Self::Moves, Self::Pons, Self::Digits, Self::Pos, Self::Fen, Self::Kaggle, Self::Uciml];
+
+    /// Reads a position of `game`, as `inarow solve` reads a line. `-` is the empty board.
+    pub fn read(self, game: Game, text: &str) -> Result<Position, NotationError> {
+        self.read_line(game, text).position.map_err(NotationError)
+    }
+
+    /// Whether a position is a string of column digits.
+    pub fn is_digits(self) -> bool {
+        matches!(self, Self::Pons | Self::Digits)
+    }
+
+    pub fn read_line(self, game: Game, line: &str) -> DataLine {
+        let text = fields::unwrapped(line);
+        if self.is_digits()
+            && let Err(error) = fields::check_digits_whole(line, false)
+        {
+            return DataLine { id: None, position: Err(error) };
+        }
+        if !text.starts_with('{') {
+            return DataLine { id: None, position: self.read_text(game, &text) };
+        }
+        let read = |json: &str| serde_json::from_str(json).map(|object| (exact_id(json, &object), object));
+        // Python prints an observation with single quotes.
+        match read(&text).or_else(|error| read(&text.replace('\'', "\"")).map_err(|_| error)) {
+            Ok((id, object)) => DataLine { position: self.read_object(game, &object), id },
+            Err(error) => {
+                let cause = error.to_string().replace("at line 1 column", "at column");
+                DataLine { id: None, position: Err(format!("bad JSON: {cause}")) }
+            }
+        }
+    }
+
+    fn read_object(self, game: Game, object: &Value) -> Result<Position, String> {
+        match (self, object["position"].as_str()) {
+            (Self::Kaggle, _) => boards::kaggle_observation(game, object),
+            (_, Some(text)) => self.read_text(game, text),
+            (_, None) => {
+                Err("expected a JSON line to have a string \"position\", or --notation kaggle".into())
+            }
+        }
+    }
+
+    fn read_text(self, game: Game, text: &str) -> Result<Position, String> {
+        let start = Position::new(game);
+        let text = fields::without_comment(text);
+        let played = match self {
+            Self::Fen => return fen(game, text),
+            Self::Kaggle => return boards::numeric_board(game, text, None),
+            Self::Uciml => return boards::uciml(game, text),
+            Self::Pons => play_digits(start, fields::first_word(text)?, 1),
+            Self::Digits => play_digits(start, fields::first_word(text)?, 0),
+            Self::Moves => play_words(start, move_words(fields::without_labels(text))?),
+            Self::Pos => play_words(start, pos_words(text)?),
+        };
+        played.map_err(|error| error.to_string())
+    }
+}
+
+/// A number that is too long for 64 bits keeps its digits, which a `Value` would round.
+fn exact_id(json: &str, object: &Value) -> Option<Box<RawValue>> {
+    #[derive(serde::Deserialize)]
+    struct Identified {
+        id: Box<RawValue>,
+    }
+    let id = object.get("id").filter(|id| !id.is_null())?;
+    let exact = id.is_f64().then(|| serde_json::from_str::<Identified>(json).ok()).flatten();
+    exact.map(|Identified { id }| id).or_else(|| to_raw_value(id).ok())
+}
+
+fn fen(game: Game, text: &str) -> Result<Position, String> {
+    let words: Vec<&str> = fields::words(text).collect();
+    Position::from_fen(game, &words.join(" ")).map_err(|error| error.to_string())
+}
+
+/// Also reads a `position` command, a list in brackets, and moves in a field each.
+fn move_words(text: &str) -> Result<impl Iterator<Item = &str>, String> {
+    fields::check_moves_end(text)?;
+    let is_preamble =
+        |word: &&str| ["position", "startpos", "moves", "-"].iter().any(|w| w.eq_ignore_ascii_case(word));
+    Ok(fields::words(text).skip_while(is_preamble))
+}
+
+/// Labels may follow the string, unless they could be more of its moves.
+fn pos_words(text: &str) -> Result<Vec<&str>, String> {
+    let first = fields::first_word(text)?;
+    let mut moves = split_cells(if first == "-" { "" } else { first }).collect::<Vec<_>>();
+    let others: Vec<&str> = fields::words(text).skip(1).collect();
+    let is_cell = |name: &str| {
+        name.starts_with(|letter: char| letter.is_ascii_alphabetic())
+            && name.ends_with(|digit: char| digit.is_ascii_digit())
+    };
+    let are_moves = |word: &&str| split_cells(word).all(is_cell);
+    match others.iter().take_while(|word| are_moves(word)).count() {
+        0 => {}
+        count if moves.len() == 1 => moves.extend(others[..count].iter().flat_map(|word| split_cells(word))),
+        1 if others.len() > 1 => {}
+        _ => {
+            return Err(format!(
+                "unclear whether '{}' is a move; expected the moves run together",
+                excerpt(others[0])
+            ));
+        }
+    }
+    Ok(moves)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Notation::*;
+    use super::*;
+
+    const SMALL: &str = "connect4 4x2 k 3";
+
+    fn read(notation: Notation, game: &str, line: &str) -> Result<String, String> {
+        notation.read_line(game.parse().unwrap(), line).position.map(|position| position.fen())
+    }
+
+    #[test]
+    fn every_spelling_gives_the_same_board() {
+        for (notation, lines) in [
+            (Moves, &["1 1 2", "b B2 P@c1", "1,1,2,,", "[1, 1, 2]", "\"1 1 2\";;", "1\t1\t2 # note"][..]),
+            (Moves, &["position startpos moves 1 1 2", r#"{"position": "1 1 2"}"#]),
+            (Moves, &["1 1 2,win", "\"1 1 2\",3", "1 1 2\tdraw\t7", "\"1 1 2\";\"loss\""]),
+            (Pons, &["223", " 223 -4 more", "223,18", "\"223\",\"18\"", "223\t1", "223;1", "'223"]),
+            (Digits, &["112", "112 0"]),
+            (Pos, &["b1b2c1", "B1B2C1", "b1 b2 c1", "b1b2c1 d1 13", "b1b2c1,win"]),
+            (Fen, &["1o2/1xx1", "1O2/1XX1,o", "\"1o2/1xx1 o\","]),
+            (Uciml, &["b,b,x,o,x,b,b,b,win", "B;B;X;O;X;B;B;B", r#""b","b","x","o","x","b","b","b","loss""#]),
+            (Kaggle, &["[0,2,0,0,0,1,1,0]", "0,2,0,0,0,1,1,0", "{'board': [0,2,0,0,0,1,1,0], 'mark': 2}"]),
+            (Kaggle, &[r#"{"board": [0,2.0,0,0,0,"1",1,0], "mark": 2.0, "rows": 2.0}"#]),
+            (
+                Kaggle,
+                &[
+                    "[[0,2,0,0],[0,1,1,0]]",
+                    "[[0. -1. 0. 0.] [0. 1. 1. 0.]]",
+                    r#"{"board": [[0,-1.0,0,0],[0,1,1,0]]}"#,
+                ],
+            ),
+            (Uciml, &["b,b,x,o,x,b,b,b,won,17"]),
+            (Kaggle, &[r#""{""board"": [0,2,0,0,0,1,1,0]}""#]),
+            (Kaggle, &[r#"{"observation": {"board": [0,2,0,0,0,1,1,0]}, "configuration": {"inarow": 3}}"#]),
+        ] {
+            for line in lines {
+                assert_eq!(read(notation, SMALL, line).as_deref(), Ok("1o2/1xx1 o"), "{line}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_dash_is_the_empty_board() {
+        for notation in [Moves, Pons, Digits, Pos] {
+            assert_eq!(read(notation, SMALL, "-").as_deref(), Ok("4/4 x"));
+        }
+    }
+
+    #[test]
+    fn refusals_give_the_cause() {
+        for (notation, line, cause) in [
+            (Moves, "1 1 2,3", "unclear"),
+            (Moves, "1 1 2\t3", "--column 1"),
+            (Pons, "4 455;18", "saved as text"),
+            (Pons, "2\u{a0}233;18", "saved as text"),
+            (Pons, "2\u{202f}233", "saved as text"),
+            (Kaggle, "[[0,0],[0,0],[0,0],[0,1]]", "2 rows of 4"),
+            (Kaggle, "[0,0,0,0,1,2,-1,1]", "both 2 and -1"),
+            (Kaggle, "[0,0,0,0,0,0,0,0.5]", "'0.5'"),
+            (Moves, "112", "spaces between"),
+            (Moves, r#"{"board": []}"#, "--notation kaggle"),
+            (Pons, "220", "move 3: '0' is not a column; expected a digit in 1..4"),
+            (Pons, "222", "move 3: column 2 is full"),
+            (Pons, "2.2E+02", "'.'"),
+            (Pons, "#N/A,18", "'#'"),
+            (Moves, "#REF!", "'#REF!'"),
+            (Pons, "\"2,233\",18", "saved as text"),
+            (Pons, ",18", "first field is empty"),
+            (Digits, "0é", "move 2: 'é'"),
+            (Digits, "001122", "move 6: '2' comes after the end"),
+            (Pos, "b1b2 c1", "unclear whether 'c1'"),
+            (Pos, "b1z9", "move 2: 'z9'"),
+            (Uciml, "b,b,x,o", "4 cells; expected 8"),
+            (Uciml, "b,b,x,o,x,b,b,b,b", "9 cells; expected 8"),
+            (Uciml, "b,b,x,o,q,b,b,b", "'q'"),
+            (Uciml, "b,x,b,b,b,b,b,b", "floating"),
+            (Kaggle, "[0,0,0,0,0,0,0,3]", "'3'"),
+            (Kaggle, r#"{"board": [0,0,0,0,0,0,0,1], "mark": 1}"#, "cannot be the side to move"),
+            (Kaggle, r#"{"board": [0,0,0,0,0,0,0,0], "mark": 0}"#, "mark '0'"),
+            (Kaggle, r#"{"board": [0,0,0,0,0,0,0,0], "columns": 2, "rows": 4}"#, "'connect4 2x4 k 3'"),
+            (Kaggle, r#"{"mark": 1}"#, "\"board\""),
+            (Kaggle, r#"{"board": [0"#, "bad JSON"),
+        ] {
+            let message = read(notation, SMALL, line).unwrap_err();
+            assert!(message.contains(cause), "{line}: {message}");
+        }
+    }
+}

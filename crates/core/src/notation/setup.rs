@@ -1,0 +1,163 @@
+//! A position as people type it, in whatever notation can be seen: in opening files, suites and pasted text.
+
+use super::error::{NotationError, refuse};
+use super::fields;
+use super::move_list::{list_words, play_digits, play_words, split_cells};
+use super::position::Notation;
+use crate::game::{Game, Move, Position, excerpt};
+
+/// Reads `[position] [startpos | [fen] FEN] [moves | pos | pons] MOVES`, where cells may run together.
+pub fn read_setup(game: Game, text: &str) -> Result<Position, NotationError> {
+    let words: Vec<&str> = list_words(text).collect();
+    let mut rest = &words[..];
+    take(&mut rest, "position");
+    let is_fen = take(&mut rest, "fen") || rest.first().is_some_and(|word| word.contains('/'));
+    let mut position = Position::new(game);
+    if !take(&mut rest, "startpos") && is_fen {
+        let end = rest.iter().position(|word| word.eq_ignore_ascii_case("moves")).unwrap_or(rest.len());
+        position = Position::from_fen(game, &rest[..end].join(" "))?;
+        rest = &rest[end..];
+    }
+    if take(&mut rest, "pons") {
+        return Ok(play_digits(position, &rest.concat(), 1)?);
+    }
+    let _ = take(&mut rest, "moves") || take(&mut rest, "pos");
+    Ok(play_words(position, rest.iter().flat_map(|word| split_cells(word)))?)
+}
+
+fn take(words: &mut &[&str], keyword: &str) -> bool {
+    let found = words.first().is_some_and(|word| word.eq_ignore_ascii_case(keyword));
+    *words = &words[usize::from(found)..];
+    found
+}
+
+/// As [`read_setup`], for a line of an opening file. It may also be offsets from the centre, or a numbered list.
+pub fn read_opening(game: Game, text: &str) -> Result<Position, NotationError> {
+    if let Some(position) = read_offsets(game, text) {
+        return position;
+    }
+    if first_move_number(text).is_some() {
+        return Ok(play_words(Position::new(game), numbered_moves(text))?);
+    }
+    let text = fields::unwrapped(text);
+    let text = fields::without_labels(&text);
+    if !text.contains('/') {
+        fields::check_moves_end(text).map_err(NotationError)?;
+    }
+    read_setup(game, text)
+}
+
+/// As [`read_opening`], for pasted text, which may also be spelt as a line of `inarow solve`.
+pub fn read_pasted(game: Game, text: &str) -> Result<Position, NotationError> {
+    let first = list_words(text).next().unwrap_or_default();
+    if game.has_gravity()
+        && first.bytes().take(3).filter(u8::is_ascii_digit).count() == 3
+        && !first.contains(['.', '/'])
+    {
+        let digits = excerpt(first);
+        refuse!(
+            "'{digits}' may count its columns from 0 or from 1; choose the notation, or write 'pons {digits}' for 1"
+        );
+    }
+    if split_cells(first).count() > 1 && !first.contains(['/', '"', '{']) {
+        return Notation::Pos.read(game, text);
+    }
+    let position = Notation::Moves.read(game, text).or_else(|_| read_opening(game, text));
+    if position.is_err()
+        && game.has_gravity()
+        && text.contains('-')
+        && read_offsets(Game::GOMOKU, text).is_some()
+    {
+        refuse!(
+            "these seem to be offsets from the centre, not moves of {game}; name the game, such as 'gomoku 20x20'"
+        );
+    }
+    position
+}
+
+/// Pairs of `x,y` from the centre, as Gomocup ships its openings. `None` unless the text is such pairs.
+///
+/// The cells are those of the Gomocup protocol, so that a brain sees the points that its own manager would send.
+fn read_offsets(game: Game, text: &str) -> Option<Result<Position, NotationError>> {
+    let numbers = list_words(text).map(|word| word.parse().ok()).collect::<Option<Vec<i32>>>()?;
+    let (pairs @ [_, ..], []) = numbers.as_chunks::<2>() else { return None };
+    let play = |position: Position, (&[x, y], number): (&[i32; 2], usize)| {
+        let from_centre = |side: usize, offset: i32| (side / 2).checked_add_signed(offset as isize);
+        let cell = from_centre(game.width(), x).zip(from_centre(game.height(), y));
+        let Some(cell) = cell.and_then(|(column, row)| game.cell(column, row)) else {
+            refuse!(
+                "move {number}: the offset {x},{y} from the centre is off the board of {game}; name the right size"
+            );
+        };
+        position
+            .play(Move::new(game, cell))
+            .map_err(|cause| NotationError::from(cause).at(format_args!("move {number}")))
+    };
+    (!game.has_gravity()).then(|| pairs.iter().zip(1..).try_fold(Position::new(game), play))
+}
+
+/// The number that begins a list such as `1. h8 h9 2. i9` or `12) g7`.
+pub(super) fn first_move_number(text: &str) -> Option<u32> {
+    let (number, rest) = text.trim_start().split_once(['.', ')'])?;
+    number.parse().ok().filter(|_| !rest.starts_with(|letter: char| letter.is_ascii_digit()))
+}
+
+/// The moves of a numbered list, less the numbers and the result.
+pub(super) fn numbered_moves(text: &str) -> impl Iterator<Item = &str> {
+    const RESULTS: [&str; 7] = ["1-0", "0-1", "1/2-1/2", "0.5-0.5", "*", "1:0", "0:1"];
+    let words = list_words(text).filter(|word| !RESULTS.contains(word));
+    let moves = words.map(|word| first_move_number(word).and(word.rsplit(['.', ')']).next()).unwrap_or(word));
+    moves.filter(|word| !word.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_gives_the_same_board() {
+        for text in [
+            "3 3 4",
+            "3,3,\t4",
+            "\"3 3 4\";",
+            "MOVES 3 3 4",
+            "position startpos moves P@d1 P@d2 e",
+            "fen startpos moves 3 3 4",
+            "pons 445",
+            "d1D2e1",
+            "pos d1d2e1",
+            "7/7/7/7/3o3/3xx2",
+            "fen 7/7/7/7/7/3x3 o moves 3 4",
+            "7/7/7/7/3p3/3PP2[PPPPPPPPPPPPPPPPPPPpppppppppppppppppppp] b - - 0 2",
+        ] {
+            assert_eq!(read_setup(Game::CONNECT4, text).unwrap().fen(), "7/7/7/7/3o3/3xx2 o", "{text}");
+        }
+    }
+
+    #[test]
+    fn offsets_and_numbered_lists_are_read() {
+        assert!(read_pasted(Game::CONNECT4, "0,0, -7,1").unwrap_err().to_string().contains("name the game"));
+        let moves = |game: &str, text| {
+            read_opening(game.parse().unwrap(), text).and_then(|position| Notation::Moves.write(&position))
+        };
+        assert_eq!(moves("gomoku 20x20", "-7,-8, -6,-9, -3,-9").unwrap(), "d3 e2 h2");
+        assert!(moves("gomoku", "0,0, -7,-8").unwrap_err().to_string().contains("move 2: the offset -7,-8"));
+        for text in [
+            "1. h8 h9 2. i9 g7",
+            "1.h8 2.h9 3.i9 4.g7 1-0",
+            "1) H8, 2) H9, 3) I9, 4) G7",
+            "1. h8 1... h9 2. i9 g7 *",
+        ] {
+            assert_eq!(moves("renju", text).unwrap(), "h8 h9 i9 g7", "{text}");
+        }
+    }
+
+    #[test]
+    fn the_base_of_a_number_is_never_guessed() {
+        for (text, cause) in [("445", "move 1"), ("3 7", "move 2"), ("pons 405", "'0'"), ("pons 4é", "'é'")]
+        {
+            let message = read_setup(Game::CONNECT4, text).unwrap_err().to_string();
+            assert!(message.contains(cause), "{text}: {message}");
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Writing a position in each notation.
+
+use super::boards::{KAGGLE, UCIML, by_column};
+use super::error::NotationError;
+use super::position::Notation;
+use crate::game::{Move, Position};
+
+impl Notation {
+    /// `position` as [`Notation::read`] reads it. The notations that list moves need a game that began on the empty
+    /// board, and digits need a column's number to be one digit.
+    pub fn write(self, position: &Position) -> Result<String, NotationError> {
+        let game = position.game();
+        let symbol = |symbols: [&'static str; 3], cell| {
+            symbols[position.stone(cell).map_or(0, |player| 1 + player as usize)]
+        };
+        let moves = position.history().iter();
+        let first_digit = usize::from(self == Self::Pons);
+        let refuse =
+            |cause: &str| Err(NotationError(format!("{self} cannot spell this position: {cause}; fen can")));
+        let text = match self {
+            Self::Fen => position.fen(),
+            Self::Kaggle => {
+                let cells: Vec<_> = game.cells().map(|cell| symbol(KAGGLE, cell)).collect();
+                format!(r#"{{"board": [{}], "mark": {}}}"#, cells.join(", "), 1 + position.to_move() as usize)
+            }
+            Self::Uciml if (position.stone_count() + position.to_move() as usize) % 2 == 1 => {
+                return refuse("it does not name the side to move");
+            }
+            Self::Uciml => by_column(game).map(|cell| symbol(UCIML, cell)).collect::<Vec<_>>().join(","),
+            _ if position.is_set_up() => return refuse("its game did not begin on the empty board"),
+            Self::Moves => moves.map(Move::to_string).collect::<Vec<_>>().join(" "),
+            Self::Pos => moves.map(|played| played.cell().to_string()).collect(),
+            _ if !game.has_gravity() => {
+                return refuse("digits name columns, which needs a game with gravity");
+            }
+            _ if game.width() + first_digit > 10 => return refuse("the board has too many columns"),
+            Self::Pons | Self::Digits => {
+                moves.map(|played| (played.cell().column() + first_digit).to_string()).collect()
+            }
+        };
+        Ok(if text.is_empty() { "-".into() } else { text })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::testing::random_games;
+
+    #[test]
+    fn what_is_written_reads_back() {
+        for (game, usable) in [("connect4", 7), ("connect4 10x4", 6), ("connect4 12x3", 5), ("renju 7x7", 5)]
+        {
+            for position in random_games(game, 2) {
+                let written: Vec<_> = Notation::ALL
+                    .iter()
+                    .filter_map(|notation| Some((notation, notation.write(&position).ok()?)))
+                    .collect();
+                assert_eq!(written.len(), usable, "{game}");
+                for (notation, text) in written {
+                    assert_eq!(
+                        notation.read(position.game(), &text).unwrap().fen(),
+                        position.fen(),
+                        "{text}"
+                    );
+                    assert_eq!(notation.to_string().parse(), Ok(*notation));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_set_up_position_is_no_list_of_moves() {
+        let position = Position::from_fen(crate::game::Game::TICTACTOE, "3/1x1/o2 o").unwrap();
+        for notation in [Notation::Moves, Notation::Pos, Notation::Uciml] {
+            assert!(notation.write(&position).unwrap_err().to_string().contains("fen can"));
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Lines to commands and replies to lines, in each dialect, and the order in which commands run. `protocol.md` is the
+//! reference.
+
+#[cfg(wasm_host)]
+mod console;
+mod dialect;
+#[cfg(fuzzing)]
+pub mod fuzzing;
+mod gomocup;
+mod order;
+mod serve;
+mod uci;
+mod words;
+
+#[cfg(wasm_host)]
+pub use console::{Console, ConsoleHost, ConsoleState};
+pub use dialect::bench_line;
+pub use serve::{serve, serve_as};
+pub use uci::{variant_games, variant_name};

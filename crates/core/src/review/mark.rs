@@ -1,0 +1,86 @@
+//! What a move cost.
+
+use std::fmt;
+
+use crate::common::{Score, Value};
+
+/// The fall in [`standing`] from which one estimate after another is called a mistake.
+const MISTAKE_FALL: f64 = 0.6;
+
+/// What a review says of a move. Displays in snake case, as `threw_win`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+pub enum Mark {
+    /// The move was given, and is not judged.
+    Opening,
+    /// A proven win became a proven draw or loss.
+    ThrewWin,
+    /// A proven draw became a proven loss.
+    ThrewDraw,
+    /// A forbidden move of Renju.
+    Forbidden,
+    /// The move loses by force. No loss was found after the better one, but there may be one.
+    Loses,
+    /// There was a forced win. None was found after the move, but there may be one.
+    MissedWin,
+    /// The estimate fell steeply.
+    Mistake,
+    /// The game was lost, and another move held out longer.
+    HastensLoss,
+}
+
+impl Mark {
+    /// Whether the move is proven to have changed the result.
+    pub fn is_proof(self) -> bool {
+        matches!(self, Self::ThrewWin | Self::ThrewDraw)
+    }
+
+    /// The mark of a move that `achieved` one value where the best move had the `available` score. Both are for the
+    /// mover, and count from before the move.
+    pub fn of(available: Score, achieved: Value) -> Option<Self> {
+        /// Every search sees a loss this near in full, so a longer one that it reports is really longer.
+        const IN_PLAIN_SIGHT: u32 = 4;
+        match (available.value, achieved) {
+            (Value::Loss(longest), Value::Loss(plies)) => {
+                let is_sure = available.exact
+                    || plies + 2 <= IN_PLAIN_SIGHT
+                    || plies <= IN_PLAIN_SIGHT && longest > 2 * IN_PLAIN_SIGHT;
+                (plies < longest && is_sure).then_some(Self::HastensLoss)
+            }
+            (Value::Loss(_), _) | (_, Value::Win(_)) => None,
+            (Value::Win(_), Value::Estimate(_)) => Some(Self::MissedWin),
+            (Value::Win(_), _) => Some(Self::ThrewWin),
+            (Value::Draw, Value::Loss(_)) => Some(Self::ThrewDraw),
+            (Value::Estimate(_), Value::Loss(_)) => Some(Self::Loses),
+            (available, _) => {
+                (standing(available) - standing(achieved) >= MISTAKE_FALL).then_some(Self::Mistake)
+            }
+        }
+    }
+}
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Opening => "opening",
+            Self::ThrewWin => "threw_win",
+            Self::ThrewDraw => "threw_draw",
+            Self::Forbidden => "forbidden",
+            Self::Loses => "loses",
+            Self::MissedWin => "missed_win",
+            Self::Mistake => "mistake",
+            Self::HastensLoss => "hastens_loss",
+        })
+    }
+}
+
+/// A value on a scale from -1 to 1, whose ends are kept for proofs.
+pub fn standing(value: Value) -> f64 {
+    const CLEAR_LEAD: f64 = 250.0;
+    match value {
+        Value::Win(_) => 1.0,
+        Value::Loss(_) => -1.0,
+        Value::Draw => 0.0,
+        Value::Estimate(cp) => 0.85 * f64::from(cp) / (f64::from(cp).abs() + CLEAR_LEAD),
+    }
+}

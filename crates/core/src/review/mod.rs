@@ -1,0 +1,9 @@
+//! Judging the moves of a game: the value before and after each, and what it cost.
+
+mod mark;
+mod reviewer;
+mod walk;
+
+pub use mark::{Mark, standing};
+pub use reviewer::Reviewer;
+pub use walk::{MoveReview, deciding_move, one_ply_earlier, walk_back};

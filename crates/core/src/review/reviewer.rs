@@ -1,0 +1,165 @@
+//! Reviewing whole games, by the solver where it can and else by search.
+
+use std::time::Duration;
+
+use super::walk::{MoveReview, walk_back};
+use crate::board::is_large;
+use crate::common::{Limits, Score, Signals};
+use crate::engine::Session;
+use crate::game::{Game, Move, Position};
+use crate::solve::{DEFAULT_HASH_MB, Judge, Query, Solution, Solver, SolverOptions};
+
+/// For each position, if no limit is given.
+const USUAL_TIME: Duration = Duration::from_millis(250);
+
+/// Judges the moves of games, on the caller's thread.
+///
+/// ```
+/// use inarow::{Game, Limits, Mark, Notation, Reviewer};
+///
+/// let game = Notation::Moves.read(Game::TICTACTOE, "b2 b1 a1 c3 a3 a2 c1")?;
+/// let moves = Reviewer::new(Limits::default()).review(&game, 0);
+/// assert_eq!(moves[1].mark, Some(Mark::ThrewDraw));
+/// # Ok::<(), inarow::NotationError>(())
+/// ```
+#[derive(Debug)]
+pub struct Reviewer {
+    limits: Limits,
+    hash_mb: usize,
+    session: Session,
+    /// For the game at hand, once it is needed.
+    solver: Option<Solver>,
+}
+
+impl Reviewer {
+    /// Each position is searched within `limits`, or with none for 250 ms. Unless they give a depth or nodes, the solver
+    /// is tried first.
+    pub fn new(limits: Limits) -> Self {
+        let limits = if limits == Limits::default() { Limits::movetime(USUAL_TIME) } else { limits };
+        let mut session = Session::default();
+        session.settings_mut().move_overhead = Duration::ZERO;
+        Self { limits, hash_mb: DEFAULT_HASH_MB, session, solver: None }
+    }
+
+    /// Sets the size of the tables, in megabytes.
+    #[must_use]
+    pub fn with_hash_mb(mut self, megabytes: usize) -> Self {
+        (self.hash_mb, self.solver) = (self.session.set_hash(megabytes), None);
+        self
+    }
+
+    /// Judges each move of `position`'s history, in the order of play. The first `opening_plies` were given.
+    pub fn review(&mut self, position: &Position, opening_plies: usize) -> Vec<MoveReview> {
+        self.review_with(position, opening_plies, &Signals::default()).unwrap_or_default()
+    }
+
+    /// As [`Reviewer::review`]; `None` if `signals` stop it.
+    pub fn review_with(
+        &mut self,
+        position: &Position,
+        opening_plies: usize,
+        signals: &Signals,
+    ) -> Option<Vec<MoveReview>> {
+        // A game's review must not depend on the games before it.
+        self.session.clear();
+        let mut moves = Vec::new();
+        let search = |position: &Position, among| self.best(position, among, signals);
+        walk_back(position.clone(), opening_plies, search, |review| moves.push(review))?;
+        moves.reverse();
+        Some(moves)
+    }
+
+    /// Every move that keeps the result of an unfinished position, if the solver can tell in time.
+    pub fn right_moves(&mut self, position: &Position, signals: &Signals) -> Option<Vec<Move>> {
+        let query = Query::weak().with_movetime(self.solving_time());
+        self.solver(position.game()).best_moves(position, &query, signals).ok()
+    }
+
+    fn best(&mut self, position: &Position, among: Vec<Move>, signals: &Signals) -> Option<(Score, Move)> {
+        // The solver is many times faster than a search, which also works out the whole line.
+        if among.is_empty()
+            && !is_large(position.game())
+            && self.limits.depth.is_none()
+            && self.limits.nodes.is_none()
+        {
+            let query = Query::exact().with_best_move().with_movetime(self.solving_time());
+            if let Ok(Solution { score, best: Some(best), .. }) =
+                self.solver(position.game()).solve_with(position, &query, signals)
+            {
+                return Some((score, best));
+            }
+        }
+        let report =
+            self.session.search_with(position, &self.limits.clone().with_search_moves(among), signals, drop);
+        report.lines.first().map(|line| (line.score, line.moves[0])).filter(|_| !signals.is_stopped())
+    }
+
+    fn solving_time(&self) -> Duration {
+        self.limits.movetime.unwrap_or(Duration::from_secs(1))
+    }
+
+    fn solver(&mut self, game: Game) -> &Solver {
+        self.solver.take_if(|solver| solver.game() != game);
+        self.solver.get_or_insert_with(|| {
+            Solver::with_options(game, &SolverOptions::default().with_hash_mb(self.hash_mb))
+        })
+    }
+}
+
+impl Judge for Reviewer {
+    type Ruling = (Score, Move);
+    const CAN_JOIN: bool = false;
+
+    fn judge(&mut self, position: &Position, signals: &Signals) -> Option<(Score, Move)> {
+        self.best(position, Vec::new(), signals)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::testing::position;
+    use crate::review::mark::Mark;
+    use crate::review::walk::deciding_move;
+
+    fn marks(game: &str, moves: &str, opening_plies: usize, limits: Limits) -> Vec<(usize, Mark)> {
+        let reviews = Reviewer::new(limits).review(&position(game, moves), opening_plies);
+        reviews.iter().filter_map(|review| Some((review.ply, review.mark?))).collect()
+    }
+
+    #[test]
+    fn the_moves_that_changed_the_result_are_named() {
+        // An edge loses to the centre, the opposite edge gives the win back, and a2 fails to block.
+        let (game, patient) = ("b2 b1 b3 a1 a2 c1", || Limits::movetime(Duration::from_secs(600)));
+        let expected = [(2, Mark::ThrewDraw), (3, Mark::ThrewWin), (5, Mark::ThrewDraw)];
+        assert_eq!(marks("tictactoe", game, 0, patient()), expected);
+        assert_eq!(marks("tictactoe", game, 0, Limits::depth(9)), expected);
+        assert_eq!(
+            marks("tictactoe", game, 2, patient())[..3],
+            [(1, Mark::Opening), (2, Mark::Opening), expected[1]]
+        );
+        assert_eq!(marks("tictactoe", "b2 a1 a2 c2 c3 b1 c1 a3 b3", 0, patient()), []);
+
+        let game = position("tictactoe", game);
+        let moves = Reviewer::new(patient()).review(&game, 0);
+        assert_eq!(deciding_move(&moves, game.outcome()).unwrap().ply, 5);
+    }
+
+    #[test]
+    fn without_a_proof_of_the_alternative_the_claim_is_weaker() {
+        assert_eq!(marks("connect4", "3 3 4 4 2 1 5", 0, Limits::depth(2)), [(4, Mark::Loses)]);
+    }
+
+    #[test]
+    fn a_lost_game_can_still_be_lost_sooner_and_a_forbidden_move_is_called_so() {
+        let lost = marks("connect4", "3 0 3 6 3 0 3", 0, Limits::movetime(Duration::from_secs(600)));
+        assert!(
+            lost.contains(&(6, Mark::HastensLoss)) && lost.iter().all(|&(_, mark)| !mark.is_proof()),
+            "{lost:?}"
+        );
+        assert_eq!(
+            marks("renju", "f8 a1 g8 a3 h6 a5 h7 o1 h8", 8, Limits::depth(2))[8],
+            (9, Mark::Forbidden)
+        );
+    }
+}

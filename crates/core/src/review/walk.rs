@@ -1,0 +1,109 @@
+//! Going through a game backwards, as what is proven late helps to prove what came before.
+
+use super::mark::Mark;
+use crate::common::{Score, Value};
+use crate::game::{Move, Outcome, Player, Position};
+
+/// The judgement of one move. Its scores are for the side that played it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct MoveReview {
+    /// The move's number in the game, from 1.
+    pub ply: usize,
+    /// The side that played it.
+    pub player: Player,
+    /// The move.
+    pub played: Move,
+    /// The best move found, which is `played` if that is known to be as good.
+    pub best: Move,
+    /// The score of the position before the move.
+    pub before: Score,
+    /// The score of the position after it.
+    pub after: Score,
+    /// What it cost, if anything.
+    pub mark: Option<Mark>,
+}
+
+/// Reports each move of `position`'s history, from the last to the first. The first `opening_plies` were given.
+///
+/// `search` gives the score and the best of some moves (none means all), or `None` to give up the review.
+pub fn walk_back(
+    mut position: Position,
+    opening_plies: usize,
+    mut search: impl FnMut(&Position, Vec<Move>) -> Option<(Score, Move)>,
+    mut report: impl FnMut(MoveReview),
+) -> Option<()> {
+    let mut reply = Score::at_the_end(&position).or_else(|| Some(search(&position, Vec::new())?.0))?;
+    while let Some(played) = position.undo() {
+        let after = Score { value: -reply.value, ..reply };
+        let achieved = one_ply_earlier(after.value);
+        let (mut before, mut best) = search(&position, Vec::new())?;
+        if best == played && matches!((before.value, achieved), (Value::Estimate(_), Value::Loss(_))) {
+            // The search likes a move that is known to lose, so the truth lies with the others.
+            let others: Vec<Move> =
+                position.legal_moves().into_iter().filter(|&other| other != played).collect();
+            (before, best) = if others.is_empty() {
+                (Score { value: achieved, ..after }, played)
+            } else {
+                search(&position, others)?
+            };
+            if let (Value::Loss(other), Value::Loss(plies)) = (before.value, achieved) {
+                before = Score { value: Value::Loss(other.max(plies)), exact: false };
+            }
+        }
+        if matches!((before.value, achieved), (Value::Estimate(_), Value::Win(_))) {
+            (before, best) = (Score { value: achieved, exact: false }, played);
+        } else if after.exact && achieved == before.value && position.foul(played.cell()).is_none() {
+            best = played;
+        }
+        let ply = position.history().len() + 1;
+        let mark = match () {
+            () if ply <= opening_plies => Some(Mark::Opening),
+            () if position.foul(played.cell()).is_some() => Some(Mark::Forbidden),
+            () => Mark::of(before, achieved).filter(|_| best != played),
+        };
+        report(MoveReview { ply, player: position.to_move(), played, best, before, after, mark });
+        reply = before;
+    }
+    Some(())
+}
+
+/// The value of a move, counted from before it, given its value counted from after it.
+pub fn one_ply_earlier(value: Value) -> Value {
+    match value {
+        Value::Win(plies) => Value::Win(plies + 1),
+        Value::Loss(plies) => Value::Loss(plies + 1),
+        value => value,
+    }
+}
+
+/// The move that settled a game with this `outcome`: the loser's last error, or in a draw the last win let go.
+pub fn deciding_move(moves: &[MoveReview], outcome: Option<Outcome>) -> Option<&MoveReview> {
+    let decides = |review: &&MoveReview| match (outcome, review.mark) {
+        (_, None | Some(Mark::Opening | Mark::HastensLoss)) => false,
+        // White can force Black onto a forbidden point, and then the error came earlier.
+        (_, Some(Mark::Forbidden)) if matches!(review.before.value, Value::Loss(_)) => false,
+        (Some(Outcome::Win(winner)), _) => review.player != winner,
+        (Some(Outcome::Draw), Some(mark)) => matches!(mark, Mark::ThrewWin | Mark::MissedWin),
+        (None, _) => true,
+    };
+    moves.iter().rfind(decides)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::testing::position;
+
+    #[test]
+    fn a_loss_that_the_search_overlooks_is_carried_back() {
+        let game = position("tictactoe", "a1 b1 a2 b2 a3");
+        let blind = |position: &Position, among: Vec<Move>| {
+            let first = among.first().copied().unwrap_or(game.history()[position.history().len()]);
+            Some((Score { value: Value::Estimate(0), exact: false }, first))
+        };
+        let mut moves = Vec::new();
+        walk_back(game.clone(), 0, blind, |review| moves.push(review));
+        assert_eq!((moves[0].before.value, moves[1].mark), (Value::Win(1), Some(Mark::Loses)));
+    }
+}

@@ -1,0 +1,99 @@
+//! What the network has said of recent positions. Each depth, and each move of a game, meets most of the positions of
+//! the one before it again, and the network is most of their cost. All threads share it without locks.
+//!
+//! An answer is the same whether it was kept or not, so the cache changes only the speed of a search.
+
+use std::io;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use bytemuck::{Pod, Zeroable, cast};
+
+use super::shortlist::Shortlist;
+use crate::eval::{Appraisal, Margins};
+use crate::platform::{CacheLine, Pages, prefetch};
+
+const MARGIN_STEP: i32 = 4;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct PackedAppraisal {
+    /// The bottom of the key, and never 0. A rare false hit only spoils an estimate.
+    check: u32,
+    estimate: i16,
+    /// The fall and the rise, in steps of [`MARGIN_STEP`].
+    margins: [u8; 2],
+}
+
+/// It serves one game, and must be cleared for another network.
+pub struct NetworkCache {
+    /// Eight to a line.
+    appraisals: Pages,
+    /// One to a line, after a word that is the XOR of the key and all its other words, as in the transposition table.
+    shortlists: Pages,
+    /// Part of every check, so that a new one empties the cache at no cost.
+    epoch: u32,
+}
+
+impl NetworkCache {
+    pub fn new(bytes: usize) -> io::Result<Self> {
+        Ok(Self { appraisals: Pages::new(bytes / 2)?, shortlists: Pages::new(bytes / 2)?, epoch: 0 })
+    }
+
+    pub fn clear(&mut self) {
+        self.epoch = self.epoch.wrapping_add(2);
+    }
+
+    pub fn warm_up(&mut self, wait: bool) {
+        self.appraisals.warm_up(wait);
+        self.shortlists.warm_up(wait);
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_appraisal(&self, key: u64) {
+        prefetch(self.slot(key));
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_shortlist(&self, key: u64) {
+        self.shortlists.line_of(key).prefetch();
+    }
+
+    /// What is kept for `key`, or else what `appraise` gives. The margins are rounded either way.
+    #[inline(always)]
+    pub(super) fn appraisal(&self, key: u64, appraise: impl FnOnce() -> Appraisal) -> Appraisal {
+        let (slot, check) = (self.slot(key), ((key >> 3) as u32 ^ self.epoch) | 1);
+        let mut packed: PackedAppraisal = cast(slot.load(Relaxed));
+        if packed.check != check {
+            let Appraisal { estimate, margins: Margins { fall, rise } } = appraise();
+            let margins = [fall, rise].map(|margin| (margin / MARGIN_STEP).min(u8::MAX.into()) as u8);
+            packed = PackedAppraisal { check, estimate: estimate as i16, margins };
+            slot.store(cast(packed), Relaxed);
+        }
+        let [fall, rise] = packed.margins.map(|steps| i32::from(steps) * MARGIN_STEP);
+        Appraisal { estimate: packed.estimate.into(), margins: Margins { fall, rise } }
+    }
+
+    /// What is kept for `key`, or else what `draw_up` gives.
+    #[inline(always)]
+    pub(super) fn shortlist(&self, key: u64, draw_up: impl FnOnce() -> Shortlist) -> Shortlist {
+        let CacheLine([check, kept @ ..]) = self.shortlists.line_of(key);
+        // Each word is turned by another amount, or two that changed places would pass. An empty line never passes.
+        let seal = |words: [u64; 7]| {
+            words.into_iter().fold(!key ^ u64::from(self.epoch), |seal, word| seal.rotate_left(9) ^ word)
+        };
+        let words = kept.each_ref().map(|word| word.load(Relaxed));
+        if check.load(Relaxed) == seal(words) {
+            return cast(words);
+        }
+        let words: [u64; 7] = cast(draw_up());
+        kept.iter().zip(words).for_each(|(slot, word)| slot.store(word, Relaxed));
+        check.store(seal(words), Relaxed);
+        cast(words)
+    }
+
+    #[inline(always)]
+    fn slot(&self, key: u64) -> &AtomicU64 {
+        &self.appraisals.line_of(key).0[key as usize % 8]
+    }
+}

@@ -1,0 +1,165 @@
+//! Building a book: from the deepest ply up, solve each position with the book so far, and keep it if it was slow.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+use super::draft::Draft;
+use super::format::{Book, code};
+use super::plan::{BookError, BookPlan};
+use super::positions::{self, Candidate};
+use crate::common::{Budget, NodeCounter, Signals, Stopped};
+use crate::game::Position;
+use crate::platform::{MEGABYTE, largest_that_fits, search_thread};
+use crate::solve::connect4::solver::Connect4Solver;
+use crate::solve::prover::Prover;
+
+/// The positions whose completion is recorded as one. Part of the file format.
+const BATCH: usize = 256;
+/// Earlier plies are few and met often, so quicker positions are worth storing there.
+const EARLY_DISCOUNT: u64 = 16;
+
+/// One of `count` equal shares of the deepest ply, from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BookPart {
+    pub index: usize,
+    pub count: usize,
+}
+
+pub struct BookBuilder {
+    plan: BookPlan,
+    solver: Connect4Solver,
+    pub hash_mb: usize,
+    levels: Vec<Vec<Candidate>>,
+    /// The chance of the least likely position of the deepest ply.
+    least_chance: f64,
+    part: Option<BookPart>,
+}
+
+impl BookBuilder {
+    /// `plan` is a draft's. With a `part`, only that share of the deepest ply is built.
+    pub fn new(plan: BookPlan, part: Option<BookPart>, hash_mb: usize) -> Result<Self, BookError> {
+        let (solver, hash_mb) = largest_that_fits(hash_mb, |bytes| Connect4Solver::new(plan.game, bytes));
+        let levels = positions::by_ply(&solver, plan)?;
+        let least_chance = levels[usize::from(plan.plies)].iter().map(|each| each.chance).fold(1.0, f64::min);
+        Ok(Self { plan, solver, hash_mb, levels, least_chance, part })
+    }
+
+    /// The batches of this build that `draft` has finished, and all of them.
+    pub fn progress(&self, draft: &Draft) -> (u64, u64) {
+        let batches = self.plies().flat_map(|ply| self.batches(ply).map(move |batch| batch_id(ply, batch)));
+        batches.fold((0, 0), |(done, all), id| (done + u64::from(draft.has_finished(id)), all + 1))
+    }
+
+    /// Fills in `draft` until it is done or `signals` stop it. Calls `on_batch` after each batch.
+    pub fn run(
+        &self,
+        draft: &mut Draft,
+        threads: usize,
+        signals: &Signals,
+        mut on_batch: impl FnMut(&Draft),
+    ) {
+        for ply in self.plies() {
+            let pending: Vec<usize> =
+                self.batches(ply).filter(|&batch| !draft.has_finished(batch_id(ply, batch))).collect();
+            // The deepest ply has nothing below it to look up.
+            let deeper = (ply < self.plan.plies.into()).then(|| draft.to_book());
+            let (next, (sender, finished)) = (AtomicUsize::new(0), mpsc::channel());
+            thread::scope(|scope| {
+                for sender in vec![sender; threads] {
+                    let (pending, next, deeper) = (&pending, &next, deeper.as_ref());
+                    let work = move || {
+                        let mut worker = BatchWorker::new(self, deeper, signals);
+                        while let Some(&batch) = pending.get(next.fetch_add(1, Ordering::Relaxed)) {
+                            let Ok(scores) = worker.slow_positions(ply, batch) else { break };
+                            sender.send((batch, scores)).expect("the receiver outlives the workers");
+                        }
+                    };
+                    search_thread().spawn_scoped(scope, work).expect("a thread starts");
+                }
+                for (batch, scores) in finished {
+                    draft.scores.extend(scores);
+                    draft.finished.insert(batch_id(ply, batch));
+                    on_batch(draft);
+                }
+            });
+            if signals.is_stopped() {
+                return;
+            }
+        }
+        draft.is_complete |= self.part.is_none();
+    }
+
+    /// The nodes that `candidate` may take without being stored.
+    fn allowance(&self, candidate: &Candidate, ply: usize) -> u64 {
+        let nodes = self.plan.min_nodes;
+        match self.plan.likeliest {
+            // An entry saves its nodes as often as it is met.
+            Some(_) => (f64::from(nodes) * self.least_chance / candidate.chance) as u64,
+            None if ply < self.plan.plies.into() => u64::from(nodes) / EARLY_DISCOUNT,
+            None => nodes.into(),
+        }
+    }
+
+    fn plies(&self) -> impl Iterator<Item = usize> {
+        (0..self.levels.len()).rev().take(if self.part.is_some() { 1 } else { usize::MAX })
+    }
+
+    fn batches(&self, ply: usize) -> Range<usize> {
+        let all = self.levels[ply].len().div_ceil(BATCH);
+        self.part.map_or(0..all, |BookPart { index, count }| all * index / count..all * (index + 1) / count)
+    }
+}
+
+impl Draft {
+    fn has_finished(&self, batch_id: u32) -> bool {
+        self.is_complete || self.finished.contains(&batch_id)
+    }
+}
+
+fn batch_id(ply: usize, batch: usize) -> u32 {
+    (ply << 26 | batch) as u32
+}
+
+struct BatchWorker<'a> {
+    builder: &'a BookBuilder,
+    deeper: Option<&'a Book>,
+    signals: &'a Signals,
+    /// Measures what a position costs a user. It is emptied before each one, as the shared table makes all look cheap.
+    cold: Connect4Solver,
+}
+
+impl<'a> BatchWorker<'a> {
+    fn new(builder: &'a BookBuilder, deeper: Option<&'a Book>, signals: &'a Signals) -> Self {
+        let cold = Connect4Solver::new(builder.plan.game, MEGABYTE / 2).expect("half a megabyte can be had");
+        Self { builder, deeper, signals, cold }
+    }
+
+    fn slow_positions(&mut self, ply: usize, batch: usize) -> Result<Vec<(u64, i8)>, Stopped> {
+        let BookBuilder { plan, solver, levels, .. } = self.builder;
+        let mut slow = Vec::new();
+        for candidate in levels[ply].iter().skip(batch * BATCH).take(BATCH) {
+            let (position, limit) =
+                (candidate.to_position(plan.game), self.builder.allowance(candidate, ply));
+            self.cold.store.zero();
+            if self.solve(&self.cold, &position, Some(limit)).is_err() {
+                slow.push((
+                    code(plan.game, solver.key(&position)),
+                    self.solve(solver, &position, None)? as i8,
+                ));
+            }
+        }
+        Ok(slow)
+    }
+
+    fn solve(
+        &self,
+        solver: &Connect4Solver,
+        position: &Position,
+        node_limit: Option<u64>,
+    ) -> Result<i32, Stopped> {
+        let budget = Budget::unlimited(self.signals).with_nodes(node_limit);
+        Ok(solver.prover(1, self.deeper).value(position, false, &mut NodeCounter::new(&budget))?.lower)
+    }
+}

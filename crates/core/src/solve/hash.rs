@@ -1,0 +1,104 @@
+//! The transposition tables of one game, which together take the memory that `Hash` allows.
+
+use std::ops::Deref;
+
+use super::connect4::{Book, Connect4Prover, Connect4Solver, is_connect4_solvable};
+use super::mnk::MnkSolver;
+use super::prover::Prover;
+use super::threats::ThreatSolver;
+use crate::board::is_large;
+use crate::common::TranspositionTable;
+use crate::game::Game;
+use crate::platform::largest_that_fits;
+
+pub const DEFAULT_HASH_MB: usize = 64;
+pub const MAX_HASH_MB: usize = 1 << 20;
+pub const MAX_THREADS: usize = 256;
+
+/// Which searches the tables must serve.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Play,
+    SolveOnly,
+}
+
+pub(crate) struct HashTables {
+    pub game: Game,
+    pub megabytes: usize,
+    pub general: TranspositionTable,
+    pub connect4: Option<Connect4Solver>,
+}
+
+impl HashTables {
+    /// Of `megabytes` in all, or fewer if that cannot be had.
+    pub fn new(game: Game, megabytes: usize, purpose: Purpose) -> Self {
+        const UNUSED: usize = 4096;
+        // A tiny game gets a table no larger than its number of positions: page faults would outlast its solve.
+        let ample = 3_usize.saturating_pow(game.area() as u32).saturating_mul(16).max(UNUSED);
+        let build = |bytes: usize| {
+            // Connect Four's solver gets most of the memory, as alpha-beta only supplies a move to fall back on.
+            let general = match purpose {
+                _ if !is_connect4_solvable(game) => ample.min(bytes),
+                Purpose::Play if is_large(game) => bytes / 2,
+                Purpose::Play => bytes / 8,
+                Purpose::SolveOnly => UNUSED,
+            };
+            Ok((
+                TranspositionTable::new(general)?,
+                is_connect4_solvable(game).then(|| Connect4Solver::new(game, bytes - general)).transpose()?,
+            ))
+        };
+        let ((general, connect4), megabytes) = largest_that_fits(megabytes, build);
+        Self { game, megabytes, general, connect4 }
+    }
+
+    pub fn clear(&mut self) {
+        self.general.clear();
+        self.connect4.iter_mut().for_each(|connect4| connect4.store.clear());
+    }
+
+    pub fn warm_up(&mut self, wait: bool) {
+        self.general.warm_up(wait);
+        self.connect4.iter_mut().for_each(|connect4| connect4.store.warm_up(wait));
+    }
+
+    pub fn start_search(&mut self) {
+        self.general.start_search();
+    }
+
+    pub fn has_connect4_solver(&self) -> bool {
+        self.connect4.is_some()
+    }
+
+    pub fn hashfull(&self) -> u32 {
+        self.connect4.iter().map(|connect4| connect4.store.hashfull()).fold(self.general.hashfull(), u32::max)
+    }
+
+    /// The fastest prover that serves the game. `threads` may ask it the same question at once.
+    pub fn prover<'a>(&'a self, threads: usize, book: Option<&'a Book>) -> AnyProver<'a> {
+        match &self.connect4 {
+            Some(solver) => AnyProver::Connect4(solver.prover(threads, book)),
+            None if MnkSolver::serves(self.game) => AnyProver::Mnk(MnkSolver { table: &self.general }),
+            None => AnyProver::Threats(ThreatSolver { table: &self.general }),
+        }
+    }
+}
+
+/// One of the provers, on the stack: an easy position is solved in less time than an allocation takes.
+pub(crate) enum AnyProver<'a> {
+    Connect4(Connect4Prover<'a>),
+    Mnk(MnkSolver<'a>),
+    Threats(ThreatSolver<'a>),
+}
+
+impl<'a> Deref for AnyProver<'a> {
+    type Target = dyn Prover + 'a;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Connect4(prover) => prover,
+            Self::Mnk(prover) => prover,
+            Self::Threats(prover) => prover,
+        }
+    }
+}

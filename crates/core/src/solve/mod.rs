@@ -1,0 +1,32 @@
+//! Proving: exact solvers for Connect Four, m,n,k games and all others, and the [`Solver`] that picks among them.
+
+mod batch;
+mod bounds;
+mod connect4;
+mod hash;
+mod mnk;
+mod prover;
+mod query;
+mod ranking;
+mod solver;
+mod threats;
+
+pub use batch::{Batch, Desk, Judge};
+#[cfg(test)]
+pub(crate) use bounds::Bounds;
+pub(crate) use bounds::win_in;
+pub use connect4::{
+    Book, BookBuilder, BookPart, BookPlan, Draft, read_book, write_ordering_samples, write_score_samples,
+};
+pub(crate) use hash::{AnyProver, HashTables, Purpose};
+pub use hash::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS};
+#[cfg(test)]
+pub(crate) use mnk::MnkSolver;
+pub(crate) use prover::Prover;
+#[cfg(test)]
+pub(crate) use prover::ask_about;
+pub use query::{Query, Solution};
+pub(crate) use ranking::Ranking;
+pub use solver::{ExactJudge, Solver, SolverOptions, Unsolved};
+#[cfg(test)]
+pub(crate) use threats::ThreatSolver;

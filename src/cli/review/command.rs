@@ -1,0 +1,152 @@
+//! The arguments of `inarow review`, and its way from files through a batch to the output.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::thread;
+
+use anyhow::{Context, Result};
+
+use super::fault_suite::FaultSuite;
+use super::reviewed::{GamePlace, ReviewedGame};
+use super::rows::{MOVE_FIELDS, rows_of};
+use super::text::{PlayerTotals, story_of};
+use crate::cli::data::{Output, one_to};
+use crate::cli::limits::LimitArgs;
+use crate::cli::output::progress_bar;
+use inarow_core::game::Game;
+use inarow_core::notation::{GameReader, Notation, NotationError, RecordedGame};
+use inarow_core::review::Reviewer;
+use inarow_core::solve::{Batch, DEFAULT_HASH_MB, Desk, MAX_HASH_MB, MAX_THREADS};
+
+/// Judge every move of every game in some files
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  echo '3 3 4 4 2 1 5' | inarow review -")]
+pub struct ReviewArgs {
+    /// Match records, .psq, SGF, .rif, Kaggle episodes or move lists; `-` is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The game, for files that do not name theirs: NAME [WxH] [k K] [rule R]
+    #[arg(long, value_name = "SPEC")]
+    game: Option<Game>,
+    /// How a line spells a game [default: as it looks]
+    #[arg(long, ignore_case = true)]
+    notation: Option<Notation>,
+    /// The column of a table that holds the games, by its name or its number from 1
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+    #[command(flatten)]
+    limits: LimitArgs,
+    /// The number of games to work on at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = one_to(MAX_THREADS))]
+    threads: usize,
+    /// The size of each thread's table
+    #[arg(long, value_name = "MB", default_value_t = DEFAULT_HASH_MB, value_parser = one_to(MAX_HASH_MB))]
+    hash: usize,
+    /// Each game's deciding move and each player's faults, or a row for every move
+    #[arg(
+        long,
+        default_value = "text",
+        ignore_case = true,
+        hide_possible_values = true,
+        value_name = "text|csv|jsonl"
+    )]
+    output: Output,
+    /// Write the proven faults as cases for `inarow suite`
+    #[arg(long, value_name = "OUT")]
+    suite: Option<PathBuf>,
+}
+
+/// A game on its way to a thread, or why there is none.
+type Submission = (GamePlace, Result<RecordedGame, NotationError>);
+
+pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
+    // A wrong call shows before any work is done. A named pipe can be opened only once.
+    for path in args.files.iter().filter(|path| path.is_file() || path.is_dir() || !path.exists()) {
+        open(path)?;
+    }
+    let mut suite = args.suite.as_deref().map(FaultSuite::new).transpose()?;
+    let limits = args.limits.to_limits();
+    let reviewers =
+        (0..args.threads).map(|_| Reviewer::new(limits.clone()).with_hash_mb(args.hash)).collect();
+    let (output, wants_cases, batch) = (args.output, suite.is_some(), Arc::new(Batch::new()));
+    let fed = Arc::clone(&batch);
+    // Never joined: it may be waiting for input when the output is closed.
+    thread::Builder::new().name("input".into()).spawn(move || {
+        args.files.iter().for_each(|path| feed(&fed, path, &args));
+        fed.end_input();
+    })?;
+
+    let (progress, mut out, mut totals) =
+        (progress_bar("games"), io::stdout().lock(), PlayerTotals::default());
+    let (mut has_refusals, mut last_warning) = (false, (String::new(), String::new()));
+    if output == Output::Csv {
+        writeln!(out, "{MOVE_FIELDS}")?;
+    }
+    let review = |(place, read): Submission, desk: &mut Desk<Reviewer>| {
+        let (reviewer, signals) = desk.parts();
+        (place, read.map(|recorded| ReviewedGame::new(recorded, reviewer, wants_cases, signals)))
+    };
+    batch.run(reviewers, review, |reviewed| {
+        progress.inc(reviewed.len() as u64);
+        for (place, game) in reviewed {
+            // A closed standard error is no reason to withhold the answers.
+            let complain = |kind: &str, text: &str| {
+                drop(progress.suspend(|| writeln!(io::stderr(), "{kind}: {place}: {text}")))
+            };
+            let Ok(game) = game.inspect_err(|error| complain("error", &error.to_string())) else {
+                has_refusals = true;
+                continue;
+            };
+            // A file of a thousand games needs each warning once.
+            for warning in &game.recorded.warnings {
+                let this = (place.file.clone(), warning.clone());
+                if std::mem::replace(&mut last_warning, this) != last_warning {
+                    complain("warning", warning);
+                }
+            }
+            out.write_all(
+                if output == Output::Text { story_of(&place, &game) } else { rows_of(&place, &game, output) }
+                    .as_bytes(),
+            )?;
+            totals.add(&game);
+            suite.iter_mut().for_each(|suite| suite.add(&place, &game));
+        }
+        out.flush()
+    })?;
+    progress.finish_and_clear();
+    let note = suite.map(FaultSuite::save).transpose()?;
+    if output == Output::Text {
+        write!(out, "{totals}")?;
+    }
+    note.inspect(|note| drop(writeln!(io::stderr(), "{note}")));
+    Ok(if has_refusals { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+}
+
+fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
+    if path == Path::new("-") {
+        return Ok(Box::new(io::stdin()));
+    }
+    anyhow::ensure!(!path.is_dir(), "'{}' is a folder; name the files in it", path.display());
+    Ok(Box::new(File::open(path).with_context(|| format!("cannot open '{}'", path.display()))?))
+}
+
+fn feed<Out: Send>(batch: &Batch<Submission, Out>, path: &Path, args: &ReviewArgs) {
+    /// What a move takes in memory once it is reviewed, roughly.
+    const MOVE_BYTES: usize = 64;
+    let place = |number| GamePlace { file: path.display().to_string(), number };
+    let refuse = |cause: String| batch.feed([((place(1), Err(NotationError(cause))), 0)]);
+    let games = open(path)
+        .and_then(|file| Ok(GameReader::with_column(file, args.game, args.notation, args.column.clone())?));
+    match games.map(Iterator::peekable).as_mut().map(|games| (games.peek().is_some(), games)) {
+        Err(error) => refuse(format!("{error:#}")),
+        Ok((false, _)) => refuse("there is no game here".into()),
+        Ok((true, games)) => games.zip(1..).for_each(|(game, number)| {
+            let bytes =
+                game.as_ref().map_or(0, |game| game.start().game().area() + MOVE_BYTES * game.moves().len());
+            batch.feed([((place(number), game), bytes)]);
+        }),
+    }
+}

@@ -1,9 +1,0 @@
-//! The static evaluation and the policy of free placement where there is no network: linear models over the pairs of
-//! line shapes that cross at each empty cell.
-
-mod features;
-mod weights;
-
-#[cfg(any(test, feature = "training"))]
-pub(crate) use features::pattern_features;
-pub(crate) use features::{CLASS_COUNT, PatternWeights, SHAPE_COUNT, evaluate_patterns};

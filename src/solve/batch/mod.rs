@@ -1,8 +1,0 @@
-//! The runner of batches: items go to several threads, and their answers come back in order and in bounded memory.
-
-mod desk;
-mod queue;
-mod runner;
-
-pub(crate) use desk::{Desk, Judge};
-pub(crate) use runner::Batch;

@@ -1,0 +1,42 @@
+//! The board in colour. The stream that it is written to drops the colour where it is unwanted.
+
+use anstyle::{AnsiColor, Style};
+
+use inarow_core::game::{Cell, Game, Player, Position};
+use inarow_study::words::move_label;
+
+pub(super) const FORBIDDEN_MARK: char = '!';
+
+fn style(player: Player) -> Style {
+    match player {
+        Player::X => AnsiColor::Red.on_default().bold(),
+        Player::O => AnsiColor::Yellow.on_default().bold(),
+    }
+}
+
+pub(super) fn name(player: Player) -> String {
+    let style = style(player);
+    format!("{style}{player}{style:#}")
+}
+
+pub(super) fn board(position: &Position) -> String {
+    let (winning, forbidden) = (position.winning_cells(), position.forbidden_cells());
+    let last = position.history().last().map(|played| played.cell());
+    let stone = |cell: Cell| match position.stone(cell) {
+        Some(player) if winning.contains(&cell) || last == Some(cell) => {
+            let style = style(player).invert();
+            format!("{style}{player}{style:#}")
+        }
+        Some(player) => name(player),
+        None if forbidden.contains(&cell) => FORBIDDEN_MARK.into(),
+        None => " ".into(),
+    };
+    position.diagram(stone, |column| column_label(position.game(), column))
+}
+
+fn column_label(game: Game, column: usize) -> String {
+    match game.cell(column, 0) {
+        Some(cell) if game.has_gravity() => move_label(game, cell),
+        _ => Cell::file_letter(column).into(),
+    }
+}
