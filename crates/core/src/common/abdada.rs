@@ -11,7 +11,7 @@ pub struct AbdadaTable(Box<[AtomicU8; 1 << 16]>);
 pub struct Visit<'a>(&'a AtomicU8);
 
 impl AbdadaTable {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(Box::new([const { AtomicU8::new(0) }; 1 << 16]))
     }
 

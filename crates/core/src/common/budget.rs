@@ -98,7 +98,7 @@ impl<'a> Budget<'a> {
     }
 
     /// Runs `lead` here while a thread runs `help` on each of `helpers`. They are stopped when `lead` returns.
-    pub fn with_helpers<H: Send, T>(
+    pub(crate) fn with_helpers<H: Send, T>(
         &self,
         helpers: impl IntoIterator<Item = H>,
         help: impl Fn(H, NodeCounter<'_>) + Sync,
@@ -173,6 +173,14 @@ impl<'a> NodeCounter<'a> {
 
     pub fn note_bounds(&self, range: impl FnOnce() -> ValueRange) {
         self.bounds.inspect(|bounds| bounds.set(Some(range())));
+    }
+
+    /// Runs `work` on a position other than the root, whose bounds are not to be shown.
+    pub fn without_bounds<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let bounds = self.bounds.take();
+        let outcome = work(self);
+        self.bounds = bounds;
+        outcome
     }
 
     /// This thread's nodes.

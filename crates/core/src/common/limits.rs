@@ -5,13 +5,13 @@ use std::time::Duration;
 use super::threat_kind::ThreatKind;
 use crate::game::Move;
 
-/// When a search ends. Every limit given applies; with none, it takes one second.
-///
-/// `depth` means iterative deepening alone, with no book and no exact solver. So does `nodes` without `solve`.
+/// When a search ends: at the first limit that is reached, or with none after one second. A limit that is out of reach
+/// changes nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub struct Limits {
-    /// The last depth to search, in plies.
+    /// The last depth to search, in plies. If it will be reached before the other limits, the search is iterative
+    /// deepening alone, with no book and no solver.
     pub depth: Option<u32>,
     /// The most nodes to visit.
     pub nodes: Option<u64>,
@@ -43,7 +43,7 @@ impl Limits {
         Self { depth: Some(plies), ..Self::default() }
     }
 
-    /// Iterative deepening for this many nodes.
+    /// The best move to be had within this many nodes.
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
     }

@@ -1,7 +1,6 @@
 //! The transposition table of alpha-beta and of the general solvers, shared by all threads without locks.
 
 use std::io;
-use std::sync::atomic::Ordering::Relaxed;
 
 use super::abdada::AbdadaTable;
 use crate::bitboard::Square;
@@ -76,10 +75,9 @@ impl Packed {
     }
 }
 
-/// Four entries a cache line. This is Hyatt's lockless hashing: an entry is stored beside its XOR with the key, so
-/// words from two racing writers match no key.
+/// Four lockless entries to a cache line.
 pub struct TranspositionTable {
-    pages: Pages,
+    pub(crate) pages: Pages,
     /// Entries of other epochs count as empty, which makes clearing free. Never 0.
     epoch: u16,
     /// Counts searches, so that entries of earlier ones are replaced first.
@@ -90,10 +88,6 @@ pub struct TranspositionTable {
 impl TranspositionTable {
     pub fn new(bytes: usize) -> io::Result<Self> {
         Ok(Self { pages: Pages::new(bytes)?, epoch: 1, age: 0, abdada: AbdadaTable::new() })
-    }
-
-    pub fn warm_up(&mut self, wait: bool) {
-        self.pages.warm_up(wait);
     }
 
     pub fn clear(&mut self) {
@@ -133,8 +127,7 @@ impl TranspositionTable {
         let (index, _) =
             slots(line).map(worth).enumerate().min_by_key(|&(_, worth)| worth).expect("four slots");
         let Packed(word) = Packed::new(entry, self.epoch, self.age);
-        line.0[2 * index].store(key ^ word, Relaxed);
-        line.0[2 * index + 1].store(word, Relaxed);
+        line.set_entry(index, key, word);
     }
 
     /// The share of slots that this search has written, in thousandths, by a sample.
@@ -145,10 +138,7 @@ impl TranspositionTable {
 }
 
 fn slots(line: &CacheLine) -> impl Iterator<Item = (u64, Packed)> {
-    line.0.as_chunks().0.iter().map(|[check, word]| {
-        let word = word.load(Relaxed);
-        (check.load(Relaxed) ^ word, Packed(word))
-    })
+    line.entries().map(|(key, word)| (key, Packed(word)))
 }
 
 #[cfg(test)]

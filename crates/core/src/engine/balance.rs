@@ -6,6 +6,7 @@
 use std::time::Duration;
 
 use super::placements::{Placement, placements};
+use super::plan::Plan;
 use super::session::Session;
 use super::settings::Settings;
 use crate::common::{Budget, Effort, Event, Limits, Line, Report, Score, Signals, TimeLimits, Value};
@@ -95,7 +96,8 @@ impl Session {
         on_event: &mut dyn FnMut(Event),
     ) -> Placement {
         let time = turn.time(self.settings().move_overhead);
-        let most = if turn.limits.depth.is_some() { CANDIDATES_TO_A_DEPTH } else { MOST_CANDIDATES };
+        let is_open = Plan::new(turn.position, turn.limits, Duration::ZERO).uses_solvers;
+        let most = if is_open { MOST_CANDIDATES } else { CANDIDATES_TO_A_DEPTH };
         let balancer = Balancer {
             session: self,
             turn,
@@ -164,9 +166,10 @@ impl Balancer<'_> {
         let nodes_left = limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.effort.nodes);
         let own_limits = Limits { depth: limits.depth, ..Limits::nodes(nodes.min(nodes_left)) };
         let threads = if nodes < SHORTEST_SHARED_SEARCH { 1 } else { self.session.settings().threads };
-        let settings = Settings { threads, move_overhead: Duration::ZERO, ..Settings::default() };
-        let own_limits = own_limits.with_movetime(self.time);
-        let report = self.session.run(&position, &own_limits, &settings, signals, started, &mut drop);
+        let settings = Settings { threads, ..Settings::default() };
+        let plan =
+            Plan::new(&position, &own_limits.with_movetime(self.time), Duration::ZERO).without_solvers();
+        let report = self.session.run(&position, &plan, &settings, signals, started, &mut drop);
 
         self.effort = Effort { nodes: self.effort.nodes + report.effort.nodes, ..report.effort };
         let is_in_time =

@@ -3,12 +3,13 @@
 //! Iterative deepening and the exact solver take turns, each turn twice as long as the last. So there is always a move,
 //! and a proof comes as soon as it can. Turns are counted in nodes, which keeps a search without a clock repeatable.
 
+use super::plan::Plan;
 use super::reporter::Reporter;
 use super::settings::Settings;
 use super::threat_turns::ThreatTurns;
 use super::whole_line::whole_line;
 use crate::board::{Board, is_large};
-use crate::common::{Effort, Event, Limits, Line, NodeCounter, Report, Root, Stopped, ThreatKind, Value};
+use crate::common::{Effort, Event, Line, NodeCounter, Report, Root, Stopped, ThreatKind, Value};
 use crate::search::{Algorithm, IterativeDeepening, NetworkCache, TIME_FACTOR_OF_A_WIN};
 use crate::solve::{AnyProver, MAX_THREADS, Prover, Ranking};
 use crate::threats::ThreatTable;
@@ -23,7 +24,7 @@ const OBVIOUS_DEPTH: u32 = 12;
 
 pub(super) struct Driver<'a, B> {
     root: &'a Root<'a>,
-    limits: &'a Limits,
+    plan: &'a Plan,
     threads: usize,
     reporter: &'a Reporter<'a>,
     counter: NodeCounter<'a>,
@@ -48,30 +49,29 @@ impl<'a, B: Board> Driver<'a, B> {
     pub fn new(
         board: B,
         root: &'a Root<'a>,
-        limits: &'a Limits,
+        plan: &'a Plan,
         settings: &'a Settings,
         SideTables { threat_table, cache }: SideTables<'a>,
         reporter: &'a Reporter<'a>,
         counter: NodeCounter<'a>,
     ) -> Self {
-        let algorithm = if limits.solve { Algorithm::Tuned } else { settings.algorithm };
+        let algorithm = if plan.limits.solve { Algorithm::Tuned } else { settings.algorithm };
         let (tables, threads) = (reporter.tables, settings.threads.clamp(1, MAX_THREADS));
         let game = root.position.game();
         let seeks_threats = is_large(game)
             && ThreatKind::Vct.check(game).is_ok()
             && algorithm == Algorithm::Tuned
-            && limits.depth.is_none()
-            && (limits.nodes.is_none() || limits.solve);
+            && plan.uses_solvers;
         Self {
             root,
-            limits,
+            plan,
             threads,
             reporter,
             counter,
             deepening: IterativeDeepening::new(board, root, algorithm, threads, &tables.general, cache),
             prover: tables.prover(threads, settings.book_for(tables.game)),
             ranking: Ranking::new(root),
-            threats: ThreatTurns::new(root, threat_table, limits, seeks_threats),
+            threats: ThreatTurns::new(root, threat_table, plan, seeks_threats),
             searched_lines: Vec::new(),
             report: Report::default(),
         }
@@ -81,7 +81,7 @@ impl<'a, B: Board> Driver<'a, B> {
         let mut turn = FIRST_TURN;
         loop {
             // 1. A turn of iterative deepening, and the threat solver's share of it.
-            let only_proves = self.limits.solve && self.limits.depth.is_none() && turn > LAST_TURN_OF_A_SOLVE;
+            let only_proves = self.plan.limits.solve && self.plan.uses_solvers && turn > LAST_TURN_OF_A_SOLVE;
             let deepening_is_over = only_proves || self.deepen_for(turn);
             self.seek_threats();
             if self.is_answered() || self.is_time_up() {
@@ -111,7 +111,7 @@ impl<'a, B: Board> Driver<'a, B> {
     /// Deepens for `turn` nodes, with Lazy SMP helpers that meet in the table. Returns whether it has gone as far as
     /// it can.
     fn deepen_for(&mut self, turn: u64) -> bool {
-        let limits = self.limits;
+        let limits = &self.plan.limits;
         let by_mate =
             limits.mate.filter(|_| self.deepening.is_textbook()).map(|moves| moves.saturating_mul(2));
         let last_depth = [limits.depth, by_mate]
@@ -169,7 +169,7 @@ impl<'a, B: Board> Driver<'a, B> {
         self.ranking.take_hint(&self.deepening.lines()[0]);
         self.counter.allow(turn);
         // The distance of a win can take far longer than the win, which is worth telling at once.
-        if turn == u64::MAX && self.limits.solve {
+        if turn == u64::MAX && self.plan.limits.solve {
             let decided =
                 self.prove_with_helpers(turn, |ranking, prover, counter| ranking.decide(prover, counter));
             if decided.is_err() || !self.ranking.bounds.is_exact() {
@@ -177,7 +177,7 @@ impl<'a, B: Board> Driver<'a, B> {
             }
             decided?;
         }
-        let mate = self.limits.mate.filter(|_| !self.limits.solve);
+        let mate = self.plan.limits.mate.filter(|_| !self.plan.limits.solve);
         let outcome = self.prove_with_helpers(turn, |ranking, prover, counter| match mate {
             Some(moves) => ranking.seek_mate(prover, moves, counter),
             None => ranking.complete(prover, counter),
@@ -210,14 +210,15 @@ impl<'a, B: Board> Driver<'a, B> {
 
     /// The prover's nodes for each of deepening's; `None` if it is not to be used.
     fn prover_share(&self) -> Option<f64> {
-        let limits = self.limits;
+        let limits = &self.plan.limits;
         let has_connect4_solver = self.reporter.tables.has_connect4_solver();
         let (empty, is_large) = (self.root.position.empty_count(), is_large(self.root.position.game()));
         let end_is_in_sight = self.searched_lines.first().is_some_and(|line| line.score.mate().is_some());
         match () {
-            () if limits.depth.is_some() || self.deepening.is_textbook() => None,
+            () if !self.plan.uses_solvers || self.deepening.is_textbook() => None,
             () if limits.solve => Some(32.0),
-            () if limits.nodes.is_some() => None,
+            // Deepening reaches the end at once, and then every limit picks the same of equal moves.
+            () if empty <= 12 && !is_large && limits.mate.is_none() => None,
             () if has_connect4_solver && empty <= if is_large { 28 } else { 48 } => Some(20.0),
             () if limits.mate.is_some() || has_connect4_solver && end_is_in_sight => Some(4.0),
             () if empty <= if has_connect4_solver { 40 } else { 25 } || end_is_in_sight => Some(1.0),
@@ -227,13 +228,13 @@ impl<'a, B: Board> Driver<'a, B> {
 
     /// Whether what was asked for is known, so that more work would be wasted.
     fn is_answered(&self) -> bool {
-        let (limits, lines) = (self.limits, &self.searched_lines);
+        let (limits, lines) = (&self.plan.limits, &self.searched_lines);
         let Some(best) = lines.first() else { return false };
         let is_mate = |moves: u32| best.score.mate().is_some_and(|mate| mate > 0 && mate as u32 <= moves);
         // More time would only shorten a win, or give a forced move a better score.
         let is_obvious = self.root.multi_pv == 1
             && (self.deepening.is_forced() || is_mate(u32::MAX) && self.deepening.depth >= OBVIOUS_DEPTH);
-        let has_no_choice = (self.root.moves.len() == 1 && limits.clock.is_some()
+        let has_no_choice = (self.root.moves.len() == 1 && self.plan.is_on_clock
             || limits.is_ceiling && is_obvious)
             && !limits.solve
             && !limits.ponder;
@@ -241,7 +242,8 @@ impl<'a, B: Board> Driver<'a, B> {
         let is_exact = || self.deepening.lines().iter().all(|line| line.score.exact);
         match limits.depth {
             _ if limits.mate.is_some_and(is_mate) => true,
-            Some(depth) => self.deepening.depth >= depth || limits.solve && is_exact(),
+            Some(depth) if self.deepening.depth >= depth => true,
+            Some(_) if !self.plan.uses_solvers => limits.solve && is_exact(),
             _ => has_no_choice || is_exact(),
         }
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::driver::{Driver, SideTables};
+use super::plan::Plan;
 use super::reporter::Reporter;
 use super::settings::Settings;
 use super::threat_driver::seek_threats;
@@ -10,12 +11,12 @@ use crate::board::{is_large, prepare, with_board};
 use crate::common::{Budget, Event, Limits, NodeCounter, Report, Root, Signals, ThreatKind};
 use crate::eval::Network;
 use crate::game::{Game, Position};
-use crate::platform::{Instant, MEGABYTE, STACK_BYTES};
-use crate::search::{Handicap, NetworkCache, time_limits};
+use crate::platform::{Instant, MEGABYTE, Pages, STACK_BYTES, with_stack_for};
+use crate::search::{Handicap, NetworkCache};
 use crate::solve::{DEFAULT_HASH_MB, HashTables, MAX_HASH_MB, MAX_THREADS, Purpose};
 use crate::threats::ThreatTable;
 
-/// A search that runs on the caller's thread, and learns from move to move.
+/// A search that the caller waits for, and that learns from move to move.
 ///
 /// ```
 /// use inarow::{Game, Limits, Notation, Session};
@@ -26,8 +27,7 @@ use crate::threats::ThreatTable;
 /// # Ok::<(), inarow::NotationError>(())
 /// ```
 ///
-/// It starts no thread unless [`Settings::threads`] asks for helpers. The search recurses once for each ply: a
-/// usual thread's stack is enough for the usual boards, and [`Session::STACK_BYTES`] for the longest game of 26x26.
+/// Any thread may call it: a search that could outgrow a usual stack borrows a thread with a larger one.
 pub struct Session {
     settings: Settings,
     hash_mb: usize,
@@ -61,6 +61,11 @@ impl SessionTables {
             cache.or_else(|_| NetworkCache::new(SMALL_TABLE)).expect("a small cache can be had")
         });
         Self { main, threats: threats.expect("a small table can be had"), cache, megabytes }
+    }
+
+    fn pages(&mut self) -> impl Iterator<Item = &mut Pages> {
+        let cached = self.cache.iter_mut().flat_map(NetworkCache::pages);
+        self.main.pages().chain(cached).chain([&mut self.threats.pages])
     }
 }
 
@@ -137,28 +142,24 @@ impl Session {
             let handicap = Handicap::new(position, limits, settings.level, settings.seed);
             (settings.multi_pv, settings.threads) = (handicap.multi_pv, 1);
             // The search's own reports are held back, as they would announce a move that is not played.
-            let mut report = self.run(position, &handicap.limits, &settings, signals, started, &mut drop);
+            let plan = Plan::new(position, &handicap.limits, settings.move_overhead).without_solvers();
+            let mut report = self.run(position, &plan, &settings, signals, started, &mut drop);
             handicap.choose(&mut report.lines);
             report.lines.truncate(self.settings.multi_pv.max(1));
             on_event(Event::Report(report.clone()));
             report
         } else {
-            self.run(position, limits, &settings, signals, started, on_event)
+            let plan = Plan::new(position, limits, settings.move_overhead);
+            self.run(position, &plan, &settings, signals, started, on_event)
         };
         let is_held_back = || limits.infinite || limits.ponder && signals.ponder_hit_at().is_none();
         signals.wait_until(|| signals.is_stopped() || !is_held_back());
         report
     }
 
-    /// Touches the tables' pages before a clock runs. Only a caller who asked for large tables waits for it.
+    /// Touches the tables' pages, and builds what the game needs, before a clock runs.
     pub(crate) fn warm_up(&mut self, game: Game) {
-        let is_large = self.hash_mb > DEFAULT_HASH_MB;
-        let tables = self.tables_for(game);
-        tables.main.warm_up(is_large);
-        tables.cache.iter_mut().for_each(|cache| cache.warm_up(is_large));
-        if is_large {
-            tables.threats.warm_up();
-        }
+        self.tables_for(game).pages().for_each(Pages::warm_up);
         prepare(game);
     }
 
@@ -172,34 +173,38 @@ impl Session {
     pub(super) fn run(
         &mut self,
         position: &Position,
-        limits: &Limits,
+        plan: &Plan,
         settings: &Settings,
         signals: &Signals,
         started: Instant,
         on_event: &mut dyn FnMut(Event),
     ) -> Report {
+        let limits = &plan.limits;
         let Some(root) = Root::new(position, &limits.search_moves, settings.multi_pv, settings.seed) else {
             return Report::default();
         };
         let root = Root { win_distance: settings.win_distance, network: settings.eval_file.as_ref(), ..root };
-        let SessionTables { main: tables, threats, cache, .. } = self.tables_for(position.game());
+        let tables = self.tables_for(position.game());
+        tables.pages().for_each(|pages| pages.start_search(plan.time.hard));
+        let SessionTables { main: tables, threats, cache, .. } = tables;
         tables.start_search();
         threats.start_search();
-        let time_limits = time_limits(limits, settings.move_overhead, position.empty_count());
         let budget =
-            Budget::new(signals, started, time_limits).with_nodes(limits.nodes).with_pondering(limits.ponder);
-        let reporter = Reporter::new(&budget, tables, on_event);
-        let heartbeat = || reporter.beat();
-        let counter = NodeCounter::new(&budget).with_heartbeat(&heartbeat);
-        let counter = if limits.solve { counter.with_bounds(&reporter.bounds) } else { counter };
-        if let Some(kind) = limits.threats {
-            let threads = settings.threads.clamp(1, MAX_THREADS);
-            return seek_threats(kind, &root, limits, threads, threats, &reporter, counter);
-        }
-        let side_tables = SideTables { threat_table: threats, cache: cache.as_ref() };
-        with_board!(position, |board| {
-            let board = board.with_network(root.network);
-            Driver::new(board, &root, limits, settings, side_tables, &reporter, counter).run()
+            Budget::new(signals, started, plan.time).with_nodes(limits.nodes).with_pondering(limits.ponder);
+        with_stack_for(position.empty_count(), on_event, |on_event| {
+            let reporter = Reporter::new(&budget, tables, on_event);
+            let heartbeat = || reporter.beat();
+            let counter = NodeCounter::new(&budget).with_heartbeat(&heartbeat);
+            let counter = if limits.solve { counter.with_bounds(&reporter.bounds) } else { counter };
+            if let Some(kind) = limits.threats {
+                let threads = settings.threads.clamp(1, MAX_THREADS);
+                return seek_threats(kind, &root, limits, threads, threats, &reporter, counter);
+            }
+            let side_tables = SideTables { threat_table: threats, cache: cache.as_ref() };
+            with_board!(position, |board| {
+                let board = board.with_network(root.network);
+                Driver::new(board, &root, plan, settings, side_tables, &reporter, counter).run()
+            })
         })
     }
 }

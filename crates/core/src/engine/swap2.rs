@@ -9,29 +9,13 @@ use super::balance::OpeningTurn;
 use super::placements::Placement;
 use super::session::Session;
 use crate::common::{Event, Limits, Report, Value};
-use crate::game::{Player, Position};
+use crate::game::{Opening, OpeningError, OpeningRule, Position};
 
 /// Within this score, the choice of colour is worth less than getting out of an opening that the opponent has prepared.
 const LEVEL: i32 = 25;
-const FEWEST_CELLS: usize = 9;
 
-/// Why a position is no turn of swap2.
-#[derive(Debug, thiserror::Error)]
-pub enum Swap2Error {
-    #[error("swap2 needs a board of at least {FEWEST_CELLS} cells, without gravity")]
-    Game,
-    #[error("swap2 has no turn here; expected an unfinished game of 0, 3 or 5 stones, begun by Black")]
-    Stones,
-}
-
-pub fn check_swap2(position: &Position) -> Result<(), Swap2Error> {
-    let game = position.game();
-    let whites = game.cells().filter(|&cell| position.stone(cell) == Some(Player::O)).count();
-    match (position.stone_count(), whites, position.to_move(), position.outcome()) {
-        _ if game.has_gravity() || game.area() < FEWEST_CELLS => Err(Swap2Error::Game),
-        (0, 0, Player::X, None) | (3, 1, Player::O, None) | (5, 2, Player::O, None) => Ok(()),
-        _ => Err(Swap2Error::Stones),
-    }
+pub fn check_swap2(position: &Position) -> Result<(), OpeningError> {
+    Opening::new(OpeningRule::Swap2, position).map(drop)
 }
 
 impl Session {

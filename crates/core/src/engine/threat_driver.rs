@@ -6,15 +6,16 @@ use crate::common::{
     Event, Limits, Line, NodeCounter, Report, Root, Score, ThreatKind, ThreatOutcome, Value,
 };
 use crate::eval::EVAL_LIMIT;
+use crate::game::Move;
 use crate::search::{Algorithm, IterativeDeepening};
 use crate::threats::{ThreatSearch, ThreatTable};
 
-/// With no limit to end it, shortening takes the nodes that the first win did, and this many more.
+/// Unless the search is `infinite`, shortening a win takes at most the nodes that the first win did, and this many more.
 const SHORTENING_NODES: u64 = 2_000_000;
 /// The depth of the search for a move to name when there is no win.
 const FALLBACK_DEPTH: u32 = 4;
 
-/// Reports the first win and each shorter one, and returns the last report.
+/// Reports each win as it is found or shortened, until there is one for each line wanted. Returns the last report.
 pub(super) fn seek_threats(
     kind: ThreatKind,
     root: &Root,
@@ -27,33 +28,47 @@ pub(super) fn seek_threats(
     if kind.check(root.position.game()).is_err() {
         return report_no_win(ThreatOutcome::Unserved, root, reporter, counter);
     }
-    let first_moves = root.is_restricted.then_some(&root.moves[..]);
-    let mut search =
-        ThreatSearch::new(root.position, root.position.to_move(), kind, first_moves, table, threads)
-            .with_network(root.network);
     let longest = limits.depth.into_iter().chain(limits.mate.map(|moves| moves.saturating_mul(2))).min();
-    search.limit_length(longest.unwrap_or(u32::MAX));
-    match search.improve(reporter.budget, &mut counter) {
-        Ok(true) => {}
-        Ok(false) if longest.is_none_or(|plies| plies as usize > root.position.empty_count() + 1) => {
-            return report_no_win(ThreatOutcome::RuledOut, root, reporter, counter);
+    let (mut wins, mut untried) = (Vec::<Line>::new(), root.moves.clone());
+    while wins.len() < root.multi_pv {
+        let first_moves: Option<&[Move]> = (root.is_restricted || !wins.is_empty()).then_some(&untried);
+        let mut search =
+            ThreatSearch::new(root.position, root.position.to_move(), kind, first_moves, table, threads)
+                .with_network(root.network);
+        search.limit_length(longest.unwrap_or(u32::MAX));
+        counter.allow(u64::MAX);
+        let nodes_before = counter.nodes();
+        match search.improve(reporter.budget, &mut counter) {
+            Ok(true) => {}
+            _ if !wins.is_empty() => break,
+            Ok(false) if longest.is_none_or(|plies| plies as usize > root.position.empty_count() + 1) => {
+                return report_no_win(ThreatOutcome::RuledOut, root, reporter, counter);
+            }
+            _ => return report_no_win(ThreatOutcome::Unknown, root, reporter, counter),
         }
-        _ => return report_no_win(ThreatOutcome::Unknown, root, reporter, counter),
-    }
-    if limits.movetime.is_none() && limits.nodes.is_none() && !limits.infinite {
-        counter.allow(counter.nodes() + SHORTENING_NODES);
-    }
-    // The last report repeats the line, with all the work that was done.
-    let mut is_shortening = true;
-    loop {
-        let line = search.best.clone().expect("a win was found");
-        let report = send(ThreatOutcome::Win, line.moves.len() as u32, line, reporter, &mut counter);
-        if !is_shortening || limits.mate.is_some() {
-            return report;
+        if !limits.infinite {
+            counter.allow(counter.nodes() - nodes_before + SHORTENING_NODES);
         }
-        is_shortening =
-            !reporter.budget.is_spent() && search.improve(reporter.budget, &mut counter) == Ok(true);
+        let shortest = loop {
+            let line = search.best.clone().expect("a win was found");
+            if limits.mate.is_some() {
+                break line;
+            }
+            report_wins([&wins[..], std::slice::from_ref(&line)].concat(), reporter, &mut counter);
+            if reporter.budget.is_spent() || search.improve(reporter.budget, &mut counter) != Ok(true) {
+                break line;
+            }
+        };
+        untried.retain(|&played| played != shortest.moves[0]);
+        wins.push(shortest);
     }
+    // The last report has all the work that was done.
+    report_wins(wins, reporter, &mut counter)
+}
+
+fn report_wins(mut wins: Vec<Line>, reporter: &Reporter, counter: &mut NodeCounter) -> Report {
+    wins.sort_by_key(|line| line.score.mate());
+    send(ThreatOutcome::Win, wins[0].moves.len() as u32, wins, reporter, counter)
 }
 
 /// A caller still needs a move, so a shallow search finds one if there is time.
@@ -75,19 +90,19 @@ fn report_no_win(
     if let Some(mate) = line.score.mate() {
         line.score = Score { value: Value::Estimate(mate.signum() * 2 * EVAL_LIMIT), exact: false };
     }
-    send(outcome, depth, line, reporter, &mut counter)
+    send(outcome, depth, vec![line], reporter, &mut counter)
 }
 
 fn send(
     outcome: ThreatOutcome,
     depth: u32,
-    line: Line,
+    lines: Vec<Line>,
     reporter: &Reporter,
     counter: &mut NodeCounter,
 ) -> Report {
     counter.flush();
-    let (effort, seldepth) = (reporter.effort(), depth.max(line.moves.len() as u32));
-    let report = Report { depth, seldepth, effort, lines: vec![line], threats: Some(outcome) };
+    let (effort, seldepth) = (reporter.effort(), depth.max(lines[0].moves.len() as u32));
+    let report = Report { depth, seldepth, effort, lines, threats: Some(outcome) };
     reporter.send(Event::Report(report.clone()));
     report
 }

@@ -1,7 +1,8 @@
 //! The threat solver's part in an ordinary search: it has a share of the nodes, and its win replaces an estimate.
 
+use super::plan::Plan;
 use super::reporter::Reporter;
-use crate::common::{Limits, Line, NodeCounter, Root, ThreatKind, Value};
+use crate::common::{Line, NodeCounter, Root, ThreatKind, Value};
 use crate::threats::{ThreatSearch, ThreatTable};
 
 /// The nodes that the solver has before deepening has earned it any.
@@ -26,8 +27,8 @@ pub(super) struct ThreatTurns<'a> {
 
 impl<'a> ThreatTurns<'a> {
     /// With `is_wanted` false it does nothing.
-    pub fn new(root: &'a Root<'a>, table: &'a ThreatTable, limits: &Limits, is_wanted: bool) -> Self {
-        let is_analysis = limits.clock.is_none() && !limits.is_ceiling;
+    pub fn new(root: &'a Root<'a>, table: &'a ThreatTable, plan: &Plan, is_wanted: bool) -> Self {
+        let is_analysis = !plan.is_on_clock && !plan.limits.is_ceiling;
         let mut turns = Self { root, table, search: None, win: None, paid_for: 0, is_analysis };
         if is_wanted {
             turns.begin(ThreatKind::Vcf);

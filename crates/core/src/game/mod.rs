@@ -10,6 +10,7 @@ mod moves;
 mod opening;
 mod player;
 mod position;
+mod random_opening;
 mod renju;
 mod rules;
 #[cfg(feature = "serde")]
@@ -21,8 +22,9 @@ mod words;
 pub use cell::{Cell, DIRECTIONS};
 pub use fen::FenError;
 pub use moves::{Move, MoveError};
-pub use opening::random_opening;
+pub use opening::{Action, Choice, Opening, OpeningError, OpeningRule};
 pub use player::{Outcome, Player};
 pub use position::Position;
+pub use random_opening::random_opening;
 pub use rules::{Game, GameError, Rule};
 pub use words::excerpt;

@@ -1,30 +1,251 @@
-//! Random openings, for matches and self-play.
+//! Opening rules, as one state machine: whose turn it is, and which choices that player has.
+//!
+//! Whoever has the turn holds the colour that is to move. So to play on is to keep that colour, and to swap is to hand
+//! it to the opponent.
 
-use rand::seq::SliceRandom;
-use rand::{Rng, RngExt};
+use std::fmt;
+use std::str::FromStr;
 
-use super::cell::Cell;
-use super::moves::Move;
+use super::moves::{Move, MoveError};
+use super::player::Player;
 use super::position::Position;
 use super::rules::Game;
+use super::words::excerpt;
 
-/// A position after `plies` random moves, or fewer where every move would end the game.
-///
-/// Without gravity the stones share a square `patch`, anywhere on the board. Scattered stones favour X far more.
-pub fn random_opening(game: Game, plies: usize, patch: usize, random: &mut impl Rng) -> Position {
-    let patch = if game.has_gravity() { Game::MAX_SIDE } else { patch };
-    let [columns, rows] = [game.width(), game.height()].map(|side| {
-        let first = random.random_range(0..=side.saturating_sub(patch));
-        first..first + patch
-    });
-    let is_inside = |cell: &Cell| columns.contains(&cell.column()) && rows.contains(&cell.row());
-    let mut cells: Vec<Cell> = game.cells().filter(is_inside).collect();
-    let mut position = Position::new(game);
-    for _ in 0..plies {
-        cells.shuffle(random);
-        let mut children = cells.iter().filter_map(|&cell| position.play(Move::new(game, cell)).ok());
-        let Some(child) = children.find(|child| child.outcome().is_none()) else { break };
-        position = child;
+/// How two players settle the first stones and the colours between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OpeningRule {
+    /// One places three stones. The other picks a colour, or adds two stones and hands the choice back.
+    Swap2,
+}
+
+/// One of the things that a player may do at a turn of the opening.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// Take the other colour.
+    Swap,
+    /// Play so many stones, of each colour in turn.
+    Place(usize),
+}
+
+/// What a player does at a turn of the opening.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Takes the other colour.
+    Swap,
+    /// Plays these stones.
+    Place(Vec<Move>),
+}
+
+/// What follows a choice.
+#[derive(Clone, Copy)]
+enum Then {
+    /// The opening is over.
+    Play,
+    /// The opponent has the turn of this number.
+    Opponent(usize),
+}
+
+/// A turn of a rule: the stones on the board before it, and its choices.
+type Turn = (usize, &'static [(Choice, Then)]);
+
+const SWAP2: [Turn; 3] = {
+    use Choice::{Place, Swap};
+    use Then::{Opponent, Play};
+    [
+        (0, &[(Place(3), Opponent(1))]),
+        (3, &[(Swap, Play), (Place(1), Play), (Place(2), Opponent(2))]),
+        (5, &[(Swap, Play), (Place(1), Play)]),
+    ]
+};
+
+/// Why an opening could not begin, or an action was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OpeningError {
+    /// The word names no rule.
+    #[error("unknown opening rule '{0}'; expected swap2")]
+    UnknownRule(String),
+    /// The rule cannot be played in this game.
+    #[error("{0} needs a board of at least 9 cells, without gravity, such as gomoku, not {1}")]
+    Game(OpeningRule, Game),
+    /// The position is not one at which a player has a turn.
+    #[error("{0} has no turn here; expected an unfinished game of {1} stones, begun by Black")]
+    NoTurn(OpeningRule, String),
+    /// The action is none of the turn's choices, which are listed.
+    #[error("{0} does not allow that here; expected {1}")]
+    NotAllowed(OpeningRule, String),
+    /// A stone cannot be played.
+    #[error(transparent)]
+    Move(#[from] MoveError),
+}
+
+impl OpeningRule {
+    fn turns(self) -> &'static [Turn] {
+        match self {
+            Self::Swap2 => &SWAP2,
+        }
     }
-    position
+}
+
+/// A game's opening under a rule, from its first turn to the start of ordinary play.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Opening {
+    rule: OpeningRule,
+    position: Position,
+    /// The number of the turn, until the opening is over.
+    turn: Option<usize>,
+    opener: Player,
+}
+
+impl Opening {
+    /// The opening at the first turn that `position` can be at, which on the empty board is the opener's.
+    pub fn new(rule: OpeningRule, position: &Position) -> Result<Self, OpeningError> {
+        const FEWEST_CELLS: usize = 9;
+        let (game, stones) = (position.game(), position.stone_count());
+        if game.has_gravity() || game.area() < FEWEST_CELLS {
+            return Err(OpeningError::Game(rule, game));
+        }
+        let whites = game.cells().filter(|&cell| position.stone(cell) == Some(Player::O)).count();
+        let is_regular = whites == stones / 2 && position.to_move() as usize == stones % 2;
+        let turn = rule.turns().iter().position(|&(before, _)| before == stones);
+        match turn.filter(|_| is_regular && position.outcome().is_none()) {
+            // The players take turns, and whoever has one holds the colour to move.
+            Some(number) => {
+                let opener = if number % 2 == 0 { position.to_move() } else { !position.to_move() };
+                Ok(Self { rule, position: position.clone(), turn, opener })
+            }
+            None => Err(OpeningError::NoTurn(rule, either(rule.turns().iter().map(|turn| turn.0)))),
+        }
+    }
+
+    /// The rule.
+    pub fn rule(&self) -> OpeningRule {
+        self.rule
+    }
+
+    /// The board so far. The holder of its side to move has the turn.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The colour that is held, for now, by the player who began.
+    pub fn opener(&self) -> Player {
+        self.opener
+    }
+
+    /// What may be done at this turn; nothing once the opening is over.
+    pub fn choices(&self) -> Vec<Choice> {
+        self.options().iter().map(|&(choice, _)| choice).collect()
+    }
+
+    /// Whether ordinary play has begun.
+    pub fn is_over(&self) -> bool {
+        self.turn.is_none()
+    }
+
+    /// Takes the turn. A refused action changes nothing.
+    pub fn act(&mut self, action: &Action) -> Result<(), OpeningError> {
+        let (choice, stones) = match action {
+            Action::Swap => (Choice::Swap, &[][..]),
+            Action::Place(stones) => (Choice::Place(stones.len()), &stones[..]),
+        };
+        let Some(&(_, then)) = self.options().iter().find(|&&(allowed, _)| allowed == choice) else {
+            let expected = if self.is_over() { "a move".into() } else { either(self.choices()) };
+            return Err(OpeningError::NotAllowed(self.rule, expected));
+        };
+        let mut position = self.position.clone();
+        stones.iter().try_for_each(|&stone| position.push(stone))?;
+        // After an even number of stones the same colour is to move, so the opponent must take it over.
+        let changes_colour = match then {
+            Then::Play => choice == Choice::Swap,
+            Then::Opponent(_) => stones.len().is_multiple_of(2),
+        };
+        self.opener = if changes_colour { !self.opener } else { self.opener };
+        self.turn = match then {
+            Then::Opponent(turn) if position.outcome().is_none() => Some(turn),
+            _ => None,
+        };
+        self.position = position;
+        Ok(())
+    }
+
+    fn options(&self) -> &'static [(Choice, Then)] {
+        self.turn.map_or(&[], |turn| self.rule.turns()[turn].1)
+    }
+}
+
+/// `a, b or c`.
+fn either(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
+    let words: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
+    match &words[..] {
+        [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
+        _ => words.concat(),
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Swap => f.write_str("a swap"),
+            Self::Place(1) => f.write_str("a stone"),
+            Self::Place(count) => write!(f, "{count} stones"),
+        }
+    }
+}
+
+impl fmt::Display for OpeningRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Swap2 => "swap2",
+        })
+    }
+}
+
+impl FromStr for OpeningRule {
+    type Err = OpeningError;
+
+    fn from_str(word: &str) -> Result<Self, OpeningError> {
+        let known = [Self::Swap2].into_iter().find(|rule| rule.to_string().eq_ignore_ascii_case(word));
+        known.ok_or_else(|| OpeningError::UnknownRule(excerpt(word)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::testing::position;
+
+    fn place(moves: &str) -> Action {
+        Action::Place(position("gomoku", moves).history().to_vec())
+    }
+
+    #[test]
+    fn each_way_through_swap2_ends_with_the_right_colours() {
+        let (three, two, one) = (|| place("h8 i9 j7"), || place("a1 b2"), || place("c3"));
+        for (actions, opener) in [
+            (vec![three(), Action::Swap], Player::O),
+            (vec![three(), one()], Player::X),
+            (vec![three(), two(), Action::Swap], Player::X),
+            (vec![three(), two(), one()], Player::O),
+        ] {
+            let mut opening = Opening::new(OpeningRule::Swap2, &position("gomoku", "")).unwrap();
+            for action in &actions {
+                assert_eq!(Opening::new(OpeningRule::Swap2, opening.position()).as_ref(), Ok(&opening));
+                opening.act(action).unwrap();
+            }
+            assert_eq!((opening.is_over(), opening.opener()), (true, opener), "{actions:?}");
+        }
+    }
+
+    #[test]
+    fn a_refusal_says_what_is_allowed_and_changes_nothing() {
+        let mut opening = Opening::new(OpeningRule::Swap2, &position("gomoku", "h8 i9 j7")).unwrap();
+        let before = opening.clone();
+        let refusal = opening.act(&place("a1 a2 a3")).unwrap_err().to_string();
+        assert!(refusal.ends_with("expected a swap, a stone or 2 stones"), "{refusal}");
+        assert!(opening.act(&place("a1 h8")).is_err() && opening == before);
+        let refusal = Opening::new(OpeningRule::Swap2, &position("gomoku", "h8")).unwrap_err().to_string();
+        assert!(refusal.contains("0, 3 or 5 stones"), "{refusal}");
+    }
 }

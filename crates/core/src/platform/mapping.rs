@@ -11,11 +11,17 @@ impl Mapping {
 
     pub fn zeroed(bytes: usize) -> io::Result<Self> {
         let mapping = Self(memmap2::MmapMut::map_anon(bytes + Self::HUGE_PAGE)?.into());
-        #[cfg(target_os = "linux")]
-        if let Err(error) = mapping.0.advise_range(memmap2::Advice::HugePage, mapping.skipped(), bytes) {
+        mapping.use_huge_pages(true);
+        Ok(mapping)
+    }
+
+    /// Applies to the pages that are not yet touched.
+    #[cfg(target_os = "linux")]
+    pub fn use_huge_pages(&self, is_wanted: bool) {
+        let advice = if is_wanted { memmap2::Advice::HugePage } else { memmap2::Advice::NoHugePage };
+        if let Err(error) = self.0.advise_range(advice, self.skipped(), self.0.len() - Self::HUGE_PAGE) {
             log::debug!("no huge pages: {error}");
         }
-        Ok(mapping)
     }
 
     #[inline(always)]
@@ -49,4 +55,9 @@ impl Mapping {
         let first = self.0.as_ptr().cast::<u8>().cast_mut();
         first.wrapping_add(first.addr().wrapping_neg() % Self::CACHE_LINE)
     }
+}
+
+#[cfg(not(target_os = "linux"))]
+impl Mapping {
+    pub fn use_huge_pages(&self, _is_wanted: bool) {}
 }

@@ -1,14 +1,16 @@
 //! Zeroed memory for the tables, on huge pages where the system has them.
 #![allow(unsafe_code)]
 
+use std::io;
 use std::ops::Deref;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::{io, thread};
+use std::time::Duration;
 
 use super::mapping::Mapping;
 
 pub(crate) const MEGABYTE: usize = 1 << 20;
+/// The megabytes that any machine can spare.
+const ALWAYS_THERE: usize = 64;
 
 /// One cache line of table entries.
 #[repr(C, align(64))]
@@ -35,43 +37,55 @@ impl CacheLine {
     pub fn prefetch(&self) {
         prefetch(self);
     }
+
+    /// The line as four keys with their data, by Hyatt's lockless hashing: a key is stored XORed with its data, so
+    /// words from two racing writers match no key.
+    #[inline(always)]
+    pub fn entries(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.0.as_chunks().0.iter().map(|[check, data]| {
+            let data = data.load(Ordering::Relaxed);
+            (check.load(Ordering::Relaxed) ^ data, data)
+        })
+    }
+
+    /// Replaces one of [`CacheLine::entries`].
+    #[inline(always)]
+    pub fn set_entry(&self, index: usize, key: u64, data: u64) {
+        self.0[2 * index].store(key ^ data, Ordering::Relaxed);
+        self.0[2 * index + 1].store(data, Ordering::Relaxed);
+    }
 }
 
-/// Cache lines that cost nothing until they are first touched. Clones share them.
-#[derive(Clone)]
+/// Cache lines that cost nothing until they are first touched.
 pub(crate) struct Pages {
-    map: Arc<Mapping>,
+    map: Mapping,
     line_count: usize,
     is_warm: bool,
 }
 
 impl Pages {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        Ok(Self {
-            map: Arc::new(Mapping::zeroed(bytes)?),
-            line_count: bytes / size_of::<CacheLine>(),
-            is_warm: false,
-        })
+        Ok(Self { map: Mapping::zeroed(bytes)?, line_count: bytes / size_of::<CacheLine>(), is_warm: false })
     }
 
-    /// Touches every page, so that no search pays for the page faults: on this thread if `wait`, else on another.
-    pub fn warm_up(&mut self, wait: bool) {
+    /// Touches every page, so that no search pays for the page faults.
+    pub fn warm_up(&mut self) {
         const LINES_IN_A_SMALL_PAGE: usize = 64;
-        if std::mem::replace(&mut self.is_warm, true) {
-            return;
-        }
-        let pages = self.clone();
-        let touch = move || {
-            let is_still_wanted = |_: &&CacheLine| Arc::strong_count(&pages.map) > 1;
-            for line in pages.iter().step_by(LINES_IN_A_SMALL_PAGE).take_while(is_still_wanted) {
+        if !self.is_warm {
+            self.map.use_huge_pages(true);
+            for line in self.iter().step_by(LINES_IN_A_SMALL_PAGE) {
                 // A write that changes nothing, and that the compiler cannot turn into a read.
                 let _ = line.0[0].compare_exchange(0, 0, Ordering::Relaxed, Ordering::Relaxed);
             }
-        };
-        if wait {
-            touch();
-        } else if let Err(error) = thread::Builder::new().spawn(touch) {
-            log::debug!("no thread to warm the table up: {error}");
+            self.is_warm = true;
+        }
+    }
+
+    /// The first touch of a huge page can take milliseconds in a virtual machine, and one node may touch several. So
+    /// a search with little `time` gets small pages.
+    pub fn start_search(&self, time: Duration) {
+        if !self.is_warm {
+            self.map.use_huge_pages(time >= Duration::from_millis(100));
         }
     }
 
@@ -84,8 +98,10 @@ impl Pages {
     /// Back to zeros. No search may be running.
     pub fn wipe(&mut self) {
         // Fresh pages are free until used, where zeroing would touch every one.
-        match Self::new(self.line_count * size_of::<CacheLine>()) {
-            Ok(fresh) => *self = fresh,
+        let bytes = self.line_count * size_of::<CacheLine>();
+        match Self::new(bytes) {
+            // A small table gets back the memory that it has just freed, which is quick to touch.
+            Ok(fresh) => *self = Self { is_warm: self.is_warm && bytes <= ALWAYS_THERE * MEGABYTE, ..fresh },
             Err(_) => self.zero(),
         }
     }
@@ -109,7 +125,6 @@ impl Deref for Pages {
 
 /// Builds tables of `megabytes`, or of the largest half, quarter and so on that can be had. Returns the size too.
 pub(crate) fn largest_that_fits<T>(megabytes: usize, build: impl Fn(usize) -> io::Result<T>) -> (T, usize) {
-    const ALWAYS_THERE: usize = 64;
     // Linux grants a mapping that it cannot back, and kills the process that uses it.
     let available = (megabytes > ALWAYS_THERE).then(available_bytes).flatten().unwrap_or(usize::MAX);
     let sizes = std::iter::successors(Some(megabytes.max(1)), |size| (*size > 1).then_some(size / 2));

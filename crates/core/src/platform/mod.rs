@@ -30,3 +30,4 @@ pub(crate) use memory::{CacheLine, MEGABYTE, Pages, largest_that_fits, prefetch}
 pub(crate) use simd::Simd;
 pub(crate) use threads::STACK_BYTES;
 pub use threads::search_thread;
+pub(crate) use threads::with_stack_for;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::walk::{MoveReview, walk_back};
 use crate::board::is_large;
 use crate::common::{Limits, Score, Signals};
-use crate::engine::Session;
+use crate::engine::{Plan, Session};
 use crate::game::{Game, Move, Position};
 use crate::solve::{DEFAULT_HASH_MB, Judge, Query, Solution, Solver, SolverOptions};
 
@@ -32,8 +32,8 @@ pub struct Reviewer {
 }
 
 impl Reviewer {
-    /// Each position is searched within `limits`, or with none for 250 ms. Unless they give a depth or nodes, the solver
-    /// is tried first.
+    /// Each position is searched within `limits`, or with none for 250 ms. Unless a depth will end the search, the
+    /// solver is tried first.
     pub fn new(limits: Limits) -> Self {
         let limits = if limits == Limits::default() { Limits::movetime(USUAL_TIME) } else { limits };
         let mut session = Session::default();
@@ -71,18 +71,15 @@ impl Reviewer {
 
     /// Every move that keeps the result of an unfinished position, if the solver can tell in time.
     pub fn right_moves(&mut self, position: &Position, signals: &Signals) -> Option<Vec<Move>> {
-        let query = Query::weak().with_movetime(self.solving_time());
+        let query = self.limited(Query::weak());
         self.solver(position.game()).best_moves(position, &query, signals).ok()
     }
 
     fn best(&mut self, position: &Position, among: Vec<Move>, signals: &Signals) -> Option<(Score, Move)> {
         // The solver is many times faster than a search, which also works out the whole line.
-        if among.is_empty()
-            && !is_large(position.game())
-            && self.limits.depth.is_none()
-            && self.limits.nodes.is_none()
-        {
-            let query = Query::exact().with_best_move().with_movetime(self.solving_time());
+        let plan = Plan::new(position, &self.limits, Duration::ZERO);
+        if among.is_empty() && !is_large(position.game()) && plan.uses_solvers {
+            let query = self.limited(Query::exact().with_best_move());
             if let Ok(Solution { score, best: Some(best), .. }) =
                 self.solver(position.game()).solve_with(position, &query, signals)
             {
@@ -94,8 +91,10 @@ impl Reviewer {
         report.lines.first().map(|line| (line.score, line.moves[0])).filter(|_| !signals.is_stopped())
     }
 
-    fn solving_time(&self) -> Duration {
-        self.limits.movetime.unwrap_or(Duration::from_secs(1))
+    /// A depth cannot end a solve, so with no other limit it has a second.
+    fn limited(&self, query: Query) -> Query {
+        let Limits { nodes, movetime, .. } = self.limits;
+        Query { nodes, movetime: movetime.or(nodes.is_none().then_some(Duration::from_secs(1))), ..query }
     }
 
     fn solver(&mut self, game: Game) -> &Solver {

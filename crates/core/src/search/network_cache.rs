@@ -44,9 +44,8 @@ impl NetworkCache {
         self.epoch = self.epoch.wrapping_add(2);
     }
 
-    pub fn warm_up(&mut self, wait: bool) {
-        self.appraisals.warm_up(wait);
-        self.shortlists.warm_up(wait);
+    pub(crate) fn pages(&mut self) -> [&mut Pages; 2] {
+        [&mut self.appraisals, &mut self.shortlists]
     }
 
     #[inline(always)]

@@ -3,13 +3,13 @@
 use std::ops::Deref;
 
 use super::connect4::{Book, Connect4Prover, Connect4Solver, is_connect4_solvable};
+use super::general::GeneralSolver;
 use super::mnk::MnkSolver;
 use super::prover::Prover;
-use super::threats::ThreatSolver;
 use crate::board::is_large;
 use crate::common::TranspositionTable;
 use crate::game::Game;
-use crate::platform::largest_that_fits;
+use crate::platform::{Pages, largest_that_fits};
 
 pub const DEFAULT_HASH_MB: usize = 64;
 pub const MAX_HASH_MB: usize = 1 << 20;
@@ -57,9 +57,8 @@ impl HashTables {
         self.connect4.iter_mut().for_each(|connect4| connect4.store.clear());
     }
 
-    pub fn warm_up(&mut self, wait: bool) {
-        self.general.warm_up(wait);
-        self.connect4.iter_mut().for_each(|connect4| connect4.store.warm_up(wait));
+    pub fn pages(&mut self) -> impl Iterator<Item = &mut Pages> {
+        self.connect4.iter_mut().map(|connect4| &mut connect4.store.pages).chain([&mut self.general.pages])
     }
 
     pub fn start_search(&mut self) {
@@ -79,7 +78,7 @@ impl HashTables {
         match &self.connect4 {
             Some(solver) => AnyProver::Connect4(solver.prover(threads, book)),
             None if MnkSolver::serves(self.game) => AnyProver::Mnk(MnkSolver { table: &self.general }),
-            None => AnyProver::Threats(ThreatSolver { table: &self.general }),
+            None => AnyProver::General(GeneralSolver { table: &self.general }),
         }
     }
 }
@@ -88,7 +87,7 @@ impl HashTables {
 pub(crate) enum AnyProver<'a> {
     Connect4(Connect4Prover<'a>),
     Mnk(MnkSolver<'a>),
-    Threats(ThreatSolver<'a>),
+    General(GeneralSolver<'a>),
 }
 
 impl<'a> Deref for AnyProver<'a> {
@@ -98,7 +97,7 @@ impl<'a> Deref for AnyProver<'a> {
         match self {
             Self::Connect4(prover) => prover,
             Self::Mnk(prover) => prover,
-            Self::Threats(prover) => prover,
+            Self::General(prover) => prover,
         }
     }
 }

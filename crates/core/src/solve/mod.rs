@@ -3,13 +3,13 @@
 mod batch;
 mod bounds;
 mod connect4;
+mod general;
 mod hash;
 mod mnk;
 mod prover;
 mod query;
 mod ranking;
 mod solver;
-mod threats;
 
 pub use batch::{Batch, Desk, Judge};
 #[cfg(test)]
@@ -18,6 +18,8 @@ pub(crate) use bounds::win_in;
 pub use connect4::{
     Book, BookBuilder, BookPart, BookPlan, Draft, read_book, write_ordering_samples, write_score_samples,
 };
+#[cfg(test)]
+pub(crate) use general::GeneralSolver;
 pub(crate) use hash::{AnyProver, HashTables, Purpose};
 pub use hash::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS};
 #[cfg(test)]
@@ -28,5 +30,3 @@ pub(crate) use prover::ask_about;
 pub use query::{Query, Solution};
 pub(crate) use ranking::Ranking;
 pub use solver::{ExactJudge, Solver, SolverOptions, Unsolved};
-#[cfg(test)]
-pub(crate) use threats::ThreatSolver;

@@ -89,16 +89,21 @@ pub(super) fn answer(
     let empty = position.empty_count() as u32;
     let to_score = |bounds: Bounds| bounds.score(empty).expect("the result is known");
 
-    let mut moves = Vec::new();
+    let (mut moves, mut proven) = (Vec::new(), Bounds::widest(empty));
     if query.all_moves {
         for played in position.legal_moves() {
-            moves.push((played, value_of(prover, position, played, query.weak, counter)?));
+            let value =
+                counter.without_bounds(|counter| value_of(prover, position, played, query.weak, counter))?;
+            moves.push((played, value));
+            proven.lower = proven.lower.max(value.lower);
+            counter.note_bounds(|| proven.range(empty));
         }
     }
     let bounds = match moves.iter().map(|&(_, bounds)| bounds).max_by_key(|bounds| bounds.lower) {
         Some(best) => best,
         None => prover.value(position, query.weak, counter)?,
     };
+    counter.note_bounds(|| bounds.range(empty));
 
     let best = if query.all_moves {
         let best_moves = moves.iter().filter(|(_, other)| *other == bounds).map(|&(played, _)| played);

@@ -1,18 +1,19 @@
 //! Exact values of positions, one at a time or in batches.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::batch::{Batch, Desk, Judge};
+use super::bounds::Bounds;
 use super::connect4::Book;
 use super::hash::{DEFAULT_HASH_MB, HashTables, MAX_HASH_MB, MAX_THREADS, Purpose};
 use super::prover::Prover;
 use super::query::{Query, Solution, answer, best_moves};
-use crate::common::{Budget, Effort, NodeCounter, Signals, Stopped, TimeLimits};
+use crate::common::{Budget, Effort, NodeCounter, Signals, Stopped, TimeLimits, ValueRange};
 use crate::game::{Game, Move, Position};
-use crate::platform::Instant;
+use crate::platform::{Instant, with_stack_for};
 
 /// How a [`Solver`] is set up.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -234,9 +235,22 @@ impl Solver {
         self.check(position)?;
         match Solution::at_the_end(position) {
             Some(solution) => Ok(solution),
-            None => self
-                .prove(query, signals, watcher, |prover, counter| answer(prover, position, query, counter)),
+            None => self.attempt(position, query, signals, watcher).map_err(|_| cause(signals)),
         }
+    }
+
+    /// Solves an unfinished position of the solver's game, or gives up with the bounds that it has proven.
+    #[doc(hidden)]
+    pub fn attempt(
+        &self,
+        position: &Position,
+        query: &Query,
+        signals: &Signals,
+        watcher: Option<Watcher>,
+    ) -> Result<Solution, ValueRange> {
+        self.prove(position, query, signals, watcher, |prover, counter| {
+            answer(prover, position, query, counter)
+        })
     }
 
     /// Every move that keeps the value of an unfinished position. That is far cheaper than the value of each.
@@ -247,41 +261,56 @@ impl Solver {
         signals: &Signals,
     ) -> Result<Vec<Move>, Unsolved> {
         self.check(position)?;
-        self.prove(query, signals, None, |prover, counter| best_moves(prover, position, query.weak, counter))
+        let work = |prover: &dyn Prover, counter: &mut NodeCounter| {
+            best_moves(prover, position, query.weak, counter)
+        };
+        self.prove(position, query, signals, None, work).map_err(|_| cause(signals))
     }
 
     /// Runs `work` within the limits of `query`.
-    fn prove<T>(
+    fn prove<T: Send>(
         &self,
+        position: &Position,
         query: &Query,
         signals: &Signals,
         watcher: Option<Watcher>,
-        work: impl FnOnce(&dyn Prover, &mut NodeCounter) -> Result<T, Stopped>,
-    ) -> Result<T, Unsolved> {
+        work: impl FnOnce(&dyn Prover, &mut NodeCounter) -> Result<T, Stopped> + Send,
+    ) -> Result<T, ValueRange> {
+        /// A short solve has no news, and should not pay for the clock.
+        const QUIET_NODES: u64 = 10_000;
+        let empty = position.empty_count();
+        let unproven = || Bounds::widest(empty as u32).range(empty as u32);
         if signals.is_stopped() {
-            return Err(Unsolved::Stopped);
+            return Err(unproven());
         }
         let time_limits = query.movetime.map_or(TimeLimits::UNLIMITED, TimeLimits::fixed);
         let budget = Budget::new(signals, Instant::now(), time_limits).with_nodes(query.nodes);
-        let bounds = Cell::default();
-        let heartbeat = || {
-            // A short solve has no news, and should not pay for the clock.
-            const QUIET_NODES: u64 = 10_000;
-            if let Some(watcher) = watcher.filter(|_| budget.nodes() > QUIET_NODES) {
-                watcher(Effort {
-                    nodes: budget.nodes(),
-                    elapsed: budget.elapsed(),
-                    hashfull: 0,
-                    bounds: bounds.get(),
-                });
-            }
-        };
-        let mut counter = NodeCounter::new(&budget).with_heartbeat(&heartbeat).with_bounds(&bounds);
         let book = Book::choose(self.game(), self.options.book_file.as_deref()).filter(|_| self.options.book);
-        let outcome = work(&*self.tables.prover(self.options.threads, book), &mut counter);
-        log::debug!("{} nodes", counter.nodes());
-        outcome.map_err(|Stopped| if signals.is_stopped() { Unsolved::Stopped } else { Unsolved::Limit })
+        let is_watched = watcher.is_some();
+        with_stack_for(empty, &mut |effort| _ = watcher.inspect(|tell| tell(effort)), |tell| {
+            let (bounds, tell, due) = (Cell::default(), RefCell::new(tell), Cell::new(QUIET_NODES));
+            let heartbeat = || {
+                let nodes = budget.nodes();
+                if is_watched && nodes > due.get() {
+                    due.set(nodes + QUIET_NODES);
+                    tell.borrow_mut()(Effort {
+                        nodes,
+                        elapsed: budget.elapsed(),
+                        hashfull: 0,
+                        bounds: bounds.get(),
+                    });
+                }
+            };
+            let mut counter = NodeCounter::new(&budget).with_heartbeat(&heartbeat).with_bounds(&bounds);
+            let outcome = work(&*self.tables.prover(self.options.threads, book), &mut counter);
+            log::debug!("{} nodes", counter.nodes());
+            outcome.map_err(|Stopped| bounds.get().unwrap_or_else(unproven))
+        })
     }
+}
+
+fn cause(signals: &Signals) -> Unsolved {
+    if signals.is_stopped() { Unsolved::Stopped } else { Unsolved::Limit }
 }
 
 impl fmt::Debug for Solver {
@@ -291,7 +320,7 @@ impl fmt::Debug for Solver {
 }
 
 /// Hears, many times a second, of one thread's work on its position.
-type Watcher<'a> = &'a dyn Fn(Effort);
+pub type Watcher<'a> = &'a dyn Fn(Effort);
 
 /// A solver and its query, as one thread of a [`Batch`].
 #[derive(Clone, Copy)]

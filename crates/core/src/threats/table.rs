@@ -1,11 +1,11 @@
 //! The transposition table of the threat solver, which threads share without locks.
 
 use std::io;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use crate::bitboard::Square;
-use crate::platform::Pages;
+use crate::platform::{CacheLine, Pages};
 
 /// Proof and disproof numbers: the estimated costs of showing that the attacker wins, and that he does not.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,10 +34,9 @@ pub(super) struct NodeKey {
     pub with_terms: u64,
 }
 
-/// Four entries to a cache line. An entry is its data, and its key exclusive-or its data: two halves that different
-/// threads wrote match no key.
+/// Four lockless entries to a cache line. Proof numbers and a node's two keys do not fit alpha-beta's entries.
 pub(crate) struct ThreatTable {
-    pages: Pages,
+    pub pages: Pages,
     /// The number of the search, in the high bits of a byte. Entries of other searches are replaced first.
     age: u8,
     is_used: AtomicBool,
@@ -72,14 +71,10 @@ impl ThreatTable {
         self.age = self.age.wrapping_add(MOST_WORK + 1);
     }
 
-    pub fn warm_up(&mut self) {
-        self.pages.warm_up(true);
-    }
-
     /// The node's standing, if the attacker must win within `plies`.
     pub(super) fn get(&self, key: NodeKey, plies: u32) -> Option<NodeStatus> {
         let mut found = None;
-        for (stored, data) in self.bucket(key).iter().map(read) {
+        for (stored, data) in self.bucket(key).entries() {
             if stored == key.position || stored == key.with_terms {
                 match unpack(data) {
                     NodeStatus::Proven { plies: needed, .. } if needed > plies => {}
@@ -96,14 +91,17 @@ impl ThreatTable {
         let is_win = matches!(standing, NodeStatus::Proven { .. });
         let new_key = if is_win { key.position } else { key.with_terms };
         let bucket = self.bucket(key);
-        let worth = |entry: &&[AtomicU64; 2]| match read(entry) {
+        let worth = |entry: (u64, u64)| match entry {
             (stored, _) if stored == new_key => -2,
             (stored, _) if stored == key.with_terms => -1,
             (_, data) if data as u8 & !MOST_WORK != self.age => i32::from(work_of(data)),
             (_, data) => i32::from(work_of(data)) + i32::from(data != 0) * i32::from(MOST_WORK),
         };
-        let entry = bucket.iter().min_by_key(worth).expect("a bucket has entries");
-        let (old_key, old_data) = read(entry);
+        let (index, entry @ (old_key, old_data)) = bucket
+            .entries()
+            .enumerate()
+            .min_by_key(|&(_, entry)| worth(entry))
+            .expect("a bucket has entries");
         if let (NodeStatus::Proven { plies: old, .. }, NodeStatus::Proven { plies, .. }) =
             (unpack(old_data), standing)
             && old_key == new_key
@@ -113,46 +111,40 @@ impl ThreatTable {
         }
         // A win is needed again when the whole strategy is written out, so it counts for more.
         let work = (nodes + 1).ilog2() as u8 + if is_win { 4 } else { 1 };
-        let work = if worth(&entry) < 0 { work.max(work_of(old_data)) } else { work };
+        let work = if worth(entry) < 0 { work.max(work_of(old_data)) } else { work };
         let data = pack(standing) << WORK_BITS | u64::from(self.age | work.min(MOST_WORK));
         if !self.is_used.load(Relaxed) {
             self.is_used.store(true, Relaxed);
         }
-        entry[0].store(new_key ^ data, Relaxed);
-        entry[1].store(data, Relaxed);
+        bucket.set_entry(index, new_key, data);
     }
 
     /// The entries that took about `nodes` of work or more, as pairs of words that [`ThreatTable::restore`] takes.
     pub fn costly_entries(&self, nodes: u64) -> impl Iterator<Item = [u64; 2]> {
-        let entries = self.pages.iter().flat_map(|line| line.0.as_chunks().0).map(read);
+        let entries = self.pages.iter().flat_map(CacheLine::entries);
         entries.filter(move |&(_, data)| u32::from(work_of(data)) > nodes.ilog2()).map(Into::into)
     }
 
     /// Puts back an entry of a table of any size.
     pub fn restore(&self, [key, data]: [u64; 2]) {
         let bucket = self.bucket(NodeKey { position: key, with_terms: key });
-        let entry = bucket.iter().min_by_key(|entry| work_of(read(entry).1)).expect("a bucket has entries");
-        if work_of(read(entry).1) <= work_of(data) {
+        let works = bucket.entries().map(|(_, data)| work_of(data));
+        let (index, least) = works.enumerate().min_by_key(|&(_, work)| work).expect("a bucket has entries");
+        if least <= work_of(data) {
             self.is_used.store(true, Relaxed);
-            entry[0].store(key ^ data, Relaxed);
-            entry[1].store(data, Relaxed);
+            bucket.set_entry(index, key, data);
         }
     }
 
     /// The terms change only the low half of a key, so both of a node's keys lead here.
-    fn bucket(&self, key: NodeKey) -> &[[AtomicU64; 2]] {
+    fn bucket(&self, key: NodeKey) -> &CacheLine {
         let index = (u128::from(key.position >> 32) * self.pages.len() as u128) >> 32;
-        self.pages[index as usize].0.as_chunks().0
+        &self.pages[index as usize]
     }
 }
 
 fn work_of(data: u64) -> u8 {
     data as u8 & MOST_WORK
-}
-
-fn read(entry: &[AtomicU64; 2]) -> (u64, u64) {
-    let data = entry[1].load(Relaxed);
-    (entry[0].load(Relaxed) ^ data, data)
 }
 
 fn pack(standing: NodeStatus) -> u64 {

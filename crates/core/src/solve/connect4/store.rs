@@ -12,7 +12,7 @@ const MAX_NEAR_TABLES: usize = 64;
 
 pub(crate) struct Store {
     /// The small tables, then the large one.
-    pages: Pages,
+    pub pages: Pages,
     /// How many threads are using each small table. They double up only when all are taken.
     users: Box<[AtomicU32]>,
     is_used: AtomicBool,
@@ -42,10 +42,6 @@ impl Store {
     /// As `clear`, and quicker for a small store that is used again at once.
     pub fn zero(&mut self) {
         self.pages.zero();
-    }
-
-    pub fn warm_up(&mut self, wait: bool) {
-        self.pages.warm_up(wait);
     }
 
     pub fn hashfull(&self) -> u32 {

@@ -14,11 +14,11 @@ use crate::game::Position;
 /// Mixed into each key, to keep this solver's entries apart from alpha-beta's in the same table.
 const ATTACKER_TO_MOVE: u64 = 0xd6e8_feb8_6659_fd93;
 
-pub(crate) struct ThreatSolver<'a> {
+pub(crate) struct GeneralSolver<'a> {
     pub table: &'a TranspositionTable,
 }
 
-impl Prover for ThreatSolver<'_> {
+impl Prover for GeneralSolver<'_> {
     fn next_target(&self, bounds: Bounds, empty: u32, _weak: bool) -> i32 {
         bounds.quickest_target(empty)
     }
