@@ -36,6 +36,8 @@ export function readNow(address) {
     const request = new XMLHttpRequest();
     request.open('GET', address, false);
     request.responseType = 'arraybuffer';
+    // A download that hangs would block every game.
+    request.timeout = 30_000;
     request.send();
     return request.status === 200 ? new Uint8Array(request.response) : null;
   } catch {

@@ -4,19 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::reviewed::{GamePlace, ReviewedGame};
-use inarow_core::game::{Outcome, Player, excerpt};
+use inarow_core::game::{Player, excerpt};
 use inarow_core::review::{Mark, MoveReview, deciding_move};
 use inarow_study::words::score_phrase;
 
 pub(super) fn story_of(place: &GamePlace, game: &ReviewedGame) -> String {
     let (outcome, [x, o]) =
         (game.recorded.outcome(), [Player::X, Player::O].map(|side| excerpt(&game.label(side))));
-    let ending = match (outcome, &game.recorded.forfeit) {
-        (None, _) => "unfinished".into(),
-        (Some(Outcome::Draw), _) => "drawn".into(),
-        (Some(Outcome::Win(winner)), None) => format!("{winner} won"),
-        (Some(Outcome::Win(winner)), Some(fault)) => format!("{winner} won after {fault}"),
-    };
+    let ending = game.recorded.ending(["X", "O"]);
     let named = |side, label| if game.name(side).is_some() { format!("{label} ({side})") } else { label };
     let (x, o, count) = (named(Player::X, x), named(Player::O, o), game.moves.len());
     let mut text =

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::error::NotationError;
 use super::fields;
-use crate::game::{Cell, Game, Player, Position, excerpt};
+use crate::game::{Cell, Game, Player, Position, Rule, excerpt};
 
 /// The symbols for an empty cell, X and O.
 type Symbols = [&'static str; 3];
@@ -72,10 +72,18 @@ fn board_of_numbers(game: Game, numbers: &[f64], to_move: Option<Player>) -> Res
             "the board has both 2 and -1; expected 0 for an empty cell, and only one of those for O".into()
         );
     }
-    let stones = numbers
-        .iter()
-        .map(|&number| (number != 0.0).then_some(if number == 1.0 { Player::X } else { Player::O }));
-    fill(game, game.cells(), &stones.collect::<Vec<_>>(), to_move)
+    let side = |&number: &f64| (number != 0.0).then_some(if number == 1.0 { Player::X } else { Player::O });
+    let stones: Vec<Option<Player>> = numbers.iter().map(side).collect();
+    // Many programs write 1 for the side to move. That keeps the value under every rule but Renju's.
+    let [x, o] =
+        [Player::X, Player::O].map(|side| stones.iter().filter(|&&stone| stone == Some(side)).count());
+    let may_be_movers_view = to_move.is_none_or(|side| side == Player::O && numbers.contains(&-1.0));
+    if game.rule() == Rule::Renju && o > x && may_be_movers_view {
+        return Err("White has more stones than Black, as if 1 stood for the side to move. In Renju 1 must be Black: \
+                    exchange the two numbers, or name x as the side to move (to_move, or mark 1) if it is Black's"
+            .into());
+    }
+    fill(game, game.cells(), &stones, to_move)
 }
 
 fn bad_cell(number: usize, word: &str) -> String {

@@ -14,8 +14,10 @@ mod write;
 pub use error::NotationError;
 pub use fields::first_word;
 pub use games::{
-    GameReader, RECORD_VERSION, Reason, RecordedGame, RecordedMove, check_version, is_cut_short,
+    GameReader, MatchGame, RECORD_VERSION, Reason, RecordedGame, RecordedMove, check_version,
+    format_of_games, is_cut_short,
 };
+pub(crate) use games::{cute_chess_variants, gomocup_rule};
 pub(crate) use move_list::play_digits;
 pub use move_list::{MoveListError, list_words, play_words, split_cells};
 pub use position::{DataLine, Notation};

@@ -4,7 +4,7 @@ use super::error::{NotationError, refuse};
 use super::fields;
 use super::move_list::{list_words, play_digits, play_words, split_cells};
 use super::position::Notation;
-use crate::game::{Game, Move, Position, excerpt};
+use crate::game::{Game, Move, Outcome, Player, Position, excerpt};
 
 /// Reads `[position] [startpos | [fen] FEN] [moves | pos | pons] MOVES`, where cells may run together.
 pub fn read_setup(game: Game, text: &str) -> Result<Position, NotationError> {
@@ -36,8 +36,10 @@ pub fn read_opening(game: Game, text: &str) -> Result<Position, NotationError> {
     if let Some(position) = read_offsets(game, text) {
         return position;
     }
-    if first_move_number(text).is_some() {
-        return Ok(play_words(Position::new(game), numbered_moves(text))?);
+    match first_move_number(text) {
+        Some(1) => return Ok(play_words(Position::new(game), numbered_moves(text))?),
+        Some(number) => refuse!("the list begins at move {number}; expected it whole, on one line"),
+        None => {}
     }
     let text = fields::unwrapped(text);
     let text = fields::without_labels(&text);
@@ -102,12 +104,26 @@ pub(super) fn first_move_number(text: &str) -> Option<u32> {
     number.parse().ok().filter(|_| !rest.starts_with(|letter: char| letter.is_ascii_digit()))
 }
 
+/// `h8` of `1.h8`. Nothing is left of a number alone.
+pub(super) fn without_move_number(word: &str) -> &str {
+    first_move_number(word).and(word.rsplit(['.', ')']).next()).unwrap_or(word)
+}
+
+/// The results that may end a numbered list, by the seats in the order of play.
+pub(super) const RESULTS: [(&str, Option<Outcome>); 7] = [
+    ("1-0", Some(Outcome::Win(Player::X))),
+    ("1:0", Some(Outcome::Win(Player::X))),
+    ("0-1", Some(Outcome::Win(Player::O))),
+    ("0:1", Some(Outcome::Win(Player::O))),
+    ("1/2-1/2", Some(Outcome::Draw)),
+    ("0.5-0.5", Some(Outcome::Draw)),
+    ("*", None),
+];
+
 /// The moves of a numbered list, less the numbers and the result.
-pub(super) fn numbered_moves(text: &str) -> impl Iterator<Item = &str> {
-    const RESULTS: [&str; 7] = ["1-0", "0-1", "1/2-1/2", "0.5-0.5", "*", "1:0", "0:1"];
-    let words = list_words(text).filter(|word| !RESULTS.contains(word));
-    let moves = words.map(|word| first_move_number(word).and(word.rsplit(['.', ')']).next()).unwrap_or(word));
-    moves.filter(|word| !word.is_empty())
+fn numbered_moves(text: &str) -> impl Iterator<Item = &str> {
+    let words = list_words(text).filter(|word| RESULTS.iter().all(|(result, _)| result != word));
+    words.map(without_move_number).filter(|word| !word.is_empty())
 }
 
 #[cfg(test)]

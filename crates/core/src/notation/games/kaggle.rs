@@ -1,14 +1,19 @@
-//! An episode of Kaggle's ConnectX. Its boards belong to one agent's view, so the game is read from the actions.
+//! An episode of Kaggle's ConnectX, or of its Connect Four from OpenSpiel. The game is read from the actions.
+
+use std::io::{BufRead, Read};
 
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::recorded::{RecordedGame, player_name};
+use super::recorded::{RecordedGame, player_name, read_word};
 use crate::game::{Game, Outcome, Player, Position, Rule, excerpt};
 use crate::notation::error::{NotationError, refuse};
 
+const LONGEST_EPISODE: u64 = 16 << 20;
+
 #[derive(Deserialize)]
 pub(super) struct Episode {
+    name: Option<String>,
     #[serde(default)]
     configuration: Json,
     steps: Vec<[AgentStep; 2]>,
@@ -25,41 +30,66 @@ struct AgentStep {
     reward: Option<f64>,
 }
 
+impl AgentStep {
+    fn has_forfeited(&self) -> bool {
+        ["invalid", "error", "timeout"].iter().any(|fault| self.status.to_lowercase().starts_with(fault))
+    }
+}
+
+/// The episodes of a file, up to the first that is not JSON.
+pub(super) fn episodes(
+    mut source: impl BufRead,
+) -> impl Iterator<Item = Result<RecordedGame, NotationError>> {
+    let mut has_failed = false;
+    std::iter::from_fn(move || {
+        let rest = source.by_ref().take(if has_failed { 0 } else { LONGEST_EPISODE });
+        let episode = serde_json::Deserializer::from_reader(rest).into_iter::<Episode>().next()?;
+        has_failed = episode.is_err();
+        let episode =
+            episode.map_err(|error| NotationError(format!("not a Kaggle episode of up to 16 MB: {error}")));
+        Some(episode.and_then(Episode::into_game))
+    })
+}
+
 impl Episode {
     pub fn into_game(self) -> Result<RecordedGame, NotationError> {
-        let size =
-            |key: &str, usual: usize| self.configuration[key].as_f64().map_or(usual, |size| size as usize);
-        let mut position = Position::new(Game::new(
-            size("columns", 7),
-            size("rows", 6),
-            size("inarow", 4),
-            true,
-            Rule::Freestyle,
-        )?);
-        let (mut result, mut forfeit) = (None, None);
-        // The first step is the empty board. In each later one, the action of the agent who waits is a dummy.
-        for (step, number) in self.steps.iter().skip(1).zip(1..) {
-            let mover = position.to_move();
-            let AgentStep { action, status, .. } = &step[mover as usize];
-            let status = status.to_lowercase();
-            if ["invalid", "error", "timeout"].iter().any(|fault| status.starts_with(fault)) {
-                (result, forfeit) =
-                    (Some(Outcome::Win(!mover)), Some(format!("the status '{}'", excerpt(&status))));
-                break;
+        // The first step is the empty board.
+        let steps = self.steps.iter().skip(1);
+        let given = self.info["initialActions"].as_array().map_or(&[][..], Vec::as_slice);
+        let (sizes, k, actions): (_, _, Vec<&Json>) = match self.name.as_deref() {
+            // The action of the agent who waits is a dummy.
+            None | Some("connectx") => {
+                let movers = steps.zip([0, 1].into_iter().cycle()).map(|(step, mover)| &step[mover]);
+                let played = movers.take_while(|mover| !mover.has_forfeited());
+                (&self.configuration, "inarow", played.map(|mover| &mover.action).collect())
             }
-            let Some(column) = action.as_f64().filter(|column| column.fract() == 0.0 && *column >= 0.0)
-            else {
-                refuse!("step {number}: the action '{}' is not a column", excerpt(&action.to_string()));
-            };
-            let played = position.drop_in(column as usize).and_then(|played| position.push(played));
-            played.map_err(|cause| NotationError::from(cause).at(format_args!("step {number}")))?;
+            Some("open_spiel_connect_four") => {
+                let submitted = steps.flatten().map(|agent| &agent.action["submission"]);
+                let submitted = given.iter().chain(submitted.filter(|action| action.is_u64())).collect();
+                let applied = self.info["actionHistory"].as_array().map(|actions| actions.iter().collect());
+                (&self.configuration["openSpielGameParameters"], "x_in_row", applied.unwrap_or(submitted))
+            }
+            Some(other) => refuse!(
+                "the episode is of '{}'; expected connectx or open_spiel_connect_four",
+                excerpt(other)
+            ),
+        };
+        let size = |key: &str, usual: usize| sizes[key].as_f64().map_or(usual, |size| size as usize);
+        let game = Game::new(size("columns", 7), size("rows", 6), size(k, 4), true, Rule::Freestyle)?;
+        let mut recorded = RecordedGame::from_moves(Position::new(game), actions, |position, action| {
+            read_word(position, action.to_string().trim_matches('"').trim_end_matches(".0"))
+        })?;
+        recorded.names = [0, 1].map(|seat| player_name(self.info["TeamNames"][seat].as_str()?));
+        recorded.opening_plies = given.len();
+        if let Some([x, o]) = self.steps.last() {
+            // An agent at fault has no reward, which is less than any.
+            let [x_score, o_score] = [x, o].map(|agent| (!agent.has_forfeited(), agent.reward));
+            let winner = if x_score > o_score { Player::X } else { Player::O };
+            recorded.result = (x_score != o_score).then_some(Outcome::Win(winner));
+            let at_fault = [x, o].into_iter().find(|agent| agent.has_forfeited());
+            recorded.forfeit =
+                at_fault.map(|agent| format!("the status '{}'", excerpt(&agent.status.to_lowercase())));
         }
-        let by_reward = self.steps.last().filter(|[x, o]| x.reward != o.reward);
-        let result =
-            result
-                .or(by_reward
-                    .map(|[x, o]| Outcome::Win(if x.reward > o.reward { Player::X } else { Player::O })));
-        let names = [0, 1].map(|seat| player_name(self.info["TeamNames"][seat].as_str()?));
-        Ok(RecordedGame { names, result, forfeit, ..RecordedGame::new(&position) })
+        Ok(recorded)
     }
 }

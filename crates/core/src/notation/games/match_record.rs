@@ -4,10 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::recorded::{RecordedGame, player_name};
+use super::recorded::{RecordedGame, player_name, read_word};
 use crate::game::{Outcome, Player, Position};
 use crate::notation::error::{NotationError, refuse};
-use crate::notation::move_list::play_words;
 
 pub const RECORD_VERSION: u32 = 2;
 
@@ -67,33 +66,40 @@ pub fn check_version(line: &str) -> Result<(), NotationError> {
     Ok(())
 }
 
-/// The fields that tell the story of a game.
-#[derive(Deserialize)]
-struct MatchGame {
-    game: String,
-    start: String,
-    moves: Vec<String>,
+/// The fields of a line that tell the game itself.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MatchGame {
+    pub game: String,
+    pub x: String,
+    pub o: String,
+    /// As [`Outcome`] displays.
+    pub result: String,
+    pub reason: Reason,
+    /// The FEN before the moves.
+    pub start: String,
+    pub moves: Vec<String>,
     #[serde(default)]
-    opening_plies: usize,
-    x: String,
-    o: String,
-    result: String,
-    reason: Reason,
+    pub opening_plies: usize,
 }
 
-pub(super) fn match_game(json: &str) -> Result<RecordedGame, NotationError> {
-    let read = check_version(json).and_then(|()| Ok(serde_json::from_str(json)?));
-    let MatchGame { game, start, moves, opening_plies, x, o, result, reason } =
-        read.map_err(|error| error.at("not a game of a match record"))?;
-    let position = play_words(Position::from_fen(game.parse()?, &start)?, moves.iter().map(String::as_str))?;
-    let outcomes = [Outcome::Win(Player::X), Outcome::Win(Player::O), Outcome::Draw];
-    Ok(RecordedGame {
-        names: [player_name(&x), player_name(&o)],
-        result: outcomes.into_iter().find(|outcome| outcome.to_string() == result),
-        forfeit: reason.is_forfeit().then(|| reason.to_string()),
-        opening_plies,
-        ..RecordedGame::new(&position)
-    })
+impl MatchGame {
+    pub(super) fn read(line: &str) -> Result<RecordedGame, NotationError> {
+        let read = check_version(line).and_then(|()| Ok(serde_json::from_str::<Self>(line)?));
+        read.map_err(|error| error.at("not a game of a match record"))?.recorded()
+    }
+
+    /// The game, once every move has been checked.
+    pub fn recorded(&self) -> Result<RecordedGame, NotationError> {
+        let start = Position::from_fen(self.game.parse()?, &self.start)?;
+        let outcomes = [Outcome::Win(Player::X), Outcome::Win(Player::O), Outcome::Draw];
+        Ok(RecordedGame {
+            names: [player_name(&self.x), player_name(&self.o)],
+            result: outcomes.into_iter().find(|outcome| outcome.to_string() == self.result),
+            forfeit: self.reason.is_forfeit().then(|| self.reason.to_string()),
+            opening_plies: self.opening_plies,
+            ..RecordedGame::from_moves(start, self.moves.iter().map(String::as_str), read_word)?
+        })
+    }
 }
 
 /// A match that is running, or was killed, may have written half of its last game.

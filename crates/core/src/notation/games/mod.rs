@@ -1,16 +1,21 @@
 //! Whole games: the one reader behind `inarow review`, the page and the bindings, and the writers of `.psq` and SGF.
 
+mod blocks;
 mod by_line;
+mod json;
 mod kaggle;
 mod match_record;
+mod pgn;
 mod psq;
 mod reader;
 mod recorded;
 mod rif;
+mod rule_names;
 mod sgf;
 mod sgf_syntax;
 mod sgf_write;
 
-pub use match_record::{RECORD_VERSION, Reason, check_version, is_cut_short};
-pub use reader::GameReader;
+pub use match_record::{MatchGame, RECORD_VERSION, Reason, check_version, is_cut_short};
+pub use reader::{GameReader, format_of_games};
 pub use recorded::{RecordedGame, RecordedMove};
+pub(crate) use rule_names::{cute_chess_variants, gomocup_rule};

@@ -2,32 +2,106 @@
 
 use std::io::{BufReader, Cursor, Read};
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::by_line::LineGames;
-use super::kaggle::Episode;
-use super::psq::{is_psq_header, psq_games};
+use super::blocks::{blocks, has_content};
+use super::by_line::{LineGames, new_game};
+use super::kaggle::episodes;
+use super::pgn::{pgn_games, tag};
+use super::psq::{is_psq_header, numbers, psq_games, read_rec, read_sav};
 use super::recorded::RecordedGame;
-use super::rif::RifGames;
+use super::rif::{RifGames, xml_encoding};
 use super::sgf_syntax::SgfParser;
-use crate::game::Game;
+use crate::game::{Game, Outcome};
 use crate::notation::error::NotationError;
 use crate::notation::position::Notation;
+use crate::notation::setup::first_move_number;
 use crate::notation::table::{TableReader, TableSpec};
-use crate::notation::text::{Lines, TextSource, decode_utf16_if_seen};
+use crate::notation::text::Lines;
 
 /// The format shows within so many bytes.
 const HEAD_BYTES: u64 = 16 << 10;
-const LONGEST_EPISODE: u64 = 16 << 20;
+
+/// The formats that are not read as a table.
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Rif,
+    Episode,
+    Sgf,
+    Psq,
+    Pgn,
+    Rec,
+    Sav,
+}
+
+impl Format {
+    /// The format of a file that begins with `head`.
+    fn of(head: &str) -> Option<Self> {
+        let lines: Vec<&str> =
+            head.split(['\n', '\r']).map(str::trim).filter(|line| has_content(line)).collect();
+        let first = *lines.iter().find(|line| new_game(line).is_none())?;
+        // A title may come first, and before SGF any text.
+        let is_near_top = |is_mark: fn(&str) -> bool| lines.iter().take(5).any(|line| is_mark(line));
+        let packed = lines.concat().replace(char::is_whitespace, "");
+        let opens_node = |rest: &str| {
+            rest.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == ';').starts_with('[')
+        };
+        let counts: Vec<Vec<i64>> = lines.iter().map(|line| numbers(line)).collect();
+        let has_names =
+            |names: &[&str]| names.iter().all(|name| !name.trim_end_matches(',').contains([',', '/']));
+        match &counts[..] {
+            _ if first.starts_with('<') => Some(Self::Rif),
+            // Episodes that fit on a line each are read as lines, so that a broken one does not end the file.
+            _ if first.starts_with('{') => {
+                let has_key = ["\"specification\"", "\"episodeSteps\""].iter().any(|key| first.contains(key));
+                (first == "{" || has_key && !first.ends_with('}')).then_some(Self::Episode)
+            }
+            _ if is_near_top(is_psq_header) => Some(Self::Psq),
+            _ if packed.starts_with("(;") || packed.split("(;").skip(1).any(opens_node) => Some(Self::Sgf),
+            _ if first_move_number(first).is_some() || is_near_top(|line| tag(line).is_some()) => {
+                Some(Self::Pgn)
+            }
+            // Columns in a field each may look like points with their times, but are smaller.
+            [x, o, moves @ .., _] if x.is_empty() && o.is_empty() && has_names(&lines[..2]) => {
+                let is_rec =
+                    moves.iter().all(|line| line.len() == 3) && moves.iter().flatten().any(|&n| n > 9);
+                is_rec.then_some(Self::Rec)
+            }
+            [height, width, count, moves @ ..] if moves.first().is_some_and(|point| point.len() == 2) => {
+                matches!((&height[..], &width[..], &count[..]), ([10..=26], [10..=26], [1..=676]))
+                    .then_some(Self::Sav)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The format of a file of whole games that begins with `head`, in words. `None` if it may be a table of positions.
+pub fn format_of_games(head: &str) -> Option<&'static str> {
+    let first = head.lines().find(|line| has_content(line))?.trim();
+    let has_key = |key| first.starts_with('{') && first.contains(key);
+    Some(match Format::of(head) {
+        _ if has_key("\"opening_plies\"") => "a match record",
+        _ if has_key("\"steps\"") => "a Kaggle episode",
+        Some(Format::Episode) => "a Kaggle episode",
+        Some(Format::Rif) => "a .rif file",
+        Some(Format::Sgf) => "SGF",
+        Some(Format::Psq) => "a .psq file",
+        Some(Format::Pgn) => "PGN, or a numbered list",
+        Some(Format::Rec) => "a .rec file",
+        Some(Format::Sav) => "a .sav file",
+        None => return None,
+    })
+}
 
 type Games<'a> = Box<dyn Iterator<Item = Result<RecordedGame, NotationError>> + Send + 'a>;
 
 /// The games of a file, one at a time and in bounded memory. A broken game is an error in its place, and the others
 /// go on.
 ///
-/// It reads match records, `.psq`, SGF, RenjuNet's `.rif`, Kaggle's ConnectX episodes, numbered move lists, offsets
-/// from the centre, protocol commands, and tables with a game on each row.
+/// It reads match records, SGF, PGN and numbered lists, Piskvork's `.psq` and `.rec`, Yixin-Board's `.sav`, RenjuNet's
+/// `.rif`, Kaggle's episodes, offsets from the centre, protocol commands, and tables with a game on each row.
 ///
 /// ```
 /// let sgf = "(;GM[4]SZ[15]RU[Renju];B[hh];W[ig](;B[ii];W[gg])(;B[gi]))";
@@ -49,49 +123,42 @@ impl<'a> GameReader<'a> {
 
     /// As `new`, with the column of a table that holds the games.
     pub fn with_column(
-        source: impl Read + Send + 'a,
+        mut source: impl Read + Send + 'a,
         game: Option<Game>,
         notation: Option<Notation>,
         column: Option<String>,
     ) -> Result<Self, NotationError> {
-        let mut source: TextSource = BufReader::new(Box::new(source));
-        let was_utf16 = decode_utf16_if_seen(&mut source)?;
         let mut head = Vec::new();
         source.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
-        let has_bom = head.starts_with("\u{feff}".as_bytes());
-        head.drain(..if has_bom { 3 } else { 0 });
-        let text = String::from_utf8_lossy(&head).into_owned();
-        let (source, is_unicode) = (Cursor::new(head).chain(source), was_utf16 || has_bom);
-
-        let lines = || {
-            text.split(['\n', '\r'])
-                .map(str::trim)
-                .filter(|line| !line.is_empty() && !line.starts_with(['#', '`']))
+        let text = UTF_8.decode(&head).0.into_owned();
+        // Whoever names a notation or a column has a table, unless the file is plainly none.
+        let is_table = notation.is_some() || column.is_some();
+        let is_doubtful = |format| {
+            matches!(format, Format::Rec | Format::Sav) || format == Format::Pgn && !text.contains('[')
         };
-        let first = lines().next().unwrap_or_default();
-        let opens_tree = |line: &str| {
-            line == "(" || line.strip_prefix('(').is_some_and(|rest| rest.trim_start().starts_with(';'))
-        };
-        Ok(Self(if first.starts_with('<') {
-            let declared = first.split_once("encoding=").and_then(|(_, rest)| rest.split(['"', '\'']).nth(1));
-            let encoding =
-                declared.filter(|_| !is_unicode).and_then(|label| Encoding::for_label(label.as_bytes()));
-            let encoding = encoding.filter(|encoding| encoding.is_ascii_compatible()).unwrap_or(UTF_8);
-            Box::new(RifGames::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source)))
-        } else if first == "{"
-            || first.starts_with('{') && !first.ends_with('}') && text.contains("\"specification\"")
-        {
-            let episode = serde_json::from_reader::<_, Episode>(source.take(LONGEST_EPISODE));
-            let episode =
-                episode.map_err(|error| NotationError::from(error).at("not a Kaggle episode of up to 16 MB"));
-            Box::new(std::iter::once(episode.and_then(Episode::into_game)))
-        } else if !first.starts_with('{') && lines().take(5).any(opens_tree) {
-            Box::new(SgfParser::new(source, is_unicode).map(move |tree| tree?.into_game(game)))
-        } else if lines().take(5).any(is_psq_header) {
-            Box::new(psq_games(Lines::new(source), game))
-        } else {
-            let spec = TableSpec { game: game.unwrap_or_default(), notation, column };
-            Box::new(LineGames::new(TableReader::new(Lines::new(source), spec)))
+        let format = Format::of(&text).filter(|&format| !(is_table && is_doubtful(format)));
+        // A byte order mark decides the encoding. Without one, SGF names its own for each game.
+        let source = DecodeReaderBytesBuilder::new()
+            .encoding((format == Some(Format::Rif)).then(|| xml_encoding(&text)))
+            .bom_override(true)
+            .strip_bom(true)
+            .build(Cursor::new(head).chain(source));
+        Ok(Self(match format {
+            Some(Format::Rif) => Box::new(RifGames::new(source, game)),
+            Some(Format::Episode) => Box::new(episodes(BufReader::new(source))),
+            Some(Format::Sgf) => {
+                Box::new(SgfParser::new(BufReader::new(source)).map(move |tree| tree?.into_game(game)))
+            }
+            Some(Format::Psq) => Box::new(psq_games(Lines::new(source), game)),
+            Some(Format::Pgn) => Box::new(pgn_games(Lines::new(source), game)),
+            Some(format @ (Format::Rec | Format::Sav)) => {
+                let read = if format == Format::Rec { read_rec } else { read_sav };
+                Box::new(blocks(Lines::new(source), |_| false).map(move |lines| read(&lines?, game)))
+            }
+            None => {
+                let spec = TableSpec { game: game.unwrap_or_default(), notation, column };
+                Box::new(LineGames::new(TableReader::new(Lines::new(source), spec)))
+            }
         }))
     }
 }
@@ -100,7 +167,22 @@ impl Iterator for GameReader<'_> {
     type Item = Result<RecordedGame, NotationError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.next()
+        let words = |outcome| match outcome {
+            Outcome::Win(winner) => format!("{winner} won"),
+            Outcome::Draw => "it was drawn".into(),
+        };
+        Some(self.0.next()?.map(|mut game| {
+            if let Some((stated, played)) =
+                game.result.zip(game.outcome()).filter(|(stated, played)| stated != played)
+            {
+                game.warnings.push(format!(
+                    "the file says that {}, but by the moves {}",
+                    words(stated),
+                    words(played)
+                ));
+            }
+            game
+        }))
     }
 }
 

@@ -1,6 +1,6 @@
 //! A game as a file tells it.
 
-use crate::game::{Game, Move, Outcome, Position, Rule};
+use crate::game::{Move, Outcome, Position};
 use crate::notation::error::NotationError;
 
 /// A move of a [`RecordedGame`], in its main line or in a variation.
@@ -14,7 +14,7 @@ pub struct RecordedMove {
     pub comment: String,
 }
 
-/// A game with its variations, all of whose moves are legal.
+/// A game with its variations, all of whose moves are legal. Every reader gives one, and every writer takes one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct RecordedGame {
     /// The position before the first move.
@@ -32,6 +32,8 @@ pub struct RecordedGame {
     pub comment: String,
     /// How many moves of the main line were given, and not chosen by the players.
     pub opening_plies: usize,
+    /// What the study board keeps beside the game, in a form of its own. Only SGF holds it.
+    pub saved: Option<String>,
     /// What the reader had to assume or leave out.
     pub warnings: Vec<String>,
 }
@@ -53,8 +55,24 @@ impl RecordedGame {
             date: None,
             comment: String::new(),
             opening_plies: 0,
+            saved: None,
             warnings: Vec::new(),
         }
+    }
+
+    /// The game in which `read` makes a move of each of `moves`. It ends at a forbidden move, even if they go on.
+    pub(super) fn from_moves<T>(
+        mut position: Position,
+        moves: impl IntoIterator<Item = T>,
+        read: impl Fn(&Position, T) -> Result<Move, NotationError>,
+    ) -> Result<Self, NotationError> {
+        for each in moves {
+            if let Some(warning) = unclaimed_foul(&position) {
+                return Ok(Self { warnings: vec![warning], ..Self::new(&position) });
+            }
+            position.push(read(&position, each)?)?;
+        }
+        Ok(Self::new(&position))
     }
 
     /// A game from `start`. Each of its moves is a word, the index of its parent and a comment, depth first.
@@ -72,8 +90,7 @@ impl RecordedGame {
                 }
                 position.undo();
             }
-            let place = format!("move {}", path.len() + 1);
-            let played = position.parse_move(&word).map_err(|error| NotationError::from(error).at(place))?;
+            let played = read_word(&position, &word)?;
             position.push(played)?;
             path.push(recorded.moves.len());
             recorded.moves.push(RecordedMove { played, parent, comment });
@@ -94,12 +111,8 @@ impl RecordedGame {
     /// The position at the end of the main line, with that line as its history.
     pub fn main_line(&self) -> Position {
         let mut position = self.start.clone();
-        for (_, recorded) in self
-            .moves
-            .iter()
-            .enumerate()
-            .take_while(|(index, recorded)| recorded.parent == index.checked_sub(1))
-        {
+        let is_main = |(index, recorded): &(usize, &RecordedMove)| recorded.parent == index.checked_sub(1);
+        for (_, recorded) in self.moves.iter().enumerate().take_while(is_main) {
             position.push(recorded.played).expect("the moves were checked as they were read");
         }
         position
@@ -109,6 +122,27 @@ impl RecordedGame {
     pub fn outcome(&self) -> Option<Outcome> {
         self.main_line().outcome().or(self.result)
     }
+
+    /// How it ended, in words that call X and O by these `labels`: `O won after a crash`.
+    pub fn ending(&self, labels: [&str; 2]) -> String {
+        let foul = foul_at_end(&self.main_line()).map(|_| "a forbidden move");
+        match (self.outcome(), foul.or(self.forfeit.as_deref())) {
+            (None, _) => "unfinished, with no result in the file".into(),
+            (Some(Outcome::Draw), _) => "drawn".into(),
+            (Some(Outcome::Win(winner)), None) => format!("{} won", labels[winner as usize]),
+            (Some(Outcome::Win(winner)), Some(fault)) => {
+                format!("{} won after {fault}", labels[winner as usize])
+            }
+        }
+    }
+
+    /// For a file that gives names and the result by seat, when the second seat turns out to have had X.
+    pub(super) fn swap_seats(&mut self) {
+        self.names.reverse();
+        if let Some(Outcome::Win(winner)) = &mut self.result {
+            *winner = !*winner;
+        }
+    }
 }
 
 /// A player's name, unless the text stands for none.
@@ -117,31 +151,21 @@ pub(super) fn player_name(text: &str) -> Option<String> {
     (!name.is_empty() && name != "?").then_some(name)
 }
 
-/// The game of a file that gives the board's size but not the rule: that of `hint` where it can be, else freestyle.
-/// Also a warning, if there was no hint to go by.
-pub(super) fn assumed_game(
-    width: usize,
-    height: usize,
-    hint: Option<Game>,
-) -> Result<(Game, Vec<String>), NotationError> {
-    let suits = |hint: &Game| {
-        (hint.width(), hint.height()) == (width, height)
-            || !hint.has_gravity() && hint.k() == Game::GOMOKU.k()
-    };
-    if let Some(hint) = hint.filter(suits) {
-        return Ok((Game::new(width, height, hint.k(), hint.has_gravity(), hint.rule())?, Vec::new()));
-    }
-    let game = Game::new(width, height, Game::GOMOKU.k(), false, Rule::Freestyle)?;
-    Ok((
-        game,
-        vec![format!("the file names no rule, so it is read as {game}; name the game if it is another")],
-    ))
+/// The move that `word` spells as the protocol does. An error names its number.
+pub(super) fn read_word(position: &Position, word: &str) -> Result<Move, NotationError> {
+    let number = position.history().len() + 1;
+    position.parse_move(word).map_err(|error| NotationError(format!("move {number}: {error}")))
 }
 
-/// `error`, with the advice that goes with an assumed rule.
-pub(super) fn under_assumed_rule(error: NotationError, game: Game) -> NotationError {
-    NotationError(format!(
-        "{error}. The file names no rule, and was read under rule {}; name the game if it is another",
-        game.rule()
-    ))
+/// The forbidden move that ended the game, and its kind.
+fn foul_at_end(position: &Position) -> Option<String> {
+    let mut before = position.outcome().map(|_| position.clone())?;
+    let last = before.undo()?;
+    Some(format!("{last}, is forbidden ({})", before.foul(last.cell())?))
+}
+
+/// The warning for moves that follow a forbidden one. Among people a foul loses only if it is claimed.
+pub(super) fn unclaimed_foul(position: &Position) -> Option<String> {
+    let number = position.history().len();
+    Some(format!("move {number}, {}, so the moves after it are left out", foul_at_end(position)?))
 }

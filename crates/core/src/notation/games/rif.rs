@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::io::{BufReader, Read, Take};
 
+use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::{BytesStart, Event as XmlEvent};
 use quick_xml::{Reader, XmlVersion};
 
-use super::recorded::{RecordedGame, player_name};
-use crate::game::{Game, Outcome, Player, Position, Rule};
+use super::recorded::{RecordedGame, player_name, read_word};
+use super::rule_names::read_under;
+use crate::game::{Game, Outcome, Player, Position};
 use crate::notation::error::{NotationError, refuse};
-use crate::notation::move_list::play_words;
 
 /// The longest tag or text, and the deepest nesting. Real files have a few hundred bytes, four deep.
 const MOST_BYTES: u64 = 1 << 20;
@@ -20,9 +21,9 @@ const OPENING_PLIES: usize = 5;
 pub(super) struct RifGames<R> {
     xml: Reader<Take<BufReader<R>>>,
     depth: usize,
-    /// The names of rules and of players, by their ids.
-    rules: HashMap<String, String>,
-    players: HashMap<String, String>,
+    /// The rules and the players, by their tag and id.
+    tables: HashMap<(String, String), XmlAttributes>,
+    hint: Option<Game>,
     has_ended: bool,
 }
 
@@ -30,11 +31,11 @@ type XmlAttributes = HashMap<String, String>;
 
 impl<R: Read> RifGames<R> {
     /// `source` gives UTF-8.
-    pub fn new(source: R) -> Self {
+    pub fn new(source: R, hint: Option<Game>) -> Self {
         let mut xml = Reader::from_reader(BufReader::new(source).take(0));
         let config = xml.config_mut();
         (config.expand_empty_elements, config.allow_dangling_amp) = (true, true);
-        Self { xml, depth: 0, rules: HashMap::new(), players: HashMap::new(), has_ended: false }
+        Self { xml, depth: 0, tables: HashMap::new(), hint, has_ended: false }
     }
 
     /// The attributes and the moves of the next game. An error here is in the XML, and ends the file.
@@ -58,8 +59,10 @@ impl<R: Read> RifGames<R> {
                     is_in_move = tag.name().0 == "move";
                     match tag.name().0 {
                         "game" => (game, moves) = (attributes(&tag), String::new()),
-                        "rule" => self.rules.extend(named(&attributes(&tag))),
-                        "player" => self.players.extend(named(&attributes(&tag))),
+                        kind @ ("rule" | "player") => {
+                            let row = attributes(&tag);
+                            self.tables.extend(row.get("id").cloned().map(|id| ((kind.into(), id), row)));
+                        }
                         _ => {}
                     }
                 }
@@ -78,21 +81,40 @@ impl<R: Read> RifGames<R> {
         }
     }
 
+    fn field(&self, tag: &str, id: &str, key: &str) -> Option<&str> {
+        self.tables.get(&(tag.into(), id.into()))?.get(key).map(String::as_str)
+    }
+
+    /// What names the rule with this id: its category, or else its name, or else RenjuNet's own numbers.
+    fn rule(&self, id: &str) -> String {
+        let category = self.field("rule", id, "category").map(str::to_lowercase);
+        match (category.as_deref(), self.field("rule", id, "name"), id.parse()) {
+            (Some("1" | "renju"), ..) => "renju".into(),
+            // RenjuNet's Gomoku is played for exactly five.
+            (Some("2" | "gomoku"), ..) | (_, None, Ok(7 | 11 | 15 | 28)) => "exact".into(),
+            (_, Some(name), _) if name.eq_ignore_ascii_case("gomoku") => "exact".into(),
+            (_, Some(name), _) => name.into(),
+            (_, None, Ok(1..=29)) => "renju".into(),
+            _ => format!("number {id}"),
+        }
+    }
+
     fn game(&self, attributes: &XmlAttributes, moves: &str) -> Result<RecordedGame, NotationError> {
-        let rule = attributes.get("rule").and_then(|id| self.rules.get(id));
-        // RenjuNet's Gomoku is played for exactly five.
-        let is_gomoku = rule.is_some_and(|name| name.to_lowercase().starts_with("gomoku"));
-        let game = if is_gomoku { Game::new(15, 15, 5, false, Rule::Exact)? } else { Game::RENJU };
-        let position = play_words(Position::new(game), moves.split_whitespace())?;
-        let mut recorded = RecordedGame::new(&position);
-        recorded.names = ["black", "white"].map(|side| player_name(self.players.get(attributes.get(side)?)?));
+        let rule = attributes.get("rule").map_or("renju".into(), |id| self.rule(id));
+        let mut recorded = read_under(Some(&rule), Some((15, 15)), self.hint, |game| {
+            RecordedGame::from_moves(Position::new(game), moves.split_whitespace(), read_word)
+        })?;
+        recorded.names = ["black", "white"].map(|side| {
+            let id = attributes.get(side)?;
+            player_name(&["name", "surname"].map(|key| self.field("player", id, key).unwrap_or("")).join(" "))
+        });
         recorded.result = attributes.get("bresult").and_then(|points| match points.as_str() {
             "1" => Some(Outcome::Win(Player::X)),
             "0" => Some(Outcome::Win(Player::O)),
             "0.5" => Some(Outcome::Draw),
             _ => None,
         });
-        recorded.opening_plies = OPENING_PLIES.min(position.stone_count());
+        recorded.opening_plies = OPENING_PLIES.min(recorded.moves.len());
         Ok(recorded)
     }
 }
@@ -116,8 +138,11 @@ fn attributes(tag: &BytesStart) -> XmlAttributes {
     attributes.with_checks(false).map_while(Result::ok).map(pair).collect()
 }
 
-/// The id and the whole name of a rule or a player.
-fn named(attributes: &XmlAttributes) -> Option<(String, String)> {
-    let parts = ["name", "surname"].map(|part| attributes.get(part).map_or("", |text| text));
-    Some((attributes.get("id")?.clone(), parts.join(" ")))
+/// The encoding that the declaration in `head` names.
+pub(super) fn xml_encoding(head: &str) -> &'static Encoding {
+    let Ok(XmlEvent::Decl(declaration)) = Reader::from_str(head.trim_start()).read_event() else {
+        return UTF_8;
+    };
+    let label = declaration.encoding().and_then(Result::ok).unwrap_or_default();
+    Encoding::for_label(label.as_bytes()).map_or(UTF_8, Encoding::output_encoding)
 }

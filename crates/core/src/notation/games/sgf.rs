@@ -1,24 +1,10 @@
-//! What an SGF tree means, and writing one. A point is its column and its row from `aa` at the top left.
+//! What an SGF tree means. A point is its column and its row from `aa` at the top left.
 
-use super::recorded::{RecordedGame, RecordedMove, assumed_game, player_name, under_assumed_rule};
+use super::recorded::{RecordedGame, RecordedMove, player_name, unclaimed_foul};
+use super::rule_names::read_under;
 use super::sgf_syntax::{SgfNode, SgfTree};
-use crate::game::{Cell, Game, Move, Outcome, Player, Position, Rule, excerpt};
+use crate::game::{Cell, Game, Outcome, Player, Position, excerpt};
 use crate::notation::error::{NotationError, refuse};
-
-/// How `RU` may begin, when it is no game of ours. The opening rules of Renju name Renju.
-const RULES: [(&str, Rule); 11] = [
-    ("free", Rule::Freestyle),
-    ("standard", Rule::Exact),
-    ("exact", Rule::Exact),
-    ("gomoku", Rule::Exact),
-    ("caro", Rule::Caro),
-    ("renju", Rule::Renju),
-    ("rif", Rule::Renju),
-    ("yamaguchi", Rule::Renju),
-    ("soosyrv", Rule::Renju),
-    ("taraguchi", Rule::Renju),
-    ("tarannikov", Rule::Renju),
-];
 
 impl SgfNode {
     fn values(&self, names: &[&str]) -> impl Iterator<Item = &(&'static str, Vec<u8>)> {
@@ -36,36 +22,52 @@ impl SgfNode {
     }
 }
 
+/// Where a line of play stands after a node.
+#[derive(Clone, Copy, Default)]
+struct Reached {
+    plies: usize,
+    /// The index of its last move.
+    last: Option<usize>,
+    has_just_passed: bool,
+    has_just_swapped: bool,
+    /// Whether `B` now stands for White. Some writers keep a letter for each player, also after a swap.
+    is_by_other_letter: bool,
+}
+
 impl SgfTree {
     fn text(&self, node: &SgfNode, name: &str) -> Option<String> {
-        node.values(&[name])
-            .next()
-            .map(|(_, value)| self.encoding.decode_without_bom_handling(value).0.replace("\r\n", "\n"))
+        node.values(&[name]).next().map(|(_, value)| self.decode(value))
     }
 
     /// A property of the whole game. Most files have them in the root, and some in the node after it.
     fn info(&self, name: &str) -> Option<String> {
-        self.nodes.iter().take(2).find_map(|node| self.text(node, name)).map(|text| text.trim().into())
+        let text = self.nodes.iter().take(2).find_map(|node| self.text(node, name))?;
+        Some(text.trim().to_string()).filter(|text| !text.is_empty())
     }
 
-    /// The game, and the warnings of an assumed rule if the tree names none.
-    fn game(&self, hint: Option<Game>) -> Result<(Game, Option<Vec<String>>), NotationError> {
-        let rules = self.info("RU").unwrap_or_default().to_lowercase();
-        let rule = RULES
-            .into_iter()
-            .find(|(start, _)| rules.starts_with(start))
-            .map(|(_, rule)| Game::new(15, 15, 5, false, rule));
-        let named = rules.parse::<Game>().ok().or(rule.transpose()?);
-        let usual = named.or(hint.filter(|hint| !hint.has_gravity())).unwrap_or(Game::GOMOKU);
-        let size = self.info("SZ").unwrap_or(format!("{}:{}", usual.width(), usual.height()));
+    fn size(&self) -> Result<Option<(usize, usize)>, NotationError> {
+        let Some(size) = self.info("SZ") else { return Ok(None) };
         let (width, height) = size.split_once(':').unwrap_or((&size, &size));
         let (Ok(width), Ok(height)) = (width.trim().parse(), height.trim().parse()) else {
             refuse!("bad size SZ[{}]; expected a number such as SZ[15]", excerpt(&size));
         };
-        Ok(match named {
-            Some(named) => (Game::new(width, height, named.k(), named.has_gravity(), named.rule())?, None),
-            None => assumed_game(width, height, hint).map(|(game, warnings)| (game, Some(warnings)))?,
-        })
+        Ok(Some((width, height)))
+    }
+
+    pub fn into_game(self, hint: Option<Game>) -> Result<RecordedGame, NotationError> {
+        let (rule, size) = (self.info("RU"), self.size()?);
+        // Gomoku is 4. But it is also kept in editors of Go, which is 1, and ZJRenju writes 5.
+        match (self.info("GM").as_deref(), size) {
+            (None | Some("4"), _) | (Some("5"), Some((15, 15))) => {}
+            (Some("1"), None | Some((9 | 13 | 19, _))) if rule.is_none() && hint.is_none() => {
+                refuse!(
+                    "GM[1] on this board is a game of Go; if it is not, name the game, as with --game gomoku"
+                )
+            }
+            (Some("1"), _) => {}
+            (Some(other), _) => refuse!("GM[{}] is another game; expected GM[4]", excerpt(other)),
+        }
+        read_under(rule.as_deref(), size, hint, |game| self.play(game))
     }
 
     /// The position before the first move, and the last node that sets it up.
@@ -98,14 +100,11 @@ impl SgfTree {
         Ok((start, last))
     }
 
-    pub fn into_game(self, hint: Option<Game>) -> Result<RecordedGame, NotationError> {
-        let (game, assumed) = self.game(hint)?;
+    fn play(&self, game: Game) -> Result<RecordedGame, NotationError> {
         let (mut position, set_up) = self.start(game)?;
         let mut recorded = RecordedGame::new(&position);
-        recorded.warnings = assumed.clone().unwrap_or_default();
         recorded.names = ["PB", "PW"].map(|name| player_name(&self.info(name)?));
-        recorded.date = self.info("DT").filter(|date| !date.is_empty());
-        recorded.opening_plies = self.info("XO").and_then(|count| count.parse().ok()).unwrap_or(0);
+        (recorded.date, recorded.saved) = (self.info("DT"), self.info("XS"));
         recorded.result = self.info("RE").and_then(|result| match result.to_lowercase().as_bytes() {
             [b'b', b'+', ..] => Some(Outcome::Win(Player::X)),
             [b'w', b'+', ..] => Some(Outcome::Win(Player::O)),
@@ -113,80 +112,95 @@ impl SgfTree {
             _ => None,
         });
 
-        // By node: the number of moves up to it and the last of them, or `None` if its variation is left out.
-        let mut reached: Vec<Option<(usize, Option<usize>)>> = Vec::new();
-        let (mut is_main, mut dropped) = (true, Vec::new());
+        // By node; `None` once its line is left out.
+        let mut reached: Vec<Option<Reached>> = Vec::new();
+        let (mut is_main, mut main_end, mut dropped) = (true, Reached::default(), Vec::new());
         for (index, node) in self.nodes.iter().enumerate() {
             is_main &= node.parent == index.checked_sub(1);
-            let Some((ply, mut last)) = node.parent.map_or(Some((0, None)), |parent| reached[parent]) else {
-                reached.push(None);
+            reached.push(None);
+            let Some(before) = node.parent.map_or(Some(Reached::default()), |parent| reached[parent]) else {
                 continue;
             };
-            while position.history().len() > ply {
+            while position.history().len() > before.plies {
                 position.undo();
             }
-            let was_over = position.outcome().is_some();
-            let is_set_up_anew = index > set_up && (node.sets_up() || node.parent < Some(set_up));
-            match step(&mut position, node, is_set_up_anew)
-                .map_err(|error| error.at(format_args!("move {}", ply + 1)))
-            {
-                Ok(played) => {
-                    if let Some(played) = played {
-                        recorded.moves.push(RecordedMove { played, parent: last, comment: String::new() });
-                        last = Some(recorded.moves.len() - 1);
-                    }
+            let stepped = if index > set_up && (node.sets_up() || node.parent < Some(set_up)) {
+                Err(NotationError("stones are set up anew; expected them only before the first move".into()))
+            } else {
+                step(&mut recorded, &mut position, node, before, is_main)
+            };
+            match stepped.map_err(|error| error.at(format_args!("move {}", before.plies + 1))) {
+                Ok(after) => {
                     let comment =
-                        last.map_or(&mut recorded.comment, |last| &mut recorded.moves[last].comment);
+                        after.last.map_or(&mut recorded.comment, |last| &mut recorded.moves[last].comment);
                     if let Some(text) = self.text(node, "C") {
                         comment.extend([if comment.is_empty() { "" } else { "\n" }, &text]);
                     }
-                    reached.push(Some((position.history().len(), last)));
+                    reached[index] = Some(after);
+                    main_end = if is_main { after } else { main_end };
                 }
-                Err(error) if is_main => {
-                    return Err(if was_over && assumed.is_some() {
-                        under_assumed_rule(error, game)
-                    } else {
-                        error
-                    });
-                }
-                Err(error) => {
-                    dropped.push(error);
-                    reached.push(None);
-                }
+                Err(error) if !is_main => dropped.push(error),
+                Err(_) if before.has_just_passed => recorded.warnings.push(format!(
+                    "a pass follows move {}, so the moves after it are left out",
+                    before.plies
+                )),
+                Err(error) => recorded.warnings.push(unclaimed_foul(&position).ok_or(error)?),
             }
         }
-        let count = dropped.len();
-        recorded.warnings.extend(
-            dropped.first().map(|first| format!("variations left out: {count}; the first at {first}")),
-        );
+        if main_end.is_by_other_letter {
+            recorded.swap_seats();
+        }
+        if let Some(first) = dropped.first() {
+            recorded.warnings.push(format!("variations left out: {}; the first at {first}", dropped.len()));
+        }
+        recorded.opening_plies = self.given_moves(&recorded).max(recorded.opening_plies);
         Ok(recorded)
+    }
+
+    /// We count the given moves in `XO`, and KataGomo in the first comment. c-gomoku-cli marks each.
+    fn given_moves(&self, recorded: &RecordedGame) -> usize {
+        let katagomo =
+            || Some(recorded.comment.strip_prefix("startTurnIdx=")?.split(',').next()?.to_string());
+        let counted = self.info("XO").or_else(katagomo).and_then(|count| count.parse().ok());
+        counted.unwrap_or(recorded.moves.iter().take_while(|each| each.comment == "opening move").count())
     }
 }
 
-/// Plays the move of `node`, if it has one. A pass is no move, so only the end of a game may have one.
+/// Carries out the move of `node`, if it has one. A pass, a swap and a resignation put down no stone.
 fn step(
+    recorded: &mut RecordedGame,
     position: &mut Position,
     node: &SgfNode,
-    is_set_up_anew: bool,
-) -> Result<Option<Move>, NotationError> {
+    mut line: Reached,
+    is_main: bool,
+) -> Result<Reached, NotationError> {
     let game = position.game();
-    if is_set_up_anew {
-        refuse!("stones are set up anew; expected set-up stones only before the first move");
-    }
     if node.values(&["B", "W"]).count() > 1 {
         refuse!("the node has two moves; expected a ';' before each");
     }
-    let is_pass = |point: &[u8]| point.is_empty() || point == b"tt" && game.width().max(game.height()) < 20;
-    let Some((side, point)) = node.played().filter(|(_, point)| !is_pass(point)) else { return Ok(None) };
-    if side != position.to_move() {
-        refuse!(
-            "{} moves twice in a row; passes are not supported",
-            if side == Player::X { "Black" } else { "White" }
-        );
+    let Some((letter, point)) = node.played() else { return Ok(line) };
+    match &point.trim_ascii().to_ascii_lowercase()[..] {
+        b"" | b"pass" => line.has_just_passed = true,
+        b"tt" if game.width().max(game.height()) < 20 => line.has_just_passed = true,
+        b"resign" if is_main => recorded.result = recorded.result.or(Some(Outcome::Win(!letter))),
+        b"resign" => {}
+        b"swap" | b"swap-sides" => {
+            line.has_just_swapped = true;
+            recorded.opening_plies = if is_main { line.plies } else { recorded.opening_plies };
+        }
+        _ => {
+            let is_by_other_letter = letter != position.to_move();
+            if is_by_other_letter != line.is_by_other_letter && !line.has_just_swapped {
+                refuse!("{} moves twice in a row", if letter == Player::X { "Black" } else { "White" });
+            }
+            let played = position.place_on(cell(game, point)?)?;
+            position.push(played)?;
+            recorded.moves.push(RecordedMove { played, parent: line.last, comment: String::new() });
+            let last = Some(recorded.moves.len() - 1);
+            line = Reached { plies: line.plies + 1, last, is_by_other_letter, ..Reached::default() };
+        }
     }
-    let played = position.place_on(cell(game, point)?)?;
-    position.push(played)?;
-    Ok(Some(played))
+    Ok(line)
 }
 
 fn cell(game: Game, point: &[u8]) -> Result<Cell, NotationError> {

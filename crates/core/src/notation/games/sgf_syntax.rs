@@ -2,63 +2,94 @@
 //!
 //! The SGF crates read a whole file as one string, so one broken game or one other encoding would lose all the rest.
 
+use std::collections::VecDeque;
 use std::io::{BufRead, Bytes};
-use std::iter::Peekable;
 
-use encoding_rs::{BIG5, EUC_KR, Encoding, GB18030, GBK, SHIFT_JIS, UTF_8};
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
-use crate::game::excerpt;
 use crate::notation::error::{NotationError, refuse};
 
 const MOST_BYTES: usize = 64 << 20;
 const MOST_NODES: usize = 2_000_000;
 /// A game on the largest board with a variation at each move nests 676 deep.
 const DEEPEST: usize = 2000;
+/// How far ahead the parser looks for the next token.
+const LOOKAHEAD: usize = 4096;
 
 /// The properties that tell of the game. Marks, labels and the like are dropped as they are read.
-const KEPT: [&str; 15] =
-    ["B", "W", "AB", "AW", "AE", "PL", "C", "SZ", "RU", "PB", "PW", "RE", "DT", "GM", "XO"];
+const KEPT: [&str; 16] =
+    ["B", "W", "AB", "AW", "AE", "PL", "C", "SZ", "RU", "PB", "PW", "RE", "DT", "GM", "XO", "XS"];
 
 pub(super) struct SgfNode {
     pub parent: Option<usize>,
-    /// A property with several values stands once for each.
+    /// A property with several values stands once for each. The values still have their escapes.
     pub properties: Vec<(&'static str, Vec<u8>)>,
 }
 
 /// The nodes in the order of the file, which is depth first.
 pub(super) struct SgfTree {
     pub nodes: Vec<SgfNode>,
-    pub encoding: &'static Encoding,
+    /// What `CA` names; by default, Latin-1.
+    encoding: &'static Encoding,
 }
 
-pub(super) struct SgfParser<R: BufRead> {
-    bytes: Peekable<Bytes<R>>,
-    /// A byte order mark overrules `CA`.
-    is_unicode: bool,
-    /// Whether a character's second byte may be `]` or a backslash.
-    has_ascii_trails: bool,
+impl SgfTree {
+    /// The text of a value, without its escapes and soft line breaks.
+    pub fn decode(&self, value: &[u8]) -> String {
+        // Editors save as UTF-8 and leave `CA` as it was. Only two-byte characters are often UTF-8 by chance.
+        let is_meant = |text: &&str| self.encoding.is_single_byte() || text.chars().any(|c| c.len_utf8() > 2);
+        let encoding = str::from_utf8(value).ok().filter(is_meant).map_or(self.encoding, |_| UTF_8);
+        let text = encoding.decode_without_bom_handling(value).0.replace("\r\n", "\n");
+        let (mut letters, mut plain) = (text.chars(), String::new());
+        while let Some(letter) = letters.next() {
+            plain.extend(if letter == '\\' {
+                letters.next().filter(|next| !"\r\n".contains(*next))
+            } else {
+                Some(letter)
+            });
+        }
+        plain
+    }
+}
+
+pub(super) struct SgfParser<R> {
+    bytes: Bytes<R>,
+    /// Bytes that were read to see what comes next.
+    ahead: VecDeque<u8>,
     tree_bytes: usize,
     /// Past a limit or a failed read, the start of the next game cannot be found quickly.
     has_given_up: bool,
 }
 
 impl<R: BufRead> SgfParser<R> {
-    pub fn new(source: R, is_unicode: bool) -> Self {
-        Self {
-            bytes: source.bytes().peekable(),
-            is_unicode,
-            has_ascii_trails: false,
-            tree_bytes: 0,
-            has_given_up: false,
-        }
+    pub fn new(source: R) -> Self {
+        Self { bytes: source.bytes(), ahead: VecDeque::new(), tree_bytes: 0, has_given_up: false }
     }
 
+    /// The first of the coming bytes that is not `skipped`.
+    fn peek_past(&mut self, skipped: impl Fn(&u8) -> bool) -> Result<Option<u8>, NotationError> {
+        for index in 0..LOOKAHEAD {
+            if index == self.ahead.len() {
+                self.ahead.extend(self.bytes.next().transpose().inspect_err(|_| self.has_given_up = true)?);
+            }
+            if !self.ahead.get(index).is_some_and(&skipped) {
+                return Ok(self.ahead.get(index).copied());
+            }
+        }
+        Ok(None)
+    }
+
+    fn next_byte(&mut self) -> Result<Option<u8>, NotationError> {
+        self.peek_past(|_| false)?;
+        Ok(self.ahead.pop_front())
+    }
+
+    /// The next byte of a game.
     fn byte(&mut self) -> Result<u8, NotationError> {
         self.tree_bytes += 1;
         self.check(self.tree_bytes <= MOST_BYTES, "64 MB")?;
-        let Some(byte) = self.bytes.next() else { refuse!("the game is cut short; expected a closing ')'") };
-        self.has_given_up = byte.is_err();
-        Ok(byte?)
+        let Some(byte) = self.next_byte()? else { refuse!("the game is cut short; expected a closing ')'") };
+        Ok(byte)
     }
 
     fn check(&mut self, is_within: bool, limit: &str) -> Result<(), NotationError> {
@@ -71,10 +102,10 @@ impl<R: BufRead> SgfParser<R> {
 
     /// Reads up to the `)` that matches a `(` just read. After a stray byte it goes on, to find the next game.
     fn tree(&mut self) -> Result<SgfTree, NotationError> {
-        let mut tree = SgfTree { nodes: Vec::new(), encoding: UTF_8 };
+        let mut tree = SgfTree { nodes: Vec::new(), encoding: WINDOWS_1252 };
         let (mut open, mut last, mut stray) = (vec![None], None, None);
         let (mut name, mut has_value) = (String::new(), false);
-        (self.tree_bytes, self.has_ascii_trails) = (0, false);
+        self.tree_bytes = 0;
         while !open.is_empty() {
             match self.byte()? {
                 b'(' => open.push(last),
@@ -85,12 +116,15 @@ impl<R: BufRead> SgfParser<R> {
                     name.clear();
                 }
                 b'[' => {
-                    let value = self.value(tree.encoding)?;
+                    let value = self.value(tree.encoding != UTF_8)?;
                     has_value = true;
                     match (last, KEPT.into_iter().find(|kept| *kept == name)) {
                         (None, _) => stray = stray.or(Some(b'[')),
                         _ if name.is_empty() => stray = stray.or(Some(b'[')),
-                        _ if name == "CA" => self.set_encoding(&value, &mut tree),
+                        _ if name == "CA" => {
+                            tree.encoding =
+                                Encoding::for_label(&value).unwrap_or(tree.encoding).output_encoding()
+                        }
                         (Some(node), Some(kept)) => tree.nodes[node].properties.push((kept, value)),
                         (Some(_), None) => {}
                     }
@@ -109,67 +143,54 @@ impl<R: BufRead> SgfParser<R> {
             self.check(tree.nodes.len() <= MOST_NODES, "2,000,000 nodes")?;
         }
         match stray {
-            Some(byte) => refuse!(
-                "unexpected '{}'; expected a property such as B[hh]",
-                excerpt(&byte.escape_ascii().to_string())
-            ),
+            Some(byte) => refuse!("unexpected '{}'; expected a property such as B[hh]", byte.escape_ascii()),
             None => Ok(tree),
         }
     }
 
-    fn set_encoding(&mut self, label: &[u8], tree: &mut SgfTree) {
-        if let Some(encoding) =
-            Encoding::for_label(label).filter(|encoding| encoding.is_ascii_compatible() && !self.is_unicode)
-        {
-            tree.encoding = encoding;
-            // GB2312 is decoded as GBK, but has no such characters of its own.
-            self.has_ascii_trails = [GBK, GB18030, BIG5, SHIFT_JIS, EUC_KR].contains(&encoding)
-                && !label.eq_ignore_ascii_case(b"gb2312");
+    /// Reads up to the `]` that closes a value.
+    ///
+    /// In GBK, Big5 and Shift JIS, a character's second byte may be `]` or a backslash. Some writers escape it and some
+    /// do not, and `CA` is often wrong. So after a first byte of such a character, what follows a `]` tells whether it
+    /// closes the value. That never swallows a move, as a value's true end is always followed by a token.
+    fn value(&mut self, may_be_double_byte: bool) -> Result<Vec<u8>, NotationError> {
+        let mut value = Vec::new();
+        loop {
+            let byte = self.byte()?;
+            if byte == b']' {
+                let escapes = value.iter().rev().take_while(|&&byte| byte == b'\\').count();
+                let is_doubtful = may_be_double_byte && value.iter().rev().nth(escapes) >= Some(&0x80);
+                if if is_doubtful { self.is_at_token()? } else { escapes % 2 == 0 } {
+                    return Ok(value);
+                }
+                value.pop_if(|last| *last == b'\\');
+            }
+            value.push(byte);
         }
     }
 
-    /// Reads up to the `]` that closes a value.
-    fn value(&mut self, encoding: &Encoding) -> Result<Vec<u8>, NotationError> {
-        let mut value = Vec::new();
-        loop {
-            let byte = match self.byte()? {
-                b']' => return Ok(value),
-                b'\\' => self.byte()?,
-                byte => byte,
-            };
-            value.push(byte);
-            let is_single_kana = encoding == SHIFT_JIS && (0xa1..=0xdf).contains(&byte);
-            if self.has_ascii_trails && byte > 0x80 && !is_single_kana {
-                value.push(self.byte()?);
+    /// Whether a node, a variation or a property comes next.
+    fn is_at_token(&mut self) -> Result<bool, NotationError> {
+        let next = self.peek_past(u8::is_ascii_whitespace)?;
+        let after_name = self.peek_past(|byte| byte.is_ascii_whitespace() || byte.is_ascii_alphanumeric())?;
+        Ok(matches!(next, None | Some(b';' | b'(' | b')')) || after_name == Some(b'['))
+    }
+
+    /// Text between games is skipped, as the format allows. A game begins with `(;`.
+    fn next_tree(&mut self) -> Result<Option<SgfTree>, NotationError> {
+        while let Some(byte) = self.next_byte()? {
+            if byte == b'(' && self.peek_past(u8::is_ascii_whitespace)? == Some(b';') {
+                return self.tree().map(Some);
             }
         }
+        Ok(None)
     }
 }
 
 impl<R: BufRead> Iterator for SgfParser<R> {
     type Item = Result<SgfTree, NotationError>;
 
-    /// Text between games is skipped, as the format allows. A game begins with `(;`.
     fn next(&mut self) -> Option<Self::Item> {
-        while !self.has_given_up {
-            match self.bytes.next()? {
-                Ok(b'(') => {
-                    while self
-                        .bytes
-                        .next_if(|byte| byte.as_ref().is_ok_and(u8::is_ascii_whitespace))
-                        .is_some()
-                    {}
-                    if matches!(self.bytes.peek(), Some(Ok(b';'))) {
-                        return Some(self.tree());
-                    }
-                }
-                Ok(_) => {}
-                Err(error) => {
-                    self.has_given_up = true;
-                    return Some(Err(error.into()));
-                }
-            }
-        }
-        None
+        (!self.has_given_up).then(|| self.next_tree())?.transpose()
     }
 }

@@ -60,7 +60,7 @@ impl RecordedGame {
                 text += &format!("PL[{}]", colour(side));
             }
         }
-        text + &property("C", Some(&self.comment)) + "\n"
+        text + &property("C", Some(&self.comment)) + &property("XS", self.saved.as_ref()) + "\n"
     }
 }
 

@@ -1,0 +1,113 @@
+//! What other programs call the rules. SGF, `.rif`, `.psq` and PGN all look their names up here.
+
+use super::recorded::RecordedGame;
+use crate::game::{Game, Rule, excerpt};
+use crate::notation::error::{NotationError, refuse};
+
+/// Names that tell the rule only if nothing else is said: RenjuNet's, and PlayOK's number for Gomoku.
+const WHOLE_NAMES: [(&str, Rule); 5] = [
+    ("classic", Rule::Renju),
+    ("rejection", Rule::Renju),
+    ("experimental", Rule::Renju),
+    ("swap5free", Rule::Renju),
+    ("gametype61", Rule::Exact),
+];
+
+/// The parts of names. The first that a name holds decides, so `Standard Renju` is Renju.
+const PARTS: [(Rule, &str); 7] = [
+    (Rule::Renju, "renju rif yamaguchi soosyrv soosorv soosõrv taraguchi tarannikov"),
+    (Rule::Renju, "sakata jonsson lianhuan linhuan yamasyrv"),
+    (Rule::CaroExact, "caroexact caro5"),
+    (Rule::Caro, "caro"),
+    (Rule::Freestyle, "freestyle free fastgame"),
+    (Rule::Exact, "standard exactly exact"),
+    // Tournament Gomoku is played for exactly five, so its opening rules name that.
+    (Rule::Exact, "longpro gomokupro gomokuswap gomokuexperimental swap2"),
+];
+
+/// Parts that change nothing. The longest are KataGomo's settings for an ordinary game.
+const NEUTRAL_PARTS: &str =
+    "gomoku five swap super overline withindulgence basicrule vcnrulenovc firstpasswin0 maxmoves rules rule";
+
+/// The rule that the Gomocup protocol and c-gomoku-cli give this number.
+pub(crate) fn gomocup_rule(number: i64) -> Option<Rule> {
+    match number {
+        0 => Some(Rule::Freestyle),
+        1 => Some(Rule::Exact),
+        4 | 5 => Some(Rule::Renju),
+        8 => Some(Rule::Caro),
+        9 => Some(Rule::CaroExact),
+        _ => None,
+    }
+}
+
+/// The games that Cute Chess knows, by its names. Its `gomoku` is not ours.
+pub(crate) fn cute_chess_variants() -> [(&'static str, Game); 4] {
+    [
+        ("cfour", Game::CONNECT4),
+        ("tictactoe", Game::TICTACTOE),
+        ("gomoku", gomoku(Rule::Exact)),
+        ("gomokufreestyle", Game::GOMOKU),
+    ]
+}
+
+fn gomoku(rule: Rule) -> Game {
+    Game::new(15, 15, 5, false, rule).expect("each rule suits the usual board")
+}
+
+/// The rule of a name in which every part is known. `Anti-Renju` is not Renju.
+fn rule_named(name: &str) -> Option<Rule> {
+    let mut rest = name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
+    if let Some(&(_, rule)) = WHOLE_NAMES.iter().find(|(whole, _)| *whole == rest) {
+        return Some(rule);
+    }
+    let mut found = None;
+    for (rule, part) in
+        PARTS.into_iter().flat_map(|(rule, parts)| parts.split(' ').map(move |part| (rule, part)))
+    {
+        found = found.or(rest.contains(part).then_some(rule));
+        rest = rest.replace(part, "");
+    }
+    let rest = NEUTRAL_PARTS.split(' ').fold(rest, |rest, part| rest.replace(part, ""));
+    // Numbers are left over from `Soosyrv-8` or `Freestyle15_1`.
+    found.filter(|_| rest.chars().all(|letter| letter.is_ascii_digit()))
+}
+
+/// The game of this name: a spelling of ours, Gomocup's number for a rule, or another program's name for one.
+pub(super) fn game_named(name: &str) -> Option<Game> {
+    let rule = name.parse().map_or_else(|_| rule_named(name), gomocup_rule);
+    name.parse().ok().or(rule.map(gomoku))
+}
+
+/// Has `read` read a game under the rule that its file gives this `name`, on a board of this `size`.
+///
+/// The caller's `hint` stands in for a name that is missing or unknown. With no hint that suits the board, a missing
+/// name means freestyle and a warning, and an unknown one is refused.
+pub(super) fn read_under(
+    name: Option<&str>,
+    size: Option<(usize, usize)>,
+    hint: Option<Game>,
+    read: impl FnOnce(Game) -> Result<RecordedGame, NotationError>,
+) -> Result<RecordedGame, NotationError> {
+    let suits = |hint: &Game| match size {
+        Some(size) if size == (hint.width(), hint.height()) => true,
+        _ => !hint.has_gravity() && (size.is_none() || hint.k() == Game::GOMOKU.k()),
+    };
+    let known = name.and_then(game_named).or(hint.filter(suits));
+    if let (Some(name), None) = (name, known) {
+        refuse!(
+            "the rule '{}' is unknown; name the game, as with --game renju, to read it as that",
+            excerpt(name)
+        );
+    }
+    let base = known.unwrap_or(Game::GOMOKU);
+    let (width, height) = size.unwrap_or((base.width(), base.height()));
+    let game = Game::new(width, height, base.k(), base.has_gravity(), base.rule())?;
+    if known.is_some() {
+        return read(game);
+    }
+    let doubt = format!("names no rule, so it is read as {game}; name the game if it is another");
+    let mut recorded = read(game).map_err(|error| NotationError(format!("{error}. The file {doubt}")))?;
+    recorded.warnings.insert(0, format!("the file {doubt}"));
+    Ok(recorded)
+}
