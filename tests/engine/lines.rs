@@ -106,3 +106,24 @@ fn yixin_board_gets_short_lines_in_its_own_labels_on_a_board_that_is_not_square(
         ]
     );
 }
+
+#[test]
+fn the_fork_of_yixin_board_is_known_by_its_first_lines() {
+    let lines = run(
+        "info show_detail 3|yxshowinfo|START 15|INFO max_depth 1|yxquerydatabaseallt|7,7|done|yxsavedatabase|\
+         yxdbmerge|start.db|start 15|board|6,1,1|0,0,2|6,2,1|0,2,2|6,3,1|0,4,2|6,4,1|6,0,2|done",
+    );
+    assert_eq!(
+        lines[2..],
+        [
+            "OK",
+            "UNKNOWN command 'yxsavedatabase'",
+            "UNKNOWN command 'yxdbmerge'",
+            "OK",
+            "MESSAGE depth 1: +M1 F9",
+            "MESSAGE REALTIME BEST 6,5",
+            "MESSAGE REALTIME PV F9",
+            "6,5",
+        ]
+    );
+}

@@ -30,4 +30,3 @@ pub use swap2::check_swap2;
 pub use task::Search;
 pub(crate) use task::{Task, Watch};
 pub use threaded::Engine;
-pub(crate) use threaded::PerftCounts;

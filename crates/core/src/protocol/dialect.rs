@@ -12,33 +12,44 @@ pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub(super) const AUTHOR: &str = "the inarow project";
 
 /// One way of talking to the engine.
-pub(crate) trait Dialect {
-    type Command;
-
+pub(super) trait Dialect {
     /// Reads a line as it arrives, which may be long before its turn.
-    fn read(&mut self, line: TextLine) -> Vec<Input<Self::Command>>;
+    fn read(&mut self, line: TextLine) -> Vec<Input>;
 
     /// Carries out a command whose clock has run since `started`. If it begins a search, nothing else is run
     /// until `finish` has been called.
-    fn run(&mut self, command: Self::Command, started: Instant, out: &mut Replies) -> Option<Running>;
+    fn run(&mut self, command: Command, started: Instant) -> Option<Running>;
 
     /// Answers [`Input::Ping`].
-    fn pong(&mut self, _is_searching: bool, _out: &mut Replies) {}
+    fn pong(&mut self, _is_searching: bool) {}
 
-    /// Passes on news of the running search.
-    fn report(&mut self, event: Event, out: &mut Replies);
-
-    /// Called for each second in which the running search has had no news.
-    fn tick(&mut self, _out: &mut Replies) {}
+    /// Passes on news of the running search, or with `None` that it has had none for a second.
+    fn report(&mut self, event: Option<Event>);
 
     /// Gives the answer of the search, whose events have ended.
-    fn finish(&mut self, out: &mut Replies);
+    fn finish(&mut self);
+
+    fn take_replies(&mut self) -> String;
 }
 
+/// A command stays text until its turn, as its words can be read only against the board of that time.
+pub(super) struct Command {
+    /// In lower case.
+    pub name: String,
+    /// All that follows the name, or why it cannot be trusted.
+    pub rest: Result<String, String>,
+}
+
+/// The search that a command has begun, if any, or why the command is refused.
+pub(super) type Begun = Result<Option<Running>, String>;
+
+/// What gives a search's answer, once it has ended.
+pub(super) type Answer<D> = Option<Box<dyn FnOnce(&mut D)>>;
+
 /// What a line asks for.
-pub(crate) enum Input<C> {
+pub(super) enum Input {
     /// Waits for its turn.
-    Command(C),
+    Command(Command),
     /// Is answered in its turn, or at once during a search.
     Ping,
     /// Ends every search asked for before it.
@@ -53,14 +64,14 @@ pub(crate) enum Input<C> {
 }
 
 /// A search that a command has begun.
-pub(crate) struct Running {
+pub(super) struct Running {
     pub watch: Watch,
     pub ending: Ending,
 }
 
 /// What it takes for a search to end.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Ending {
+pub(super) enum Ending {
     ByItself,
     AfterPonderHit,
     WhenStopped,
@@ -68,10 +79,10 @@ pub(crate) enum Ending {
 
 /// Lines that wait to be written.
 #[derive(Default)]
-pub(crate) struct Replies(String);
+pub(super) struct Replies(String);
 
 impl Replies {
-    pub(super) fn send(&mut self, line: impl Display) {
+    pub fn send(&mut self, line: impl Display) {
         writeln!(self.0, "{line}").expect("a string accepts any text");
     }
 

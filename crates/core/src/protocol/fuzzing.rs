@@ -1,34 +1,30 @@
 //! What the targets in `fuzz/` call. Compiled only for them.
 
-use super::dialect::{Dialect, Input, Replies};
-use super::gomocup::Gomocup;
-use super::uci::Uci;
+use super::conversation::{Conversation, State};
 use crate::game::Game;
 use crate::notation::{GameReader, Lines, Notation, TableReader, TableSpec};
 use crate::platform::Instant;
 
 /// Runs `input` as a session in each dialect, stopping every search as it begins.
 pub fn session(input: &[u8]) {
-    converse(Uci::new(Game::default()), input);
-    converse(Gomocup::new(None), input);
-}
-
-fn converse(mut dialect: impl Dialect, input: &[u8]) {
-    let mut replies = Replies::default();
-    for line in Lines::new(input).map_while(Result::ok) {
-        // These are read, but running them would take the fuzzer's time or memory.
-        let is_costly =
-            ["bench", "hash", "thread"].iter().any(|word| line.text.to_lowercase().contains(word));
-        for input in dialect.read(line).into_iter().filter(|_| !is_costly) {
-            let Input::Command(command) = input else { continue };
-            if let Some(running) = dialect.run(command, Instant::now(), &mut replies) {
-                running.watch.signals.stop();
-                running.watch.events.iter().for_each(|event| dialect.report(event, &mut replies));
-                dialect.finish(&mut replies);
+    // These would take the fuzzer's time or memory.
+    let is_costly =
+        |text: &str| ["bench", "hash", "thread"].iter().any(|word| text.to_lowercase().contains(word));
+    for is_brain in [false, true] {
+        let mut conversation = Conversation::new(None, is_brain);
+        let lines = Lines::new(input).map_while(Result::ok).filter(|line| !is_costly(&line.text));
+        lines.for_each(|line| conversation.hear(line, Instant::now()));
+        conversation.end_input();
+        conversation.stop_all();
+        loop {
+            match conversation.step() {
+                State::Ended => break,
+                State::Searching => conversation.finish(),
+                State::Ready | State::Busy => {}
             }
         }
+        assert!(!conversation.take_replies().contains(|letter: char| letter.is_control() && letter != '\n'));
     }
-    assert!(!replies.take().contains(|letter: char| letter.is_control() && letter != '\n'));
 }
 
 /// Reads `line` in each notation of the data tools.

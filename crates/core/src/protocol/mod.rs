@@ -3,17 +3,19 @@
 
 #[cfg(wasm_host)]
 mod console;
+mod conversation;
 mod dialect;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod gomocup;
-mod order;
 mod serve;
 mod uci;
 mod words;
 
 #[cfg(wasm_host)]
-pub use console::{Console, ConsoleHost, ConsoleState};
+pub use console::{Console, ConsoleHost};
+#[cfg(wasm_host)]
+pub use conversation::State as ConsoleState;
 pub use dialect::bench_line;
 pub use serve::{serve, serve_as};
 pub use uci::{variant_games, variant_name};

@@ -2,15 +2,20 @@
 
 use std::io::{self, Read, Write};
 use std::thread;
+use std::time::Duration;
 
-use crossbeam_channel::{Sender, bounded};
+use crossbeam_channel::{Sender, after, bounded, never, select};
 
-use super::gomocup::Gomocup;
-use super::order::{self, Arrival};
-use super::uci::Uci;
+use super::conversation::{Conversation, State};
 use crate::game::Game;
-use crate::notation::Lines;
+use crate::notation::{Lines, TextLine};
 use crate::platform::Instant;
+
+/// How long the searches of a caller who has left may still take, all together.
+const GRACE: Duration = Duration::from_millis(500);
+
+/// Lines that arrived together, and when.
+type Arrival = (Vec<TextLine>, Instant);
 
 /// Speaks the text protocol until `input` ends or says to quit. The first line tells UCI, UGI and Gomocup apart.
 ///
@@ -29,7 +34,7 @@ pub fn serve(input: impl Read + Send + 'static, output: impl Write, game: Option
 /// As [`serve`]. With `is_brain`, the dialect is Gomocup whatever the first line says.
 pub fn serve_as(
     input: impl Read + Send + 'static,
-    output: impl Write,
+    mut output: impl Write,
     game: Option<Game>,
     is_brain: bool,
 ) -> io::Result<()> {
@@ -37,16 +42,33 @@ pub fn serve_as(
     // Never joined: it may be waiting for input when the session ends.
     thread::Builder::new().name("input".into()).spawn(move || read_input(Lines::new(input), &sender))?;
 
-    let is_blank = |text: &str| text.trim().is_empty() || text.trim_start().starts_with('#');
-    let Some(first) = arrivals.iter().find(|arrival| arrival.lines.iter().any(|line| !is_blank(&line.text)))
-    else {
-        return Ok(());
-    };
-    let opening = first.lines.iter().find(|line| !is_blank(&line.text));
-    if is_brain || opening.is_some_and(|line| Gomocup::opens_with(&line.text)) {
-        order::converse(Gomocup::new(game), first, &arrivals, output)
-    } else {
-        order::converse(Uci::new(game.unwrap_or_default()), first, &arrivals, output)
+    let (mut conversation, mut end_of_grace) = (Conversation::new(game, is_brain), None);
+    loop {
+        let state = conversation.step();
+        output.write_all(conversation.take_replies().as_bytes())?;
+        output.flush()?;
+        match state {
+            State::Ended => return Ok(()),
+            State::Busy => continue,
+            State::Ready | State::Searching => {}
+        }
+        if conversation.is_abandoned {
+            end_of_grace.get_or_insert_with(|| after(GRACE));
+        }
+        let events = conversation.search().map_or(never(), |search| search.events.clone());
+        let arrivals = if conversation.can_hear() { arrivals.clone() } else { never() };
+        select! {
+            recv(events) -> event => match event {
+                Ok(event) => conversation.report(Some(event)),
+                Err(_) => conversation.finish(),
+            },
+            recv(arrivals) -> arrival => match arrival {
+                Ok((lines, arrived)) => lines.into_iter().for_each(|line| conversation.hear(line, arrived)),
+                Err(_) => conversation.end_input(),
+            },
+            recv(end_of_grace.as_ref().unwrap_or(&never())) -> _ => conversation.stop_all(),
+            default(Duration::from_secs(1)) => conversation.report(None),
+        }
     }
 }
 
@@ -59,11 +81,9 @@ fn read_input(mut input: Lines, arrivals: &Sender<Arrival>) {
             line.text = line.text.chars().take(256).collect();
         }
         lines.push(line);
-        if !input.has_buffered_line() {
-            let arrival = Arrival { lines: std::mem::take(&mut lines), arrived: Instant::now() };
-            if arrivals.send(arrival).is_err() {
-                return;
-            }
+        if !input.has_buffered_line() && arrivals.send((std::mem::take(&mut lines), Instant::now())).is_err()
+        {
+            return;
         }
     }
 }

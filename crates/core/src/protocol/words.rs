@@ -1,6 +1,5 @@
 //! What the dialects share in reading a line.
 
-use std::num::IntErrorKind;
 use std::time::Duration;
 
 use crate::notation::TextLine;
@@ -16,6 +15,11 @@ pub(super) fn clean(line: TextLine) -> (String, Option<String>) {
     let flaw = line.flaw.map(|flaw| flaw.to_string());
     let flaw = flaw.or_else(|| has_nul.then(|| "the line holds a NUL byte; expected text".into()));
     (text.replace(['\0', char::REPLACEMENT_CHARACTER], " "), flaw)
+}
+
+/// An error as the text that refuses a command.
+pub(super) fn explain(error: impl ToString) -> String {
+    error.to_string()
 }
 
 /// The first word, and all that follows it.
@@ -38,12 +42,12 @@ pub(super) fn split_at_keyword<'a>(text: &'a str, keyword: &str) -> Option<(&'a 
     None
 }
 
-/// The value that `word` names, in any letter case.
-pub(super) fn look_up<T: Copy>(table: &[(&str, T)], word: &str) -> Option<T> {
-    table.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)).map(|&(_, value)| value)
+/// The items, with a space between them.
+pub(super) fn spaced(items: impl IntoIterator<Item = impl ToString>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
 }
 
-/// A table's names as a choice: `a, b or c`.
+/// Names as a choice: `a, b or c`.
 pub(super) fn choices<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let names: Vec<&str> = names.into_iter().collect();
     match names.split_last() {
@@ -54,16 +58,9 @@ pub(super) fn choices<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
 
 /// A decimal number; one too large to hold is as large as can be.
 pub(super) fn integer(word: &str) -> Option<i64> {
-    // Parsing reports an overflow before it has seen a stray letter further on.
-    if !word.strip_prefix(['-', '+']).unwrap_or(word).bytes().all(|byte| byte.is_ascii_digit()) {
-        return None;
-    }
-    match word.parse::<i64>() {
-        Ok(number) => Some(number),
-        Err(error) if *error.kind() == IntErrorKind::PosOverflow => Some(i64::MAX),
-        Err(error) if *error.kind() == IntErrorKind::NegOverflow => Some(i64::MIN),
-        Err(_) => None,
-    }
+    let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| word.parse().unwrap_or(if word.starts_with('-') { i64::MIN } else { i64::MAX }))
 }
 
 /// GUIs send negative clocks, and a deadline must not overflow.

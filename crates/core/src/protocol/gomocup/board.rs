@@ -6,7 +6,7 @@ use crate::game::{Cell, Game, Player, Position};
 
 /// `x,y` from 0. As in `pos` strings, y is the rank less one.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Point {
+pub(super) struct Point {
     pub x: i64,
     pub y: i64,
 }
@@ -29,7 +29,7 @@ impl fmt::Display for Point {
 
 /// A line of `BOARD`, which tells whose a stone is but not its colour.
 #[derive(Clone, Copy)]
-pub(crate) struct Stone {
+pub(super) struct Stone {
     pub point: Point,
     pub is_own: bool,
 }
@@ -72,12 +72,12 @@ impl BrainBoard {
     }
 
     /// The stones of a swap2 opening, whose colours alternate.
-    pub fn of_swap2(size: (usize, usize), stones: &[Stone]) -> Result<Self, String> {
+    pub fn of_swap2(size: (usize, usize), stones: &[Point]) -> Result<Self, String> {
         if ![0, 3, 5].contains(&stones.len()) {
             return Err(format!("SWAP2BOARD has {} stones; expected 0, 3 or 5", stones.len()));
         }
         let mut board = Self::new(size);
-        stones.iter().try_for_each(|stone| board.play(stone.point))?;
+        stones.iter().try_for_each(|&point| board.play(point))?;
         Ok(board)
     }
 

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use crate::common::{Clock, Limits};
 use crate::game::{Rule, excerpt};
-use crate::protocol::words::{DEEPEST, integer, look_up, milliseconds};
+use crate::notation::gomocup_rule;
+use crate::protocol::words::{DEEPEST, integer, milliseconds};
 use crate::solve::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS};
 
 /// The `time_left` of a game with no clock.
@@ -48,46 +49,42 @@ pub(super) struct Info {
     pub complaint: Option<String>,
 }
 
-type Set = fn(&mut Info, i64);
-
-const KEYS: [(&str, Set); 14] = [
-    ("timeout_turn", |info, time| info.turn_time = Some(milliseconds(time))),
-    ("timeout_match", |info, time| info.match_time = positive(time).map(milliseconds)),
-    ("time_left", |info, time| (info.time_left, info.spent) = (Some(time), Duration::ZERO)),
-    ("time_increment", |info, time| info.increment = milliseconds(time)),
-    ("max_depth", |info, plies| info.depth = positive(plies).map(|plies| plies.min(DEEPEST) as u32)),
-    ("max_node", |info, nodes| info.nodes = positive(nodes).map(|nodes| nodes as u64)),
-    ("thread_num", |info, count| info.threads = count.clamp(1, MAX_THREADS as i64) as usize),
-    ("max_memory", |info, bytes| info.memory_mb = positive(bytes).map(|bytes| size(bytes >> 20))),
-    ("hash_size", |info, kilobytes| {
-        info.hash_mb = positive(kilobytes).map(|kilobytes| size(kilobytes >> 10))
-    }),
-    ("rule", |info, rule| info.rule = Some(rule)),
-    ("seed", |info, seed| info.seed = seed as u64),
-    ("game_type", |info, _| info.has_met_piskvork = true),
-    ("pondering", |info, flag| info.ponders = flag != 0),
-    ("show_detail", |info, flag| info.shows_detail = flag != 0),
-];
-
-fn positive(number: i64) -> Option<i64> {
-    (number > 0).then_some(number)
-}
-
-fn size(megabytes: i64) -> usize {
-    usize::try_from(megabytes).unwrap_or(usize::MAX)
-}
-
 impl Info {
     /// Unknown keys are ignored, as the protocol asks.
     pub fn set(&mut self, key: &str, value: &str) {
-        match (look_up(&KEYS, key), integer(value)) {
-            (Some(set), Some(number)) => set(self, number),
-            (Some(_), None) => {
+        let Some(number) = integer(value) else {
+            if Self::default().set_number(key, 0) {
                 self.complaint =
                     Some(format!("INFO {key} '{}' was ignored; expected a number", excerpt(value)));
             }
-            (None, _) => {}
+            return;
+        };
+        self.set_number(key, number);
+    }
+
+    /// Returns whether the key is known.
+    fn set_number(&mut self, key: &str, number: i64) -> bool {
+        let positive = (number > 0).then_some(number);
+        let megabytes =
+            |shift: u32| positive.map(|size| usize::try_from(size >> shift).unwrap_or(usize::MAX));
+        match key {
+            "timeout_turn" => self.turn_time = Some(milliseconds(number)),
+            "timeout_match" => self.match_time = positive.map(milliseconds),
+            "time_left" => (self.time_left, self.spent) = (Some(number), Duration::ZERO),
+            "time_increment" => self.increment = milliseconds(number),
+            "max_depth" => self.depth = positive.map(|plies| plies.min(DEEPEST) as u32),
+            "max_node" => self.nodes = positive.map(|nodes| nodes as u64),
+            "thread_num" => self.threads = number.clamp(1, MAX_THREADS as i64) as usize,
+            "max_memory" => self.memory_mb = megabytes(20),
+            "hash_size" => self.hash_mb = megabytes(10),
+            "rule" => self.rule = Some(number),
+            "seed" => self.seed = number as u64,
+            "game_type" => self.has_met_piskvork = true,
+            "pondering" => self.ponders = number != 0,
+            "show_detail" => self.shows_detail = number != 0,
+            _ => return false,
         }
+        true
     }
 
     pub fn start_game(&mut self) {
@@ -136,16 +133,12 @@ impl Info {
 
     /// The rule, if one was named. Piskvork adds 2 for its continuous game, but to Yixin-Board 2 is Renju.
     pub fn rule(&self, has_met_yixin: bool) -> Result<Option<Rule>, String> {
-        let Some(number) = self.rule else { return Ok(None) };
-        Ok(Some(match number {
-            2 if has_met_yixin || !self.has_met_piskvork => Rule::Renju,
-            0 | 2 => Rule::Freestyle,
-            1 | 3 => Rule::Exact,
-            4..=7 => Rule::Renju,
-            8 | 10 => Rule::Caro,
-            9 | 11 => Rule::CaroExact,
-            _ => return Err(format!("unsupported rule {number}; expected 0, 1, 4, 8 or 9")),
-        }))
+        let rule = |number| match number {
+            2 if has_met_yixin || !self.has_met_piskvork => Ok(Rule::Renju),
+            _ => gomocup_rule(number & !2)
+                .ok_or(format!("unsupported rule {number}; expected 0, 1, 4, 8 or 9")),
+        };
+        self.rule.map(rule).transpose()
     }
 }
 

@@ -1,28 +1,31 @@
 //! The Gomocup protocol of Piskvork and c-gomoku-cli, with Yixin-Board's extensions.
 
 mod board;
-mod command;
 mod info;
+mod reader;
+mod think;
 mod yixin;
 
-use board::{BrainBoard, Point};
-use command::{GomocupCommand, GomocupReader};
+use board::BrainBoard;
 use info::{Info, time_cap};
-use yixin::{send_for_player, send_pair, send_ranges, send_swap2_step};
+use reader::{GomocupReader, listed, point, stone, target};
 
-use super::dialect::{AUTHOR, Dialect, Ending, Input, NAME, Replies, Running, VERSION, nodes_per_second};
+use super::dialect::{AUTHOR, Answer, Begun, Command, Dialect, Input, NAME, Replies, Running, VERSION};
+use super::words::{explain, integer, split_word};
 use crate::board::prepare;
-use crate::common::{Event, Limits, Report, Signals};
-use crate::engine::{Engine, Placement, Search, Task, check_swap2};
-use crate::game::{Cell, Game, Move, Outcome, Position, Rule};
+use crate::common::{Event, Signals};
+use crate::engine::{Engine, Search};
+use crate::game::{Game, Position, Rule, excerpt};
 use crate::notation::TextLine;
 use crate::platform::Instant;
 use crate::solve::DEFAULT_HASH_MB;
 
 /// A session as a Gomocup brain.
-pub(crate) struct Gomocup {
+#[derive(Default)]
+pub(super) struct Gomocup {
     reader: GomocupReader,
     engine: Engine,
+    out: Replies,
     info: Info,
     /// Gives the length of a line, and the rule until `INFO rule` does.
     base: Game,
@@ -31,139 +34,96 @@ pub(crate) struct Gomocup {
     /// Unknown also after a refused `BOARD`.
     board: Option<BrainBoard>,
     hash_mb: usize,
-    thought: Option<Thought>,
+    /// The search for the request at hand, and when its clock started.
+    thinking: Option<(Signals, Instant)>,
+    answer: Answer<Self>,
     /// A search on the opponent's time, whose only use is to fill the table.
     pondering: Option<Search>,
-}
-
-/// A request that is being thought about.
-struct Thought {
-    work: ThoughtWork,
-    signals: Signals,
-    started: Instant,
-}
-
-enum ThoughtWork {
-    Move(Task<Report>),
-    Swap2(Task<Placement>),
-    Swap2Step(Task<Placement>),
-    Balance(Task<Placement>),
 }
 
 impl Gomocup {
     pub fn new(game: Option<Game>) -> Self {
         let base = game.filter(|game| !game.has_gravity()).unwrap_or(Game::GOMOKU);
-        Self {
-            reader: GomocupReader::default(),
-            engine: Engine::new(base),
-            info: Info::default(),
-            base,
-            size: None,
-            board: None,
-            hash_mb: DEFAULT_HASH_MB,
-            thought: None,
-            pondering: None,
-        }
+        Self { base, hash_mb: DEFAULT_HASH_MB, ..Self::default() }
     }
 
     /// Whether a session whose first line is this speaks Gomocup.
     pub fn opens_with(line: &str) -> bool {
-        command::can_be_first(line)
+        let word = split_word(line).0.to_ascii_lowercase();
+        ["start", "rectstart", "about", "info"].contains(&word.as_str()) || word.starts_with("yx")
     }
 
-    fn try_run(
-        &mut self,
-        command: GomocupCommand,
-        started: Instant,
-        out: &mut Replies,
-    ) -> Result<Option<Running>, String> {
-        match command {
-            GomocupCommand::Start(size) => {
-                (self.size, self.board) = (None, None);
-                self.start(size?, out)?;
+    fn try_run(&mut self, name: &str, rest: &str, started: Instant) -> Begun {
+        match name {
+            "start" | "rectstart" => self.start(reader::size(name, rest)?)?,
+            "restart" => self.start(self.size()?)?,
+            "begin" if !self.board()?.is_empty() => return Err("BEGIN needs an empty board".into()),
+            "begin" => return self.think(1, started),
+            "turn" => {
+                self.board()?.play(point(rest)?)?;
+                return self.think(1, started);
             }
-            GomocupCommand::Restart => self.start(self.size()?, out)?,
-            GomocupCommand::Begin if !self.board()?.is_empty() => {
-                return Err("BEGIN needs an empty board".into());
+            "play" => {
+                self.board()?.play(point(rest)?)?;
+                self.out.send(point(rest)?);
             }
-            GomocupCommand::Begin => return self.think(1, started, out),
-            GomocupCommand::Turn(point) => {
-                self.board()?.play(point)?;
-                return self.think(1, started, out);
+            "takeback" => {
+                self.board()?.take_back(point(rest)?)?;
+                self.out.send("OK");
             }
-            GomocupCommand::Play(point) => {
-                self.board()?.play(point)?;
-                out.send(point);
+            "board" => {
+                self.board = Some(BrainBoard::with_own_turn(self.size()?, &listed(rest, stone)?)?);
+                return self.think(1, started);
             }
-            GomocupCommand::TakeBack(point) => {
-                self.board()?.take_back(point)?;
-                out.send("OK");
-            }
-            GomocupCommand::Board(stones) => {
-                self.set_board(|size| BrainBoard::with_own_turn(size, &stones?))?;
-                return self.think(1, started, out);
-            }
-            GomocupCommand::QuietBoard(stones) => {
-                self.set_board(|size| BrainBoard::with_turn_by_count(size, &stones?))?;
+            "yxboard" => {
+                self.board = Some(BrainBoard::with_turn_by_count(self.size()?, &listed(rest, stone)?)?);
                 if self.position().as_ref() != Ok(self.engine.position()) {
                     self.pondering = None;
                 }
             }
-            GomocupCommand::Swap2(stones) => {
-                self.set_board(|size| BrainBoard::of_swap2(size, &stones?))?;
-                let limits = self.set_up_search(1, out)?;
-                return self.swap2(limits, ThoughtWork::Swap2, started);
+            "swap2board" => {
+                self.board = Some(BrainBoard::of_swap2(self.size()?, &listed(rest, point)?)?);
+                return self.swap2(started);
             }
-            GomocupCommand::Swap2Step(stones) => {
+            "yxswap2step1" => {
                 // The first step begins a game, with no `START` before it.
-                if stones == 0 {
-                    self.set_board(|size| Ok(BrainBoard::new(size)))?;
-                    self.info.start_game();
+                self.board = Some(BrainBoard::new(self.size()?));
+                self.info.start_game();
+                return self.swap2_step(0, started);
+            }
+            "yxswap2step2" => return self.swap2_step(3, started),
+            "yxswap2step3" => return self.swap2_step(5, started),
+            "yxbalanceone" => return self.balance(1, target(rest)?, started),
+            "yxbalancetwo" => return self.balance(2, target(rest)?, started),
+            "yxnbest" => match integer(rest) {
+                Some(count @ 1..) => {
+                    return self.think(count.min(Game::MAX_SIDE.pow(2) as i64) as usize, started);
                 }
-                let found = self.position()?.stone_count();
-                if found != stones {
-                    return Err(format!("the board has {found} stones; expected {stones} for this step"));
-                }
-                let mut limits = self.set_up_search(1, out)?;
-                // If we take White, it asks for our move within the same turn.
-                limits.movetime = limits.movetime.map(|time| if stones == 0 { time } else { time / 2 });
-                return self.swap2(limits, ThoughtWork::Swap2Step, started);
+                _ => return Err(format!("bad count '{}'; expected a number of at least 1", excerpt(rest))),
+            },
+            "info" => self.set_info(rest),
+            "about" => {
+                self.out.send(format_args!(r#"name="{NAME}", version="{VERSION}", author="{AUTHOR}""#))
             }
-            GomocupCommand::Balance { count, target } => {
-                let limits = self.set_up_search(1, out)?;
-                let task = self.engine.start_balance(count, target, limits, started);
-                return Ok(self.follow(task, ThoughtWork::Balance, started));
-            }
-            GomocupCommand::BestLines(count) => return self.think(count, started, out),
-            GomocupCommand::Info { key, value } => {
-                self.info.set(&key, &value);
-                self.resize_table();
-                if key == "rule" {
-                    self.prepare();
-                }
-            }
-            GomocupCommand::About => {
-                out.send(format_args!(r#"name="{NAME}", version="{VERSION}", author="{AUTHOR}""#))
-            }
-            GomocupCommand::ClearTable => self.engine.forget(),
-            GomocupCommand::ShowInfo => {
+            "yxhashclear" => self.engine.forget(),
+            "yxshowinfo" => {
                 self.info.shows_detail = true;
-                send_ranges(out);
+                yixin::send_ranges(&mut self.out);
             }
-            GomocupCommand::StopPondering => {}
-            GomocupCommand::ShowForbidden => {
+            "yxshowforbid" => {
                 let cells = self.position()?.forbidden_cells();
                 let list: String =
                     cells.iter().map(|cell| format!("{:02}{:02}", cell.column(), cell.row())).collect();
-                out.send(format_args!("FORBID {list}."));
+                self.out.send(format_args!("FORBID {list}."));
             }
-            GomocupCommand::Unknown(error) => out.send(format_args!("UNKNOWN {error}")),
-            GomocupCommand::Refused(error) => return Err(error),
+            // It has ended the pondering.
+            "yxstop" => {}
+            _ => self.out.send(format_args!("UNKNOWN command '{}'", excerpt(name))),
         }
         Ok(None)
     }
 
-    fn start(&mut self, (width, height): (usize, usize), out: &mut Replies) -> Result<(), String> {
+    fn start(&mut self, (width, height): (usize, usize)) -> Result<(), String> {
         let game = Game::new(width, height, self.base.k(), false, Rule::Freestyle).map_err(|_| {
             format!("unsupported size {width}x{height}; expected {} to {}", self.base.k(), Game::MAX_SIDE)
         })?;
@@ -174,7 +134,7 @@ impl Gomocup {
         self.info.start_game();
         (self.size, self.board) = (Some((width, height)), Some(BrainBoard::new((width, height))));
         self.prepare();
-        out.send("OK");
+        self.out.send("OK");
         Ok(())
     }
 
@@ -196,24 +156,17 @@ impl Gomocup {
             .ok_or_else(|| "the last board was refused; expected BOARD, RESTART or START".into())
     }
 
-    fn set_board(
-        &mut self,
-        make: impl FnOnce((usize, usize)) -> Result<BrainBoard, String>,
-    ) -> Result<(), String> {
-        self.board = None;
-        self.board = Some(make(self.size()?)?);
-        Ok(())
-    }
-
     /// Made afresh for each request, because `INFO rule` comes after `START`.
     fn position(&mut self) -> Result<Position, String> {
         let (width, height) = self.size()?;
         let rule = self.info.rule(self.reader.has_met_yixin)?.unwrap_or(self.base.rule());
-        let game = Game::new(width, height, self.base.k(), false, rule).map_err(|error| error.to_string())?;
+        let game = Game::new(width, height, self.base.k(), false, rule).map_err(explain)?;
         self.board()?.position(game)
     }
 
-    fn resize_table(&mut self) {
+    fn set_info(&mut self, text: &str) {
+        let (key, value) = split_word(text);
+        self.info.set(&key.to_ascii_lowercase(), value);
         let wanted = self.info.hash_mb();
         if std::mem::replace(&mut self.hash_mb, wanted) != wanted {
             let in_use = self.engine.set_hash(wanted);
@@ -222,130 +175,40 @@ impl Gomocup {
                     Some(format!("a table of {wanted} MB cannot be had; {in_use} MB is in use"));
             }
         }
-    }
-
-    /// Gives the engine the board and the options, and returns the limits.
-    fn set_up_search(&mut self, lines: usize, out: &mut Replies) -> Result<Limits, String> {
-        if let Some(complaint) = self.info.complaint.take() {
-            out.send(format_args!("MESSAGE {complaint}"));
+        if key.eq_ignore_ascii_case("rule") {
+            self.prepare();
         }
-        let position = self.position()?;
-        let limits = self.info.limits(position.empty_count());
-        self.engine.set_position(position);
-        let settings = self.engine.settings_mut();
-        (settings.multi_pv, settings.threads, settings.seed) = (lines, self.info.threads(), self.info.seed);
-        Ok(limits)
-    }
-
-    fn think(
-        &mut self,
-        lines: usize,
-        started: Instant,
-        out: &mut Replies,
-    ) -> Result<Option<Running>, String> {
-        let limits = self.set_up_search(lines, out)?;
-        let position = self.engine.position();
-        if let Some(outcome) = position.outcome() {
-            // To us a game with only forbidden moves left is drawn, but a manager still waits for one.
-            let empty = position.game().cells().find(|&cell| position.stone(cell).is_none());
-            let cell = empty.filter(|_| outcome == Outcome::Draw).ok_or("the game is already over")?;
-            out.send(self.play(cell));
-            return Ok(None);
-        }
-        let task = self.engine.start_since(limits, started);
-        Ok(self.follow(task, ThoughtWork::Move, started))
-    }
-
-    fn swap2(
-        &mut self,
-        limits: Limits,
-        work: fn(Task<Placement>) -> ThoughtWork,
-        started: Instant,
-    ) -> Result<Option<Running>, String> {
-        check_swap2(self.engine.position()).map_err(|error| error.to_string())?;
-        let task = self.engine.start_swap2(limits, started);
-        Ok(self.follow(task, work, started))
-    }
-
-    fn follow<T>(
-        &mut self,
-        task: Task<T>,
-        work: fn(Task<T>) -> ThoughtWork,
-        started: Instant,
-    ) -> Option<Running> {
-        let watch = task.watch.clone();
-        self.thought = Some(Thought { work: work(task), signals: watch.signals.clone(), started });
-        Some(Running { watch, ending: Ending::ByItself })
-    }
-
-    /// Waits for stones, and reports the search behind them.
-    fn stones_of(&self, task: Task<Placement>, out: &mut Replies) -> Vec<Move> {
-        let Placement { stones, report } = task.wait();
-        self.send_last_report(&report, out);
-        stones
-    }
-
-    /// Returns the points, on one line.
-    fn play_all(&mut self, stones: &[Move]) -> String {
-        stones.iter().map(|stone| self.play(stone.cell()).to_string()).collect::<Vec<_>>().join(" ")
-    }
-
-    fn play(&mut self, cell: Cell) -> Point {
-        let point = Point::from(cell);
-        self.board().and_then(|board| board.play(point)).expect("the move was chosen on this board");
-        point
     }
 
     /// Yixin-Board follows each move with questions, for which it sets up the same board again.
-    fn ends_pondering(&self, command: &GomocupCommand) -> bool {
-        match command {
-            GomocupCommand::Start(_) => !self.reader.is_yixin_board,
-            GomocupCommand::Info { key, .. } => key == "pondering" || key == "rule",
-            GomocupCommand::QuietBoard(_)
-            | GomocupCommand::ShowForbidden
-            | GomocupCommand::ShowInfo
-            | GomocupCommand::About
-            | GomocupCommand::Unknown(_) => false,
-            _ => true,
-        }
-    }
-
-    fn send_report(&self, report: &Report, out: &mut Replies) {
-        if self.reader.is_yixin_board {
-            send_for_player(report, self.engine.position().game(), out)
-        } else {
-            send_lines(report, out)
-        }
-    }
-
-    fn send_last_report(&self, report: &Report, out: &mut Replies) {
-        if !self.info.shows_detail {
-            self.send_report(report, out);
-        }
-    }
-
-    fn ponder(&mut self) {
-        if let Ok(position) = self.position() {
-            self.engine.set_position(position);
-            self.engine.settings_mut().multi_pv = 1;
-            self.pondering = Some(self.engine.start(Limits { infinite: true, ..Limits::default() }));
+    fn ends_pondering(&self, Command { name, rest }: &Command) -> bool {
+        let key = split_word(rest.as_deref().unwrap_or_default()).0.to_ascii_lowercase();
+        match name.as_str() {
+            "start" | "rectstart" => !self.reader.is_yixin_board,
+            "info" => key == "pondering" || key == "rule",
+            // Those that search need not be listed, as any search ends the one before it.
+            name => ["restart", "play", "takeback", "yxstop"].contains(&name),
         }
     }
 }
 
 impl Dialect for Gomocup {
-    type Command = GomocupCommand;
-
-    fn read(&mut self, line: TextLine) -> Vec<Input<GomocupCommand>> {
+    fn read(&mut self, line: TextLine) -> Vec<Input> {
         let input = self.reader.read(line);
-        match (&input, &self.thought) {
+        match (&input, &self.thinking) {
             (Some(Input::Stop), _) => {
-                return vec![Input::Stop, Input::Command(GomocupCommand::StopPondering)];
+                return vec![
+                    Input::Stop,
+                    Input::Command(Command { name: "yxstop".into(), rest: Ok("".into()) }),
+                ];
             }
             // A manager may cut the time while we think, and `INFO` itself waits for its turn.
-            (Some(Input::Command(GomocupCommand::Info { key, value })), Some(thought)) => {
-                if let Some(time) = time_cap(key, value, thought.started.elapsed()) {
-                    thought.signals.cap_time(time.saturating_sub(self.engine.settings().move_overhead));
+            (Some(Input::Command(Command { name, rest: Ok(rest) })), Some((signals, started)))
+                if name == "info" =>
+            {
+                let (key, value) = split_word(rest);
+                if let Some(time) = time_cap(&key.to_ascii_lowercase(), value, started.elapsed()) {
+                    signals.cap_time(time.saturating_sub(self.engine.settings().move_overhead));
                 }
             }
             _ => {}
@@ -353,97 +216,67 @@ impl Dialect for Gomocup {
         input.into_iter().collect()
     }
 
-    fn run(&mut self, command: GomocupCommand, started: Instant, out: &mut Replies) -> Option<Running> {
+    fn run(&mut self, command: Command, started: Instant) -> Option<Running> {
         if self.ends_pondering(&command) {
             self.pondering = None;
         }
-        self.try_run(command, started, out).unwrap_or_else(|error| {
-            out.send(format_args!("ERROR {error}"));
+        // If one of these is refused, no board is left to play on.
+        match command.name.as_str() {
+            "start" | "rectstart" => (self.size, self.board) = (None, None),
+            "board" | "yxboard" | "swap2board" => self.board = None,
+            _ => {}
+        }
+        command.rest.and_then(|rest| self.try_run(&command.name, &rest, started)).unwrap_or_else(|error| {
+            self.pondering = None;
+            self.out.send(format_args!("ERROR {error}"));
             None
         })
     }
 
-    fn report(&mut self, event: Event, out: &mut Replies) {
+    fn report(&mut self, event: Option<Event>) {
         match event {
-            Event::Report(report) if self.info.shows_detail => self.send_report(&report, out),
-            Event::Report(_) => {}
-            Event::Progress(_) if self.reader.is_yixin_board => {}
-            Event::Progress(effort) => {
-                out.send(format_args!("DEBUG nodes {} time {}", effort.nodes, effort.elapsed.as_millis()));
+            Some(Event::Report(report)) if self.info.shows_detail => self.send_report(&report),
+            Some(Event::Progress(effort)) if !self.reader.is_yixin_board => {
+                self.out.send(format_args!(
+                    "DEBUG nodes {} time {}",
+                    effort.nodes,
+                    effort.elapsed.as_millis()
+                ));
             }
+            _ => {}
         }
     }
 
-    fn finish(&mut self, out: &mut Replies) {
-        let Some(Thought { work, started, .. }) = self.thought.take() else { return };
-        match work {
-            ThoughtWork::Move(task) => {
-                let report = task.wait();
-                self.send_last_report(&report, out);
-                out.send(self.play(report.best_move().expect("an unfinished game has a move").cell()));
-            }
-            ThoughtWork::Swap2(task) => match self.stones_of(task, out)[..] {
-                [] => out.send("SWAP"),
-                ref stones => out.send(self.play_all(stones)),
-            },
-            ThoughtWork::Swap2Step(task) => {
-                let stones = self.stones_of(task, out);
-                send_swap2_step(self.engine.position().stone_count(), &stones, out);
-                if stones.len() == 1 {
-                    self.info.spent_choosing = started.elapsed();
-                    return;
-                }
-            }
-            ThoughtWork::Balance(task) => {
-                let stones = self.stones_of(task, out);
-                let points = self.play_all(&stones);
-                match stones[..] {
-                    [] => out.send("ERROR the game cannot go on after so many stones"),
-                    [first, second] if self.reader.is_yixin_board => send_pair(first, second, out),
-                    _ => out.send(points),
-                }
-            }
-        }
-        self.info.spend(started.elapsed());
-        if self.info.ponders {
-            self.ponder();
+    fn finish(&mut self) {
+        self.thinking = None;
+        if let Some(answer) = self.answer.take() {
+            answer(self);
         }
     }
-}
 
-fn send_lines(Report { depth, effort, lines, .. }: &Report, out: &mut Replies) {
-    for (line, rank) in lines.iter().zip(1..) {
-        let moves: Vec<String> =
-            line.moves.iter().map(|played| Point::from(played.cell()).to_string()).collect();
-        out.send(format_args!(
-            "MESSAGE depth {depth} multipv {rank} score {} nodes {} nps {} time {} pv {}",
-            line.score,
-            effort.nodes,
-            nodes_per_second(*effort),
-            effort.elapsed.as_millis(),
-            moves.join(" ")
-        ));
+    fn take_replies(&mut self) -> String {
+        self.out.take()
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::common::Limits;
     use crate::notation::Lines;
 
     /// Runs lines, which `|` separates, and returns the replies.
     fn tell(brain: &mut Gomocup, script: &str) -> String {
-        let mut out = Replies::default();
         for line in Lines::new(script.replace('|', "\n").as_bytes()) {
             for input in brain.read(line.unwrap()) {
                 let Input::Command(command) = input else { continue };
-                if let Some(running) = brain.run(command, Instant::now(), &mut out) {
-                    running.watch.events.iter().for_each(|event| brain.report(event, &mut out));
-                    brain.finish(&mut out);
+                if let Some(running) = brain.run(command, Instant::now()) {
+                    running.watch.events.iter().for_each(|event| brain.report(Some(event)));
+                    brain.finish();
                 }
             }
         }
-        out.take()
+        brain.take_replies()
     }
 
     #[test]

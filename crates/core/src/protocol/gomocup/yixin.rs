@@ -4,6 +4,7 @@ use super::board::Point;
 use crate::common::{Report, Value};
 use crate::game::{Cell, Game, Move};
 use crate::protocol::dialect::Replies;
+use crate::protocol::words::spaced;
 use crate::solve::MAX_THREADS;
 
 /// The lines that follow a command.
@@ -15,22 +16,19 @@ pub(super) enum Body {
 
 /// The body of a command that we do not have. Skipping it whole keeps its lines from being read as commands.
 pub(super) fn body_of(name: &str) -> Option<Body> {
-    const WITH_FILE_NAME: [&str; 6] =
-        ["YXSETDATABASE", "YXHASHDUMP", "YXHASHLOAD", "YXDBTOPOS", "YXDBTOTXT", "YXTXTTODB"];
-    const WITH_POINTS: [&str; 4] = ["YXBLOCK", "YXBLOCKUNDO", "YXBLOCKPATH", "YXBLOCKPATHUNDO"];
-    let is_later_step = name.strip_prefix("YXSOOSORVSTEP").is_some_and(|step| step != "1");
-    match () {
-        () if WITH_FILE_NAME.contains(&name) => Some(Body::OneLine),
-        () => (WITH_POINTS.contains(&name)
-            || is_later_step
-            || name.starts_with("YX") && name.contains("DATABASE"))
-        .then_some(Body::UntilDone),
+    match name.strip_prefix("yx")? {
+        "savedatabase" | "soosorvstep1" => None,
+        // These are followed by a file's name.
+        "setdatabase" | "hashdump" | "hashload" | "dbmerge" | "dbsplit" => Some(Body::OneLine),
+        "dbtopos" | "dbtotxt" | "dbtotxtall" | "txttodb" | "libtodb" => Some(Body::OneLine),
+        "block" | "blockundo" | "blockpath" | "blockpathundo" => Some(Body::UntilDone),
+        name => (name.starts_with("soosorvstep") || name.contains("database")).then_some(Body::UntilDone),
     }
 }
 
 /// Whether it sends this by itself after every move, so that a refusal would fill the player's log.
 pub(super) fn is_routine(name: &str) -> bool {
-    ["YXQUERYDATABASEALL", "YXBLOCKRESET", "YXBLOCKPATHRESET"].contains(&name)
+    ["yxquerydatabaseall", "yxquerydatabaseallt", "yxblockreset", "yxblockpathreset"].contains(&name)
 }
 
 /// The limits of its sliders. It gives the table's size as a power of two, in KiB.
@@ -48,20 +46,21 @@ pub(super) fn send_swap2_step(before: usize, stones: &[Move], out: &mut Replies)
         [] => out.send(format_args!("MESSAGE SWAP2 {swap} YES")),
         [_] => out.send(format_args!("MESSAGE SWAP2 {swap} NO")),
         _ => {
-            stones.iter().zip(before + 1..).for_each(|(&stone, number)| send_swap2_stone(number, stone, out))
+            for (stone, number) in stones.iter().zip(before + 1..) {
+                send_swap2_stone(number, stone.cell().into(), out);
+            }
         }
     }
 }
 
 /// Two balancing stones. It reads one point from a line, and after a point it may ask for the next move. So the
 /// first goes as the fourth stone of swap2, which it only puts on the board.
-pub(super) fn send_pair(first: Move, second: Move, out: &mut Replies) {
+pub(super) fn send_pair(first: Point, second: Point, out: &mut Replies) {
     send_swap2_stone(4, first, out);
-    out.send(Point::from(second.cell()));
+    out.send(second);
 }
 
-fn send_swap2_stone(number: usize, stone: Move, out: &mut Replies) {
-    let Point { x, y } = stone.cell().into();
+fn send_swap2_stone(number: usize, Point { x, y }: Point, out: &mut Replies) {
     out.send(format_args!("MESSAGE SWAP2 MOVE{number} {x} {y}"));
 }
 
@@ -70,11 +69,8 @@ pub(super) fn send_for_player(report: &Report, game: Game, out: &mut Replies) {
     const MOVES_SHOWN: usize = 5;
     // Our columns are its rows, from the top.
     let label = |played: &Move| {
-        format!(
-            "{}{}",
-            Cell::file_letter(played.cell().row()).to_ascii_uppercase(),
-            game.width() - played.cell().column()
-        )
+        let letter = Cell::file_letter(played.cell().row()).to_ascii_uppercase();
+        format!("{letter}{}", game.width() - played.cell().column())
     };
     for line in &report.lines {
         let score = match (line.score.value, line.score.mate()) {
@@ -82,14 +78,12 @@ pub(super) fn send_for_player(report: &Report, game: Game, out: &mut Replies) {
             (_, Some(moves)) => format!("{}M{}", if moves > 0 { '+' } else { '-' }, moves.abs()),
             _ => "draw".into(),
         };
-        let moves: Vec<String> = line.moves.iter().take(MOVES_SHOWN).map(label).collect();
-        out.send(format_args!("MESSAGE depth {}: {score} {}", report.depth, moves.join(" ")));
+        let moves = spaced(line.moves.iter().take(MOVES_SHOWN).map(label));
+        out.send(format_args!("MESSAGE depth {}: {score} {moves}", report.depth));
     }
     if let Some(best) = report.lines.first() {
         out.send(format_args!("MESSAGE REALTIME BEST {}", Point::from(best.moves[0].cell())));
-        out.send(format_args!(
-            "MESSAGE REALTIME PV {}",
-            best.moves.iter().take(4 * MOVES_SHOWN).map(label).collect::<Vec<_>>().join(" ")
-        ));
+        let moves = spaced(best.moves.iter().take(4 * MOVES_SHOWN).map(label));
+        out.send(format_args!("MESSAGE REALTIME PV {moves}"));
     }
 }

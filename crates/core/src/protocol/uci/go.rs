@@ -1,130 +1,96 @@
-//! The words of `go`.
+//! `go`: its words, and the answer of the search that it begins.
 
-use crate::common::{Clock, Limits, ThreatKind};
-use crate::game::{Move, Player, Position, excerpt};
-use crate::protocol::words::{DEEPEST, choices, integer, look_up, milliseconds};
+use super::Uci;
+use crate::common::{Clock, Limits, Report, ThreatKind, ThreatOutcome};
+use crate::engine::{Task, check_swap2};
+use crate::game::{Move, Position, excerpt};
+use crate::platform::Instant;
+use crate::protocol::dialect::{Begun, Ending, Running};
+use crate::protocol::words::{DEEPEST, choices, explain, integer, milliseconds, split_word};
 
-#[derive(Clone, Copy)]
-enum Key {
-    Depth,
-    Nodes,
-    MoveTime,
-    Time(Player),
-    Increment(Player),
-    MovesToGo,
-    Mate,
-    Solve,
-    Threats(ThreatKind),
-    Infinite,
-    Ponder,
-    SearchMoves,
-    Swap2,
-    Perft,
-}
+const KEYS: &str = "depth nodes movetime wtime btime winc binc p1time p2time p1inc p2inc movestogo mate solve vcf vct \
+                    infinite ponder searchmoves swap2 perft";
 
-const KEYS: [(&str, Key); 21] = [
-    ("depth", Key::Depth),
-    ("nodes", Key::Nodes),
-    ("movetime", Key::MoveTime),
-    ("wtime", Key::Time(Player::X)),
-    ("btime", Key::Time(Player::O)),
-    ("winc", Key::Increment(Player::X)),
-    ("binc", Key::Increment(Player::O)),
-    ("p1time", Key::Time(Player::X)),
-    ("p2time", Key::Time(Player::O)),
-    ("p1inc", Key::Increment(Player::X)),
-    ("p2inc", Key::Increment(Player::O)),
-    ("movestogo", Key::MovesToGo),
-    ("mate", Key::Mate),
-    ("solve", Key::Solve),
-    ("vcf", Key::Threats(ThreatKind::Vcf)),
-    ("vct", Key::Threats(ThreatKind::Vct)),
-    ("infinite", Key::Infinite),
-    ("ponder", Key::Ponder),
-    ("searchmoves", Key::SearchMoves),
-    ("swap2", Key::Swap2),
-    ("perft", Key::Perft),
-];
-
-/// A `go` as far as it can be read without the board.
 #[derive(Default)]
-pub(crate) struct Go {
+struct Go {
     limits: Limits,
-    times: [Option<i64>; 2],
-    increments: [i64; 2],
-    moves_to_go: Option<u32>,
-    search_moves: String,
-    pub(super) is_swap2: bool,
-    /// Whether an unknown word is skipped instead of refused.
-    is_lenient: bool,
+    is_swap2: bool,
     /// The error of the first word that was skipped.
     skipped: Option<String>,
 }
 
-pub(crate) enum GoCommand {
-    Search(Box<Go>),
-    Perft(u32),
-}
-
-pub(super) fn parse(text: &str, is_lenient: bool) -> Result<GoCommand, String> {
-    let mut go = Go { is_lenient, ..Go::default() };
-    let mut words = text.split_whitespace().peekable();
-    while let Some(word) = words.next() {
-        let Some(key) = look_up(&KEYS, word) else {
-            go.skip(|| {
-                format!("unknown word '{}' in go; expected {}", excerpt(word), choices(KEYS.map(|key| key.0)))
-            })?;
-            continue;
-        };
-        let mut at_least = |least: i64| number(word, words.next(), least);
-        match key {
-            Key::Depth => match at_least(0)? {
-                // UGI allows it, and it can only mean "move at once".
-                0 => go.limits.nodes = Some(1),
-                plies => go.limits.depth = Some(plies.min(DEEPEST) as u32),
-            },
-            Key::Nodes => go.limits.nodes = Some(at_least(0)?.max(1) as u64),
-            Key::Mate => go.limits.mate = Some(at_least(1)?.min(DEEPEST) as u32),
-            Key::MoveTime => go.limits.movetime = Some(milliseconds(at_least(i64::MIN)?)),
-            Key::Time(side) => go.times[side as usize] = Some(at_least(i64::MIN)?),
-            Key::Increment(side) => go.increments[side as usize] = at_least(i64::MIN)?,
-            Key::MovesToGo => {
-                go.moves_to_go = Some(at_least(0)?.min(DEEPEST) as u32).filter(|&moves| moves > 0)
-            }
-            Key::Solve => go.limits.solve = true,
-            Key::Threats(kind) if go.limits.threats.is_some_and(|other| other != kind) => {
-                return Err("'vcf' and 'vct' are different searches; expected one of them".into());
-            }
-            Key::Threats(kind) => go.limits.threats = Some(kind),
-            Key::Infinite => go.limits.infinite = true,
-            Key::Ponder => go.limits.ponder = true,
-            Key::SearchMoves => {
-                while let Some(name) = words.next_if(|name| look_up(&KEYS, name).is_none()) {
-                    go.search_moves.extend([name, " "]);
+impl Go {
+    fn parse(text: &str, position: &Position) -> Result<Self, String> {
+        let Self { mut limits, mut is_swap2, mut skipped } = Self::default();
+        let (mut times, mut increments, mut moves_to_go) = ([None; 2], [0; 2], None);
+        let is_key = |word: &&str| KEYS.split(' ').any(|key| key.eq_ignore_ascii_case(word));
+        let mut words = text.split_whitespace().peekable();
+        while let Some(word) = words.next() {
+            let mut at_least = |least: i64| number(word, words.next(), least);
+            let mut skip = |error| _ = skipped.get_or_insert(error);
+            match word.to_ascii_lowercase().as_str() {
+                "depth" => match at_least(0)? {
+                    // UGI allows it, and it can only mean "move at once".
+                    0 => limits.nodes = Some(1),
+                    plies => limits.depth = Some(plies.min(DEEPEST) as u32),
+                },
+                "nodes" => limits.nodes = Some(at_least(0)?.max(1) as u64),
+                "mate" => limits.mate = Some(at_least(1)?.min(DEEPEST) as u32),
+                "movetime" => limits.movetime = Some(milliseconds(at_least(i64::MIN)?)),
+                "wtime" | "p1time" => times[0] = Some(at_least(i64::MIN)?),
+                "btime" | "p2time" => times[1] = Some(at_least(i64::MIN)?),
+                "winc" | "p1inc" => increments[0] = at_least(i64::MIN)?,
+                "binc" | "p2inc" => increments[1] = at_least(i64::MIN)?,
+                "movestogo" => {
+                    moves_to_go = Some(at_least(0)?.min(DEEPEST) as u32).filter(|&moves| moves > 0)
                 }
-                if go.search_moves.is_empty() {
-                    go.skip(|| "'searchmoves' names no move; expected 'searchmoves M...'".into())?;
+                "solve" => limits.solve = true,
+                "infinite" => limits.infinite = true,
+                "ponder" => limits.ponder = true,
+                "swap2" => is_swap2 = true,
+                "perft" => return Err("'perft' takes no other limit; expected 'go perft N'".into()),
+                key @ ("vcf" | "vct") => {
+                    let kind = if key == "vcf" { ThreatKind::Vcf } else { ThreatKind::Vct };
+                    if limits.threats.replace(kind).is_some_and(|other| other != kind) {
+                        return Err("'vcf' and 'vct' are different searches; expected one of them".into());
+                    }
                 }
-            }
-            Key::Swap2 => go.is_swap2 = true,
-            Key::Perft => {
-                let depth = at_least(0)?.min(DEEPEST) as u32;
-                return match text.split_whitespace().count() {
-                    2 => Ok(GoCommand::Perft(depth)),
-                    _ => Err("'perft' takes no other limit; expected 'go perft N'".into()),
-                };
+                "searchmoves" if words.peek().is_none_or(is_key) => {
+                    skip("'searchmoves' names no move; expected 'searchmoves M...'".into());
+                }
+                "searchmoves" => {
+                    while let Some(name) = words.next_if(|name| !is_key(name)) {
+                        match legal_move(position, name) {
+                            Ok(first) if !limits.search_moves.contains(&first) => {
+                                limits.search_moves.push(first)
+                            }
+                            Err(error) if position.outcome().is_none() => {
+                                skip(format!("searchmoves: {error}"))
+                            }
+                            _ => {}
+                        }
+                    }
+                }
+                _ => skip(format!(
+                    "unknown word '{}' in go; expected {}",
+                    excerpt(word),
+                    choices(KEYS.split(' '))
+                )),
             }
         }
+        let Limits { depth, nodes, movetime, .. } = limits;
+        if is_swap2 && limits != (Limits { depth, nodes, movetime, ..Limits::default() }) {
+            return Err(
+                "'swap2' takes no other kind of search; expected only depth, nodes, movetime or clocks"
+                    .into(),
+            );
+        }
+        let side = position.to_move() as usize;
+        let increment = milliseconds(increments[side]);
+        limits.clock =
+            times[side].map(|time| Clock { remaining: milliseconds(time), increment, moves_to_go });
+        Ok(Self { limits, is_swap2, skipped })
     }
-    let Limits { depth, nodes, movetime, .. } = go.limits;
-    let is_plain =
-        go.limits == Limits { depth, nodes, movetime, ..Limits::default() } && go.search_moves.is_empty();
-    if go.is_swap2 && !is_plain {
-        return Err(
-            "'swap2' takes no other kind of search; expected only depth, nodes, movetime or clocks".into()
-        );
-    }
-    Ok(GoCommand::Search(Box::new(go)))
 }
 
 fn number(key: &str, word: Option<&str>, least: i64) -> Result<i64, String> {
@@ -137,41 +103,93 @@ fn number(key: &str, word: Option<&str>, least: i64) -> Result<i64, String> {
     number.ok_or_else(|| format!("bad {key} '{}'; {}", excerpt(word), expected()))
 }
 
-impl Go {
-    /// The limits for this position, and the error of a word that was skipped.
-    pub(super) fn limits(mut self, position: &Position) -> Result<(Limits, Option<String>), String> {
-        if let Some(kind) = self.limits.threats {
-            kind.check(position.game()).map_err(|error| error.to_string())?;
-        }
-        let side = position.to_move() as usize;
-        self.limits.clock = self.times[side].map(|time| Clock {
-            remaining: milliseconds(time),
-            increment: milliseconds(self.increments[side]),
-            moves_to_go: self.moves_to_go,
-        });
-        for word in std::mem::take(&mut self.search_moves).split_whitespace() {
-            match legal_move(position, word) {
-                Ok(first) if self.limits.search_moves.contains(&first) => {}
-                Ok(first) => self.limits.search_moves.push(first),
-                Err(error) => self.skip(|| format!("searchmoves: {error}"))?,
-            }
-        }
-        Ok((self.limits, self.skipped))
-    }
-
-    fn skip(&mut self, error: impl FnOnce() -> String) -> Result<(), String> {
-        if !self.is_lenient {
-            return Err(error());
-        }
-        self.skipped.get_or_insert_with(error);
-        Ok(())
-    }
+fn legal_move(position: &Position, word: &str) -> Result<Move, String> {
+    let first = position.parse_move(word).map_err(explain)?;
+    position.foul(first.cell()).map_or(Ok(first), |foul| Err(format!("{first} is forbidden ({foul})")))
 }
 
-fn legal_move(position: &Position, word: &str) -> Result<Move, String> {
-    let first = position.parse_move(word).map_err(|error| error.to_string())?;
-    match position.foul(first.cell()) {
-        Some(foul) => Err(format!("{first} is forbidden ({foul})")),
-        None => Ok(first),
+impl Uci {
+    pub(super) fn go(&mut self, text: &str, started: Instant) -> Begun {
+        let (position, (first, rest)) = (self.position(None)?.clone(), split_word(text));
+        if first.eq_ignore_ascii_case("perft") && !rest.contains(char::is_whitespace) {
+            return self.perft(number(first, rest.split_whitespace().next(), 0)?.min(DEEPEST) as u32);
+        }
+        let Go { limits, is_swap2, skipped } = Go::parse(text, &position)?;
+        match skipped {
+            // UCI asks for it to be skipped, but a person has made a slip.
+            Some(error) if self.has_shaken_hands => self.complain(&error),
+            Some(error) => return Err(error),
+            None => {}
+        }
+        if let Some(outcome) = position.outcome() {
+            self.out.send(format_args!("info string result {outcome}\nbestmove (none)"));
+            return Ok(None);
+        }
+        if is_swap2 {
+            check_swap2(&position).map_err(explain)?;
+            let task = self.engine.start_swap2(limits, started);
+            return self.follow(task, Ending::ByItself, |uci, placement| match &placement.stones[..] {
+                [] => uci.out.send("bestmove swap"),
+                stones => uci.out.send(format_args!("bestmove {}", uci.spell(stones))),
+            });
+        }
+        let threats = limits.threats;
+        threats.map_or(Ok(()), |kind| kind.check(position.game())).map_err(explain)?;
+        let ending = match (limits.infinite, limits.ponder) {
+            (true, _) => Ending::WhenStopped,
+            (false, true) => Ending::AfterPonderHit,
+            (false, false) => Ending::ByItself,
+        };
+        let task = self.engine.start_since(limits, started);
+        self.follow(task, ending, move |uci, report| {
+            match threats.zip(report.threats) {
+                None | Some((_, ThreatOutcome::Win)) => {}
+                Some((kind, ThreatOutcome::RuledOut)) => uci.note(format_args!("no {kind}")),
+                Some((kind, _)) => uci.note(format_args!("{kind} undecided")),
+            }
+            uci.send_best_move(&position, &report);
+        })
+    }
+
+    fn perft(&mut self, depth: u32) -> Begun {
+        if self.engine.position().outcome().is_some() || depth == 0 {
+            self.out.send(format_args!("nodes {}", u8::from(depth == 0)));
+            return Ok(None);
+        }
+        let task = self.engine.start_perft(depth);
+        self.counting_since = Some(Instant::now());
+        self.follow(task, Ending::ByItself, |uci, counts| {
+            let Some(counts) = counts else { return uci.note("perft was stopped before it had a count") };
+            for &(first, count) in &counts {
+                uci.out.send(format_args!("{}: {count}", uci.spell(&[first])));
+            }
+            uci.out.send(format_args!("nodes {}", counts.iter().map(|(_, count)| count).sum::<u64>()));
+        })
+    }
+
+    fn follow<T: 'static>(
+        &mut self,
+        task: Task<T>,
+        ending: Ending,
+        answer: impl FnOnce(&mut Self, T) + 'static,
+    ) -> Begun {
+        let watch = task.watch.clone();
+        self.answer = Some(Box::new(|uci| answer(uci, task.wait())));
+        Ok(Some(Running { watch, ending }))
+    }
+
+    fn send_best_move(&mut self, position: &Position, report: &Report) {
+        let mut text = report.best_move().map_or("(none)".into(), |best| self.spell(&[best]));
+        // There is nothing to ponder after a reply that ends the game.
+        if self.names_ponder_move
+            && let Some(&[best, reply]) = report.lines.first().and_then(|line| line.moves.first_chunk())
+            && position
+                .play(best)
+                .and_then(|next| next.play(reply))
+                .is_ok_and(|next| next.outcome().is_none())
+        {
+            text += &format!(" ponder {}", self.spell(&[reply]));
+        }
+        self.out.send(format_args!("bestmove {text}"));
     }
 }

@@ -1,23 +1,24 @@
-//! The options. An entry of `released` is everything that the protocol needs to announce, check and set one.
+//! The options. An entry of `all` is everything that the protocol needs to announce, check and set one.
 
-use std::fmt;
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::cute_chess::{self, MoveStyle};
-use super::state::UciState;
+use super::Uci;
+use super::board::Doubt;
 use crate::engine::Settings;
 use crate::eval::read_network;
 use crate::game::{Game, excerpt};
-use crate::protocol::words::{choices, integer, look_up};
+use crate::notation::cute_chess_variants;
+use crate::protocol::words::{choices, integer, spaced, split_at_keyword, split_word};
 use crate::search::Algorithm;
-#[cfg(feature = "tuning")]
-use crate::search::{TUNABLES, Tunable};
 use crate::solve::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS, read_book};
 
 const ALGORITHMS: [(&str, Algorithm); 3] =
     [("tuned", Algorithm::Tuned), ("minimax", Algorithm::Minimax), ("alphabeta", Algorithm::AlphaBeta)];
+
+const VARIANT: &str = "UCI_Variant";
 
 /// UCI's spelling of an empty string.
 const EMPTY: &str = "<empty>";
@@ -25,157 +26,178 @@ const EMPTY: &str = "<empty>";
 /// Cute Chess holds the bounds of a number in 32 bits.
 const LARGEST_SPIN: usize = i32::MAX as usize;
 
-/// Displays as the line that announces it.
-pub(super) struct Declaration(&'static str, Kind);
+/// Sets an option, or says what kind of value was expected.
+type Set = Box<dyn Fn(&mut Uci, &str) -> Result<(), String>>;
 
-enum Kind {
-    Check {
-        default: bool,
-        set: fn(&mut UciState, bool),
-    },
-    Spin {
-        default: usize,
-        min: usize,
-        max: usize,
-        set: fn(&mut UciState, usize) -> Result<(), String>,
-    },
-    /// The first name is the default; `set` is given the place of the chosen one.
-    Combo {
-        names: Vec<&'static str>,
-        set: fn(&mut UciState, usize),
-    },
-    /// Empty by default.
-    Text {
-        set: fn(&mut UciState, &str) -> Result<(), String>,
-    },
-    #[cfg(feature = "tuning")]
-    Parameter(&'static Tunable),
+struct Declaration {
+    name: &'static str,
+    /// The type, the default and the range, as they are announced.
+    kind: String,
+    set: Set,
 }
 
-pub(super) fn all() -> Vec<Declaration> {
-    let options = released().into_iter();
-    #[cfg(feature = "tuning")]
-    let options = options.chain(TUNABLES.iter().map(|each| Declaration(each.name, Kind::Parameter(each))));
-    options.collect()
+fn spin(
+    name: &'static str,
+    default: usize,
+    range: RangeInclusive<usize>,
+    set: impl Fn(&mut Uci, usize) + 'static,
+) -> Declaration {
+    let (min, max) = range.clone().into_inner();
+    let set: Set = Box::new(move |uci, value| {
+        let number =
+            integer(value).and_then(|number| number.try_into().ok()).filter(|number| range.contains(number));
+        number.map(|number| set(uci, number)).ok_or(format!("a number in {min}..{max}"))
+    });
+    Declaration { name, kind: format!("spin default {default} min {min} max {max}"), set }
 }
 
-fn released() -> Vec<Declaration> {
-    let defaults = Settings::default();
-    let spin = |name, default, min, max, set| Declaration(name, Kind::Spin { default, min, max, set });
-    let check = |name, default, set| Declaration(name, Kind::Check { default, set });
-    let combo = |name, names, set| Declaration(name, Kind::Combo { names, set });
-    vec![
-        spin("Hash", DEFAULT_HASH_MB, 1, MAX_HASH_MB, set_hash),
-        spin("Threads", defaults.threads, 1, MAX_THREADS, |uci, count| {
-            uci.engine.settings_mut().threads = count;
-            Ok(())
-        }),
-        spin("MultiPV", defaults.multi_pv, 1, Game::MAX_SIDE.pow(2), |uci, count| {
-            uci.engine.settings_mut().multi_pv = count;
-            Ok(())
-        }),
-        check("OwnBook", defaults.own_book, |uci, is_on| uci.engine.settings_mut().own_book = is_on),
-        Declaration("Book File", Kind::Text { set: set_book }),
-        Declaration("EvalFile", Kind::Text { set: set_network }),
-        spin("Move Overhead", defaults.move_overhead.as_millis() as usize, 0, 10_000, |uci, time| {
-            uci.engine.settings_mut().move_overhead = Duration::from_millis(time as u64);
-            Ok(())
-        }),
-        check("Ponder", false, |uci, is_on| uci.names_ponder_move = is_on),
-        spin("Level", defaults.level.into(), 1, Settings::FULL_STRENGTH.into(), |uci, level| {
-            uci.engine.settings_mut().level = level as u8;
-            Ok(())
-        }),
-        spin("Seed", defaults.seed as usize, 0, LARGEST_SPIN, |uci, seed| {
-            uci.engine.settings_mut().seed = seed as u64;
-            Ok(())
-        }),
-        combo("Algorithm", ALGORITHMS.map(|(name, _)| name).into(), |uci, index| {
-            uci.engine.settings_mut().algorithm = ALGORITHMS[index].1;
-        }),
-        check("Win Distance", defaults.win_distance, |uci, is_on| {
-            uci.engine.settings_mut().win_distance = is_on
-        }),
-        combo(cute_chess::OPTION, [vec!["none"], cute_chess::variant_names()].concat(), |uci, index| {
-            // Clients do not send an option's default, so that must be what is in force before they do.
-            let variant = index.checked_sub(1).map(cute_chess::variant);
-            uci.new_game(variant.unwrap_or(uci.engine.position().game()));
-            uci.spelling = if variant.is_some() { MoveStyle::Drop } else { MoveStyle::Plain };
-        }),
-    ]
-}
-
-fn set_hash(uci: &mut UciState, megabytes: usize) -> Result<(), String> {
-    match uci.engine.set_hash(megabytes) {
-        in_use if in_use < megabytes => {
-            Err(format!("a Hash of {megabytes} MB cannot be had; {in_use} MB is in use"))
-        }
-        _ => Ok(()),
+fn check(name: &'static str, default: bool, set: fn(&mut Uci, bool)) -> Declaration {
+    Declaration {
+        kind: format!("check default {default}"),
+        ..combo(name, vec![("true", true), ("false", false)], set)
     }
 }
 
-fn set_book(uci: &mut UciState, path: &str) -> Result<(), String> {
+/// The first choice is the default.
+fn combo<T: Copy + 'static>(
+    name: &'static str,
+    known: Vec<(&'static str, T)>,
+    set: fn(&mut Uci, T),
+) -> Declaration {
+    let kind = format!(
+        "combo default {} {}",
+        known[0].0,
+        spaced(known.iter().map(|(word, _)| format!("var {word}")))
+    );
+    let set: Set = Box::new(move |uci, value| {
+        let chosen = known.iter().find(|(word, _)| word.eq_ignore_ascii_case(value));
+        chosen
+            .map(|&(_, choice)| set(uci, choice))
+            .ok_or_else(|| choices(known.iter().map(|&(word, _)| word)))
+    });
+    Declaration { name, kind, set }
+}
+
+/// `what` says what the file is to hold. By default there is none.
+fn file(
+    name: &'static str,
+    what: &'static str,
+    set: fn(&mut Uci, Option<&Path>) -> Result<(), String>,
+) -> Declaration {
+    let set: Set = Box::new(move |uci, path| {
+        if let Err(error) = set(uci, (!["", EMPTY].contains(&path)).then(|| Path::new(path))) {
+            uci.complain(&format!("cannot use '{}' as {what}: {error}", excerpt(path)));
+        }
+        Ok(())
+    });
+    Declaration { name, kind: format!("string default {EMPTY}"), set }
+}
+
+fn all() -> Vec<Declaration> {
+    let Settings { threads, multi_pv, own_book, move_overhead, level, seed, win_distance, .. } =
+        Settings::default();
+    // Clients do not send an option's default, so that must be what is in force before they do.
+    let variants =
+        [("none", None)].into_iter().chain(cute_chess_variants().map(|(name, game)| (name, Some(game))));
+    let options = [
+        spin("Hash", DEFAULT_HASH_MB, 1..=MAX_HASH_MB, set_hash),
+        spin("Threads", threads, 1..=MAX_THREADS, |uci, count| uci.engine.settings_mut().threads = count),
+        spin("MultiPV", multi_pv, 1..=Game::MAX_SIDE.pow(2), |uci, count| {
+            uci.engine.settings_mut().multi_pv = count
+        }),
+        check("OwnBook", own_book, |uci, is_on| uci.engine.settings_mut().own_book = is_on),
+        file("Book File", "a book", set_book),
+        file("EvalFile", "a network", set_network),
+        spin("Move Overhead", move_overhead.as_millis() as usize, 0..=10_000, |uci, time| {
+            uci.engine.settings_mut().move_overhead = Duration::from_millis(time as u64);
+        }),
+        check("Ponder", false, |uci, is_on| uci.names_ponder_move = is_on),
+        spin("Level", level.into(), 1..=Settings::FULL_STRENGTH.into(), |uci, level| {
+            uci.engine.settings_mut().level = level as u8;
+        }),
+        spin("Seed", seed as usize, 0..=LARGEST_SPIN, |uci, seed| {
+            uci.engine.settings_mut().seed = seed as u64
+        }),
+        combo("Algorithm", ALGORITHMS.into(), |uci, algorithm| {
+            uci.engine.settings_mut().algorithm = algorithm
+        }),
+        check("Win Distance", win_distance, |uci, is_on| uci.engine.settings_mut().win_distance = is_on),
+        combo(VARIANT, variants.collect(), |uci, variant| {
+            uci.new_game(variant.unwrap_or(uci.engine.position().game()));
+            uci.writes_drops = variant.is_some();
+        }),
+    ]
+    .into_iter();
+    #[cfg(feature = "tuning")]
+    let options = options.chain(crate::search::TUNABLES.iter().map(|each| {
+        spin(each.name, each.default as usize, each.range.clone(), |_, value| (each.set)(value as i32))
+    }));
+    options.collect()
+}
+
+fn set_hash(uci: &mut Uci, megabytes: usize) {
+    let in_use = uci.engine.set_hash(megabytes);
+    if in_use < megabytes {
+        uci.complain(&format!("a Hash of {megabytes} MB cannot be had; {in_use} MB is in use"));
+    }
+}
+
+fn set_book(uci: &mut Uci, path: Option<&Path>) -> Result<(), String> {
     let game = uci.engine.position().game();
-    let book = (!path.is_empty()).then(|| read_book(Path::new(path), Some(game))).transpose();
-    let book = book.map_err(|error| format!("cannot use '{}' as a book: {error}", excerpt(path)))?;
+    let book = path.map(|path| read_book(path, Some(game))).transpose().map_err(|error| error.to_string())?;
     uci.engine.settings_mut().book_file = book.map(Arc::new);
     Ok(())
 }
 
-fn set_network(uci: &mut UciState, path: &str) -> Result<(), String> {
-    let network = (!path.is_empty()).then(|| read_network(Path::new(path))).transpose();
-    let network = network.map_err(|error| format!("cannot use '{}' as a network: {error}", excerpt(path)))?;
-    uci.engine.settings_mut().eval_file = network;
+fn set_network(uci: &mut Uci, path: Option<&Path>) -> Result<(), String> {
+    uci.engine.settings_mut().eval_file =
+        path.map(read_network).transpose().map_err(|error| error.to_string())?;
     // The tables hold the last network's scores.
     uci.engine.forget();
     Ok(())
 }
 
-pub(super) fn set(uci: &mut UciState, name: &str, value: &str) -> Result<(), String> {
-    let options = all();
-    let Some(Declaration(name, kind)) = options.iter().find(|option| option.0.eq_ignore_ascii_case(name))
-    else {
-        let known = choices(options.iter().map(|option| option.0));
-        return Err(format!("unknown option '{}'; expected {known}", excerpt(name)));
-    };
-    let refusal = |expected: &str| match value {
-        "" => format!("{name} needs a value; expected 'setoption name {name} value V' with {expected}"),
-        _ => format!("bad value '{}' for {name}; expected {expected}", excerpt(value)),
-    };
-    let number_in = |min: usize, max: usize| {
-        let number = integer(value).and_then(|number| usize::try_from(number).ok());
-        let number = number.filter(|number| (min..=max).contains(number));
-        number.ok_or_else(|| refusal(&format!("a number in {min}..{max}")))
-    };
-    match kind {
-        Kind::Check { set, .. } => {
-            let is_on = look_up(&[("true", true), ("false", false)], value);
-            set(uci, is_on.ok_or_else(|| refusal("true or false"))?);
-        }
-        Kind::Spin { min, max, set, .. } => set(uci, number_in(*min, *max)?)?,
-        #[cfg(feature = "tuning")]
-        Kind::Parameter(Tunable { range, set, .. }) => set(number_in(*range.start(), *range.end())? as i32),
-        Kind::Text { set } => set(uci, if value == EMPTY { "" } else { value })?,
-        Kind::Combo { names, set } => {
-            let index = names.iter().position(|name| name.eq_ignore_ascii_case(value));
-            set(uci, index.ok_or_else(|| refusal(&choices(names.iter().copied())))?);
+impl Uci {
+    pub(super) fn announce_options(&mut self) {
+        for Declaration { name, kind, .. } in all() {
+            self.out.send(format_args!("option name {name} type {kind}"));
         }
     }
-    Ok(())
+
+    pub(super) fn set_option(&mut self, text: &str) -> Result<(), String> {
+        const FORM: &str = "expected 'setoption name NAME value VALUE'";
+        let (name, value) = match split_word(text) {
+            ("", _) => return Err(format!("'setoption' names no option; {FORM}")),
+            (word, rest) if word.eq_ignore_ascii_case("name") => {
+                split_at_keyword(rest, "value").unwrap_or((rest, ""))
+            }
+            (word, _) => return Err(format!("unexpected '{}'; {FORM}", excerpt(word))),
+        };
+        let (name, options) = (spaced(name.split_whitespace()), all());
+        let Some(Declaration { name, set, .. }) =
+            options.iter().find(|each| each.name.eq_ignore_ascii_case(&name))
+        else {
+            let known = choices(options.iter().map(|each| each.name));
+            return Err(format!("unknown option '{}'; expected {known}", excerpt(&name)));
+        };
+        set(self, value).map_err(|expected| {
+            self.doubt = self.doubt.max((*name == VARIANT).then_some(Doubt::Game));
+            match value {
+                "" => {
+                    format!("{name} needs a value; expected 'setoption name {name} value V' with {expected}")
+                }
+                _ => format!("bad value '{}' for {name}; expected {expected}", excerpt(value)),
+            }
+        })
+    }
 }
 
-impl fmt::Display for Declaration {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "option name {} type ", self.0)?;
-        match &self.1 {
-            Kind::Check { default, .. } => write!(f, "check default {default}"),
-            Kind::Spin { default, min, max, .. } => write!(f, "spin default {default} min {min} max {max}"),
-            #[cfg(feature = "tuning")]
-            Kind::Parameter(Tunable { default, range, .. }) => {
-                write!(f, "spin default {default} min {} max {}", range.start(), range.end())
-            }
-            Kind::Text { .. } => write!(f, "string default {EMPTY}"),
-            Kind::Combo { names, .. } => write!(f, "combo default {} var {}", names[0], names.join(" var ")),
-        }
-    }
+/// The games that Cute Chess has a name for.
+pub fn variant_games() -> Vec<Game> {
+    cute_chess_variants().map(|(_, game)| game).into()
+}
+
+/// Cute Chess's name for `game`, if it has one.
+pub fn variant_name(game: Game) -> Option<&'static str> {
+    cute_chess_variants().into_iter().find(|&(_, known)| known == game).map(|(name, _)| name)
 }

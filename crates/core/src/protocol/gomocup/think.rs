@@ -1,0 +1,158 @@
+//! The requests that take a search, and their answers.
+
+use super::Gomocup;
+use super::board::Point;
+use super::yixin::{send_for_player, send_pair, send_swap2_step};
+use crate::common::{Limits, Report};
+use crate::engine::{Placement, Task, check_swap2};
+use crate::game::{Cell, Move, Outcome};
+use crate::platform::Instant;
+use crate::protocol::dialect::{Begun, Ending, Running, nodes_per_second};
+use crate::protocol::words::{explain, spaced};
+
+impl Gomocup {
+    /// Moves, reporting so many `lines`.
+    pub(super) fn think(&mut self, lines: usize, started: Instant) -> Begun {
+        let limits = self.set_up_search(lines)?;
+        let position = self.engine.position();
+        if let Some(outcome) = position.outcome() {
+            // To us a game with only forbidden moves left is drawn, but a manager still waits for one.
+            let empty = position.game().cells().find(|&cell| position.stone(cell).is_none());
+            let point =
+                self.play(empty.filter(|_| outcome == Outcome::Draw).ok_or("the game is already over")?);
+            self.out.send(point);
+            return Ok(None);
+        }
+        let task = self.engine.start_since(limits, started);
+        self.follow(task, started, move |brain, report| {
+            brain.send_last_report(&report);
+            brain.answer_with(&[report.best_move().expect("an unfinished game has a move")]);
+            brain.end_turn(started);
+        })
+    }
+
+    pub(super) fn swap2(&mut self, started: Instant) -> Begun {
+        let limits = self.set_up_search(1)?;
+        check_swap2(self.engine.position()).map_err(explain)?;
+        let task = self.engine.start_swap2(limits, started);
+        self.follow(task, started, move |brain, Placement { stones, report }| {
+            brain.send_last_report(&report);
+            if stones.is_empty() {
+                brain.out.send("SWAP")
+            } else {
+                brain.answer_with(&stones)
+            }
+            brain.end_turn(started);
+        })
+    }
+
+    /// A turn of swap2 as Yixin-Board asks for it, on a board of `before` stones.
+    pub(super) fn swap2_step(&mut self, before: usize, started: Instant) -> Begun {
+        let mut limits = self.set_up_search(1)?;
+        let found = self.engine.position().stone_count();
+        if found != before {
+            return Err(format!("the board has {found} stones; expected {before} for this step"));
+        }
+        check_swap2(self.engine.position()).map_err(explain)?;
+        // If we take White, it asks for our move within the same turn.
+        limits.movetime = limits.movetime.map(|time| if before == 0 { time } else { time / 2 });
+        let task = self.engine.start_swap2(limits, started);
+        self.follow(task, started, move |brain, Placement { stones, report }| {
+            brain.send_last_report(&report);
+            send_swap2_step(before, &stones, &mut brain.out);
+            if stones.len() == 1 {
+                brain.info.spent_choosing = started.elapsed()
+            } else {
+                brain.end_turn(started)
+            }
+        })
+    }
+
+    /// Plays so many stones that bring the mover's score nearest to `target`.
+    pub(super) fn balance(&mut self, count: usize, target: i32, started: Instant) -> Begun {
+        let limits = self.set_up_search(1)?;
+        let task = self.engine.start_balance(count, target, limits, started);
+        self.follow(task, started, move |brain, Placement { stones, report }| {
+            brain.send_last_report(&report);
+            match stones[..] {
+                [] => brain.out.send("ERROR the game cannot go on after so many stones"),
+                [first, second] if brain.reader.is_yixin_board => {
+                    send_pair(brain.play(first.cell()), brain.play(second.cell()), &mut brain.out);
+                }
+                _ => brain.answer_with(&stones),
+            }
+            brain.end_turn(started);
+        })
+    }
+
+    /// Gives the engine the board and the options, and returns the limits.
+    fn set_up_search(&mut self, lines: usize) -> Result<Limits, String> {
+        self.pondering = None;
+        if let Some(complaint) = self.info.complaint.take() {
+            self.out.send(format_args!("MESSAGE {complaint}"));
+        }
+        let position = self.position()?;
+        let limits = self.info.limits(position.empty_count());
+        self.engine.set_position(position);
+        let settings = self.engine.settings_mut();
+        (settings.multi_pv, settings.threads, settings.seed) = (lines, self.info.threads(), self.info.seed);
+        Ok(limits)
+    }
+
+    fn follow<T: 'static>(
+        &mut self,
+        task: Task<T>,
+        started: Instant,
+        answer: impl FnOnce(&mut Self, T) + 'static,
+    ) -> Begun {
+        let watch = task.watch.clone();
+        self.thinking = Some((watch.signals.clone(), started));
+        self.answer = Some(Box::new(|brain| answer(brain, task.wait())));
+        Ok(Some(Running { watch, ending: Ending::ByItself }))
+    }
+
+    /// Plays the stones, and sends their points on one line.
+    fn answer_with(&mut self, stones: &[Move]) {
+        let points = spaced(stones.iter().map(|stone| self.play(stone.cell())));
+        self.out.send(points);
+    }
+
+    fn play(&mut self, cell: Cell) -> Point {
+        let point = Point::from(cell);
+        self.board().and_then(|board| board.play(point)).expect("the move was chosen on this board");
+        point
+    }
+
+    /// Charges the turn to the clock, and thinks on during the opponent's if that is wanted.
+    fn end_turn(&mut self, started: Instant) {
+        self.info.spend(started.elapsed());
+        if self.info.ponders
+            && let Ok(position) = self.position()
+        {
+            self.engine.set_position(position);
+            self.engine.settings_mut().multi_pv = 1;
+            self.pondering = Some(self.engine.start(Limits { infinite: true, ..Limits::default() }));
+        }
+    }
+
+    fn send_last_report(&mut self, report: &Report) {
+        if !self.info.shows_detail {
+            self.send_report(report);
+        }
+    }
+
+    pub(super) fn send_report(&mut self, report: &Report) {
+        if self.reader.is_yixin_board {
+            return send_for_player(report, self.engine.position().game(), &mut self.out);
+        }
+        let Report { depth, effort, lines, .. } = report;
+        let (nodes, speed, time) = (effort.nodes, nodes_per_second(*effort), effort.elapsed.as_millis());
+        for (line, rank) in lines.iter().zip(1..) {
+            let (score, moves) =
+                (line.score, spaced(line.moves.iter().map(|played| Point::from(played.cell()))));
+            self.out.send(format_args!(
+                "MESSAGE depth {depth} multipv {rank} score {score} nodes {nodes} nps {speed} time {time} pv {moves}"
+            ));
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The commands that change the board or ask about it.
+
+use super::Uci;
+use crate::game::{Game, Outcome, Player, Position, excerpt};
+use crate::notation::{play_digits, play_words, split_cells};
+use crate::protocol::words::{explain, integer, spaced, split_at_keyword, split_word};
+
+/// What was refused, so that the board is not the one that the caller means. A later one is harder to mend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Doubt {
+    Move,
+    Position,
+    Game,
+}
+
+impl Doubt {
+    pub fn after_refusing(command: &str) -> Option<Self> {
+        match command {
+            "play" | "undo" => Some(Self::Move),
+            "position" => Some(Self::Position),
+            "newgame" => Some(Self::Game),
+            _ => None,
+        }
+    }
+}
+
+impl Uci {
+    /// The position, unless there is a doubt about it beyond what the command at hand `mends`.
+    pub(super) fn position(&self, mends: Option<Doubt>) -> Result<&Position, String> {
+        let (refused, cure) = match self.doubt.filter(|_| self.doubt > mends) {
+            None => return Ok(self.engine.position()),
+            Some(Doubt::Move) => ("'play' or 'undo'", "play, undo, position or newgame"),
+            Some(Doubt::Position) => ("'position'", "position or newgame"),
+            Some(Doubt::Game) => ("choice of game", "newgame"),
+        };
+        Err(format!("the last {refused} was refused; expected a good {cure}"))
+    }
+
+    fn go_to(&mut self, position: Position) -> Result<(), String> {
+        self.engine.set_position(position);
+        self.doubt = None;
+        Ok(())
+    }
+
+    pub(super) fn new_game(&mut self, game: Game) {
+        self.engine.new_game(game);
+        self.doubt = None;
+    }
+
+    /// This names no game, so it cannot mend the refusal of one.
+    pub(super) fn restart(&mut self) {
+        self.engine.new_game(self.engine.position().game());
+        self.doubt.take_if(|doubt| *doubt != Doubt::Game);
+    }
+
+    pub(super) fn set_position(&mut self, text: &str) -> Result<(), String> {
+        let game = self.position(Some(Doubt::Position))?.game();
+        let (head, moves) = split_at_keyword(text, "moves").unwrap_or((text, ""));
+        let (kind, rest) = split_word(head);
+        let (empty, (second, after_second)) = (Position::new(game), split_word(rest));
+        let (start, extra) = match kind.to_ascii_lowercase().as_str() {
+            "" | "startpos" => (Ok(empty), rest),
+            // cutegames calls every opening a FEN.
+            "fen" if second.eq_ignore_ascii_case("startpos") => (Ok(empty), after_second),
+            "fen" => (Position::from_fen(game, rest).map_err(explain), ""),
+            "pos" if rest == "-" => (Ok(empty), ""),
+            "pos" => (play_words(empty, rest.split_whitespace().flat_map(split_cells)).map_err(explain), ""),
+            "pons" => (play_digits(empty, second, 1).map_err(explain), after_second),
+            _ => (Ok(empty), kind),
+        };
+        if !extra.is_empty() {
+            return Err(format!(
+                "unexpected '{}'; expected 'position [startpos | fen FEN | pons DIGITS | pos CELLS] [moves M...]', \
+                 such as 'position moves 3 3 4'",
+                excerpt(split_word(extra).0)
+            ));
+        }
+        // cutegames adds `moves` to an opening that may already have the word.
+        let words = moves.split_whitespace().filter(|word| !word.eq_ignore_ascii_case("moves"));
+        self.go_to(play_words(start?, words).map_err(explain)?)
+    }
+
+    pub(super) fn play(&mut self, moves: &str) -> Result<(), String> {
+        if moves.is_empty() {
+            return Err("'play' needs a move; expected 'play M', such as 'play 3' or 'play b2'".into());
+        }
+        let before = self.position(Some(Doubt::Move))?.clone();
+        self.go_to(play_words(before, moves.split_whitespace()).map_err(explain)?)
+    }
+
+    pub(super) fn undo(&mut self, text: &str) -> Result<(), String> {
+        let Some(count @ 0..) = integer(if text.is_empty() { "1" } else { text }) else {
+            return Err(format!("bad count '{}'; expected 'undo [N]'", excerpt(text)));
+        };
+        let mut position = self.position(Some(Doubt::Move))?.clone();
+        let played = position.history().len();
+        match (0..count).try_for_each(|_| position.undo().map(drop)) {
+            Some(()) => self.go_to(position),
+            None if played == 0 => Err("there is no move to undo".into()),
+            None => Err(format!("too many moves to undo; expected at most {played}")),
+        }
+    }
+
+    pub(super) fn query(&self, word: &str) -> Result<String, String> {
+        let position = self.position(None)?;
+        Ok(match word.to_ascii_lowercase().as_str() {
+            "p1turn" => (position.to_move() == Player::X).to_string(),
+            "gameover" => position.outcome().is_some().to_string(),
+            "result" => position.outcome().map_or("none".into(), |outcome| outcome.to_string()),
+            "moves" => self.spell(&position.legal_moves()),
+            "forbidden" => spaced(position.forbidden_cells()),
+            "fen" => position.fen(),
+            "line" => spaced(position.winning_cells()),
+            _ => {
+                const KNOWN: &str = "p1turn, gameover, result, moves, forbidden, fen or line";
+                return Err(format!("unknown query '{}'; expected {KNOWN}", excerpt(word)));
+            }
+        })
+    }
+
+    pub(super) fn show(&mut self) {
+        if self.doubt.is_some() {
+            self.note("this is the board from before the refused command");
+        }
+        let position = self.engine.position();
+        let state = match position.outcome() {
+            Some(Outcome::Win(winner)) => format!("{winner} has won"),
+            Some(Outcome::Draw) => "The game is drawn".into(),
+            None => format!("{} to move", position.to_move()),
+        };
+        self.out.send(format_args!(
+            "{position}\n{state}\nGame: {}\nFEN: {}",
+            position.game(),
+            position.fen()
+        ));
+    }
+}
