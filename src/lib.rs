@@ -39,6 +39,7 @@ pub use inarow_core::common::{
     Clock, Effort, Event, Limits, Line, Report, Score, Signals, Value, ValueRange,
 };
 pub use inarow_core::engine::{Engine, Search, Session, Settings, evaluate};
+pub use inarow_core::eval::{Network, NetworkError};
 pub use inarow_core::game::{
     Cell, FenError, Game, GameError, Move, MoveError, Outcome, Player, Position, Rule,
 };
@@ -48,7 +49,7 @@ pub use inarow_core::protocol::fuzzing;
 pub use inarow_core::protocol::serve;
 pub use inarow_core::review::{Mark, MoveReview, Reviewer};
 pub use inarow_core::search::{Algorithm, perft};
-pub use inarow_core::solve::{Query, Solution, Solver, SolverOptions, Unsolved};
+pub use inarow_core::solve::{Book, BookFileError, Query, Solution, Solver, SolverOptions, Unsolved};
 pub use inarow_core::{proof, threats};
 
 #[cfg(doctest)]

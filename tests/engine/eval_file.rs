@@ -19,6 +19,7 @@ fn after(files: &[&str]) -> ([String; 2], Vec<String>) {
 fn a_file_takes_the_place_of_the_built_in_network_until_it_is_unset() {
     let (built_in, (own, errors)) = (after(&[]), after(&[SAMPLE]));
     assert!(errors.is_empty() && own[0] != built_in.0[0] && own[1] != built_in.0[1], "{own:?}");
+    assert_eq!(after(&[&SAMPLE.replace("v1.net", "v2.net")]).0, own);
     assert_eq!(after(&[SAMPLE, "<empty>"]), built_in);
     assert_eq!(
         after(&[concat!(env!("CARGO_MANIFEST_DIR"), "/crates/core/src/eval/network/gomoku.net")]),

@@ -1,89 +1,90 @@
-//! `inarow-training`: makes the data that weights are fitted to.
+//! The engine's part of training: it plays the games, and gives the fits in Python their samples. `python -m training`
+//! runs it; see docs/training.md.
 
+mod arrays;
+mod network;
+mod openings;
 mod record;
 mod samples;
 mod self_play;
 #[cfg(test)]
 mod tests;
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Read};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::Result;
+use clap::Parser;
+use inarow_core::game::{Game, Rule};
+use inarow_core::solve::{ordering_samples, score_samples};
+use inarow_network::NetworkFile;
 
-use crate::samples::{write_gravity_samples, write_network_samples, write_pattern_samples};
-use crate::self_play::{SelfPlay, play_games};
-use inarow_core::eval::read_network;
-use inarow_core::game::Game;
-use inarow_core::solve::{write_ordering_samples, write_score_samples};
+use arrays::Arrays;
+use self_play::SelfPlay;
 
-/// Make training data
-#[derive(clap::Parser)]
-#[command(after_help = "Example:\n  inarow-training games --game gomoku --games 1000 --out games.jsonl")]
-struct TrainingArgs {
-    #[command(subcommand)]
-    data: Data,
-}
-
-#[derive(clap::Subcommand)]
-enum Data {
-    /// Print what each move costs the Connect Four solver, for scripts/fit_ordering.py
-    Ordering {
-        #[arg(long, default_value_t = 1)]
-        seed: u64,
-        /// The number of random positions to solve
-        #[arg(long)]
-        roots: u32,
-    },
-    /// Print positions of Connect Four with their scores, for scripts/train_forecast.py
-    Scores {
-        #[arg(long, default_value_t = 1)]
-        seed: u64,
-        /// The number of random games to take them from
-        #[arg(long)]
-        games: u32,
-    },
+#[derive(Parser)]
+enum Command {
     /// Play games against ourselves. The same command goes on where it was stopped
-    Games {
+    Games(SelfPlay),
+    /// Print level openings for matches
+    Openings {
         #[arg(long)]
         game: Game,
+        #[arg(long, default_value_t = 200)]
+        count: usize,
         #[arg(long, default_value_t = 1)]
         seed: u64,
-        #[arg(long)]
-        games: u64,
-        /// The nodes after which a move's search starts no new depth
-        #[arg(long, default_value_t = 500)]
-        nodes: u64,
-        /// A network to play with, in place of the built-in one
-        #[arg(long)]
-        eval_file: Option<PathBuf>,
-        #[arg(long)]
-        out: PathBuf,
     },
-    /// Print the positions of such games, for scripts/fit_patterns.py
-    Patterns { games: Vec<PathBuf> },
-    /// Print the positions of such games, for scripts/fit_gravity.py
-    Gravity { games: Vec<PathBuf> },
-    /// Print the positions of such games, for inarow-trainer
-    Network { games: Vec<PathBuf> },
+    /// Print the features of the positions of such games
+    LinearSamples { games: Vec<PathBuf> },
+    /// Print the boards of such games
+    NetworkSamples { games: Vec<PathBuf> },
+    /// Print what each move costs the Connect Four solver, in the proofs of so many random positions
+    OrderingSamples { game: Game, roots: u32, seed: u64 },
+    /// Print the positions of so many random games of Connect Four, with their scores
+    ScoreSamples { games: u32, seed: u64 },
+    /// Print the row that each line picks
+    Rows,
+    /// Print a network's weights, or without a file zeros in their shapes
+    Unpack { file: Option<PathBuf> },
+    /// Turn such weights, on standard input, into a network's file
+    Pack { rule: Rule, file: PathBuf },
 }
 
-fn main() -> anyhow::Result<ExitCode> {
-    let args = <TrainingArgs as clap::Parser>::parse();
-    let mut out = BufWriter::new(io::stdout());
-    match args.data {
-        Data::Ordering { seed, roots } => write_ordering_samples(seed, roots, &mut out)?,
-        Data::Scores { seed, games } => write_score_samples(seed, games, &mut out)?,
-        Data::Games { game, seed, games, nodes, eval_file, out } => {
-            let network =
-                eval_file.as_deref().map(read_network).transpose().context("cannot use the network")?;
-            play_games(&SelfPlay { game, seed, games, nodes, network }, &out)?;
+fn main() -> Result<()> {
+    let mut arrays = Arrays::default();
+    match Command::parse() {
+        Command::Games(plan) => return self_play::play_games(&plan),
+        Command::Openings { game, count, seed } => {
+            println!("# Level openings for {game}, from `python -m training openings`.");
+            for opening in openings::level_openings(game, seed).take(count) {
+                println!(
+                    "{}",
+                    opening.history().iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
+                );
+            }
+            return Ok(());
         }
-        Data::Patterns { games } => write_pattern_samples(&games, &mut out)?,
-        Data::Gravity { games } => write_gravity_samples(&games, &mut out)?,
-        Data::Network { games } => write_network_samples(&games, &mut out)?,
+        Command::Pack { rule, file } => {
+            let mut bytes = Vec::new();
+            io::stdin().read_to_end(&mut bytes)?;
+            return Ok(std::fs::write(file, network::pack(&bytes, rule.to_string())?.to_bytes())?);
+        }
+        Command::LinearSamples { games } => arrays = samples::linear_samples(&games)?,
+        Command::NetworkSamples { games } => arrays = samples::network_samples(&games)?,
+        Command::OrderingSamples { game, roots, seed } => {
+            ordering_samples(game, seed, roots, |class, lanes| {
+                arrays.push("class", &[], &[class as i32]);
+                arrays.push("lanes", &[lanes.len(), lanes[0].len()], lanes.as_flattened());
+            })?
+        }
+        Command::ScoreSamples { games, seed } => score_samples(seed, games, |planes, score| {
+            arrays.push("planes", &[planes.len(), 8], planes.map(u64::to_le_bytes).as_flattened());
+            arrays.push("score", &[], &[score]);
+        })?,
+        Command::Rows => arrays = network::row_table(),
+        Command::Unpack { file: Some(file) } => arrays = network::unpack(&NetworkFile::read(&file)?),
+        Command::Unpack { file: None } => arrays = network::unpack(&NetworkFile::zeroed(String::new())),
     }
-    out.flush()?;
-    Ok(ExitCode::SUCCESS)
+    arrays.print()
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fs::File;
 use std::io::{Read, Write};
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use rand::{RngExt, SeedableRng};
@@ -31,18 +31,28 @@ const OVERRUN: u64 = 4;
 /// Small enough to stay in cache.
 const TABLE_BYTES: usize = 1 << 18;
 
-pub(crate) struct SelfPlay {
+#[derive(clap::Args)]
+pub struct SelfPlay {
+    #[arg(long)]
     pub game: Game,
+    #[arg(long, default_value_t = 1)]
     pub seed: u64,
+    #[arg(long)]
     pub games: u64,
-    /// For each move.
+    /// The nodes after which a move's search starts no new depth
+    #[arg(long, default_value_t = 1000)]
     pub nodes: u64,
-    /// In place of the built-in one.
-    pub network: Option<Network>,
+    /// A network to play with, in place of the built-in one
+    #[arg(long)]
+    pub eval_file: Option<PathBuf>,
+    #[arg(long)]
+    pub out: PathBuf,
 }
 
-/// Adds to `path` the games that it lacks. Each depends only on the plan and its own number.
-pub(crate) fn play_games(plan: &SelfPlay, path: &Path) -> Result<()> {
+/// Adds to the plan's file the games that it lacks. Each depends only on the plan and its own number.
+pub fn play_games(plan: &SelfPlay) -> Result<()> {
+    let (path, network) = (&plan.out, plan.eval_file.as_ref().map(Network::read).transpose()?);
+    network.iter().try_for_each(|network| network.check(plan.game))?;
     let opened = File::options().read(true).append(true).create(true).open(path);
     let mut file = opened.with_context(|| format!("cannot open {}", path.display()))?;
     let mut text = String::new();
@@ -60,7 +70,7 @@ pub(crate) fn play_games(plan: &SelfPlay, path: &Path) -> Result<()> {
     let cache = Network::suits(plan.game).then(|| NetworkCache::new(2 * TABLE_BYTES)).transpose()?;
     let root = Root::new(&start, &[], 1, 0).context("the game has no move")?;
     with_board!(&start, |board| {
-        let board = board.with_network(plan.network.as_ref());
+        let board = board.with_network(network.as_ref());
         for number in text.lines().count() as u64..plan.games {
             let mut random = ChaCha8Rng::seed_from_u64(plan.seed);
             random.set_stream(number);

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
+use super::features::Features;
 use super::traits::{Board, Omitted, Verdict};
 use crate::bitboard::{Bitboard, GravityState, Layout, Square, Squares, position_key, stone_key};
 use crate::eval::{GravityEval, MoveList, Prospects, ScoredMove, lines_through};
@@ -21,7 +22,7 @@ pub struct GravityBoard<W> {
 
 impl<W: Bitboard> GravityBoard<W> {
     #[inline(always)]
-    pub(super) fn evaluator(&self) -> GravityEval<'_, W> {
+    fn evaluator(&self) -> GravityEval<'_, W> {
         GravityEval {
             layout: &self.layout,
             line_counts: &self.line_counts,
@@ -145,5 +146,12 @@ impl<W: Bitboard> Board for GravityBoard<W> {
 
     fn evaluate(&self) -> i32 {
         self.evaluator().evaluate()
+    }
+
+    fn features(&self) -> Features {
+        let evaluator = self.evaluator();
+        let of_move = |square| (square, evaluator.move_features(square).into_iter().enumerate().collect());
+        let moves = self.safe_moves().indices().map(|index| of_move(index as Square)).collect();
+        Features { kind: evaluator.kind(), position: evaluator.position_features().to_vec(), moves }
     }
 }

@@ -1,8 +1,8 @@
 //! Fast boards behind one trait: bitboards for gravity, a grid of line patterns for free placement.
 
 mod dispatch;
+mod features;
 mod gravity;
-mod gravity_samples;
 mod grid;
 #[cfg(test)]
 mod tests;
@@ -10,6 +10,7 @@ mod traits;
 
 pub(crate) use dispatch::prepare;
 pub use dispatch::with_board;
+pub use features::Features;
 pub use gravity::GravityBoard;
 pub(crate) use grid::FourBoard;
 pub use grid::Grid;

@@ -1,5 +1,6 @@
 //! What the searches ask of a board.
 
+use super::features::Features;
 use crate::bitboard::{Square, Squares};
 use crate::eval::{Appraisal, MoveList, Network};
 use crate::game::{Cell, Game, Move, Position};
@@ -82,6 +83,8 @@ pub trait Board: Clone + Send {
     fn has_network(&self) -> bool {
         false
     }
+    /// What the linear weights see, even where a network takes their place.
+    fn features(&self) -> Features;
 
     fn to_move(&self, square: Square) -> Move {
         Move::new(self.game(), self.cell(square))

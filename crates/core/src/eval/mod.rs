@@ -9,8 +9,9 @@ mod units;
 pub(crate) use gravity::{GravityEval, Prospects};
 pub(crate) use line_count::{leaf_value, lines_through};
 pub(crate) use network::{Accumulator, REACH, Stretch};
-pub use network::{Network, read_network};
-pub(crate) use patterns::pattern_features;
-pub(crate) use patterns::{CLASS_COUNT, PatternWeights, SHAPE_COUNT, evaluate_patterns};
+pub use network::{Network, NetworkError};
+pub(crate) use patterns::{
+    CLASS_COUNT, PATTERN_FEATURES, PatternWeights, SHAPE_COUNT, evaluate_patterns, pattern_features,
+};
 pub use units::{Appraisal, EVAL_LIMIT, Margins, MoveList, ScoredMove};
 pub(crate) use units::{best_index, take_best};

@@ -14,7 +14,7 @@ mod memory;
 mod simd;
 mod threads;
 
-pub(crate) use arithmetic::{Arithmetic, BLOCK, Block, LAYER_BITS, Layer, NetworkJob, Sums, run_network};
+pub(crate) use arithmetic::{Arithmetic, Block, LAYER_BITS, Layer, NetworkJob, Sums, run_network};
 pub(crate) use built_in::built_in;
 #[cfg(not(wasm_host))]
 pub use clock::Instant;

@@ -16,7 +16,7 @@ pub use batch::{Batch, Desk, Judge};
 pub(crate) use bounds::Bounds;
 pub(crate) use bounds::win_in;
 pub use connect4::{
-    Book, BookBuilder, BookPart, BookPlan, Draft, read_book, write_ordering_samples, write_score_samples,
+    Book, BookBuilder, BookFileError, BookPart, BookPlan, Draft, ordering_samples, read_book, score_samples,
 };
 #[cfg(test)]
 pub(crate) use general::GeneralSolver;

@@ -5,7 +5,6 @@ mod four_board;
 mod lines;
 mod pattern;
 mod refresh;
-mod samples;
 mod shape;
 mod tables;
 mod tactics;
@@ -20,9 +19,13 @@ use pattern::{BothShapes, Pattern, Shapes, ThreatClass};
 use tables::GridTables;
 use totals::Totals;
 
+use super::features::Features;
 use super::traits::{Board, Omitted, Verdict};
 use crate::bitboard::{SQUARES, Square, SquareSet, Squares, coordinates, position_key, square_of, stone_key};
-use crate::eval::{Accumulator, Appraisal, EVAL_LIMIT, MoveList, Network, ScoredMove, evaluate_patterns};
+use crate::eval::{
+    Accumulator, Appraisal, EVAL_LIMIT, MoveList, Network, PATTERN_FEATURES, ScoredMove, evaluate_patterns,
+    pattern_features,
+};
 use crate::game::{Cell, Game, Position, Rule};
 use crate::platform::Simd;
 
@@ -160,7 +163,7 @@ impl Board for Grid {
     }
 
     fn with_network(mut self, own: Option<&Network>) -> Self {
-        if let Some(own) = own.filter(|_| self.has_network()) {
+        if let Some(own) = own.filter(|own| self.has_network() && own.check(self.tables.game).is_ok()) {
             self.network = Some(accumulator(own, self.tables.game, self.lines.get_mut()));
         }
         self
@@ -311,5 +314,22 @@ impl Board for Grid {
 
     fn has_network(&self) -> bool {
         self.network.is_some()
+    }
+
+    /// The mover's pattern features come first, then the other side's, and in a position the classes present.
+    fn features(&self) -> Features {
+        let of_cell = |square| {
+            (0..2).flat_map(move |role| {
+                let shapes = self.lines.borrow().all_shapes(square).of(self.side ^ role);
+                let class = self.tables.patterns[self.side ^ role].get(shapes).class as usize;
+                pattern_features(shapes.sorted().map(|shape| shape as usize), class)
+                    .map(move |feature| (role * PATTERN_FEATURES + feature, 1))
+            })
+        };
+        let mut position = vec![0; 2 * PATTERN_FEATURES];
+        self.empty.iter().flat_map(of_cell).for_each(|(feature, count)| position[feature] += count);
+        position.extend(self.classes_present().map(i32::from));
+        let moves = self.choices().0.iter().map(|square| (square, of_cell(square).collect())).collect();
+        Features { kind: 0, position, moves }
     }
 }

@@ -1,4 +1,4 @@
-//! The gravity board's weights, by kind and then by feature. Written by scripts/fit_gravity.py.
+//! The gravity board's weights, by kind and then by feature. Written by `python -m training gravity`.
 
 pub(super) static EVAL: [[i16; 38]; 8] = [
     [

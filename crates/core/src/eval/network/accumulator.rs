@@ -6,15 +6,15 @@ use std::array::from_fn;
 
 use bytemuck::Zeroable;
 
+use super::arms::{Stretch, arms_of, witnesses};
 use super::cells::{CellState, CellSums, MOST_LINES};
 use super::head::Hidden;
-use super::rows::{REACH, row_of};
-use super::sight::{Stretch, arms_of, witnesses};
 use super::weights::Network;
 use crate::bitboard::{SQUARES, Square, along, square_of};
 use crate::eval::units::{Appraisal, ScoredMove};
 use crate::game::{DIRECTIONS, Game};
 use crate::platform::{Arithmetic, Block, NetworkJob, Simd, Sums, prefetch, run_network};
+use inarow_network::rows::{REACH, row_of};
 
 /// A move changes no more cells than this.
 const MOST_CHANGES: usize = 8 * REACH;

@@ -2,11 +2,11 @@
 
 use bytemuck::Zeroable;
 
-use super::rows::row_of;
-use super::sight::Arms;
+use super::arms::Arms;
 use super::weights::RowTable;
 use crate::bitboard::Square;
 use crate::platform::{Arithmetic, Block, Sums};
+use inarow_network::rows::row_of;
 
 /// More than any board has, so that a byte needs no check to index them.
 pub(super) const MOST_LINES: usize = 256;

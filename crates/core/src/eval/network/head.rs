@@ -3,14 +3,10 @@
 use std::array::from_fn;
 
 use bytemuck::{cast, cast_slice};
+use inarow_network::{CELL_CHANNELS, HIDDEN, INPUTS};
 
 use crate::eval::units::{Appraisal, EVAL_LIMIT, Margins};
-use crate::platform::{Arithmetic, BLOCK, Block, LAYER_BITS, Layer, Sums};
-
-pub(super) const CELL_CHANNELS: usize = 2 * BLOCK;
-pub(super) const LINE_CHANNELS: usize = BLOCK;
-const INPUTS: usize = CELL_CHANNELS + 2 * LINE_CHANNELS;
-pub(super) const HIDDEN: usize = 32;
+use crate::platform::{Arithmetic, Block, LAYER_BITS, Layer, Sums};
 
 pub(super) type Hidden = [i16; HIDDEN];
 
@@ -23,9 +19,6 @@ pub(super) struct Head {
 }
 
 impl Head {
-    /// The weights and biases of all the layers.
-    pub const NUMBERS: usize = (INPUTS + 1) * HIDDEN + (HIDDEN + 1) * (HIDDEN + 3 + CELL_CHANNELS);
-
     pub fn read(numbers: &mut impl Iterator<Item = i32>) -> Self {
         let (first, second) = (layer(numbers), layer(numbers));
         Self { first, second, values: from_fn(|_| layer(numbers)), policy: layer(numbers) }

@@ -7,18 +7,16 @@
 //! those of its four lines.
 
 mod accumulator;
-mod built_in;
+mod arms;
 mod cells;
-mod file;
 mod head;
-mod rows;
-mod sight;
+mod load;
 #[cfg(test)]
 mod tests;
 mod weights;
 
 pub(crate) use accumulator::Accumulator;
-pub use file::read_network;
-pub(crate) use rows::REACH;
-pub(crate) use sight::Stretch;
+pub(crate) use arms::Stretch;
+pub use inarow_network::NetworkError;
+pub(crate) use inarow_network::rows::REACH;
 pub use weights::Network;

@@ -1,9 +1,7 @@
 //! The incremental network against one made afresh, on every kind of vector.
 
 use super::accumulator::Accumulator;
-use super::file::checked;
-use super::rows::{ARM_NUMBERS, REACH, row_of};
-use super::sight::{Stretch, arms_of};
+use super::arms::{Stretch, arms_of};
 use super::weights::Network;
 use crate::bitboard::{Square, coordinates, square_of};
 use crate::board::{Board, Grid};
@@ -11,6 +9,8 @@ use crate::eval::units::{Appraisal, ScoredMove};
 use crate::game::testing::{position, random_games};
 use crate::game::{DIRECTIONS, Player, Position};
 use crate::platform::Simd;
+use inarow_network::NetworkFile;
+use inarow_network::rows::{ARM_NUMBERS, REACH, row_of};
 
 /// The four lines through a square, read cell by cell.
 fn stretches(position: &Position, square: Square) -> [Stretch; 4] {
@@ -84,17 +84,22 @@ fn lines_share_a_row_only_if_no_five_through_the_middle_can_tell_them_apart() {
 }
 
 #[test]
-fn the_built_in_files_pass_the_checks_of_any_other() {
-    checked(include_bytes!("gomoku.net")).unwrap();
-    checked(include_bytes!("exact.net")).unwrap();
-    checked(include_bytes!("renju.net")).unwrap();
-    checked(include_bytes!("caro.net")).unwrap();
+fn each_built_in_network_names_its_rule_and_refuses_the_others() {
+    let games =
+        ["gomoku", "gomoku rule exact", "renju", "gomoku rule caro"].map(|game| game.parse().unwrap());
+    for (own, game) in games.into_iter().flat_map(|own| games.map(|game| (own, game))) {
+        assert_eq!(Network::of(own).unwrap().check(game).is_ok(), own == game, "{own} in {game}");
+    }
+    let caro = Network::of(games[3]).unwrap();
+    assert!(
+        ["gomoku rule caro-exact", "connect4"].iter().all(|game| caro.check(game.parse().unwrap()).is_ok())
+    );
 }
 
 #[test]
 fn a_wrong_file_is_refused_with_its_cause() {
     let good = &include_bytes!("gomoku.net")[..];
-    let refusal = |bytes: &[u8]| checked(bytes).unwrap_err().to_string();
+    let refusal = |bytes: &[u8]| NetworkFile::from_bytes(bytes).unwrap_err().to_string();
     let changed = |at: usize, byte: u8, is_sealed: bool| {
         let mut bytes = good.to_vec();
         bytes[at] = byte;
@@ -107,7 +112,7 @@ fn a_wrong_file_is_refused_with_its_cause() {
     for (found, cause) in [
         (refusal(b""), "not a network"),
         (changed(0, b'x', true), "not a network"),
-        (changed(8, 2, true), "version 2"),
+        (changed(8, 3, true), "version 3"),
         (changed(16, 32, true), "[3160, 32, 32, 32]"),
         (refusal(&good[..20]), "cut short, at 20 bytes"),
         (refusal(&good[..good.len() - 1]), "cut short"),

@@ -7,14 +7,15 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use super::head::Head;
-use super::rows;
 use crate::platform::{Block, Sums};
+use inarow_network::rows;
 
-/// Its clones share the weights.
+/// A network for five in a row. Its clones share the weights.
 #[derive(Clone)]
 pub struct Network(pub(super) Arc<NetworkWeights>);
 
 pub struct NetworkWeights {
+    pub(super) rule: Option<String>,
     pub(super) table: Box<RowTable>,
     /// What a line's sums start from.
     pub(super) line_bias: Sums,

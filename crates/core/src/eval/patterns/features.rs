@@ -5,6 +5,7 @@ use super::weights::{ATTACK, DEFENCE, MOVER, PRESENT, WAITER};
 pub(crate) const SHAPE_COUNT: usize = 14;
 pub(crate) const CLASS_COUNT: usize = 8;
 const SHAPE_PAIRS: usize = SHAPE_COUNT * (SHAPE_COUNT + 1) / 2;
+pub(crate) const PATTERN_FEATURES: usize = SHAPE_PAIRS + CLASS_COUNT;
 
 /// What one side's pattern at an empty cell is worth.
 #[derive(Default)]
@@ -19,7 +20,7 @@ pub(crate) struct PatternWeights {
 impl PatternWeights {
     /// `shapes` are sorted strongest first.
     pub fn of(shapes: [usize; 4], class: usize) -> Self {
-        let weigh = |weights: &[i16; SHAPE_PAIRS + CLASS_COUNT]| {
+        let weigh = |weights: &[i16; PATTERN_FEATURES]| {
             pattern_features(shapes, class).map(|index| weights[index]).sum()
         };
         Self { worth: [weigh(&MOVER), weigh(&WAITER)], attack: weigh(&ATTACK), defence: weigh(&DEFENCE) }

@@ -4,5 +4,6 @@
 mod features;
 mod weights;
 
-pub(crate) use features::pattern_features;
-pub(crate) use features::{CLASS_COUNT, PatternWeights, SHAPE_COUNT, evaluate_patterns};
+pub(crate) use features::{
+    CLASS_COUNT, PATTERN_FEATURES, PatternWeights, SHAPE_COUNT, evaluate_patterns, pattern_features,
+};

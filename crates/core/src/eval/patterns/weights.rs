@@ -1,4 +1,4 @@
-//! The grid's weights by feature. Written by scripts/fit_patterns.py.
+//! The grid's weights by feature. Written by `python -m training patterns`.
 
 pub(super) static MOVER: [i16; 113] = [
     0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -12, 0, -18, 12, 5, 24, 0, -4, 29, 40, 91, 48, 0, 20, 41, 87, 157, 94, 37,

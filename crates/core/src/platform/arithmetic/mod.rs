@@ -8,7 +8,7 @@ mod plain;
 #[cfg(wasm_host)]
 mod wasm;
 
-pub(crate) use plain::{Arithmetic, BLOCK, Block, LAYER_BITS, Layer, NetworkJob, Sums};
+pub(crate) use plain::{Arithmetic, Block, LAYER_BITS, Layer, NetworkJob, Sums};
 
 use super::simd::Simd;
 

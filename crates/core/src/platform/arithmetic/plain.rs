@@ -3,12 +3,10 @@
 use std::array::from_fn;
 
 use bytemuck::{Pod, Zeroable, cast};
+pub(crate) use inarow_network::LAYER_BITS;
 
 /// The channels that the inner loops work on at once.
 pub(crate) const BLOCK: usize = 32;
-
-/// A layer's weights and biases have so many bits after the point.
-pub(crate) const LAYER_BITS: i32 = 12;
 
 /// A small number for each channel of a block. The positive ones are *active*.
 #[derive(Clone, Copy, Pod, Zeroable)]

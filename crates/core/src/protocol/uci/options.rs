@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::Uci;
 use super::board::Doubt;
 use crate::engine::Settings;
-use crate::eval::read_network;
+use crate::eval::Network;
 use crate::game::{Game, excerpt};
 use crate::notation::cute_chess_variants;
 use crate::protocol::words::{choices, integer, spaced, split_at_keyword, split_word};
@@ -151,7 +151,7 @@ fn set_book(uci: &mut Uci, path: Option<&Path>) -> Result<(), String> {
 
 fn set_network(uci: &mut Uci, path: Option<&Path>) -> Result<(), String> {
     uci.engine.settings_mut().eval_file =
-        path.map(read_network).transpose().map_err(|error| error.to_string())?;
+        path.map(Network::read).transpose().map_err(|error| error.to_string())?;
     // The tables hold the last network's scores.
     uci.engine.forget();
     Ok(())

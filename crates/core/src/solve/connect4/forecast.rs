@@ -27,7 +27,7 @@ const SCORES: usize = 2 * HIGHEST_SCORE as usize + 1;
 /// What a weight of 1 is stored as.
 const WEIGHT_UNIT: i32 = 64;
 
-/// The three layers in a row, as `scripts/train_forecast.py` writes them. The first has a row of bytes for each input,
+/// The three layers in a row, as `python -m training forecast` writes them. The first has a row of bytes for each input,
 /// and the others one for each output, X's to move and then O's.
 static WEIGHTS: &[u8; PLANES * PLANE_BITS * WIDTH + 2 * HIDDEN * WIDTH + 2 * SCORES * HIDDEN] =
     include_bytes!("forecast.net");

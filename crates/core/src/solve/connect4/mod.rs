@@ -24,8 +24,8 @@ mod tests;
 mod transposition;
 mod weights;
 
-pub use book::{Book, BookBuilder, BookPart, BookPlan, Draft, read_book};
+pub use book::{Book, BookBuilder, BookFileError, BookPart, BookPlan, Draft, read_book};
 pub(crate) use geometry::is_connect4_solvable;
-pub use samples::write_ordering_samples;
-pub use scores::write_score_samples;
+pub use samples::ordering_samples;
+pub use scores::score_samples;
 pub(crate) use solver::{Connect4Prover, Connect4Solver};

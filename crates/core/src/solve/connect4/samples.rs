@@ -1,7 +1,7 @@
 //! Training data for the move ordering: nodes of real proofs, with what each of their moves costs.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rand::seq::IndexedRandom;
@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::follow_up::FollowUp;
-use super::geometry::Geometry;
+use super::geometry::{Geometry, is_connect4_solvable, key_bits};
 use super::near_table::{NEAR_LINES, NearTable};
 use super::node::{Children, Node, Question};
 use super::null_window::Resources;
@@ -22,32 +22,54 @@ use crate::game::{Game, Position};
 use crate::platform::{LANES, Lanes, MEGABYTE, Pages, Portable, Simd, lanes_of, run_on_lanes};
 use crate::solve::bounds::Bounds;
 
-const GEOMETRY: &Geometry = &Geometry::STANDARD;
 /// Harder questions would give few samples for their time.
 const MOST_NODES: u64 = 300_000;
 /// A move that costs this many times the cheapest is not followed to its end.
 const PATIENCE: u64 = 3;
 
-/// Writes samples from `roots` random positions, as little-endian `i32`s: the class, and then for each of
-/// eight lanes its cost and its features. A cost is the nodes of a move's proof, the negated nodes of its
-/// refutation, `i32::MAX` if it was too dear to find out, or 0 for no move.
-pub fn write_ordering_samples(seed: u64, roots: u32, out: &mut dyn Write) -> io::Result<()> {
-    let (solver, scratch) = (Connect4Solver::new(Game::CONNECT4, 16 * MEGABYTE)?, Pages::new(MEGABYTE)?);
-    let random = ChaCha8Rng::seed_from_u64(seed);
-    let mut sampler = Sampler { solver: &solver, scratch: &scratch, random, seen: HashSet::new(), out };
-    (0..roots).try_for_each(|_| sampler.sample_one_root())
+/// For each lane, its move's cost and then its features. A cost is the nodes of the move's proof, the negated nodes of
+/// its refutation, `i32::MAX` if it was too dear to find out, or 0 for no move.
+pub type OrderingSample = [[i32; 1 + FEATURES]; LANES];
+
+/// Hands `take` the class and the lanes of samples from the proofs of `roots` random positions.
+pub fn ordering_samples(
+    game: Game,
+    seed: u64,
+    roots: u32,
+    mut take: impl FnMut(usize, &OrderingSample),
+) -> io::Result<()> {
+    if !is_connect4_solvable(game) || key_bits(game) > 64 || game.width() > LANES {
+        return Err(io::Error::other(format!(
+            "{game} is no board of Connect Four of up to 8 columns and 64 bits"
+        )));
+    }
+    let (solver, scratch) = (Connect4Solver::new(game, 16 * MEGABYTE)?, Pages::new(MEGABYTE)?);
+    let (random, geometry) = (ChaCha8Rng::seed_from_u64(seed), &Geometry::new(game));
+    let mut sampler = Sampler {
+        game,
+        geometry,
+        solver: &solver,
+        scratch: &scratch,
+        random,
+        seen: HashSet::new(),
+        take: &mut take,
+    };
+    (0..roots).for_each(|_| sampler.sample_one_root());
+    Ok(())
 }
 
 struct Sampler<'a> {
+    game: Game,
+    geometry: &'a Geometry,
     solver: &'a Connect4Solver,
     scratch: &'a Pages,
     random: ChaCha8Rng,
     seen: HashSet<(u64, Question)>,
-    out: &'a mut dyn Write,
+    take: &'a mut dyn FnMut(usize, &OrderingSample),
 }
 
 impl Sampler<'_> {
-    fn sample_one_root(&mut self) -> io::Result<()> {
+    fn sample_one_root(&mut self) {
         let (node, empty) = self.random_root();
         let mut bounds = Bounds::widest(empty as u32);
         while !bounds.is_exact() {
@@ -59,13 +81,13 @@ impl Sampler<'_> {
         }
         // Most of a solver's time goes into the two questions next to the true score.
         self.seen.clear();
-        self.walk_proof(&node, Question { empty, target: bounds.lower })?;
+        self.walk_proof(&node, Question { empty, target: bounds.lower });
         self.walk_replies(&node, Question { empty, target: bounds.upper + 1 })
     }
 
     fn random_root(&mut self) -> (Node<u64>, i32) {
         loop {
-            let mut position = Position::new(Game::CONNECT4);
+            let mut position = Position::new(self.game);
             for _ in 0..self.random.random_range(4..24) {
                 let played = position.legal_moves().choose(&mut self.random).copied();
                 position = played.and_then(|played| position.play(played).ok()).unwrap_or(position);
@@ -90,32 +112,27 @@ impl Sampler<'_> {
         let budget = Budget::unlimited(&signals).with_nodes(Some(limit));
         let mut counter = NodeCounter::new(&budget);
         let (near, far) = cold.unwrap_or((lease.near(), self.solver.store.far()));
-        let resources = Resources { geometry: GEOMETRY, near, far, book: None, abdada: None };
-        let dispatch = Dispatch {
-            game: Game::CONNECT4,
-            resources,
-            node: node.resized(),
-            question,
-            counter: &mut counter,
-        };
+        let resources = Resources { geometry: self.geometry, near, far, book: None, abdada: None };
+        let dispatch =
+            Dispatch { game: self.game, resources, node: node.resized(), question, counter: &mut counter };
         let moves = run_on_lanes(Simd::chosen(), dispatch).ok().map(|moves| moves as u64);
         (moves, counter.nodes())
     }
 
     /// Visits a node whose mover reaches the target.
-    fn walk_proof(&mut self, node: &Node<u64>, question: Question) -> io::Result<()> {
+    fn walk_proof(&mut self, node: &Node<u64>, question: Question) {
         if question.depth() <= 4 || !self.seen.insert((node.key(), question)) {
-            return Ok(());
+            return;
         }
-        let children = Children::<Portable>::new(GEOMETRY, node, node.safe, 0);
-        let follow_up = FollowUp::new(GEOMETRY, &children, node.opponent(), question);
-        if children.unanswerable() | follow_up.proves(GEOMETRY, &children, question) != 0 {
-            return Ok(());
+        let children = Children::<Portable>::new(self.geometry, node, node.safe, 0);
+        let follow_up = FollowUp::new(self.geometry, &children, node.opponent(), question);
+        if children.unanswerable() | follow_up.proves(self.geometry, &children, question) != 0 {
+            return;
         }
         let Some(best) = self.prove(node, question, None, MOST_NODES).0.filter(|moves| moves.any()) else {
-            return Ok(());
+            return;
         };
-        let first = (best.first() / GEOMETRY.stride) as usize;
+        let first = (best.first() / self.geometry.stride) as usize;
         // Deep nodes and attacks are rare, and matter most.
         let chance = 0.005
             * 1.15_f64.powi(question.depth().min(22) - 5)
@@ -123,7 +140,7 @@ impl Sampler<'_> {
         if children.present.count_ones() > 1 && self.random.random_bool(chance) {
             self.label(
                 &OrderingView {
-                    geometry: GEOMETRY,
+                    geometry: self.geometry,
                     node,
                     question,
                     batch: 0,
@@ -131,25 +148,24 @@ impl Sampler<'_> {
                     enemy_fours: follow_up.enemy_fours,
                 },
                 first,
-            )?;
+            );
         }
         self.walk_replies(&children.steps.child(node, first), question.after_move())
     }
 
     /// Visits a node whose mover misses the target.
-    fn walk_replies(&mut self, node: &Node<u64>, question: Question) -> io::Result<()> {
+    fn walk_replies(&mut self, node: &Node<u64>, question: Question) {
         if question.depth() > 4 {
-            let children = Children::<Portable>::new(GEOMETRY, node, node.safe, 0);
+            let children = Children::<Portable>::new(self.geometry, node, node.safe, 0);
             for lane in lanes_of(children.present.into()) {
                 if self.random.random_bool(0.8) {
-                    self.walk_proof(&children.steps.child(node, lane), question.after_move())?;
+                    self.walk_proof(&children.steps.child(node, lane), question.after_move());
                 }
             }
         }
-        Ok(())
     }
 
-    fn label(&mut self, view: &OrderingView<Portable>, first: usize) -> io::Result<()> {
+    fn label(&mut self, view: &OrderingView<Portable>, first: usize) {
         let mut rows = [[0_i32; 1 + FEATURES]; LANES];
         view.features(|feature, values| {
             (0..LANES).for_each(|lane| rows[lane][1 + feature as usize] = values.lane(lane) as i32)
@@ -172,11 +188,8 @@ impl Sampler<'_> {
                 cheapest = cheapest.min(nodes + 1);
             }
         }
-        let numbers = [ordering::class(view.question) as i32].into_iter().chain(rows.into_iter().flatten());
         if cheapest < MOST_NODES {
-            self.out.write_all(&numbers.flat_map(i32::to_le_bytes).collect::<Vec<u8>>())
-        } else {
-            Ok(())
+            (self.take)(ordering::class(view.question), &rows);
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Training data for the forecast: positions of random play, with their scores.
 
-use std::io::{self, Write};
+use std::io;
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::book::Book;
-use super::forecast::{MOST_STONES, planes};
+use super::forecast::{MOST_STONES, PLANES, planes};
 use super::node::Node;
 use super::solver::Connect4Solver;
 use crate::bitboard::Bitboard;
@@ -16,9 +16,9 @@ use crate::game::{Game, Position};
 use crate::platform::MEGABYTE;
 use crate::solve::prover::Prover;
 
-/// Writes samples from `games` random games, as little-endian 64-bit numbers: the planes, and then the score. A game
-/// gives its positions from the last to the first, so that each search finds the later ones in the table.
-pub fn write_score_samples(seed: u64, games: u32, out: &mut dyn Write) -> io::Result<()> {
+/// Hands `take` the planes and the scores of positions of `games` random games. A game gives its positions from the last
+/// to the first, so that each search finds the later ones in the table.
+pub fn score_samples(seed: u64, games: u32, mut take: impl FnMut([u64; PLANES], i32)) -> io::Result<()> {
     let solver = Connect4Solver::new(Game::CONNECT4, 64 * MEGABYTE)?;
     let (prover, signals) = (solver.prover(1, Book::built_in(Game::CONNECT4)), Signals::default());
     let (mut random, budget) = (ChaCha8Rng::seed_from_u64(seed), Budget::unlimited(&signals));
@@ -35,8 +35,7 @@ pub fn write_score_samples(seed: u64, games: u32, out: &mut dyn Write) -> io::Re
             if is_wanted {
                 let score =
                     prover.value(position, false, &mut NodeCounter::new(&budget)).expect("no limit").lower;
-                let numbers = planes(&solver.root(position).resized()).into_iter().chain([score as u64]);
-                out.write_all(&numbers.flat_map(u64::to_le_bytes).collect::<Vec<u8>>())?;
+                take(planes(&solver.root(position).resized()), score);
             }
         }
     }

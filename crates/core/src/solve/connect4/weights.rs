@@ -1,4 +1,4 @@
-//! The move ordering's weights by class and feature. Written by scripts/fit_ordering.py.
+//! The move ordering's weights by class and feature. Written by `python -m training ordering`.
 
 #[rustfmt::skip]
 pub(super) static WEIGHTS: [[i32; 25]; 12] = [

@@ -10,12 +10,21 @@ use crate::game::Game;
 
 const LARGEST: u64 = 4 << 30;
 
+/// Why a book's file cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum BookFileError {
     #[error(transparent)]
     Unreadable(#[from] io::Error),
     #[error(transparent)]
     Refused(#[from] BookError),
+}
+
+impl Book {
+    /// Reads and checks a book, for `book_file` in [`Settings`](crate::engine::Settings) or
+    /// [`SolverOptions`](crate::solve::SolverOptions). It is used only in its own game.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, BookFileError> {
+        read_book(path.as_ref(), None)
+    }
 }
 
 /// Reads and checks a book. With a `game`, a book of any other is refused.

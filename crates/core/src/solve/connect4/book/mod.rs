@@ -11,6 +11,6 @@ mod tests;
 
 pub use build::{BookBuilder, BookPart};
 pub use draft::Draft;
-pub use file::read_book;
+pub use file::{BookFileError, read_book};
 pub use format::Book;
 pub use plan::BookPlan;

@@ -1,6 +1,6 @@
 //! What an empty cell sees along its lines, and how a new stone changes that.
 
-use super::rows::{ARM_NUMBERS, ARMS, Arm, REACH, trimmed};
+use inarow_network::rows::{ARM_NUMBERS, ARMS, Arm, REACH, trimmed};
 
 /// The cells of a line, from [`REACH`] before a point to as far after it: a bit each, for X and for O. A cell off the
 /// board has both.

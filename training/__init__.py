@@ -1,0 +1,1 @@
+"""Makes the engine's weights. `python -m training --help` lists the commands."""
