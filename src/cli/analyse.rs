@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 use std::time::Duration;
 
-use super::data::{Assessment, DataArgs, Goal};
+use super::data::{Assessment, DataArgs, Goal, warn_of_smaller_table};
 use super::limits::LimitArgs;
 use super::output::progress_bar;
 use inarow_core::common::{Limits, Signals, ThreatKind, ThreatOutcome};
@@ -46,7 +46,7 @@ pub fn run(
     let mut limits = limits.to_limits();
     if vcf || vct {
         let kind = if vcf { ThreatKind::Vcf } else { ThreatKind::Vct };
-        kind.check(data.game)?;
+        kind.check(format.game)?;
         // One hard position must not hold up the rest for ever.
         if limits == Limits::default() {
             limits.movetime = Some(Duration::from_secs(1));
@@ -54,7 +54,7 @@ pub fn run(
         limits.threats = Some(kind);
     }
     let settings = Settings {
-        multi_pv: if data.all_moves { data.game.area() } else { 1 },
+        multi_pv: if data.all_moves { format.game.area() } else { 1 },
         level,
         algorithm,
         win_distance: !no_win_distance,
@@ -64,7 +64,7 @@ pub fn run(
     // Each thread has a whole table, so that an answer does not depend on their number.
     data.stream(format, &progress_bar("positions"), || {
         let mut session = Session::default();
-        data.warn_of_smaller_table(session.set_hash(data.hash));
+        warn_of_smaller_table(data.hash, session.set_hash(data.hash));
         *session.settings_mut() = settings.clone();
         LimitedJudge { session, limits: limits.clone() }
     })
@@ -93,7 +93,8 @@ impl Judge for LimitedJudge {
             moves: position.legal_moves().into_iter().filter_map(scored).collect(),
         };
         Some(Assessment {
-            solution,
+            solution: Some(solution),
+            bounds: None,
             pv: report.lines[0].moves.clone(),
             threats: self.limits.threats.zip(report.threats),
         })

@@ -1,20 +1,20 @@
 //! `inarow book`
 
-use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, ensure};
-use clap::value_parser;
-use indicatif::{ProgressBar, ProgressStyle};
-
-use super::status::INTERRUPTED_STATUS;
-use inarow_arena::{WriteLock, replace_file};
+use anyhow::{Context, Result, ensure};
+use inarow_arena::OutputFile;
 use inarow_core::common::Signals;
 use inarow_core::game::Game;
 use inarow_core::solve::{BookBuilder, BookPart, BookPlan, Draft, MAX_HASH_MB, MAX_THREADS, read_book};
+use indicatif::ProgressBar;
+
+use super::data::{one_to, warn_of_smaller_table};
+use super::input::stopped_by_ctrl_c;
+use super::output::{INTERRUPTED_STATUS, print, styled, tell};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(20);
 
@@ -47,110 +47,78 @@ pub struct BookArgs {
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["game", "plies", "min_nodes", "likeliest", "part"])]
     merge: Vec<PathBuf>,
     /// The table's size in megabytes; more is faster
-    #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = value_parser!(u32).range(1..=MAX_HASH_MB as i64))]
-    hash: u32,
+    #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = one_to(MAX_HASH_MB))]
+    hash: usize,
     /// The number of threads [default: all cores]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MAX_THREADS as i64))]
-    threads: Option<u16>,
+    #[arg(long, value_name = "N", value_parser = one_to(MAX_THREADS))]
+    threads: Option<usize>,
 }
 
 fn parse_part(text: &str) -> Result<BookPart, &'static str> {
-    let numbers =
-        text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
-    match numbers {
-        Some((index @ 1_u16.., count)) if index <= count => {
-            Ok(BookPart { index: usize::from(index) - 1, count: count.into() })
+    match text.split_once('/').map(|(index, count)| (index.parse::<u16>(), count.parse::<u16>())) {
+        Some((Ok(index @ 1..), Ok(count))) if index <= count => {
+            Ok(BookPart { index: (index - 1).into(), count: count.into() })
         }
         _ => Err("expected I/N with I from 1 to N, such as 2/4"),
     }
 }
 
-pub fn run(args: BookArgs) -> anyhow::Result<ExitCode> {
-    let _lock = WriteLock::take(&args.out)?.with_context(|| {
-        format!("another run is writing {}; give each --part its own --out", args.out.display())
-    })?;
-    let has_begun = args.out.metadata().is_ok_and(|file| file.len() > 0 || !file.is_file());
-    let existing = has_begun.then(|| read_draft(&args.out)).transpose()?;
-    let signals = Signals::default();
-    let draft =
-        if args.merge.is_empty() { build(&args, existing, &signals)? } else { merge(&args.merge, existing)? };
-    let bytes = save(&draft, &args.out)?;
-    let state = match () {
-        () if draft.is_complete => "complete",
-        () if signals.is_stopped() => "interrupted; run the same command to resume",
-        () => "partial; merge any other parts, then build without --part to complete it",
+pub fn run(args: BookArgs) -> Result<ExitCode> {
+    let out = OutputFile::claim(&args.out, "an inarow book", |head| head.starts_with("inarowbk"), &[])?;
+    let has_begun = args.out.metadata().is_ok_and(|file| file.len() > 0);
+    let plan =
+        BookPlan { game: args.game, plies: args.plies, min_nodes: args.min_nodes, likeliest: args.likeliest };
+    let first = has_begun.then_some(&args.out).or(args.merge.first());
+    let (mut draft, signals) =
+        (first.map_or_else(|| Ok(Draft::new(plan)?), |path| read_draft(path))?, stopped_by_ctrl_c());
+    for path in &args.merge {
+        draft.merge(read_draft(path)?).with_context(|| format!("cannot merge {}", path.display()))?;
+    }
+    let (name, BookPlan { game, plies, min_nodes, likeliest }) = (args.out.display(), draft.plan);
+    let likeliest = likeliest.map(|count| format!(" --likeliest {count}")).unwrap_or_default();
+    ensure!(
+        draft.plan == plan || !args.merge.is_empty(),
+        "{name} was begun with --game '{game}' --plies {plies} --min-nodes {min_nodes}{likeliest}; give those, or another --out"
+    );
+    if args.merge.is_empty() && !draft.is_complete {
+        build(&args, &mut draft, &out, &signals)?;
+    }
+    let book = draft.to_book();
+    out.write(book.bytes())?;
+    let state = match (draft.is_complete, signals.is_stopped()) {
+        (true, _) => "complete",
+        (_, true) => "interrupted; run the same command to resume",
+        _ => "partial; merge any other parts, then build without --part to complete it",
     };
-    let (game, plies, count) = (draft.plan.game, draft.plan.plies, draft.position_count());
-    writeln!(
-        io::stdout(),
-        "{}: {game}, {plies} plies, {count} positions, {bytes} bytes, {state}",
-        args.out.display()
-    )?;
-    Ok(if signals.is_stopped() { ExitCode::from(INTERRUPTED_STATUS) } else { ExitCode::SUCCESS })
+    let (count, bytes) = (draft.position_count(), book.bytes().len());
+    print(&format!("{name}: {game}, {plies} plies, {count} positions, {bytes} bytes, {state}\n"))?;
+    Ok(if signals.is_stopped() { INTERRUPTED_STATUS.into() } else { ExitCode::SUCCESS })
 }
 
-fn read_draft(path: &Path) -> anyhow::Result<Draft> {
+fn read_draft(path: &Path) -> Result<Draft> {
     Ok(read_book(path, None).with_context(|| format!("cannot use {}", path.display()))?.to_draft())
 }
 
-fn merge(paths: &[PathBuf], existing: Option<Draft>) -> anyhow::Result<Draft> {
-    let mut merged = existing.map_or_else(|| read_draft(&paths[0]), Ok)?;
-    for path in paths {
-        merged.merge(read_draft(path)?).with_context(|| format!("cannot merge {}", path.display()))?;
-    }
-    Ok(merged)
-}
-
-fn build(args: &BookArgs, existing: Option<Draft>, signals: &Signals) -> anyhow::Result<Draft> {
-    let plan =
-        BookPlan { game: args.game, plies: args.plies, min_nodes: args.min_nodes, likeliest: args.likeliest };
-    let mut draft = existing.map_or_else(|| Draft::new(plan), Ok)?;
-    let BookPlan { game, plies, min_nodes, likeliest } = draft.plan;
-    let likeliest = likeliest.map(|count| format!(" --likeliest {count}")).unwrap_or_default();
-    ensure!(
-        draft.plan == plan,
-        "{} was begun with --game '{game}' --plies {plies} --min-nodes {min_nodes}{likeliest}; give those, or another --out",
-        args.out.display()
-    );
-    if draft.is_complete {
-        return Ok(draft);
-    }
-    // Finding out now that the file cannot be written saves hours.
-    save(&draft, &args.out)?;
-    let builder = BookBuilder::new(plan, args.part, args.hash as usize)?;
-    if builder.hash_mb < args.hash as usize {
-        writeln!(io::stderr(), "{} MB cannot be had; using {} MB", args.hash, builder.hash_mb)?;
-    }
-    let on_interrupt = signals.clone();
-    ctrlc::set_handler(move || on_interrupt.stop())?;
-
-    let (done, all) = builder.progress(&draft);
-    let style = ProgressStyle::with_template("{wide_bar} {percent}% {msg} positions stored, {eta} left")?;
-    let bar = ProgressBar::new(all).with_style(style).with_position(done).with_message("0");
-    bar.reset_eta();
-    let threads = args
-        .threads
-        .map_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get), usize::from);
-    let mut last_save = Instant::now();
-    builder.run(&mut draft, threads, signals, |draft| {
+fn build(args: &BookArgs, draft: &mut Draft, out: &OutputFile, signals: &Signals) -> Result<()> {
+    // Finding out now that the disk is full saves hours.
+    out.write(draft.to_book().bytes())?;
+    let builder = BookBuilder::new(draft.plan, args.part, args.hash)?;
+    warn_of_smaller_table(args.hash, builder.hash_mb);
+    let ((done, all), mut last_save) = (builder.progress(draft), Instant::now());
+    let bar = styled(ProgressBar::new(all).with_position(done), "{wide_bar} {percent}% {msg}, {eta} left");
+    let threads =
+        args.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+    builder.run(draft, threads, signals, |draft| {
         bar.inc(1);
-        bar.set_message(draft.position_count().to_string());
+        bar.set_message(format!("{} positions stored", draft.position_count()));
         if last_save.elapsed() >= SAVE_INTERVAL {
             last_save = Instant::now();
             log::info!("{} of {all} batches", bar.position());
             // The work goes on, as a later save may succeed.
-            if let Err(error) = save(draft, &args.out) {
-                bar.suspend(|| drop(writeln!(io::stderr(), "warning: {error:#}")));
+            if let Err(error) = out.write(draft.to_book().bytes()) {
+                bar.suspend(|| tell(&format!("warning: {error:#}")));
             }
         }
     });
-    bar.finish_and_clear();
-    Ok(draft)
-}
-
-/// Replaces the file in one step, and returns its size.
-fn save(draft: &Draft, path: &Path) -> anyhow::Result<usize> {
-    let book = draft.to_book();
-    replace_file(path, book.bytes())?;
-    Ok(book.bytes().len())
+    Ok(())
 }

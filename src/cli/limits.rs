@@ -1,5 +1,6 @@
-//! The flags that limit each search of `analyse` and `review`.
+//! The flags that limit each search.
 
+use std::num::ParseIntError;
 use std::time::Duration;
 
 use inarow_core::common::Limits;
@@ -13,13 +14,23 @@ pub(super) struct LimitArgs {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Search for this many milliseconds
-    #[arg(long, value_name = "MS")]
-    movetime: Option<u32>,
+    #[arg(long, value_name = "MS", value_parser = milliseconds)]
+    movetime: Option<Duration>,
 }
 
 impl LimitArgs {
     pub fn to_limits(&self) -> Limits {
-        let movetime = self.movetime.map(|time| Duration::from_millis(time.into()));
-        Limits { depth: self.depth, nodes: self.nodes, movetime, ..Limits::default() }
+        let mut limits = Limits::default();
+        (limits.depth, limits.nodes, limits.movetime) = (self.depth, self.nodes, self.movetime);
+        limits
     }
+
+    /// The limits, or `usual` if none was given.
+    pub fn or(&self, usual: Limits) -> Limits {
+        Some(self.to_limits()).filter(|limits| *limits != Limits::default()).unwrap_or(usual)
+    }
+}
+
+pub(super) fn milliseconds(text: &str) -> Result<Duration, ParseIntError> {
+    Ok(Duration::from_millis(text.parse::<u32>()?.into()))
 }

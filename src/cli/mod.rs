@@ -4,10 +4,9 @@ mod analyse;
 mod bench;
 mod book;
 mod check;
-mod completions;
 mod data;
-mod dialect;
 mod gui;
+mod input;
 mod limits;
 mod matches;
 mod output;
@@ -16,7 +15,6 @@ mod prove;
 mod review;
 mod serve;
 mod solve;
-mod status;
 mod suite;
 mod tree;
 mod verify;
@@ -26,7 +24,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use review::{ReviewArgs, run_review};
 
 use inarow_arena::OwnProgram;
@@ -64,12 +62,18 @@ enum CliCommand {
     Gui(gui::GuiArgs),
     Book(book::BookArgs),
     Bench(bench::BenchArgs),
-    Completions(completions::CompletionsArgs),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  inarow completions bash > inarow.bash && source inarow.bash")]
+    Completions {
+        /// The shell that will read the script
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Runs the `inarow` command. Not part of the library's interface.
 pub fn run_command_line() -> ExitCode {
-    run(Cli::parse())
+    run(std::env::args_os())
 }
 
 /// Runs the `inarow` command inside a host such as Python. Not part of the library's interface.
@@ -81,15 +85,17 @@ pub fn run_hosted_command_line(
     arguments: Vec<OsString>,
 ) -> ExitCode {
     OwnProgram { path: host, arguments: host_arguments }.declare();
-    let status = run(Cli::parse_from(std::iter::once("inarow".into()).chain(arguments)));
+    let status = run(std::iter::once("inarow".into()).chain(arguments));
     // The host does not know of our buffer.
     let _ = io::stdout().flush();
     status
 }
 
 /// A subcommand returns status 1 itself for a failed test or a refused line; an error is a wrong call.
-fn run(cli: Cli) -> ExitCode {
+fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
     const WRONG_CALL: u8 = 2;
+    let parsed = Cli::command().get_matches_from(arguments);
+    let cli = Cli::from_arg_matches(&parsed).unwrap_or_else(|error| error.exit());
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
 
     let outcome = match cli.command {
@@ -99,25 +105,32 @@ fn run(cli: Cli) -> ExitCode {
         Some(CliCommand::Review(args)) => run_review(args),
         Some(CliCommand::Prove(args)) => prove::run(args),
         Some(CliCommand::Verify(args)) => verify::run(args),
-        Some(CliCommand::Tree(args)) => tree::run_tree(args),
+        Some(CliCommand::Tree(args)) => tree::run(args),
         Some(CliCommand::Suite(args)) => suite::run(args),
-        Some(CliCommand::Match(args)) => matches::run(*args),
+        Some(CliCommand::Match(args)) => matches::run(&args, parsed.subcommand().expect("it was parsed").1),
         Some(CliCommand::Check(args)) => check::run(args),
         Some(CliCommand::Play(args)) => play::run(args),
         Some(CliCommand::Gui(args)) => gui::run(args),
         Some(CliCommand::Book(args)) => book::run(args),
         Some(CliCommand::Bench(args)) => bench::run(args),
-        Some(CliCommand::Completions(args)) => completions::run(args),
+        Some(CliCommand::Completions { shell }) => print_completions(shell),
     };
     match outcome {
         Ok(status) => status,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            // With standard error closed as well, the status is all that is left to say.
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            output::tell(&format!("error: {error:#}"));
             ExitCode::from(WRONG_CALL)
         }
     }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    // The generator panics on a failed write, so it gets a buffer instead of the pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "inarow", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// A reader such as `head` that has seen enough is no failure.

@@ -1,24 +1,60 @@
-//! What the commands that write a row for each item share.
+//! What the commands share in writing to a terminal, a pipe or a spreadsheet.
 
 use std::borrow::Cow;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-/// Shown only on a terminal, and only if the answers themselves are not.
-pub(super) fn progress_bar(items: &str) -> ProgressBar {
-    if io::stdout().is_terminal() || !io::stderr().is_terminal() {
-        return ProgressBar::hidden();
+/// As a shell reports a command that Ctrl-C ended.
+pub(super) const INTERRUPTED_STATUS: u8 = 130;
+
+/// Spells out the control characters that could steer a terminal. The form `\u001b` is valid within JSON too.
+pub(super) fn harmless(text: &str) -> Cow<'_, str> {
+    let is_harmful = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
+    if !text.contains(is_harmful) {
+        return text.into();
     }
-    let style = ProgressStyle::with_template(&format!(
-        "{{spinner}} {{human_pos}} {items} in {{elapsed}}, {{per_sec}}"
-    ));
-    ProgressBar::new_spinner().with_style(style.expect("the template is well formed"))
+    let spell = |letter| if is_harmful(letter) { format!("\\u{:04x}", letter as u32) } else { letter.into() };
+    text.chars().map(spell).collect()
+}
+
+/// Writes text to standard output, as it is but for its control characters.
+pub(super) fn print(text: &str) -> io::Result<()> {
+    io::stdout().write_all(harmless(text).as_bytes())
 }
 
 /// For a command whose exit status is a verdict: a reader such as `head` must not end it early, with a success.
-pub(super) fn despite_closed_pipe(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+pub(super) fn print_despite_closed_pipe(text: &str) -> io::Result<()> {
+    print(text).or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// Writes a line to standard error. If that is closed, it is no reason to stop.
+pub(super) fn tell(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", harmless(line));
+}
+
+/// Tells why an input is refused, and gives the status for that.
+pub(super) fn refuse(error: impl std::fmt::Display) -> ExitCode {
+    tell(&format!("error: {error}"));
+    ExitCode::FAILURE
+}
+
+/// Shown only on a terminal, and only if the answers themselves are not.
+pub(super) fn progress_bar(items: &str) -> ProgressBar {
+    if io::stdout().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    styled(
+        ProgressBar::new_spinner(),
+        &format!("{{spinner}} {{human_pos}} {items} in {{elapsed}}, {{per_sec}}"),
+    )
+}
+
+/// The bar with this template. It is cleared when it is dropped.
+pub(super) fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
+    bar.reset_eta();
+    bar.with_style(ProgressStyle::with_template(template).expect("the template is well formed"))
 }
 
 /// A spreadsheet would run text that begins like a formula; a quote in front keeps it text.
@@ -27,19 +63,12 @@ pub(super) fn inert(text: &str) -> Cow<'_, str> {
     if is_formula { format!("'{text}").into() } else { text.into() }
 }
 
-/// A row of CSV, without its line end. A cell is also quoted if a spreadsheet that splits at semicolons or tabs would
-/// split it.
+/// A row of CSV, without its line end. Unlike a CSV writer, it also quotes a cell that a spreadsheet would split at a
+/// semicolon or a tab.
 pub(super) fn csv_line<'a>(cells: impl IntoIterator<Item = Cow<'a, str>>) -> String {
-    let quoted = |cell: Cow<'a, str>| -> Cow<'a, str> {
-        if !cell.contains([',', '"', '\n', '\r', ';', '\t']) {
-            return cell;
-        }
-        let mut writer = csv::WriterBuilder::new()
-            .quote_style(csv::QuoteStyle::Always)
-            .buffer_capacity(256)
-            .from_writer(Vec::new());
-        writer.write_record([&*cell]).expect("memory accepts any text");
-        String::from_utf8_lossy(writer.into_inner().expect("as above").trim_ascii_end()).into_owned().into()
+    let quoted = |cell: Cow<'a, str>| match cell.contains([',', '"', '\n', '\r', ';', '\t']) {
+        true => format!("\"{}\"", cell.replace('"', "\"\"")).into(),
+        false => cell,
     };
     cells.into_iter().map(quoted).collect::<Vec<_>>().join(",")
 }

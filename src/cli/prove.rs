@@ -1,23 +1,25 @@
 //! `inarow prove`
 
-use std::ffi::OsStr;
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
+use inarow_arena::OutputFile;
+use inarow_core::game::Player;
+use inarow_core::proof::{ProofError, ProofProgress, ProveOptions, prove_with};
+use inarow_core::solve::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS};
 use indicatif::{HumanCount, ProgressBar};
 
 use super::data::one_to;
-use super::status::{INTERRUPTED_STATUS, refuse, tell};
-use inarow_arena::{WriteLock, check_writable, replace_file};
-use inarow_core::common::Signals;
-use inarow_core::game::{Game, Player};
-use inarow_core::notation::Notation;
-use inarow_core::proof::{ProofProgress, ProveError, ProveOptions, prove_with};
-use inarow_core::solve::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS};
+use super::input::{NotationArgs, stopped_by_ctrl_c};
+use super::limits::milliseconds;
+use super::output::{INTERRUPTED_STATUS, print, refuse, tell};
+
+const SAVE_INTERVAL: Duration = Duration::from_secs(10);
+/// Saving takes at most one part in this many of the time.
+const SAVING_SHARE: u32 = 20;
 
 /// Write the whole strategy behind a position's result
 ///
@@ -31,21 +33,17 @@ pub struct ProveArgs {
     /// Where to write the proof; standard output if left out or `-`
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// The game: NAME [WxH] [k K] [rule R]
-    #[arg(long, value_name = "SPEC", default_value = "connect4")]
-    game: Game,
-    /// How the position is spelt
-    #[arg(long, default_value = "moves", ignore_case = true)]
-    notation: Notation,
+    #[command(flatten)]
+    spelling: NotationArgs,
     /// The form of the proof [default: sgf for FILE.sgf, text for FILE.txt, else json]
-    #[arg(long, ignore_case = true)]
-    output: Option<ProofForm>,
+    #[arg(long, ignore_case = true, value_parser = ["json", "sgf", "text"])]
+    output: Option<String>,
     /// On a large board, seek a win for this side in which he may also make moves that threaten nothing
-    #[arg(long, value_name = "SIDE", ignore_case = true)]
-    positional: Option<Attacker>,
+    #[arg(long, value_name = "SIDE", ignore_case = true, value_parser = ["x", "o", "black", "white"])]
+    positional: Option<String>,
     /// Give up after this many milliseconds
-    #[arg(long, value_name = "MS")]
-    movetime: Option<u64>,
+    #[arg(long, value_name = "MS", value_parser = milliseconds)]
+    movetime: Option<Duration>,
     /// Refuse a proof of more nodes than this
     #[arg(long, value_name = "NODES", default_value_t = ProveOptions::DEFAULT_MAX_SIZE, value_parser = one_to(100_000_000))]
     max_size: usize,
@@ -57,152 +55,95 @@ pub struct ProveArgs {
     threads: usize,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Attacker {
-    #[value(alias = "black")]
-    X,
-    #[value(alias = "white")]
-    O,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum ProofForm {
-    /// What `inarow verify` checks
-    Json,
-    /// A tree of variations for Renju programs and `inarow gui`
-    Sgf,
-    /// The same tree, indented
-    Text,
-}
-
-impl ProofForm {
-    fn of(path: Option<&Path>) -> Self {
-        match path.and_then(Path::extension) {
-            Some(extension) if extension.eq_ignore_ascii_case("sgf") => Self::Sgf,
-            Some(extension) if extension.eq_ignore_ascii_case("txt") => Self::Text,
-            _ => Self::Json,
-        }
-    }
-}
-
 pub fn run(args: ProveArgs) -> Result<ExitCode> {
-    let ProveArgs { game, notation, .. } = args;
-    let position = match notation.read(game, &args.position) {
+    let position = match args.spelling.notation.read(args.spelling.game, &args.position) {
         Ok(position) => position,
-        Err(error) => return Ok(refuse(&error.to_string())),
+        Err(error) => return Ok(refuse(error)),
     };
-    let out = args.out.as_deref().filter(|path| path.as_os_str() != "-");
-    let _lock = out.map(claim).transpose()?;
-    let mut saver = CheckpointSaver::new(out);
-    let checkpoint = saver.load()?;
-    let signals = Signals::default();
-    let interrupt = signals.clone();
-    ctrlc::set_handler(move || interrupt.stop()).context("cannot watch for Ctrl-C")?;
-    let movetime = args.movetime.map(Duration::from_millis);
-    let positional = args.positional.map(|side| match side {
-        Attacker::X => Player::X,
-        Attacker::O => Player::O,
+    let path = args.out.as_deref().filter(|path| path.as_os_str() != "-");
+    let out = path.map(|path| OutputFile::claim(path, "a proof", is_proof, &[])).transpose()?;
+    let checkpoint =
+        path.filter(|path| path.is_file() || !path.exists()).map(claim_checkpoint).transpose()?;
+    let saved_path = || checkpoint.as_ref().map(|file| &file.path).filter(|path| path.exists());
+    let saved = saved_path().map(|path| {
+        tell(&format!("resuming from {}", path.display()));
+        fs::read(path).with_context(|| format!("cannot read {}", path.display()))
     });
-    let options = ProveOptions {
-        hash_mb: args.hash,
-        threads: args.threads,
-        movetime,
-        max_size: args.max_size,
-        positional,
-    };
+    let mut options = ProveOptions::default();
+    (options.hash_mb, options.threads, options.max_size) = (args.hash, args.threads, args.max_size);
+    options.movetime = args.movetime;
+    options.positional =
+        args.positional.map(|it| if it.starts_with(['x', 'X', 'b', 'B']) { Player::X } else { Player::O });
 
-    let bar = ProgressBar::new_spinner();
+    let (signals, bar, mut due) = (stopped_by_ctrl_c(), ProgressBar::new_spinner(), Duration::ZERO);
     bar.enable_steady_tick(Duration::from_millis(200));
-    let outcome = prove_with(&position, &options, &signals, checkpoint.as_deref(), |progress| {
-        saver.note(progress, &bar)
-    });
+    let note = |progress: &ProofProgress| note(progress, &bar, checkpoint.as_ref(), &mut due);
+    let outcome = prove_with(&position, &options, &signals, saved.transpose()?.as_deref(), note);
     bar.finish_and_clear();
-    let proof = match (outcome, &saver.path) {
-        (Ok(proof), _) => proof,
-        (Err(error @ ProveError::Checkpoint(_)), Some(path)) => {
-            bail!("{error}; remove {}, or name another file with --out", path.display())
-        }
-        (Err(error), path) => {
-            let advice = match (&error, path.as_ref().filter(|path| path.exists())) {
-                (ProveError::TooLarge { .. }, _) => "; --max-size raises it".into(),
-                (ProveError::NoThreatWin, _) if positional.is_none() => {
+    let proof = match outcome {
+        Ok(proof) => proof,
+        Err(error) => {
+            let advice = match (&error, saved_path().map(|path| path.display())) {
+                (ProofError::Checkpoint(_), Some(path)) => {
+                    bail!("{error}; remove {path}, or name another --out")
+                }
+                (ProofError::TooLarge { .. }, _) => "; --max-size raises it".into(),
+                (ProofError::NoThreatWin, _) if options.positional.is_none() => {
                     "; --positional seeks other wins".into()
                 }
-                (ProveError::Unfinished, Some(path)) => {
-                    format!("; the same command goes on from {}", path.display())
-                }
+                (ProofError::Unfinished, Some(path)) => format!("; the same command goes on from {path}"),
                 _ => String::new(),
             };
-            let status = refuse(&format!("{error}{advice}"));
+            let status = refuse(format!("{error}{advice}"));
             return Ok(if signals.is_stopped() { INTERRUPTED_STATUS.into() } else { status });
         }
     };
-    let text = match args.output.unwrap_or(ProofForm::of(out)) {
-        ProofForm::Json => proof.to_json(),
-        ProofForm::Sgf => proof.to_sgf(),
-        ProofForm::Text => proof.to_text(),
+    let form = args.output.as_deref().or(path.and_then(|path| path.extension()?.to_str()));
+    let text = match &*form.unwrap_or_default().to_ascii_lowercase() {
+        "sgf" => proof.to_sgf(),
+        "text" | "txt" => proof.to_text(),
+        _ => proof.to_json(),
     };
-    match out {
-        None => io::stdout().write_all(text.as_bytes())?,
-        Some(path) => {
-            replace_file(path, text.as_bytes())?;
-            // One that is left behind does no harm.
-            let _ = saver.path.map(fs::remove_file);
-            writeln!(io::stdout(), "proved: {}", proof.summary())?;
-        }
-    }
+    let Some(out) = out else { return Ok(print(&text).map(|()| ExitCode::SUCCESS)?) };
+    out.write(text)?;
+    // One that is left behind does no harm.
+    let _ = saved_path().map(fs::remove_file);
+    print(&format!("proved: {}\n", proof.summary()))?;
     Ok(ExitCode::SUCCESS)
 }
 
-/// Finds out before a long search that its file can be written, and keeps other runs off it.
-fn claim(path: &Path) -> Result<WriteLock> {
-    ensure!(!path.exists() || path.is_file(), "cannot write {}: it is not a file", path.display());
-    check_writable(path)?;
-    WriteLock::take(path)?.with_context(|| format!("another run is writing {}", path.display()))
+/// In any of its forms. SGF and text begin a strategy with its claim.
+fn is_proof(head: &str) -> bool {
+    let is_claim =
+        |text: &str| matches!(text.split('.').next(), Some("X wins" | "O wins" | "X does not lose"));
+    let is_sgf = head.starts_with("(;") && head.split("C[").nth(1).is_some_and(is_claim);
+    is_sgf || head.contains("\"inarow-proof\"") || head.contains("\nFEN: ") && head.lines().any(is_claim)
 }
 
-/// Shows progress, and keeps the checkpoint beside the proof's file.
-struct CheckpointSaver {
-    path: Option<PathBuf>,
-    /// The time of the search at which to save next.
-    due: Duration,
+fn claim_checkpoint(out: &Path) -> Result<OutputFile> {
+    let mut path = out.as_os_str().to_owned();
+    path.push(".checkpoint");
+    OutputFile::claim(path.as_ref(), "a checkpoint", |head| head.starts_with("inarow-checkpoint"), &[])
 }
 
-impl CheckpointSaver {
-    fn new(out: Option<&Path>) -> Self {
-        let path = out.map(|out| [out.as_os_str(), OsStr::new("checkpoint")].join(OsStr::new(".")).into());
-        Self { path, due: Duration::ZERO }
+/// Shows progress, and saves the checkpoint once the search has run for the time `due`.
+fn note(progress: &ProofProgress, bar: &ProgressBar, checkpoint: Option<&OutputFile>, due: &mut Duration) {
+    let (count, what) = match (progress.size, progress.verified) {
+        (0, _) => (progress.searched, "positions searched"),
+        (size, 0) => (size as u64, "nodes of the proof"),
+        (_, verified) => (verified as u64, "nodes verified"),
+    };
+    bar.set_message(format!("{} {what} in {} s", HumanCount(count), progress.elapsed.as_secs()));
+    // A search that is given up in its first moments has nothing that is worth a file.
+    if progress.elapsed < *due && !progress.is_last || progress.elapsed < Duration::from_millis(100) {
+        return;
     }
-
-    fn load(&self) -> Result<Option<Vec<u8>>> {
-        let Some(path) = self.path.as_ref().filter(|path| path.exists()) else { return Ok(None) };
-        tell(&format!("resuming from {}", path.display()));
-        fs::read(path).map(Some).with_context(|| format!("cannot read {}", path.display()))
+    if bar.is_hidden() {
+        tell(&bar.message());
     }
-
-    fn note(&mut self, progress: &ProofProgress, bar: &ProgressBar) {
-        const INTERVAL: Duration = Duration::from_secs(10);
-        /// Saving takes at most one part in this many of the time.
-        const SAVING_SHARE: u32 = 20;
-        let (count, what) = match (progress.size, progress.verified) {
-            (0, _) => (progress.searched, "positions searched"),
-            (size, 0) => (size as u64, "nodes of the proof"),
-            (_, verified) => (verified as u64, "nodes verified"),
-        };
-        let status = format!("{} {what} in {} s", HumanCount(count), progress.elapsed.as_secs());
-        bar.set_message(status.clone());
-        // A search that is given up in its first moments has nothing that is worth a file.
-        let is_worth_saving = !self.due.is_zero() || progress.elapsed >= Duration::from_millis(100);
-        if progress.elapsed < self.due && !progress.is_last || !is_worth_saving {
-            return;
-        }
-        if bar.is_hidden() {
-            tell(&status);
-        }
-        let started = Instant::now();
-        if let Some(Err(error)) = self.path.as_ref().map(|path| replace_file(path, &progress.checkpoint())) {
-            bar.suspend(|| tell(&format!("warning: {error:#}")));
-        }
-        self.due = progress.elapsed + INTERVAL.max(started.elapsed() * SAVING_SHARE);
+    let started = Instant::now();
+    if let Some(Err(error)) = checkpoint.map(|file| file.write(progress.checkpoint())) {
+        bar.suspend(|| tell(&format!("warning: {error:#}")));
     }
+    *due = progress.elapsed + SAVE_INTERVAL.max(started.elapsed() * SAVING_SHARE);
 }

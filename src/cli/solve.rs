@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
 
-use super::data::{DataArgs, Goal};
-use super::output::progress_bar;
-use super::status::tell;
-use inarow_core::common::Effort;
+use super::data::{Assessment, DataArgs, Goal, warn_of_smaller_table};
+use super::limits::milliseconds;
+use super::output::{progress_bar, tell};
+use inarow_core::common::{Effort, Signals};
 use inarow_core::engine::Settings;
-use inarow_core::solve::{ExactJudge, Query, Solver, SolverOptions};
+use inarow_core::game::Position;
+use inarow_core::solve::{Judge, Query, Solver, SolverOptions};
 
 /// A position that takes longer than this shows its progress, and again at that interval.
 const PROGRESS_SECONDS: u64 = 10;
@@ -26,26 +27,19 @@ pub struct SolveArgs {
     #[arg(long)]
     weak: bool,
     /// Give up on a position after this many milliseconds
-    #[arg(long, value_name = "MS")]
-    movetime: Option<u32>,
+    #[arg(long, value_name = "MS", value_parser = milliseconds)]
+    movetime: Option<Duration>,
 }
 
-pub fn run(args: SolveArgs) -> anyhow::Result<ExitCode> {
-    let data = args.data;
-    let format = data.format(if args.weak { Goal::WeakSolve } else { Goal::Solve })?;
-    let query = Query {
-        weak: args.weak,
-        best_move: format.shows_best_move(),
-        all_moves: data.all_moves,
-        nodes: None,
-        movetime: args.movetime.map(|time| Duration::from_millis(time.into())),
-    };
+pub fn run(SolveArgs { data, weak, movetime }: SolveArgs) -> anyhow::Result<ExitCode> {
+    let format = data.format(if weak { Goal::WeakSolve } else { Goal::Solve })?;
+    // Finding the best of equal moves costs time, which is saved when it is not shown.
+    let query =
+        Query { weak, best_move: !format.is_pons(), all_moves: data.all_moves, nodes: None, movetime };
     let Settings { own_book: book, book_file, .. } = data.settings()?;
-    let solver = Solver::with_options(
-        data.game,
-        &SolverOptions { hash_mb: data.hash, threads: data.threads, book, book_file },
-    );
-    data.warn_of_smaller_table(solver.options().hash_mb);
+    let options = SolverOptions { hash_mb: data.hash, threads: data.threads, book, book_file };
+    let solver = Solver::with_options(format.game, &options);
+    warn_of_smaller_table(data.hash, solver.options().hash_mb);
     let (progress, started, due) = (progress_bar("positions"), Instant::now(), AtomicU64::new(0));
     let watcher = |effort: Effort| {
         // Of all the threads, only the first to see that a line is due writes it.
@@ -55,14 +49,29 @@ pub fn run(args: SolveArgs) -> anyhow::Result<ExitCode> {
         if effort.elapsed.as_secs() >= PROGRESS_SECONDS
             && due.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next).is_ok()
         {
-            progress.suspend(|| tell(&progress_line(effort, query.all_moves)));
+            let (nodes, seconds) = (HumanCount(effort.nodes), effort.elapsed.as_secs());
+            let bounds = effort.bounds.map(|bounds| format!("; the score is {bounds}")).unwrap_or_default();
+            progress.suspend(|| tell(&format!("progress: {nodes} nodes a thread in {seconds} s{bounds}")));
         }
     };
-    data.stream(format, &progress, || ExactJudge { solver: &solver, query, watcher: Some(&watcher) })
+    data.stream(format, &progress, || BoundingJudge { solver: &solver, query, watcher: &watcher })
 }
 
-fn progress_line(effort: Effort, is_after_a_move: bool) -> String {
-    let subject = if is_after_a_move { "the reply to a move scores" } else { "the score is" };
-    let bounds = effort.bounds.map(|bounds| format!("; {subject} {bounds}")).unwrap_or_default();
-    format!("progress: {} nodes a thread in {} s{bounds}", HumanCount(effort.nodes), effort.elapsed.as_secs())
+struct BoundingJudge<'a> {
+    solver: &'a Solver,
+    query: Query,
+    watcher: &'a (dyn Fn(Effort) + Sync),
+}
+
+impl Judge for BoundingJudge<'_> {
+    type Ruling = Assessment;
+    const CAN_JOIN: bool = true;
+
+    fn judge(&mut self, position: &Position, signals: &Signals) -> Option<Assessment> {
+        match self.solver.attempt(position, &self.query, signals, Some(self.watcher)) {
+            Ok(solution) => Some(Assessment { solution: Some(solution), ..Assessment::default() }),
+            Err(_) if signals.is_stopped() => None,
+            Err(bounds) => Some(Assessment { bounds: Some(bounds), ..Assessment::default() }),
+        }
+    }
 }

@@ -1,20 +1,22 @@
 //! `inarow suite`
 
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use indicatif::{ProgressBar, ProgressFinish};
+use anyhow::Result;
+use inarow_arena::CaseVerdict::{Blessed, Failed, Passed, Refused, Skipped};
+use inarow_arena::{Examiner, OutputFile, Suite, bless, junit_xml, limit};
+use inarow_core::common::Limits;
+use indicatif::ProgressBar;
 
-use super::dialect::DialectArgs;
-use super::output::despite_closed_pipe;
-use inarow_arena::limit;
-use inarow_arena::{CaseVerdict, Checked, EngineSpec, Examiner, Limit, Suite, bless, write_junit};
+use super::input::DialectArgs;
+use super::limits::LimitArgs;
+use super::output::{print_despite_closed_pipe as print, tell};
 
 /// Check an engine's moves against files of positions with known answers
+///
+/// A case with no limit of its own gets that of the command, or else is solved.
 #[derive(clap::Args)]
 #[command(
     group = clap::ArgGroup::new("limit").args(["movetime", "depth", "nodes"]),
@@ -29,15 +31,8 @@ pub struct SuiteArgs {
     engine: Option<String>,
     #[command(flatten)]
     dialect: DialectArgs,
-    /// Milliseconds for each case that has no limit of its own [default: solve it]
-    #[arg(long, value_name = "MS", value_parser = Limit::movetime)]
-    movetime: Option<Limit>,
-    /// Plies of search for each such case
-    #[arg(long, value_name = "N", value_parser = Limit::depth)]
-    depth: Option<Limit>,
-    /// Nodes for each such case
-    #[arg(long, value_name = "N", value_parser = Limit::nodes)]
-    nodes: Option<Limit>,
+    #[command(flatten)]
+    limits: LimitArgs,
     /// How long to wait for an answer that no movetime bounds
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = limit::timeout)]
     timeout: Duration,
@@ -51,19 +46,29 @@ pub struct SuiteArgs {
 
 pub fn run(args: SuiteArgs) -> Result<ExitCode> {
     let suites = args.files.iter().map(|path| Suite::read(path)).collect::<Result<Vec<_>>>()?;
-    let limit = args.movetime.or(args.depth).or(args.nodes).unwrap_or(Limit::Solve);
-    let mut examiner = Examiner::start(args.engine()?, limit, args.bless)?;
-    let junit = args.junit.as_deref().map(|path| create_report(path, &args.files)).transpose()?;
+    let claim =
+        |path| OutputFile::claim(path, "a JUnit report", |head| head.contains("<testsuite"), &args.files);
+    let junit = args.junit.as_deref().map(claim).transpose()?;
+    let mut spec = args.dialect.engine(args.engine.as_deref(), args.timeout)?;
+    spec.limits = args.limits.or(Limits::solve());
+    let mut examiner = Examiner::start(spec, args.bless)?;
 
-    let cases = suites.iter().map(|suite| suite.entries.len() as u64).sum();
-    let bar = ProgressBar::new(cases).with_finish(ProgressFinish::AndClear);
-    let mut results = Vec::new();
+    let bar = ProgressBar::new(suites.iter().map(|suite| suite.entries.len() as u64).sum());
+    let (mut results, mut counts) = (Vec::new(), [0; 5]);
     for suite in &suites {
-        let mut checked = Vec::new();
+        let (path, mut checked) = (suite.path.display(), Vec::new());
+        if let Some(line) = suite.line_of_mixed_counts() {
+            let warning = "'pons' counts columns from 1, but 'bm 3' from 0; 'bm pons 4' is the same move";
+            bar.suspend(|| tell(&format!("{path}:{line}: warning: {warning}")));
+        }
         for entry in &suite.entries {
             let result = examiner.check(entry)?;
-            if let Some(text) = describe(&suite.path, &result) {
-                bar.suspend(|| print(&text))?;
+            counts[result.verdict as usize] += 1;
+            if result.verdict != Passed {
+                let label = ["", "FAILED", "blessed", "skipped", "error"][result.verdict as usize];
+                let id = entry.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
+                // `FILE:LINE:` comes first, as editors expect.
+                bar.suspend(|| print(&format!("{path}:{}: {label}{id}: {}\n", entry.line, result.text)))?;
             }
             checked.push(result);
             bar.inc(1);
@@ -71,69 +76,15 @@ pub fn run(args: SuiteArgs) -> Result<ExitCode> {
         bless(&suite.path, &checked)?;
         results.push((suite, checked));
     }
-    drop(bar);
+    bar.finish_and_clear();
+    junit.map_or(Ok(()), |junit| junit.write(junit_xml(&results)?))?;
 
-    if let Some(file) = junit {
-        write_junit(BufWriter::new(file), &results).context("cannot write the JUnit file")?;
-    }
-    conclude(results.iter().flat_map(|(_, checked)| checked))
-}
-
-impl SuiteArgs {
-    fn engine(&self) -> Result<EngineSpec> {
-        Ok(self.dialect.apply(match &self.engine {
-            Some(command) => EngineSpec::new(command, self.timeout)?,
-            None => EngineSpec::own(self.timeout)?,
-        }))
-    }
-}
-
-fn create_report(path: &Path, suites: &[PathBuf]) -> Result<File> {
-    // `--junit *.suite` would otherwise destroy the first suite.
-    let target = fs::canonicalize(path).ok();
-    let is_suite = target.is_some()
-        && (path.extension().is_some_and(|extension| extension == "suite")
-            || suites.iter().any(|suite| fs::canonicalize(suite).ok() == target));
-    ensure!(!is_suite, "--junit would overwrite the suite {}", path.display());
-    File::create(path).with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// `FILE:LINE:` comes first, as editors expect.
-fn describe(path: &Path, Checked { entry, verdict, .. }: &Checked) -> Option<String> {
-    let (label, text) = match verdict {
-        CaseVerdict::Passed => return None,
-        CaseVerdict::Failed { message, board } => ("FAILED", format!("{message}\n{board}\n")),
-        CaseVerdict::Blessed(line) => ("blessed", line.clone()),
-        CaseVerdict::Skipped(cause) => ("skipped", cause.clone()),
-        CaseVerdict::Refused(cause) => ("error", cause.clone()),
-    };
-    let id = entry.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
-    Some(format!("{}:{}: {label}{id}: {text}", path.display(), entry.line))
-}
-
-fn conclude<'a>(results: impl Iterator<Item = &'a Checked<'a>>) -> Result<ExitCode> {
-    let [mut passed, mut failed, mut blessed, mut skipped, mut refused] = [0; 5];
-    for result in results {
-        *match result.verdict {
-            CaseVerdict::Passed => &mut passed,
-            CaseVerdict::Failed { .. } => &mut failed,
-            CaseVerdict::Blessed(_) => &mut blessed,
-            CaseVerdict::Skipped(_) => &mut skipped,
-            CaseVerdict::Refused(_) => &mut refused,
-        } += 1;
-    }
-    let others = [(blessed, "blessed"), (skipped, "skipped"), (refused, "refused")];
-    let others: String = others
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, label)| format!(", {count} {label}"))
-        .collect();
-    print(&format!("{passed} passed, {failed} failed{others}"))?;
+    let [passed, failed, blessed, skipped, refused] =
+        [Passed, Failed, Blessed, Skipped, Refused].map(|it| counts[it as usize]);
+    let others = [(blessed, "blessed"), (skipped, "skipped"), (refused, "refused")].into_iter();
+    let others: String =
+        others.filter(|&(count, _)| count > 0).map(|(count, label)| format!(", {count} {label}")).collect();
+    print(&format!("{passed} passed, {failed} failed{others}\n"))?;
     // A run that could check nothing must not look like a pass.
     Ok(if failed + refused == 0 && passed + blessed > 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-/// A closed pipe does not end the run: `suite | head` must still bless, and fail if a case does.
-fn print(text: &str) -> io::Result<()> {
-    despite_closed_pipe(writeln!(io::stdout(), "{text}"))
 }

@@ -1,16 +1,17 @@
 //! `inarow verify`
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::Read;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-
 use inarow_core::proof::Proof;
 
-const MOST_GIGABYTES: u64 = 4;
+use super::input::open_input;
+use super::output::{print, refuse};
+
+const MOST_BYTES: u64 = 4 << 30;
 
 /// Check a JSON proof against every legal reply, by the plain rules alone
 #[derive(clap::Args)]
@@ -21,33 +22,17 @@ pub struct VerifyArgs {
 }
 
 pub fn run(VerifyArgs { file }: VerifyArgs) -> Result<ExitCode> {
-    const MOST_BYTES: u64 = MOST_GIGABYTES << 30;
-    let (name, source, length): (_, Box<dyn Read>, _) = if file.as_os_str() == "-" {
-        ("standard input".into(), Box::new(io::stdin()), 0)
-    } else {
-        let opened = File::open(&file).with_context(|| format!("cannot open '{}'", file.display()))?;
-        let length = opened.metadata().map_or(0, |metadata| metadata.len());
-        (file.display().to_string(), Box::new(opened), length)
-    };
-    let mut bytes = Vec::new();
-    if length <= MOST_BYTES {
-        let mut text = DecodeReaderBytesBuilder::new().build(source).take(MOST_BYTES + 1);
-        text.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
+    let ((source, name), mut bytes) = (open_input(&file)?, Vec::new());
+    let is_too_long = file.metadata().is_ok_and(|file| file.len() > MOST_BYTES);
+    let mut text = DecodeReaderBytesBuilder::new().build(source).take(MOST_BYTES + 1);
+    if is_too_long
+        || text.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))? as u64 > MOST_BYTES
+    {
+        return Ok(refuse(format!("{name}: it is larger than the limit of {} GB", MOST_BYTES >> 30)));
     }
-    let verdict = if length.max(bytes.len() as u64) > MOST_BYTES {
-        Err(format!("it is larger than the limit of {MOST_GIGABYTES} GB"))
-    } else {
-        Proof::from_json(&String::from_utf8_lossy(&bytes)).map_err(|error| error.to_string())
-    };
-    match verdict {
-        Ok(proof) => {
-            writeln!(io::stdout(), "verified: {}\nFEN: {}", proof.summary(), proof.position().fen())?;
-            Ok(ExitCode::SUCCESS)
-        }
-        Err(error) => {
-            // With standard error closed, the status still says it.
-            let _ = writeln!(io::stderr(), "error: {name}: {error}");
-            Ok(ExitCode::FAILURE)
-        }
+    match Proof::from_json(&String::from_utf8_lossy(&bytes)) {
+        Ok(proof) => print(&format!("verified: {}\nFEN: {}\n", proof.summary(), proof.position().fen()))?,
+        Err(error) => return Ok(refuse(format!("{name}: {error}"))),
     }
+    Ok(ExitCode::SUCCESS)
 }

@@ -75,7 +75,7 @@ fn a_first_save_that_fails_leaves_nothing_and_a_second_writer_is_refused() {
     sandbox.refuses(&format!("mkdir out; trap '' XFSZ; ulimit -f 0; {build}"), "cannot write");
     assert_eq!(sandbox.succeeds("ls -A out"), "");
 
-    let lock = std::fs::File::create(sandbox.path("out/a.book.lock")).unwrap();
+    let lock = std::fs::File::create(sandbox.path("out/a.book.inarow-lock")).unwrap();
     lock.lock().unwrap();
     sandbox.refuses(build, "another run is writing");
     lock.unlock().unwrap();

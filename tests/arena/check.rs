@@ -56,7 +56,7 @@ fn every_fault_that_forfeits_fails_its_check() {
             ("unstoppable", "--game tictactoe", "stop", "> stop"),
             ("one-game", "", "second-game", "a crash"),
             ("stale", "--protocol gomocup", "second-game", "keeps the board"),
-            ("no-swap2", "--opening-rule swap2", "swap2", "takes three stones"),
+            ("no-swap2", "--opening-rule swap2", "swap2", "expected 3 stones"),
             ("no-swap2", "--opening-rule swap2 --protocol gomocup", "swap2", "UNKNOWN"),
             ("undying", "", "end-of-input", "no exit"),
         ],
@@ -68,7 +68,7 @@ fn what_is_optional_only_warns() {
     each_is_caught(
         "warning",
         &[
-            ("no-fen", "", "fen", r"! cannot \\u{1b}[2Jread"),
+            ("no-fen", "", "fen", r"! cannot \u001b[2Jread"),
             ("no-nodes", "", "depth-and-nodes", "> go nodes 100"),
             ("touchy", "", "unknown-command", "> xyzzy"),
             ("immortal", "", "quit", "no exit"),

@@ -65,6 +65,19 @@ fn thinking_time_comes_off_the_clock() {
 }
 
 #[test]
+fn overruns_of_a_movetime_are_named_and_add_up_to_a_loss() {
+    let sandbox = Sandbox::new();
+    let command =
+        |vice| format!("{} --games 2 --depth 1 --first name=A movetime=10", mock_match(vice, "inarow"));
+    let report = sandbox.report(&format!("{} --margin 60000 --out r", command("inarow tardy")));
+    assert_eq!(report["forfeits"], json!([{}, {}]));
+    assert_eq!([&report["overruns"][0]["moves"], &report["overruns"][1]["moves"]], [7, 0]);
+    assert_has(&sandbox.succeeds("inarow match --report r"), "Overruns  A passed its movetime on 7 moves");
+    // Each move is 290 ms late, and the grace is for a whole game.
+    assert_eq!(sandbox.report(&command("inarow slow"))["forfeits"], json!([{ "time": 2 }, {}]));
+}
+
+#[test]
 fn no_signal_loses_a_finished_game_or_leaves_a_child() {
     for (signal, status) in
         [(Signal::SIGINT, Some(130)), (Signal::SIGTERM, Some(130)), (Signal::SIGKILL, None)]
@@ -77,7 +90,7 @@ fn no_signal_loses_a_finished_game_or_leaves_a_child() {
         let mut runner = runner.unwrap();
         wait_until(|| sandbox.path("hanging").exists() && sandbox.read("r").lines().count() == 2);
         assert!(!sandbox.mocks_are_gone());
-        sandbox.refuses(&format!("{script} --resume"), "another match is writing");
+        sandbox.refuses(&format!("{script} --resume"), "another run is writing");
 
         // A shell starts its background jobs deaf to SIGINT, and the tests may be one.
         if signal == Signal::SIGINT && sandbox.run("kill -INT $$").status.is_some() {

@@ -10,6 +10,7 @@ mod proofs;
 mod protocols;
 mod records;
 mod referee;
+mod results;
 mod sandbox;
 mod suites;
 mod tournaments;

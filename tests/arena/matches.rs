@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use inarow::Position;
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, assert_has, mock_match};
+use crate::sandbox::{Sandbox, assert_has, varied_match};
 
 const OURS: &str = "inarow match --engine inarow --engine inarow --option Hash=1";
 
@@ -91,13 +91,36 @@ fn a_test_stops_when_it_is_decided_and_stays_decided() {
     let sandbox = Sandbox::new();
     for (first, second, accepted) in [("inarow", "inarow illegal", "H1"), ("inarow illegal", "inarow", "H0")]
     {
-        let command = format!("{} --depth 1 --sprt -100,100 --out {accepted}", mock_match(first, second));
+        let command = format!("{} --depth 1 --sprt -100,100 --out {accepted}", varied_match(first, second));
         let report = sandbox.report(&format!("{command} --concurrency 2"));
         assert_eq!(report["sprt"]["accepted"], accepted);
         assert_eq!(sandbox.report(&format!("{command} --resume")), report);
         let summed = sandbox.succeeds(&format!("inarow match --report {accepted} --sprt -100,100"));
         assert_has(&summed, &format!("{accepted} accepted"));
     }
+}
+
+#[test]
+fn repeated_games_are_no_evidence_and_end_a_test() {
+    let sandbox = Sandbox::new();
+    sandbox.write("o", "3 3\n2 4\n0 1\n");
+    let command = format!("{OURS} --openings o --first depth=2 --second depth=3");
+    let once = sandbox.report(&format!("{command} --sprt 0,10 --games 6"));
+    let often = sandbox.report(&format!("{command} --sprt 0,10 --fail-on-h0 --out r"));
+    assert_eq!(
+        [&often["games"], &often["repeats"], &often["sprt"]["accepted"]],
+        [&json!(26), &json!(20), &json!(null)]
+    );
+    for figure in ["elo", "elo_error", "los", "sprt", "distinct_pairs"] {
+        assert_eq!(often[figure], once[figure], "{figure}");
+    }
+    assert_has(&sandbox.succeeds("inarow match --report r"), "20 games repeat earlier ones");
+
+    let ranges = |games: u32| {
+        let report = sandbox.report(&format!("{command} --engine inarow depth=1 --games {games}"));
+        report["ratings"].as_array().unwrap().iter().map(|it| it["elo_error"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(ranges(18), ranges(6));
 }
 
 #[test]

@@ -11,14 +11,11 @@ fn recorded_match() -> String {
 #[test]
 fn a_record_is_never_overwritten_unasked() {
     let (sandbox, command) = (Sandbox::new(), recorded_match());
-    for precious in ["my notes\n", "{\"unfinished\": "] {
-        sandbox.write("r", precious);
-        sandbox.refuses(&command, "--resume");
-        sandbox.refuses(&format!("{command} --resume"), "r:1: not a game");
-        sandbox
-            .refuses(&format!("{} --overwrite", command.replace("sh engine.sh", "./absent")), "cannot run");
-        assert_eq!(sandbox.read("r"), precious);
-    }
+    sandbox.succeeds(&format!("{command} --games 1"));
+    let precious = sandbox.read("r");
+    sandbox.refuses(&command, "--resume");
+    sandbox.refuses(&format!("{} --overwrite", command.replace("sh engine.sh", "./absent")), "cannot run");
+    assert_eq!(sandbox.read("r"), precious);
     sandbox.succeeds(&format!("{command} --games 2 --overwrite"));
     assert_eq!(sandbox.games("r").len(), 2);
 }
@@ -97,7 +94,7 @@ fn a_damaged_or_newer_record_is_reported() {
     assert_has(&sandbox.exits(0, "inarow match --report r").err, "r:2: the last line is cut short");
     for (damaged, cause) in [
         (format!("{}\n{whole}", &whole[..30]), "r:1: the line is cut short"),
-        (whole.replace("\"version\":1", "\"version\":3"), "version 3"),
+        (whole.replace("\"version\":2", "\"version\":3"), "version 3"),
         (whole.replace("\"number\":1", "\"number\":0"), "from 1"),
         (String::new(), "no game"),
     ] {
@@ -115,24 +112,19 @@ fn a_record_of_version_1_opens_whole() {
 }
 
 #[test]
+fn a_record_of_version_1_resumes_in_the_newest() {
+    let (sandbox, command) = (Sandbox::new(), recorded_match());
+    sandbox.succeeds(&format!("{command} --games 1"));
+    sandbox.write("r", sandbox.read("r").replace("\"version\":2", "\"version\":1"));
+    sandbox.succeeds(&format!("{command} --games 2 --resume"));
+    assert_eq!(sandbox.games("r").iter().map(|game| game["version"].clone()).collect::<Vec<_>>(), [1, 2]);
+}
+
+#[test]
 fn a_record_of_version_2_opens_whole() {
     let sandbox = Sandbox::new();
     let report = sandbox.report("inarow match --report \"$PROJECT/tests/samples/match-v2.jsonl\"");
     assert_eq!([&report["format"], &report["games"]], [&json!("gauntlet"), &json!(4)]);
     let review = sandbox.succeeds("inarow review \"$PROJECT/tests/samples/match-v2.jsonl\" --depth 1");
     assert_has(&review, "game 4: gomoku 9x9");
-}
-
-#[test]
-fn a_plain_match_is_still_written_as_version_1() {
-    let sandbox = Sandbox::new();
-    sandbox.succeeds(&format!(
-        "{} --games 1; head -n 1 \"$PROJECT/tests/samples/match-v1.jsonl\" >old",
-        recorded_match()
-    ));
-    let shape = |name: &str| {
-        let game = sandbox.games(name).remove(0);
-        (game["version"].clone(), game.as_object().unwrap().keys().cloned().collect::<Vec<_>>())
-    };
-    assert_eq!(shape("r"), shape("old"));
 }

@@ -201,8 +201,8 @@ fn a_bad_turn_of_swap2_loses() {
     for (a, b, loser, detail) in [
         ("- -", "7,7 -", 1, "occupied"),
         ("- -", "\"1,1 1,1\" -", 1, "occupied"),
-        ("- -", "\"1,1 2,2 3,3\" -", 1, "a swap, one stone or two"),
-        ("- \"1,1 2,2\"", "\"5,5 6,6\" -", 0, "a swap or one stone"),
+        ("- -", "\"1,1 2,2 3,3\" -", 1, "a swap, a stone or 2 stones"),
+        ("- \"1,1 2,2\"", "\"5,5 6,6\" -", 0, "a swap or a stone"),
     ] {
         let sandbox = Sandbox::new();
         let report = sandbox.report(&format!("{} --games 1", swap2_match(a, b)));
@@ -223,7 +223,7 @@ fn the_real_engine_plays_swap2_in_both_of_its_protocols() {
     for (arguments, cause) in [
         ("--game connect4", "without gravity"),
         ("--game gomoku --first protocol=uci", "no command"),
-        ("--game gomoku --opening-plies 4", "3 or 0"),
+        ("--game gomoku --opening-plies 4", "0, 3 or 5 stones"),
         ("--game gomoku --openings o", "o:1"),
     ] {
         sandbox.refuses(&format!("{command} {arguments}"), cause);

@@ -109,6 +109,11 @@ pub fn mock_match(first: &str, second: &str) -> String {
     )
 }
 
+/// The same from generated openings, so that no game repeats another.
+pub fn varied_match(first: &str, second: &str) -> String {
+    mock_match(first, second).replace("--openings empty", "")
+}
+
 #[track_caller]
 pub fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "'{part}' is not in:\n{text}");

@@ -130,10 +130,16 @@ fn blessing_changes_only_the_answers() {
 #[test]
 fn junit_is_well_formed_whatever_the_ids() {
     let sandbox = Sandbox::new();
-    sandbox.write("s", "tictactoe; bm a1; id <a> & \"b\" \x01]]>\ntictactoe; bm b2\ntictactoe; <\x02>\n");
+    sandbox.write(
+        "s",
+        "tictactoe; bm a1; id <a> & \"b\" \x01]]>\ntictactoe; bm b2; id say \"no\"\ntictactoe; <\x02>\n",
+    );
     sandbox.exits(1, &format!("{MOCK} --junit r.xml"));
     let xml = sandbox.read("r.xml");
-    assert_has(&xml, r#"<testsuites tests="3" failures="1" errors="1" skipped="0""#);
+    assert_has(&xml, r#"<testsuites tests="3" failures="1" errors="1" time="#);
+    // Jenkins's xUnit schema has none of these.
+    assert!(!xml.contains(" file=") && !xml.contains(" line=") && xml.matches(" skipped=").count() == 1);
+    assert_has(&xml, r#"name="say &quot;no&quot;""#);
     assert_has(&xml, "name=\"&lt;a&gt; &amp; &quot;b&quot;");
     assert!(!xml.contains(['\x01', '\x02']));
     let mut reader = quick_xml::Reader::from_str(&xml);
@@ -150,7 +156,7 @@ fn wrong_calls_name_the_cause() {
     for (text, arguments, cause) in [
         ("# nothing", "", "no case"),
         ("version 2\ntictactoe; bm a1", "", "s:1: this program reads suites of version 1"),
-        ("tictactoe; bm a1", "--junit ./s", "overwrite the suite"),
+        ("tictactoe; bm a1", "--junit ./s", "it is an input"),
     ] {
         sandbox.write("s", text);
         sandbox.refuses(&format!("{MOCK} {arguments}"), cause);
@@ -165,6 +171,41 @@ fn blessing_a_solved_case_allows_every_best_move() {
     sandbox.succeeds("inarow suite s --bless");
     assert_eq!(
         sandbox.read("s"),
-        "connect4; pons 44444; bm 0 1 2 3 4 5 6\ngomoku; pos h8a1h9a3h10o1; bm h11 h7\n"
+        "connect4; pons 44444; bm pons 1 2 3 4 5 6 7\ngomoku; pos h8a1h9a3h10o1; bm h11 h7\n"
     );
+}
+
+#[test]
+fn a_hash_sign_in_an_id_drops_no_field() {
+    let sandbox = Sandbox::new();
+    for (id, outcome) in [("C# port", "FAILED (C# port): expected bm 0"), ("bug # 7", "comment of fields")] {
+        sandbox.write("s", format!("connect4; moves 3 3 4; am 6; id {id}; bm 0; depth 8"));
+        assert_has(&sandbox.exits(1, "inarow suite s").out, outcome);
+    }
+}
+
+#[test]
+fn columns_beside_pons_digits_say_how_they_count() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s", "connect4; pons 121212; bm pons 1; depth 2");
+    assert_eq!(sandbox.exits(0, "inarow suite s").err, "");
+    sandbox.write("s", "connect4; pons 121212; bm 1; depth 2");
+    let ran = sandbox.exits(1, "inarow suite s");
+    assert_has(&ran.out, "expected bm pons 2, but played pons 1");
+    assert_has(&ran.err, "s:1: warning: 'pons' counts columns from 1");
+}
+
+#[test]
+fn blessing_keeps_utf16_and_each_line_end() {
+    let sandbox = Sandbox::new();
+    for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let file = |best: &str| {
+            let text =
+                format!("\u{feff}tictactoe; bm {best}; depth 1\r\n# é\r\rtictactoe; depth 1; bm {best}\n");
+            text.encode_utf16().flat_map(to_bytes).collect::<Vec<u8>>()
+        };
+        sandbox.write("s", file("c3"));
+        sandbox.succeeds(&format!("{MOCK} --bless"));
+        assert_eq!(fs::read(sandbox.path("s")).unwrap(), file("a1"));
+    }
 }

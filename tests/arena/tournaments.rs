@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, assert_has, mock_match};
+use crate::sandbox::{Sandbox, assert_has, mock_match, varied_match};
 
 /// From the empty board, A never loses, B takes the first free cell, and C always forfeits.
 const THREE: &str = "inarow match --game tictactoe --depth 1 --engine 'sh engine.sh' name=B \
@@ -53,7 +53,7 @@ fn a_gauntlet_resumes_with_one_opening_a_round() {
     let kept = format!("{}\n{}\n", lines[2], lines[5]);
     sandbox.write("r", format!("{kept}{}", &lines[0][..99]));
     for (change, cause) in [
-        ("", "the format gauntlet of B, A, C, but this call has round robin"),
+        ("", "the format gauntlet of B, A, C, but this call has the format round robin"),
         ("--gauntlet --engine inarow name=D", "B, A, C, D"),
         ("--gauntlet --second option.Hash=2", "Hash=2"),
         ("--gauntlet --max-plies 5", "--max-plies none"),
@@ -103,7 +103,7 @@ fn separate_matches_are_pooled_only_when_asked() {
 #[test]
 fn flags_turn_a_bad_result_into_status_1() {
     let sandbox = Sandbox::new();
-    let losing = format!("{} --depth 1", mock_match("inarow illegal", "inarow"));
+    let losing = format!("{} --depth 1", varied_match("inarow illegal", "inarow"));
     let level = format!("{} --depth 1 --games 2 --fail-on-forfeit", mock_match("inarow", "inarow"));
     let failed = sandbox.exits(1, &format!("{losing} --sprt -100,100 --fail-on-h0 --out lost"));
     assert_has(&failed.out, "H0 accepted");

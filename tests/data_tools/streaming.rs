@@ -1,10 +1,13 @@
 //! When rows come, and that they do not depend on each other.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Child;
 use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::Duration;
+
+use inarow::{Game, Notation};
+use inarow_core::notation::{Lines, TableReader, TableRow, TableSpec};
 
 use crate::{random_lines, run, spawn};
 
@@ -100,7 +103,50 @@ fn threads_that_join_a_position_give_its_one_answer() {
 #[test]
 fn threads_that_join_a_position_keep_to_its_time() {
     let ran = run(&format!("{VAST} --threads 3 --movetime 200"), format!("-\n{EASY}\n"));
-    assert_eq!((ran.status, &*ran.output), (0, "- unknown\n010101 69\n"));
+    assert!(ran.status == 0 && ran.output.starts_with("- unknown from -"), "{ran:?}");
+    assert!(ran.output.ends_with("\n010101 69\n"));
+}
+
+#[test]
+fn a_solve_that_gives_up_keeps_its_bounds() {
+    let row = &crate::json_rows(&format!("{VAST} --movetime 20"), "-")[0];
+    let [lower, upper] = ["lower", "upper"].map(|name| row[name].as_i64().unwrap());
+    assert!(-72 <= lower && lower < upper && upper <= 72 && row["result"].is_null(), "{row}");
+    assert!(
+        run("solve --game 'connect4 12x12' --movetime 20", "-").output.contains("\tunknown\tfrom mate -")
+    );
+}
+
+#[test]
+fn each_question_is_answered_at_once_even_a_bad_first_one() {
+    for question in ["9", "junk", "3 3 xx", "0 1 0 1 0 1", "position moves"] {
+        let mut solver = Running(spawn("analyse --depth 1"));
+        let rows = solver.rows();
+        for _ in 0..2 {
+            solver.send(&format!("{question}\n"));
+            assert!(rows.recv_timeout(PATIENCE).unwrap().starts_with(question));
+        }
+    }
+}
+
+#[test]
+fn a_table_reads_the_same_however_a_pipe_cuts_it() {
+    /// Gives a byte at a time, so that no line is ever waiting behind another.
+    struct Trickle<'a>(&'a [u8]);
+    impl Read for Trickle<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            self.0.by_ref().take(1).read(buffer)
+        }
+    }
+    let table = "Club games\r\nMay 2024\r\nid;note;moves\r\n1;\"a\r\nb\";4455\r\n2;\"c;44\r\n3;;445\r\n";
+    let read = |lines: Lines| {
+        let spec = TableSpec { game: Game::CONNECT4, notation: Some(Notation::Pons), column: None };
+        let gist = |row: TableRow| (row.line.number, row.text().ok().map(String::from));
+        TableReader::new(lines, spec).map(|row| gist(row.unwrap())).collect::<Vec<_>>()
+    };
+    let expected = [(4, Some("4455".into())), (6, None), (7, Some("445".into()))];
+    assert_eq!(read(Lines::new(table.as_bytes())), expected);
+    assert_eq!(read(Lines::new(Trickle(table.as_bytes()))), expected);
 }
 
 #[test]

@@ -101,6 +101,13 @@ fn two_readings_are_refused_with_the_flag_that_settles_them() {
             1,
             "'1', or '4455' after an id; choose with --column 1 or --column 2",
         ),
+        (PONS, "moves,moves|4455,44553", 2, "--column 1 or --column 2"),
+        (PONS, "1,44|2,45|3,4|4;3|5\t1|12,4|1234,445|7 44", 1, "--column 1 or --column 2"),
+        (PONS, "1,alice,4455|2,1,44553", 1, "--column 1 or --column 3"),
+        (PONS, "1,4485", 1, "--column"),
+        (PONS, "4 4 5 5|4 4 5|4,4,5,5", 1, "run them together"),
+        (PONS, "id,moves|1,44 55", 1, "run together"),
+        ("solve --game 'connect4 5x4'", "1,b1", 1, "--column 1 or --column 2"),
         (PONS, "id,line of play|1,44", 1, "--column"),
         (PONS, "4 455;18", 1, "saved as text"),
         (PONS, "moves;score|4\u{a0}455;18", 1, "saved as text"),
@@ -128,8 +135,9 @@ fn a_flag_or_the_data_settles_the_column() {
         ("--column 2", "1,4455|2,44553", "1 4455 18\n2 44553 -18\n"),
         ("--column 2", "a,b|1,4455", "1 4455 18\n"),
         ("--column 1", "44553,445566", "44553 -18\n"),
-        ("", "game,moves|4455,4", "4455 18\n"),
-        ("", "4455,18|44553,1234567", "4455 18\n44553 -18\n"),
+        ("", "opening,moves|Centre,4455", "Centre 4455 18\n"),
+        ("", "position score|4455 18|44553 -18", "4455 18\n44553 -18\n"),
+        ("", "4455,18|4455;3|44553 1 1234567|4455,win", "4455 18\n4455 18\n44553 -18\n4455 18\n"),
     ] {
         let ran = run(&format!("{PONS} {flag}"), lines(table));
         assert_eq!((ran.status, &*ran.output), (0, expected), "{table}: {ran:?}");
@@ -138,6 +146,65 @@ fn a_flag_or_the_data_settles_the_column() {
     assert_eq!((&row["id"], &row["mate"]), (&json!("17"), &json!(-2)));
     let again = json_rows(PONS, &run(&format!("{PONS} --output csv"), "4455\n").output);
     assert_eq!(again[0]["pons"], 18);
+}
+
+#[test]
+fn a_row_means_the_same_wherever_it_stands() {
+    let rows = ["4,0", "2,4455", "4455 18", "1,44", "44553,-18", "7,x,445", "no move", "4 4 5 5", "#N/A"];
+    for (header, more) in
+        [("", "-"), ("id,moves|", "9,"), ("position,score|", "-,1"), ("who,kind,moves|", "x,opening,")]
+    {
+        let rows = [&rows[..], &[more]].concat();
+        let answer = |rows: &[&str]| run(PONS, lines(&format!("{header}{}", rows.join("|")))).output;
+        let alone: Vec<String> = rows.iter().map(|&row| answer(&[row])).collect();
+        assert!(alone.iter().all(|answer| answer.lines().count() == 1), "{header}: {alone:?}");
+        for (&first, its_answer) in rows.iter().zip(&alone) {
+            assert_eq!(
+                answer(&[&[first], &rows[..]].concat()),
+                its_answer.clone() + &alone.concat(),
+                "{header}"
+            );
+        }
+    }
+    let joined = run(PONS, lines("id,moves|1,4455|id,moves|2,4455|position,score|44553,7"));
+    assert_eq!(
+        (joined.output.lines().last(), joined.errors.matches("new header").count()),
+        (Some("44553 -18"), 1)
+    );
+}
+
+#[test]
+fn an_unclosed_quote_costs_only_its_own_row() {
+    for (rest, count) in [
+        ("2,x,44553|3,\"y\",445533".to_string(), 3),
+        ("2,\"also,44553|3,y,9".to_string(), 3),
+        ("2,x,44553|".repeat(300), 301),
+        ("2,x,9|".repeat(300), 301),
+    ] {
+        let table = lines(&format!("id,note,moves|1,\"unclosed,4455|{rest}"));
+        let rows = json_rows(PONS, &table);
+        assert!(rows[0]["error"].as_str().unwrap().contains("none closes it"), "{}", rows[0]);
+        assert!(rows.iter().map(|row| row["line"].as_u64().unwrap()).eq(2..2 + count), "{table}");
+        assert_eq!(rows[1]["pons"] == -18, rest.starts_with("2,x,44553"));
+    }
+}
+
+#[test]
+fn namesake_columns_and_foreign_letters_lose_no_field() {
+    let row = &json_rows(PONS, &lines("note,moves,note|a,4455,b"))[0];
+    assert_eq!(row["fields"], json!({"note": "a", "note.1": "b"}));
+    let ran = run(PONS, &b"id,name,moves\n1,J\xfcrgen,4455\n#a,,44553\n"[..]);
+    assert_eq!((ran.status, &*ran.output), (0, "1 4455 18\n#a 44553 -18\n"));
+    assert!(ran.errors.contains("warning: line 2"));
+}
+
+#[test]
+fn the_best_move_is_also_given_as_the_input_counts() {
+    for (notation, line, best) in [("pons", "4455", "3"), ("digits", "3344", "2"), ("pos", "d1d2e1e2", "c1")]
+    {
+        let row = &json_rows(&format!("solve --notation {notation}"), line)[0];
+        assert_eq!([&row["best"], &row["best_as_input"]], ["2", best]);
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use inarow::Outcome::{Draw, Win};
 use inarow::Player::{O, X};
-use inarow::proof::{Proof, ProveError, ProveOptions, prove, prove_with};
+use inarow::proof::{Proof, ProofError, ProveOptions, prove, prove_with};
 use inarow::{Game, GameReader, Position, Signals};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -79,7 +79,7 @@ fn outgrow(start: &Position, max_size: usize, checkpoint: Option<&[u8]>) -> (Vec
     let error = prove_with(start, &options, &Signals::default(), checkpoint, |progress| {
         last = Some((progress.checkpoint(), progress.searched));
     });
-    assert!(matches!(error, Err(ProveError::TooLarge { size, limit }) if size > limit && limit == max_size));
+    assert!(matches!(error, Err(ProofError::TooLarge { size, limit }) if size > limit && limit == max_size));
     last.unwrap()
 }
 
@@ -99,8 +99,8 @@ fn a_checkpoint_saves_the_work_of_both_kinds_of_search() {
     assert_eq!(outgrow(&small, 2, Some(&answers)).0.len(), answers.len());
     assert_eq!(resume(&small, &answers).unwrap(), proof_of("connect4 4x4", "-"));
 
-    assert_eq!(resume(&small, &saved), Err(ProveError::Checkpoint("it is of another position")));
-    assert_eq!(resume(&threats, &saved[..saved.len() - 1]), Err(ProveError::Checkpoint("it is damaged")));
+    assert_eq!(resume(&small, &saved), Err(ProofError::Checkpoint("it is of another position")));
+    assert_eq!(resume(&threats, &saved[..saved.len() - 1]), Err(ProofError::Checkpoint("it is damaged")));
 }
 
 #[test]
@@ -114,7 +114,7 @@ fn a_long_search_of_the_exact_solver_shows_progress() {
                 signals.stop();
             }
         });
-        assert_eq!(ended, Err(ProveError::Unfinished));
+        assert_eq!(ended, Err(ProofError::Unfinished));
         assert!(signals.is_stopped(), "no progress with {threads} threads");
     }
 }
@@ -133,18 +133,18 @@ fn the_samples_of_version_1_are_read() {
 
 #[test]
 fn without_a_result_there_is_no_proof() {
-    assert_eq!(prove(&position("renju", "h8 a1"), &ProveOptions::default()), Err(ProveError::NoThreatWin));
+    assert_eq!(prove(&position("renju", "h8 a1"), &ProveOptions::default()), Err(ProofError::NoThreatWin));
     let stopped = Signals::default();
     stopped.stop();
     for start in [position("renju", BY_THREATS), position("connect4", "-")] {
         assert_eq!(
             prove_with(&start, &ProveOptions::default(), &stopped, None, |_| ()),
-            Err(ProveError::Unfinished)
+            Err(ProofError::Unfinished)
         );
     }
 }
 
-fn positional(start: &Position, side: inarow::Player) -> Result<Proof, ProveError> {
+fn positional(start: &Position, side: inarow::Player) -> Result<Proof, ProofError> {
     let mut options = ProveOptions::default();
     options.positional = Some(side);
     prove(start, &options)
@@ -153,7 +153,7 @@ fn positional(start: &Position, side: inarow::Player) -> Result<Proof, ProveErro
 #[test]
 fn positional_moves_win_where_threats_alone_do_not() {
     let start = position("gomoku 11x11", "f6 a1 g6 k1");
-    assert_eq!(prove(&start, &ProveOptions::default()), Err(ProveError::NoThreatWin));
+    assert_eq!(prove(&start, &ProveOptions::default()), Err(ProofError::NoThreatWin));
     assert_eq!(positional(&start, X).unwrap().result(), Win(X));
 }
 

@@ -26,7 +26,7 @@ fn refusal(proof: &Value, index: usize, change: impl FnOnce(&mut Value)) -> Stri
     let mut changed = proof.clone();
     change(&mut changed["strategies"][0]["nodes"][index]);
     match Proof::from_json(&changed.to_string()) {
-        Err(error @ ProofError::Refuted { .. }) => error.to_string(),
+        Err(error @ ProofError::Refuted(_)) => error.to_string(),
         other => panic!("node {index} of {changed}: {other:?}"),
     }
 }

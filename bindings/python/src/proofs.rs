@@ -1,7 +1,7 @@
 //! Proofs.
 
 use inarow::Player;
-use inarow::proof::{Proof, ProveError, ProveOptions, prove_with};
+use inarow::proof::{Proof, ProofError, ProveOptions, prove_with};
 use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
 
@@ -36,7 +36,7 @@ impl CheckedProof {
             |signals| prove_with(&position.0, &options, signals, None, |_| ()),
             || Ok(()),
         )? {
-            Err(error @ ProveError::Unfinished) => Err(PyTimeoutError::new_err(error.to_string())),
+            Err(error @ ProofError::Unfinished) => Err(PyTimeoutError::new_err(error.to_string())),
             found => found.map(Self).map_err(refusal),
         }
     }

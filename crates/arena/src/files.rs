@@ -1,82 +1,92 @@
-//! Reading and replacing the files that users keep.
+//! Reading the files that users keep, and the one way to write a result to a file.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use tempfile::NamedTempFile;
-
+use anyhow::{Context, Result, bail, ensure};
 use inarow_core::notation::{Lines, TextLine};
 
+/// The kind of a file shows within so many bytes.
+const HEAD_BYTES: u64 = 64 << 10;
+
 /// The lines of a file, with errors that name it.
-pub(super) fn read_lines(path: &Path) -> Result<impl Iterator<Item = Result<TextLine>>> {
+pub(crate) fn read_lines(path: &Path) -> Result<impl Iterator<Item = Result<TextLine>>> {
     let cannot_read = move || format!("cannot read {}", path.display());
     let file = File::open(path).with_context(cannot_read)?;
     Ok(Lines::new(file).map(move |line| line.with_context(cannot_read)))
 }
 
-/// Gives a file new contents, so that it holds all the old or all the new whenever we are killed or the disk fills.
-pub fn replace_file(path: &Path, contents: &[u8]) -> Result<()> {
-    let write = || -> Result<()> {
-        let (mut draft, target) = draft_of(path)?;
-        draft.write_all(contents)?;
-        draft.as_file().sync_all()?;
-        draft.persist(&target)?;
-        Ok(())
-    };
-    write()
-        .with_context(|| format!("cannot {}write {}", if path.exists() { "re" } else { "" }, path.display()))
+/// A file that this run may write, and that no other run can until this is dropped.
+pub struct OutputFile {
+    /// As the user named it.
+    pub path: PathBuf,
+    /// Where a link leads, so that replacing the file leaves it a link.
+    target: PathBuf,
+    /// The lock is on a file beside it, since the file itself is replaced. A device or a pipe has none.
+    lock: Option<(PathBuf, File)>,
 }
 
-/// Finds out before a long run whether [`replace_file`] can succeed.
-pub fn check_writable(path: &Path) -> Result<()> {
-    draft_of(path).map(drop).with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// An empty file beside `path` with the permissions that it is to have, and where to move it.
-fn draft_of(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
-    let target = resolved(path)?;
-    // A file that is made in the usual way gets the user's default permissions.
-    let create = |draft: &Path| File::create_new(draft);
-    let draft = tempfile::Builder::new().make_in(target.parent().context("it is not a file")?, create)?;
-    if let Ok(old) = fs::metadata(&target) {
-        ensure!(!old.permissions().readonly(), "the file is read-only");
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    Ok((draft, target))
-}
-
-/// Where a link leads, so that replacing the file leaves it a link.
-fn resolved(path: &Path) -> io::Result<PathBuf> {
-    if path.exists() { fs::canonicalize(path) } else { std::path::absolute(path) }
-}
-
-/// Keeps a second process from writing the same file. The lock is on a file beside it, since the file itself is
-/// replaced as it is saved, and since on Windows a lock keeps readers out too.
-pub struct WriteLock {
-    path: PathBuf,
-    _file: File,
-}
-
-impl WriteLock {
-    /// `None` if another process has it.
-    pub fn take(path: &Path) -> Result<Option<Self>> {
-        let lock = || -> io::Result<Option<Self>> {
-            let mut name = resolved(path)?.into_os_string();
-            name.push(".lock");
-            let file = File::options().create(true).write(true).truncate(false).open(&name)?;
+impl OutputFile {
+    /// Finds out, before any long work, whether a result may go to `path`.
+    ///
+    /// It refuses any of `inputs`, and a file with something in it whose first lines `is_kind` does not know. `kind` is
+    /// for that message, such as "a proof".
+    pub fn claim(
+        path: &Path,
+        kind: &str,
+        is_kind: impl Fn(&str) -> bool,
+        inputs: &[PathBuf],
+    ) -> Result<Self> {
+        let claim = || {
+            ensure!(!path.is_dir(), "it is a folder");
+            let mut output = Self { path: path.into(), target: std::path::absolute(path)?, lock: None };
+            if path.is_file() {
+                output.target = fs::canonicalize(path)?;
+                let is_target = |input| fs::canonicalize(input).is_ok_and(|input| input == output.target);
+                ensure!(!inputs.iter().any(is_target), "it is an input of this command");
+                ensure!(!path.metadata()?.permissions().readonly(), "it is read-only");
+                let lines = Lines::new(File::open(path)?.take(HEAD_BYTES));
+                let head = lines.map(|line| Ok(line?.text + "\n")).collect::<Result<String>>()?;
+                ensure!(head.is_empty() || is_kind(&head), "it is not {kind}; move it, or name another file");
+            } else if path.exists() {
+                return Ok(output);
+            }
+            let mut name = output.target.clone().into_os_string();
+            name.push(".inarow-lock");
+            let file = File::options().create(true).append(true).read(true).open(&name)?;
             // Some file systems have no locks, which is no reason to stop.
-            let is_taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
-            Ok((!is_taken).then(|| Self { path: name.into(), _file: file }))
+            if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+                bail!("another run is writing it");
+            }
+            output.lock = Some((name.into(), file));
+            Ok(output)
         };
-        lock().with_context(|| format!("cannot write {}", path.display()))
+        claim().with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Gives the file new contents. It holds all the old or all the new, whenever we are killed or the disk fills.
+    pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<()> {
+        let write = || -> Result<()> {
+            let Some(folder) = self.target.parent().filter(|_| self.lock.is_some()) else {
+                return Ok(fs::write(&self.path, contents)?);
+            };
+            // A file that is made in the usual way gets the user's default permissions.
+            let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+            if let Ok(old) = self.target.metadata() {
+                draft.as_file().set_permissions(old.permissions())?;
+            }
+            draft.write_all(contents.as_ref())?;
+            draft.as_file().sync_all()?;
+            Ok(draft.persist(&self.target).map(drop)?)
+        };
+        write().with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
 
-impl Drop for WriteLock {
+impl Drop for OutputFile {
     fn drop(&mut self) {
         // One that is left behind, as after a kill, is not locked and does no harm.
-        let _ = fs::remove_file(&self.path);
+        let _ = self.lock.as_ref().map(|(path, _)| fs::remove_file(path));
     }
 }

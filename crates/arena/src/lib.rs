@@ -1,4 +1,4 @@
-//! Matches, suites and the check of a protocol. Drives engines as child processes.
+//! Matches, suites and the check of a protocol. It drives engines as child processes.
 
 mod checkup;
 mod driver;
@@ -7,12 +7,8 @@ pub mod limit;
 mod matches;
 mod suite;
 
-pub use checkup::{Checkup, CheckupPlan, Grade, trial_names};
-pub use driver::{EngineOption, EngineSpec, Halt, OwnProgram, Protocol, Spelling, keep_watch};
-pub use files::{WriteLock, check_writable, replace_file};
-pub use limit::Limit;
-pub use matches::{
-    CrossTable, Entrant, GameRecord, HouseRules, IfPresent, Match, MatchPlan, Model, OpeningRule,
-    OpeningSelection, Openings, Pairings, Sprt, Standings, Summary, Tally,
-};
-pub use suite::{CaseVerdict, Checked, Examiner, Suite, bless, move_field, write_junit};
+pub use checkup::{Checkup, CheckupPlan, Grade};
+pub use driver::{EngineSpec, OwnProgram, Protocol, Spelling, keep_watch};
+pub use files::OutputFile;
+pub use matches::{GameRecord, Match, MatchPlan, Report, Standings};
+pub use suite::{CaseVerdict, Checked, Examiner, Suite, bless, junit_xml, move_field};

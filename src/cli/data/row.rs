@@ -1,19 +1,18 @@
 //! An answer as text, CSV or JSON.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
+use inarow_core::common::{Score, ThreatKind, ThreatOutcome, Value, ValueRange};
+use inarow_core::game::{Game, Move, Position, Rule, excerpt};
+use inarow_core::notation::{Notation, TableRow, first_word};
+use inarow_core::solve::Solution;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
 use crate::cli::output::{csv_cell, csv_line, inert};
-use inarow_core::common::{Score, ThreatKind, ThreatOutcome, Value};
-use inarow_core::game::{Game, Move, Position, Rule, excerpt};
-use inarow_core::notation::{Notation, TableRow, first_word};
-use inarow_core::solve::Solution;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Output {
+pub enum Output {
     /// The input and its value; from `solve` with `pons` and `digits`, as Pascal Pons's solver prints them
     Text,
     /// Comma-separated values, under a row of names
@@ -24,7 +23,7 @@ pub(crate) enum Output {
 
 /// What is asked about each position.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Goal {
+pub enum Goal {
     Solve,
     WeakSolve,
     Analyse,
@@ -32,67 +31,62 @@ pub(crate) enum Goal {
 
 /// How lines are read and rows are written.
 #[derive(Clone, Copy)]
-pub(crate) struct Format {
-    pub(super) game: Game,
-    pub(super) notation: Notation,
-    pub(super) output: Output,
-    pub(super) goal: Goal,
-    pub(super) all_moves: bool,
+pub struct Format {
+    pub game: Game,
+    pub notation: Notation,
+    pub output: Output,
+    pub goal: Goal,
+    pub all_moves: bool,
 }
 
 /// What a solver or a search found.
-pub(crate) struct Assessment {
-    pub solution: Solution,
+#[derive(Default)]
+pub struct Assessment {
+    /// `None` if time ran out.
+    pub solution: Option<Solution>,
+    /// What the solver had proven by then.
+    pub bounds: Option<ValueRange>,
     /// The best line, from a search.
     pub pv: Vec<Move>,
     /// What was asked of the threat solver, and its verdict.
     pub threats: Option<(ThreatKind, ThreatOutcome)>,
 }
 
-impl From<Solution> for Assessment {
-    fn from(solution: Solution) -> Self {
-        Self { solution, pv: Vec::new(), threats: None }
+impl Assessment {
+    /// The bounds as Pons's scores, which compare as numbers.
+    fn pons_bounds(&self, position: &Position) -> Option<(i32, i32)> {
+        let pons = |value| Score { value, exact: true }.pons(position.empty_count());
+        pons(self.bounds?.lower).zip(pons(self.bounds?.upper))
     }
 }
 
-/// What became of a line.
-#[derive(Clone, Copy)]
-pub(super) enum LineResult<'a> {
-    /// With no solution if time ran out.
-    Position(&'a Position, Option<&'a Assessment>),
-    Refused(&'a str),
-}
-
-const FIELDS: &str = "line,input,id,to_move,result,mate,plies,pons,cp,exact,best,moves,error";
-
-#[derive(Serialize)]
+/// `docs/data.md` describes the fields.
+#[derive(Default, Serialize)]
 struct Row<'a> {
     line: u64,
     input: &'a str,
+    best_as_input: Option<String>,
+    lower: Option<i32>,
+    upper: Option<i32>,
     id: Option<&'a RawValue>,
     to_move: Option<char>,
     #[serde(flatten)]
     worth: Worth,
     best: Option<String>,
-    moves: Option<Vec<MoveRow>>,
-    error: Option<&'a str>,
-    /// The other columns of a table.
+    moves: Option<Vec<Worth>>,
+    error: Option<&'a String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    fields: BTreeMap<&'a str, &'a str>,
+    fields: BTreeMap<String, &'a str>,
     /// Only `analyse` has the field.
     #[serde(skip_serializing_if = "Option::is_none")]
     pv: Option<Option<Vec<String>>>,
 }
 
-#[derive(Serialize)]
-struct MoveRow {
-    r#move: String,
-    #[serde(flatten)]
-    worth: Worth,
-}
-
+/// The value of a position, or of one of its moves.
 #[derive(Default, Serialize)]
 struct Worth {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    r#move: Option<String>,
     result: Option<&'static str>,
     mate: Option<i32>,
     plies: Option<u32>,
@@ -102,87 +96,88 @@ struct Worth {
 }
 
 impl Format {
-    /// LineResult the best of equal moves costs time, which is saved when it is not shown.
-    pub fn shows_best_move(&self) -> bool {
-        !self.is_pons()
-    }
-
-    fn is_pons(&self) -> bool {
+    /// Whether rows are in the format of Pons's solver, which names no best move.
+    pub fn is_pons(&self) -> bool {
         self.output == Output::Text && self.notation.is_digits() && self.goal != Goal::Analyse
     }
 
-    pub fn header(&self) -> Vec<u8> {
-        let last = if self.goal == Goal::Analyse { ",pv\n" } else { "\n" };
-        if self.output == Output::Csv { [FIELDS, last].concat().into() } else { Vec::new() }
+    pub fn csv_header(&self) -> String {
+        let pv = if self.goal == Goal::Analyse { ",pv" } else { "" };
+        format!(
+            "line,input,id,to_move,result,mate,plies,pons,cp,exact,best,moves,error{pv},best_as_input,lower,upper\n"
+        )
     }
 
     /// The row with its line end.
-    pub(super) fn row(&self, source: &TableRow, id: Option<&RawValue>, finding: LineResult) -> Vec<u8> {
-        let mut row = match self.output {
-            Output::Text if self.is_pons() => {
-                let id = source
-                    .id
-                    .as_ref()
-                    .map(|id| id.replace(char::is_whitespace, "_") + " ")
-                    .unwrap_or_default();
-                (id + &self.pons_text(source.text().unwrap_or(&source.line.text), finding)).into_bytes()
+    pub fn row(
+        &self,
+        source: &TableRow,
+        id: Option<&RawValue>,
+        position: &Result<Position, String>,
+        found: &Assessment,
+    ) -> String {
+        let row = match (self.output, position) {
+            (Output::Text, _) if self.is_pons() => {
+                let id = source.id.as_ref().map(|id| id.replace(char::is_whitespace, "_") + " ");
+                let input = source.text().unwrap_or(&source.line.text);
+                let row = match position {
+                    Ok(position) => self.pons_text(position, found),
+                    Err(error) => format!("{} error: {error}", excerpt(first_word(input).unwrap_or(input))),
+                };
+                id.unwrap_or_default() + &row
             }
-            Output::Text => self.text(&source.line.text, finding).into_bytes(),
-            Output::Csv => csv_row(&self.fields(source, id, finding)).into_bytes(),
-            Output::Jsonl => to_json(&self.fields(source, id, finding)).into_bytes(),
+            (Output::Text, _) => {
+                let input = source.line.text.trim().replace(['\t', '\n'], " ");
+                match position {
+                    Ok(_) => format!("{input}\t{}", self.text(found)),
+                    Err(error) => format!("{}\terror: {error}", excerpt(&input)),
+                }
+            }
+            (Output::Csv, _) => csv_row(&self.fields(source, id, position, found)),
+            (Output::Jsonl, _) => to_json(&self.fields(source, id, position, found)),
         };
-        row.push(b'\n');
-        row
+        row + "\n"
     }
 
-    fn pons_text(&self, input: &str, finding: LineResult) -> String {
-        const FULL_COLUMN: i32 = -1000;
-        let (position, solution) = match finding {
-            LineResult::Position(position, found) => (position, found.map(|found| &found.solution)),
-            LineResult::Refused(error) => {
-                return format!("{} error: {error}", excerpt(first_word(input).unwrap_or(input)));
-            }
-        };
-        let first_digit = if self.notation == Notation::Pons { b'1' } else { b'0' };
-        let mut text = String::with_capacity(position.history().len() + 8);
-        text.extend(
-            position.history().iter().map(|played| char::from(first_digit + played.cell().column() as u8)),
-        );
-        if text.is_empty() {
-            text.push('-');
+    /// A move as the input's notation spells it.
+    fn spell(&self, played: Move) -> String {
+        match self.notation {
+            Notation::Pons => (played.cell().column() + 1).to_string(),
+            Notation::Pos => played.cell().to_string(),
+            _ => played.to_string(),
         }
-        let Some(solution) = solution else { return text + " unknown" };
+    }
+
+    fn pons_text(&self, position: &Position, found: &Assessment) -> String {
+        const FULL_COLUMN: i32 = -1000;
+        let first_digit = if self.notation == Notation::Pons { b'1' } else { b'0' };
+        let digit = |played: &Move| char::from(first_digit + played.cell().column() as u8);
+        let mut text: String = position.history().iter().map(digit).collect();
+        text.extend(text.is_empty().then_some('-'));
+        let Some(solution) = &found.solution else {
+            let bounds =
+                found.pons_bounds(position).map(|(lower, upper)| format!(" from {lower} to {upper}"));
+            return format!("{text} unknown{}", bounds.unwrap_or_default());
+        };
         let pons = |score: Score| match (score.pons(position.empty_count()), score.value) {
             (Some(pons), _) if self.goal == Goal::Solve => pons,
             (_, Value::Win(_)) => 1,
             (_, Value::Loss(_)) => -1,
             _ => 0,
         };
-        let mut add = |number: i32| write!(text, " {number}").expect("a string accepts any text");
-        if self.all_moves {
-            for column in 0..self.game.width() {
-                let scored = solution.moves.iter().find(|(first, _)| first.cell().column() == column);
-                add(scored.map_or(FULL_COLUMN, |&(_, score)| pons(score)));
-            }
-        } else {
-            add(pons(solution.score));
+        if !self.all_moves {
+            return format!("{text} {}", pons(solution.score));
         }
-        text
+        (0..self.game.width()).fold(text, |text, column| {
+            let scored = solution.moves.iter().find(|(first, _)| first.cell().column() == column);
+            format!("{text} {}", scored.map_or(FULL_COLUMN, |&(_, score)| pons(score)))
+        })
     }
 
-    /// Fields split by tabs: the input, the value, the best move, then each move with its value.
-    fn text(&self, input: &str, finding: LineResult) -> String {
-        let input = input.trim().replace(char::is_control, " ");
-        let solution = match finding {
-            LineResult::Position(
-                _,
-                Some(Assessment { threats: Some((kind, ThreatOutcome::RuledOut)), .. }),
-            ) => {
-                return format!("{input}\tno {kind}");
-            }
-            LineResult::Position(_, Some(found)) => &found.solution,
-            LineResult::Position(_, None) => return format!("{input}\tunknown"),
-            LineResult::Refused(error) => return format!("{}\terror: {error}", excerpt(&input)),
+    /// Fields split by tabs: the value, the best move, then each move with its value.
+    fn text(&self, Assessment { solution, bounds, pv, threats }: &Assessment) -> String {
+        let Some(solution) = solution else {
+            return bounds.map_or("unknown".into(), |it| format!("unknown\t{it}"));
         };
         let value = |score: Score| match (result(score), self.goal) {
             (Some(result), Goal::WeakSolve) => result.into(),
@@ -190,44 +185,50 @@ impl Format {
             (None, _) => score.to_string(),
         };
         let best = solution.best.as_ref().map_or("(none)".into(), Move::to_string);
-        let mut text = format!("{input}\t{}\tbestmove {best}", value(solution.score));
-        if let LineResult::Position(_, Some(Assessment { threats: Some(_), pv, .. })) = finding {
-            text += "\tpv";
-            text.extend(pv.iter().map(|played| format!(" {played}")));
+        let mut text = format!("{}\tbestmove {best}", value(solution.score));
+        match threats {
+            Some((kind, ThreatOutcome::RuledOut)) => return format!("no {kind}"),
+            Some(_) => text = pv.iter().fold(text + "\tpv", |text, played| format!("{text} {played}")),
+            None => {}
         }
         for &(first, score) in solution.moves.iter().filter(|_| self.all_moves) {
-            write!(text, "\t{first}: {}", value(score)).expect("a string accepts any text");
+            text += &format!("\t{first}: {}", value(score));
         }
+        let from_one = solution.best.filter(|_| self.notation == Notation::Pons);
+        text.extend(from_one.map(|best| format!("\tbestmove in pons {}", self.spell(best))));
         text
     }
 
-    fn fields<'a>(&self, source: &'a TableRow, id: Option<&'a RawValue>, finding: LineResult<'a>) -> Row<'a> {
-        let (line, input, worth) = (source.line.number, source.line.text.as_str(), Worth::default());
-        let fields = source.others.iter().map(|(name, value)| (&name[..], &value[..])).collect();
-        let pv = (self.goal == Goal::Analyse).then_some(None);
-        let mut row =
-            Row { line, input, id, to_move: None, worth, best: None, moves: None, error: None, fields, pv };
-        match finding {
-            LineResult::Refused(error) => row.error = Some(error),
-            LineResult::Position(position, solution) => {
-                row.to_move = Some(position.to_move().letter());
-                row.worth.exact = Some(false);
-                if let Some(Assessment { solution: Solution { score, best, moves }, pv, .. }) = solution {
-                    row.pv = row.pv.and(Some(Some(pv.iter().map(Move::to_string).collect())));
-                    let move_row = |&(first, score): &(Move, Score)| MoveRow {
-                        r#move: first.to_string(),
-                        worth: self.worth(position, score),
-                    };
-                    row.worth = self.worth(position, *score);
-                    row.best = best.as_ref().map(Move::to_string);
-                    row.moves = self.all_moves.then(|| moves.iter().map(move_row).collect());
-                }
-            }
+    fn fields<'a>(
+        &self,
+        source: &'a TableRow,
+        id: Option<&'a RawValue>,
+        position: &'a Result<Position, String>,
+        found: &Assessment,
+    ) -> Row<'a> {
+        let mut row = Row { line: source.line.number, input: &source.line.text, id, ..Row::default() };
+        for (name, value) in &source.others {
+            // Namesakes are numbered as pandas does it: `note`, `note.1`.
+            let mut names = [name.clone()].into_iter().chain((1..).map(|number| format!("{name}.{number}")));
+            let name = names.find(|name| !row.fields.contains_key(name)).expect("the numbers have no end");
+            row.fields.insert(name, value);
         }
+        let line = found.solution.as_ref().map(|_| found.pv.iter().map(Move::to_string).collect());
+        row.pv = (self.goal == Goal::Analyse).then_some(line);
+        row.error = position.as_ref().err();
+        let Ok(position) = position else { return row };
+        (row.to_move, row.worth.exact) = (Some(position.to_move().letter()), Some(false));
+        (row.lower, row.upper) = found.pons_bounds(position).unzip();
+        let Some(solution) = &found.solution else { return row };
+        let of_move = |&(first, score): &(Move, Score)| self.worth(position, Some(first), score);
+        row.worth = self.worth(position, None, solution.score);
+        row.best = solution.best.as_ref().map(Move::to_string);
+        row.best_as_input = solution.best.map(|best| self.spell(best));
+        row.moves = self.all_moves.then(|| solution.moves.iter().map(of_move).collect());
         row
     }
 
-    fn worth(&self, position: &Position, score: Score) -> Worth {
+    fn worth(&self, position: &Position, first: Option<Move>, score: Score) -> Worth {
         let (plies, cp) = match score.value {
             Value::Estimate(cp) => (None, Some(cp)),
             // A weak solution says nothing of the distance.
@@ -235,11 +236,11 @@ impl Format {
             Value::Win(plies) | Value::Loss(plies) => (Some(plies), None),
             Value::Draw if position.outcome().is_some() => (Some(0), Some(0)),
             // A drawn game fills the board, unless Black runs out of moves first.
-            Value::Draw => {
-                ((self.game.rule() != Rule::Renju).then_some(position.empty_count() as u32), Some(0))
-            }
+            Value::Draw if self.game.rule() == Rule::Renju => (None, Some(0)),
+            Value::Draw => (Some(position.empty_count() as u32), Some(0)),
         };
         Worth {
+            r#move: first.as_ref().map(Move::to_string),
             result: result(score),
             mate: plies.and(score.mate()),
             plies,
@@ -263,28 +264,18 @@ fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("a row has only text for keys")
 }
 
-fn csv_row(Row { line, input, id, to_move, worth, best, moves, error, pv, .. }: &Row) -> String {
-    let id = id.map_or("".into(), |id| match serde_json::from_str::<String>(id.get()) {
+fn csv_row(row: &Row) -> String {
+    let id = row.id.map(|id| match serde_json::from_str::<String>(id.get()) {
         Ok(text) => inert(&text).into_owned(),
         Err(_) => id.get().to_string(),
     });
-    let Worth { result, mate, plies, pons, cp, exact } = worth;
-    let cells = [
-        line.to_string().into(),
-        inert(input),
-        id.into(),
-        csv_cell(to_move),
-        csv_cell(result),
-        csv_cell(mate),
-        csv_cell(plies),
-        csv_cell(pons),
-        csv_cell(cp),
-        csv_cell(exact),
-        csv_cell(best),
-        csv_cell(&moves.as_ref().map(to_json)),
-        csv_cell(error),
-    ];
-    csv_line(
-        cells.into_iter().chain(pv.as_ref().map(|pv| csv_cell(&pv.as_ref().map(|moves| moves.join(" "))))),
-    )
+    let Worth { result, mate, plies, pons, cp, exact, .. } = &row.worth;
+    let mut cells =
+        vec![row.line.to_string().into(), inert(row.input), csv_cell(&id), csv_cell(&row.to_move)];
+    cells.extend([csv_cell(result), csv_cell(mate), csv_cell(plies), csv_cell(pons), csv_cell(cp)]);
+    cells.extend([csv_cell(exact), csv_cell(&row.best), csv_cell(&row.moves.as_ref().map(to_json))]);
+    cells.push(csv_cell(&row.error));
+    cells.extend(row.pv.as_ref().map(|pv| csv_cell(&pv.as_ref().map(|moves| moves.join(" ")))));
+    cells.extend([csv_cell(&row.best_as_input), csv_cell(&row.lower), csv_cell(&row.upper)]);
+    csv_line(cells)
 }

@@ -67,7 +67,7 @@ pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
     for path in args.files.iter().filter(|path| path.is_file() || path.is_dir() || !path.exists()) {
         open(path)?;
     }
-    let mut suite = args.suite.as_deref().map(FaultSuite::new).transpose()?;
+    let mut suite = args.suite.as_deref().map(|path| FaultSuite::new(path, &args.files)).transpose()?;
     let limits = args.limits.to_limits();
     let reviewers =
         (0..args.threads).map(|_| Reviewer::new(limits.clone()).with_hash_mb(args.hash)).collect();

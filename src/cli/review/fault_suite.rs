@@ -1,39 +1,28 @@
 //! The proven faults of a review, as cases for `inarow suite`.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::reviewed::{GamePlace, ProvenFault, ReviewedGame};
-use inarow_arena::{check_writable, move_field, replace_file};
+use inarow_arena::{OutputFile, move_field};
 use inarow_core::game::Game;
 
 const HEADING: &str = "# Proven faults, written by inarow review.";
 
 pub(super) struct FaultSuite {
-    path: PathBuf,
+    out: OutputFile,
     cases: Vec<String>,
     /// A position gets one case, however often it was misplayed.
     seen: HashSet<(Game, u128)>,
 }
 
 impl FaultSuite {
-    pub fn new(path: &Path) -> Result<Self> {
-        // `--suite *.psq` would otherwise destroy the first game.
-        let mut start = Vec::new();
-        if let Ok(file) = File::open(path) {
-            file.take(HEADING.len() as u64).read_to_end(&mut start)?;
-        }
-        ensure!(
-            start.is_empty() || start == HEADING.as_bytes(),
-            "--suite would overwrite {}, which no review wrote",
-            path.display()
-        );
-        check_writable(path)?;
-        Ok(Self { path: path.into(), cases: Vec::new(), seen: HashSet::new() })
+    pub fn new(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
+        let out =
+            OutputFile::claim(path, "a suite that review wrote", |head| head.starts_with(HEADING), inputs)?;
+        Ok(Self { out, cases: Vec::new(), seen: HashSet::new() })
     }
 
     pub fn add(&mut self, place: &GamePlace, game: &ReviewedGame) {
@@ -63,7 +52,7 @@ impl FaultSuite {
 
     /// Returns a line that says what was written.
     pub fn save(self) -> Result<String> {
-        replace_file(&self.path, format!("{HEADING}\nversion 1\n{}", self.cases.concat()).as_bytes())?;
-        Ok(format!("{}: {} cases", self.path.display(), self.cases.len()))
+        self.out.write(format!("{HEADING}\nversion 1\n{}", self.cases.concat()))?;
+        Ok(format!("{}: {} cases", self.out.path.display(), self.cases.len()))
     }
 }

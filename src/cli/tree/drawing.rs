@@ -1,17 +1,23 @@
-//! A search tree for people: as indented text, or for Graphviz.
+//! A search tree as indented text, for Graphviz, or as JSON.
 
 use std::io::{self, Write};
 
 use inarow_core::game::{Move, Position};
 use inarow_core::search::{SearchNode, SearchTree, TreeRequest, TreeValue, ValueBound};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use serde_json::json;
 
-pub(super) struct Drawing<'a> {
-    pub tree: &'a SearchTree,
-    pub position: &'a Position,
+/// In JSON a win is above every leaf value, so that all values compare as numbers.
+const WIN: i32 = 1_000_000;
+
+pub(super) struct Drawing {
+    pub tree: SearchTree,
+    pub position: Position,
     pub request: TreeRequest,
 }
 
-impl Drawing<'_> {
+impl Drawing {
     pub fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "{}\n{}", self.heading(), self.label(&self.tree.root, " "))?;
         self.write_branches(&self.tree.root, "", out)
@@ -56,8 +62,18 @@ impl Drawing<'_> {
         Ok(())
     }
 
+    pub fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
+        let Self { tree, position, request: TreeRequest { prunes, win_distance, depth, .. } } = self;
+        let fields = json!({
+            "game": position.game().to_string(), "fen": position.fen(), "depth": depth, "win_distance": win_distance,
+            "algorithm": if *prunes { "alphabeta" } else { "minimax" }, "nodes": tree.size, "cut_offs": tree.cut_offs,
+        });
+        serde_json::to_writer(&mut *out, &JsonTree { fields, root: JsonNode(&tree.root) })?;
+        writeln!(out)
+    }
+
     fn heading(&self) -> String {
-        let (SearchTree { size, cut_offs, .. }, depth) = (self.tree, self.request.depth);
+        let (SearchTree { size, cut_offs, .. }, depth) = (&self.tree, self.request.depth);
         let max = self.position.to_move();
         match self.request.prunes {
             true => format!("alphabeta to depth {depth}, {max} is max: nodes {size}, cut-offs {cut_offs}"),
@@ -81,6 +97,38 @@ impl Drawing<'_> {
                 format!("{kind} [{alpha}, {beta}]{gap}{value}")
             }
         }
+    }
+}
+
+#[derive(Serialize)]
+struct JsonTree<'a> {
+    #[serde(flatten)]
+    fields: serde_json::Value,
+    root: JsonNode<'a>,
+}
+
+/// Is written as it is walked, since a tree may have millions of nodes.
+struct JsonNode<'a>(&'a SearchNode);
+
+impl Serialize for JsonNode<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(node) = self;
+        let number = |value| match value {
+            TreeValue::Number(number) => number,
+            TreeValue::Win(ply) => WIN - ply.unwrap_or(0) as i32,
+            TreeValue::Loss(ply) => ply.unwrap_or(0) as i32 - WIN,
+        };
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("move", &node.played.as_ref().map(Move::to_string))?;
+        fields.serialize_entry("type", if node.is_max { "max" } else { "min" })?;
+        fields.serialize_entry("alpha", &node.window[0].map(number))?;
+        fields.serialize_entry("beta", &node.window[1].map(number))?;
+        fields.serialize_entry("value", &number(node.value))?;
+        fields.serialize_entry("bound", &format!("{:?}", node.bound).to_lowercase())?;
+        fields.serialize_entry("best", &node.is_best)?;
+        fields.serialize_entry("cut", &node.cut.iter().map(Move::to_string).collect::<Vec<_>>())?;
+        fields.serialize_entry("children", &node.children.iter().map(JsonNode).collect::<Vec<_>>())?;
+        fields.end()
     }
 }
 

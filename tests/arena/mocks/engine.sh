@@ -23,6 +23,7 @@ misbehave() {
     no-move) move='(none)' ;;
     twice) echo "bestmove $move" ;;
     boastful) score='mate 1 exact' ;;
+    tardy) sleep 0.1 ;;
     slow) sleep 0.3 ;;
     noisy) head -c 300000 /dev/zero >&2; printf '\377\376 junk\r\n\n' ;;
     hang)

@@ -3,10 +3,12 @@
 #   sh faulty.sh VICE
 vice=$1
 games=0
+cr=$(printf '\r')
 
 # Its output goes to the engine, and descriptor 3 to whoever started us.
 relay() {
     while read -r line; do
+        line=${line%"$cr"}
         case $vice:$line in
         mute:* | deaf:isready | unstoppable:stop | immortal:quit) ;;
         hoarding:go*) held='bestmove 3' ;;

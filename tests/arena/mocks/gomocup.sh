@@ -12,7 +12,10 @@ play() {
     read -r _
 }
 
+cr=$(printf '\r')
 while read -r line; do
+    # The protocol ends each line with CRLF. Only the greeting in all protocols may lack it.
+    case $line in *"$cr" | uci | ugi | isready) line=${line%"$cr"} ;; *) echo "no CRLF after $line" >&2; exit 1 ;; esac
     echo "$line" >>heard
     case $line$2 in
     ABOUT*) echo 'name="Rower", version="1"' ;;

@@ -2,7 +2,10 @@
 # each stone as in BOARD and otherwise takes the board for empty, as Rapfi does. Every line heard is appended to `heard`.
 #
 #   sh swapper.sh ROW OFFER ANSWER_TO_3 ANSWER_TO_5 [owners]
+cr=$(printf '\r')
 while read -r line; do
+    # The protocol ends each line with CRLF. Only the greeting in all protocols may lack it.
+    case $line in *"$cr" | uci | ugi | isready) line=${line%"$cr"} ;; *) echo "no CRLF after $line" >&2; exit 1 ;; esac
     echo "$line" >>heard
     case $line in
     ABOUT) echo 'name="Swapper"' ;;

@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use crate::driver::{Process, StandardStream, Transcript};
 use inarow_core::notation::Reason;
+
+use crate::driver::{ERRORS, OUTPUT, Process};
 
 pub(super) const UNFLUSHED: &str = "the answer came only once the input was closed. Output to a pipe is held back until it is \
     flushed, so end each line with a newline and flush it: print(..., flush=True) in Python, std::endl in C++, \
@@ -14,7 +15,7 @@ const LAST_CALL: Duration = Duration::from_secs(3);
 
 /// How long after the last command an answer arrives, if one does within `patience` of it.
 pub(super) fn late_answer(process: &mut Process, patience: Duration) -> Option<Duration> {
-    let asked = process.last_sent();
+    let asked = process.last_sent;
     await_answer(process, asked + patience).map(|at| at.saturating_duration_since(asked))
 }
 
@@ -25,13 +26,11 @@ pub(super) fn withholds_answer(process: &mut Process) -> bool {
 }
 
 fn await_answer(process: &mut Process, deadline: Instant) -> Option<Instant> {
-    std::iter::from_fn(|| process.hear(deadline).ok()?)
-        .find(|heard| is_answer(&heard.text))
-        .map(|heard| heard.at)
+    std::iter::from_fn(|| process.hear(deadline).ok()?).find_map(|(line, at)| is_answer(&line).then_some(at))
 }
 
 /// Whether a line ends a wait in any of the protocols.
-pub(super) fn is_answer(line: &str) -> bool {
+fn is_answer(line: &str) -> bool {
     const WORDS: [&str; 7] = ["uciok", "ugiok", "readyok", "bestmove", "ok", "swap", "name="];
     let is_points = line.contains(',') && line.chars().all(|letter| "0123456789,- ".contains(letter));
     let first = line.split_whitespace().next().unwrap_or_default().to_ascii_lowercase();
@@ -39,21 +38,20 @@ pub(super) fn is_answer(line: &str) -> bool {
     is_points || WORDS.iter().any(|word| first.starts_with(word))
 }
 
-/// Whether a line is one that a protocol lets an engine print unasked.
-pub(super) fn is_remark(line: &str) -> bool {
+/// Whether a line is no answer, nor one that a protocol lets an engine print unasked.
+pub(super) fn is_stray(line: &str) -> bool {
     const WORDS: [&str; 6] = ["info", "id", "option", "message", "debug", "unknown"];
-    line.split_whitespace()
-        .next()
-        .is_none_or(|first| WORDS.iter().any(|word| first.eq_ignore_ascii_case(word)))
+    let first = line.split_whitespace().next().unwrap_or(WORDS[0]).to_ascii_lowercase();
+    !WORDS.contains(&&*first) && !is_answer(line)
 }
 
 /// `usual` is the cause that the check was written to find. The lines may point to another.
-pub(super) fn likely_cause(reason: Reason, transcript: &Transcript, usual: &str) -> String {
+pub(super) fn likely_cause(reason: Reason, process: &Process, usual: &str) -> String {
     let is_silent = matches!(reason, Reason::Hang | Reason::Time);
-    let printed = transcript.latest(StandardStream::Output);
-    let stray = printed.iter().rfind(|line| !is_remark(line) && !is_answer(line));
+    let printed = process.transcript.latest(OUTPUT);
+    let stray = printed.iter().rfind(|line| is_stray(line));
     match (reason, stray) {
-        _ if is_silent && transcript.latest(StandardStream::Error).iter().any(|line| is_answer(line)) => {
+        _ if is_silent && process.transcript.latest(ERRORS).iter().any(|line| is_answer(line)) => {
             "the answer went to standard error, the lines marked '!'; print it to standard output".into()
         }
         (_, Some(line)) if is_silent && !printed.iter().any(|line| is_answer(line)) => format!(

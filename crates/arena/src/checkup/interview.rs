@@ -2,18 +2,18 @@
 
 use std::time::Duration;
 
-use super::result::Grade;
-use crate::driver::{Connection, EngineSpec, Failure, Halt, Process, Protocol, Request, Transcript, connect};
-use crate::limit::Limit;
+use inarow_core::common::{Limits, Signals};
 use inarow_core::game::{Game, Move, Position};
 use inarow_core::notation::Reason;
+
+use crate::driver::{Connection, EngineSpec, Failure, Process, Protocol, Request, connect};
 
 /// Why a check did not pass.
 pub(super) enum Objection {
     /// What would lose a game.
     Forfeit(Failure),
-    /// Anything else: how grave it is, what happened, and its likely cause.
-    Remark(Grade, String, &'static str),
+    /// What happened, and its likely cause.
+    Warning(String, &'static str),
     /// There was nothing to ask.
     Skip(String),
 }
@@ -30,25 +30,21 @@ pub(super) struct Interview {
     pub game: Game,
     /// How late a timed move may be.
     pub margin: Option<Duration>,
-    /// Of the latest process.
-    pub transcript: Transcript,
     /// The position that was last asked about.
     pub position: Option<Position>,
     pub connection: Option<Box<dyn Connection>>,
 }
 
 impl Interview {
-    /// Starts a new process, so that no check suffers from another.
-    pub fn greet(&mut self) -> Result<(), Failure> {
-        (self.connection, self.position, self.transcript) = (None, None, Transcript::default());
-        self.spec.transcript = Some(self.transcript.clone());
-        self.connection.insert(connect(&self.spec, self.protocol, &Halt::new())?).greet(&self.spec)
+    /// Starts a new process, so that no check suffers from another. Returns what the engine calls itself.
+    pub fn greet(&mut self) -> Result<Option<String>, Failure> {
+        (self.connection, self.position) = (None, None);
+        self.connection.insert(connect(&self.spec, self.protocol, &Signals::default())?).greet(&self.spec)
     }
 
     /// A new process, at the start of a game.
     pub fn begin(&mut self) -> Result<(), Failure> {
-        self.greet()?;
-        self.new_game()
+        self.greet().and_then(|_| self.new_game())
     }
 
     pub fn new_game(&mut self) -> Result<(), Failure> {
@@ -57,7 +53,7 @@ impl Interview {
         self.engine().new_game(game)
     }
 
-    pub fn engine(&mut self) -> &mut dyn Connection {
+    fn engine(&mut self) -> &mut dyn Connection {
         self.connection.as_deref_mut().expect("each check begins by starting the engine")
     }
 
@@ -67,22 +63,20 @@ impl Interview {
 
     /// Asks for a quick move, but lets it be late: other checks see to the time.
     pub fn unhurried(&self) -> Request {
-        Request {
-            margin: Some(self.spec.timeout),
-            ..Request::new(Limit::Movetime(Duration::from_millis(50)))
-        }
+        Request::new(Limits::movetime(Duration::from_millis(50)), self.spec.timeout)
     }
 
-    /// Asks for a move, which must be legal and not forbidden.
-    pub fn ask(&mut self, position: &Position, request: Request) -> Result<Move, Failure> {
+    /// Asks for stones, which must be legal and not forbidden.
+    pub fn ask(&mut self, position: &Position, request: &Request) -> Result<Vec<Move>, Failure> {
         self.position = Some(position.clone());
-        let played = self.engine().search(position, &request)?.played;
+        let stones = self.engine().ask(position, request)?.stones;
+        let forbidden = stones.first().filter(|played| position.forbidden_cells().contains(&played.cell()));
         // A side whose every move loses at once may as well play a forbidden one.
         let holds = |reply: &Move| position.play(*reply).is_ok_and(|next| !can_win_at_once(&next));
-        if position.forbidden_cells().contains(&played.cell()) && position.legal_moves().iter().any(holds) {
-            return Err(Failure::Fault(Reason::Forbidden, played.to_string()));
+        match forbidden.filter(|_| position.legal_moves().iter().any(holds)) {
+            Some(played) => Err(Failure::Fault(Reason::Forbidden, played.to_string())),
+            None => Ok(stones),
         }
-        Ok(played)
     }
 
     /// Asks about each position in a process of its own.
@@ -92,7 +86,7 @@ impl Interview {
         }
         for position in positions {
             self.begin()?;
-            self.ask(position, request)?;
+            self.ask(position, &request)?;
         }
         Ok(())
     }

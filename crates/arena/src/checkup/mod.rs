@@ -9,4 +9,3 @@ mod trials;
 
 pub use result::Grade;
 pub use runner::{Checkup, CheckupPlan};
-pub use trials::trial_names;

@@ -4,7 +4,7 @@ use inarow_core::notation::Reason;
 
 /// What kept a call to an engine from its answer.
 #[derive(Debug, thiserror::Error)]
-pub enum Failure {
+pub(crate) enum Failure {
     /// The engine is to blame.
     #[error("{0}: {1}")]
     Fault(Reason, String),

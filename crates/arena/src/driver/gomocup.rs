@@ -1,89 +1,85 @@
 //! The Gomocup protocol, with Yixin-Board's keys for depth, nodes and increment.
 
-use std::thread;
 use std::time::{Duration, Instant};
 
-use super::connection::Connection;
-use super::failure::{Failure, printable};
-use super::process::{Process, hang};
-use super::search::{EngineAnswer, Request, Stopwatch, Swap2Answer};
-use super::spec::{EngineSpec, Protocol};
-use crate::limit::Limit;
-use inarow_core::game::{Cell, Game, Move, MoveError, Player, Position, Rule};
+use inarow_core::game::{Cell, Game, Move, Player, Position, Rule};
 use inarow_core::notation::Reason;
 
-const NO_LIMIT: u128 = i32::MAX as u128;
+use super::failure::{Failure, printable};
+use super::process::{Process, hang};
+use super::protocol::{Protocol, Spelling, point};
+use super::request::{Answer, Connection, Request};
+use super::spec::EngineSpec;
+
 /// A brain that takes longer is taken to ignore `RESTART`.
 const RESTART_PATIENCE: Duration = Duration::from_secs(5);
 
-pub(super) struct GomocupConnection {
+pub(super) struct Brain {
     process: Process,
-    timeout: Duration,
     /// The answer to `ABOUT`, which is optional.
     about: Option<String>,
-    name: Option<String>,
-    /// The user's `INFO` lines.
-    options: Vec<String>,
-    /// The moves on the engine's own board, once it has played in this game.
+    /// The user's `INFO` lines, each after a line end.
+    options: String,
+    /// The moves on the brain's own board, once it has played in this game.
     known: Option<Vec<Move>>,
     /// The size that `START` gave.
     size: Option<(usize, usize)>,
     swap2_needs_owners: bool,
 }
 
-impl GomocupConnection {
-    pub fn new(process: Process, spec: &EngineSpec) -> Self {
-        let options =
-            spec.options.iter().map(|option| format!("INFO {} {}", option.name, option.value)).collect();
-        let (about, name, known, size) = Default::default();
-        Self { process, timeout: spec.timeout, about, name, options, known, size, swap2_needs_owners: false }
+impl Brain {
+    pub fn new(mut process: Process, spec: &EngineSpec) -> Self {
+        process.line_end = "\r\n";
+        let options = spec.options.iter().map(|(name, value)| format!("\nINFO {name} {value}")).collect();
+        Self { process, about: None, options, known: None, size: None, swap2_needs_owners: false }
     }
 
-    /// Waits, off the clock, until the engine listens. The protocol has no `isready`, and some engines drop
-    /// what arrives just after their own move, so `ABOUT` is asked until it is answered.
-    fn await_ready(&mut self) -> Result<(), Failure> {
-        if self.about.is_none() {
-            return Ok(());
+    /// Sends `ABOUT`, and returns the next line that is not a remark.
+    fn ask_about(&mut self, patience: Duration) -> Result<Option<String>, Failure> {
+        self.process.send("ABOUT");
+        let is_remark = |line: &str| line.is_empty() || begins(line, "MESSAGE") || begins(line, "DEBUG");
+        match self.process.await_line("", patience, |line| Ok((!is_remark(line)).then(|| line.into()))) {
+            Err(Failure::Fault(Reason::Hang, _)) => Ok(None),
+            heard => heard.map(Some),
         }
-        let deadline = Instant::now() + self.timeout;
-        let mut wait = Duration::from_millis(10);
-        while Instant::now() < deadline {
-            self.process.send("ABOUT");
-            if let Some(line) = reply(&mut self.process, deadline.min(Instant::now() + wait))? {
-                return complaint(&line);
+    }
+
+    /// Waits, off the clock, until the brain listens. The protocol has no `isready`, and some brains drop what arrives
+    /// just after their own move, so `ABOUT` is asked until it is answered.
+    fn await_ready(&mut self) -> Result<(), Failure> {
+        let (deadline, mut wait) = (Instant::now() + self.process.timeout, Duration::from_millis(10));
+        while self.about.is_some() {
+            let left = deadline.checked_duration_since(Instant::now());
+            let left = left.ok_or_else(|| hang("answer to ABOUT", self.process.timeout))?;
+            if let Some(line) = self.ask_about(wait.min(left))? {
+                return complaint(&line, false);
             }
             wait *= 2;
         }
-        Err(hang("answer to ABOUT", self.timeout))
+        Ok(())
     }
 
-    fn limit_commands(&self, request: &Request, mover: Player) -> Vec<String> {
-        let clock = request.clocks[mover as usize];
-        let (turn, extra) = match request.limit {
-            Limit::Clock { base, increment } => {
-                let left = clock.remaining.as_millis();
-                let keys = [
-                    ("timeout_turn", left),
-                    ("timeout_match", base.as_millis()),
-                    ("time_increment", increment.as_millis()),
-                    ("time_left", left),
-                ];
-                return keys.map(info).into();
-            }
-            Limit::Movetime(time) => (time, None),
-            Limit::Depth(plies) => (self.timeout, Some(("max_depth", plies.into()))),
-            Limit::Nodes(nodes) => (self.timeout, Some(("max_node", nodes.into()))),
-            Limit::Solve => (self.timeout, None),
-        };
-        let keys = [("timeout_turn", turn.as_millis()), ("timeout_match", 0), ("time_left", NO_LIMIT)];
-        keys.into_iter().chain(extra).map(info).collect()
+    fn limit_commands(&self, request: &Request, mover: Player) -> String {
+        let (limits, left) = (&request.limits, request.clocks[mover as usize].remaining.as_millis());
+        let turn = limits.movetime.or(limits.infinite.then_some(Duration::from_secs(3600)));
+        let keys = [
+            (
+                "timeout_turn",
+                limits.clock.map(|_| left).or(Some(turn.unwrap_or(self.process.timeout).as_millis())),
+            ),
+            ("timeout_match", Some(limits.clock.map_or(0, |clock| clock.remaining.as_millis()))),
+            ("time_increment", limits.clock.map(|clock| clock.increment.as_millis())),
+            ("time_left", Some(limits.clock.map_or(i32::MAX as u128, |_| left))),
+            ("max_depth", limits.depth.map(u128::from)),
+            ("max_node", limits.nodes.map(u128::from)),
+        ];
+        keys.into_iter().filter_map(|(key, value)| Some(format!("INFO {key} {}\n", value?))).collect()
     }
 
-    fn move_command(&self, position: &Position) -> Result<String, Failure> {
-        let history = position.history();
-        if let Some((last, _)) =
-            history.split_last().filter(|(_, before)| self.known.as_deref() == Some(before))
-        {
+    fn board_command(&self, position: &Position, is_opening: bool) -> Result<String, Failure> {
+        let last =
+            position.history().split_last().filter(|(_, before)| self.known.as_deref() == Some(before));
+        if let Some((last, _)) = last.filter(|_| !is_opening) {
             return Ok(format!("TURN {}", point(last.cell())));
         }
         let stones = playing_order(position);
@@ -94,140 +90,103 @@ impl GomocupConnection {
                 "Gomocup cannot describe a game of Renju that O began, or with passes",
             ));
         }
-        Ok(if stones.is_empty() {
-            "BEGIN".into()
-        } else {
-            format!("BOARD\n{}DONE", owned(position, &stones))
+        let owner = |cell| match position.stone(cell) == Some(position.to_move()) {
+            _ if is_opening && !self.swap2_needs_owners => "",
+            true => ",1",
+            false => ",2",
+        };
+        let lines: String = stones.iter().map(|&cell| format!("{}{}\n", point(cell), owner(cell))).collect();
+        Ok(match is_opening {
+            true => format!("SWAP2BOARD\n{lines}DONE"),
+            false if stones.is_empty() => "BEGIN".into(),
+            false => format!("BOARD\n{lines}DONE"),
         })
     }
 
-    /// Sends the limits and `command`.
-    fn ask(&mut self, command: String, position: &Position, request: &Request) -> Result<Stopwatch, Failure> {
+    fn ask_once(&mut self, position: &Position, request: &Request) -> Result<Answer, Failure> {
+        let board = self.board_command(position, request.opening.is_some())?;
+        let command = self.limit_commands(request, position.to_move()) + &board;
         self.await_ready()?;
-        let mut commands = self.limit_commands(request, position.to_move());
-        commands.push(command);
-        let stopwatch = Stopwatch::start(request, position.to_move(), self.timeout);
-        self.process.send(commands.join("\n"));
-        Ok(stopwatch)
-    }
-
-    fn await_move(&mut self, position: &Position, stopwatch: &Stopwatch) -> Result<EngineAnswer, Failure> {
-        loop {
-            let heard = stopwatch.hear(&mut self.process)?;
-            let line = heard.text.trim();
-            complaint(line)?;
+        request.put(&mut self.process, &command, (position, Spelling::Points), |process, line| {
+            complaint(line, request.opening.is_some() && Some(line) != self.about.as_deref())?;
             if let Some(suggestion) = line.to_ascii_uppercase().strip_prefix("SUGGEST ") {
-                self.process.send(format!("PLAY {suggestion}"));
-            } else if let Some(played) = read_move(position, line) {
-                let answer = stopwatch.stop(&heard, line, played)?;
-                self.known = Some([position.history(), &[answer.played]].concat());
-                return Ok(answer);
+                process.send(&format!("PLAY {suggestion}"));
             }
-        }
-    }
-
-    fn ask_swap2(&mut self, position: &Position, request: &Request) -> Result<Swap2Answer, Failure> {
-        let stones = playing_order(position);
-        let plain = || stones.iter().map(|&cell| point(cell) + "\n").collect();
-        let lines = if self.swap2_needs_owners { owned(position, &stones) } else { plain() };
-        let stopwatch = self.ask(format!("SWAP2BOARD\n{lines}DONE"), position, request)?;
-        loop {
-            let heard = stopwatch.hear(&mut self.process)?;
-            let line = heard.text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
-            complaint(heard.text.trim())?;
-            if begins(&line, "UNKNOWN") && Some(heard.text.trim()) != self.about.as_deref() {
-                return Err(Failure::refused(&heard.text));
-            }
-            let words: Vec<&str> = line.split_whitespace().collect();
-            let is_points = !words.is_empty() && words.iter().all(|word| read_move(position, word).is_some());
-            if is_points || line.eq_ignore_ascii_case("SWAP") {
-                let read = |position: &Position, word: &str| {
-                    read_move(position, word).unwrap_or_else(|| position.parse_move(word))
-                };
-                return stopwatch.stop_swap2(&heard, position, &words, read);
-            }
-        }
+            let line = line.split(',').map(str::trim).collect::<Vec<_>>().join(",");
+            let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
+            let is_number = |text: &str| text.parse::<i64>().is_ok();
+            let is_point =
+                |word: &str| word.split_once(',').is_some_and(|(x, y)| is_number(x) && is_number(y));
+            Ok((line.split(' ').all(is_point) || line.eq_ignore_ascii_case("SWAP")).then_some(line))
+        })
     }
 }
 
-impl Connection for GomocupConnection {
-    fn greet(&mut self, spec: &EngineSpec) -> Result<(), Failure> {
-        if spec.asks_about {
-            self.process.send("ABOUT");
-            let about = reply(&mut self.process, Instant::now() + spec.first_words)?;
-            self.about = about.filter(|line| !begins(line, "ERROR"));
+impl Connection for Brain {
+    fn greet(&mut self, spec: &EngineSpec) -> Result<Option<String>, Failure> {
+        if !spec.skips_about {
+            self.about = self.ask_about(spec.first_words)?.filter(|line| !begins(line, "ERROR"));
         }
-        let name = self.about.as_deref().and_then(|line| line.split_once("name=\"")?.1.split('"').next());
-        self.name = name.map(printable);
-        Ok(())
-    }
-
-    fn name(&self) -> Option<&str> {
-        self.name.as_deref()
+        Ok(self
+            .about
+            .as_deref()
+            .and_then(|line| line.split_once("name=\"")?.1.split('"').next())
+            .map(printable))
     }
 
     fn new_game(&mut self, game: Game) -> Result<(), Failure> {
-        Protocol::Gomocup.check(game).map_err(|error| Failure::refused(error.to_string()))?;
+        Protocol::Gomocup.check(game, false).map_err(|error| Failure::refused(error.to_string()))?;
         if self.known.take().is_some() {
             self.await_ready()?;
         }
         // Brains built on Piskvork's template clear their board only on `RESTART`.
-        let size = (game.width(), game.height());
+        let (size, timeout) = ((game.width(), game.height()), self.process.timeout);
         let (command, patience) = match self.size.replace(size) {
-            None if size.0 == size.1 => (format!("START {}", size.0), self.timeout),
-            None => (format!("RECTSTART {},{}", size.0, size.1), self.timeout),
-            Some(earlier) if earlier == size => ("RESTART".into(), self.timeout.min(RESTART_PATIENCE)),
+            None if size.0 == size.1 => (format!("START {}", size.0), timeout),
+            None => (format!("RECTSTART {},{}", size.0, size.1), timeout),
+            Some(earlier) if earlier == size => ("RESTART".into(), timeout.min(RESTART_PATIENCE)),
             Some(_) => return Err(Failure::refused("a brain plays on one size of board")),
         };
-        self.process.send(command);
-        let about = self.about.as_deref();
+        self.process.send(&command);
         self.process.await_line("OK", patience, |line| {
-            if begins(line, "UNKNOWN") && Some(line) != about {
-                return Err(Failure::refused(line));
-            }
-            complaint(line)?;
+            complaint(line, Some(line) != self.about.as_deref())?;
             Ok(line.eq_ignore_ascii_case("OK").then_some(()))
         })?;
         let rule = match game.rule() {
-            Rule::Freestyle => 0,
             Rule::Exact => 1,
             Rule::Renju => 4,
             Rule::Caro => 8,
             Rule::CaroExact => 9,
+            _ => 0,
         };
-        self.process.send([&[info(("rule", rule))], &self.options[..]].concat().join("\n"));
+        self.process.send(&format!("INFO rule {rule}{}", self.options));
         self.await_ready()
     }
 
-    fn search(&mut self, position: &Position, request: &Request) -> Result<EngineAnswer, Failure> {
-        let stopwatch = self.ask(self.move_command(position)?, position, request)?;
-        self.await_move(position, &stopwatch)
-    }
-
-    fn search_and_stop(&mut self, position: &Position, pause: Duration) -> Result<EngineAnswer, Failure> {
-        let request = Request::new(Limit::Movetime(Duration::from_secs(3600)));
-        self.ask(self.move_command(position)?, position, &request)?;
-        thread::sleep(pause);
-        self.process.send("YXSTOP");
-        self.await_move(position, &Stopwatch::untimed(self.timeout))
-    }
-
-    fn swap2(&mut self, position: &Position, request: &Request) -> Result<Swap2Answer, Failure> {
-        // Play goes on with `BOARD`: no game has a first move to follow on from this.
-        self.known = Some(Vec::new());
-        match (self.ask_swap2(position, request), self.about.clone()) {
-            // Rapfi refuses the protocol's bare points, and wants them as in `BOARD`.
+    fn ask(&mut self, position: &Position, request: &Request) -> Result<Answer, Failure> {
+        let may_need_owners =
+            request.opening.is_some() && position.stone_count() > 0 && !self.swap2_needs_owners;
+        let answer = match (self.ask_once(position, request), self.about.clone()) {
+            // Rapfi refuses the bare points of `SWAP2BOARD`, and wants them as in `BOARD`.
             (Err(Failure::Fault(Reason::Refused, cause)), Some(about))
-                if begins(&cause, "ERROR") && position.stone_count() > 0 && !self.swap2_needs_owners =>
+                if may_need_owners && begins(&cause, "ERROR") =>
             {
                 self.swap2_needs_owners = true;
                 self.process.send("ABOUT");
-                self.process
-                    .await_line("answer to ABOUT", self.timeout, |line| Ok((line == about).then_some(())))?;
-                self.ask_swap2(position, request)
+                self.process.await_line("answer to ABOUT", self.process.timeout, |it| {
+                    Ok((it == about).then_some(()))
+                })?;
+                self.ask_once(position, request)
             }
             (answer, _) => answer,
-        }
+        }?;
+        // After a turn of swap2 the brain's board is unknown, so play goes on with `BOARD`.
+        self.known = Some(if request.opening.is_some() {
+            Vec::new()
+        } else {
+            [position.history(), &answer.stones].concat()
+        });
+        Ok(answer)
     }
 
     fn process(&mut self) -> &mut Process {
@@ -235,54 +194,15 @@ impl Connection for GomocupConnection {
     }
 }
 
-/// The lines of `BOARD`, in which 1 marks a stone of the side to move.
-fn owned(position: &Position, stones: &[Cell]) -> String {
-    let owner = |cell| if position.stone(cell) == Some(position.to_move()) { 1 } else { 2 };
-    stones.iter().map(|&cell| format!("{},{}\n", point(cell), owner(cell))).collect()
-}
-
-/// The next line that is not a remark.
-fn reply(process: &mut Process, deadline: Instant) -> Result<Option<String>, Failure> {
-    while let Some(heard) = process.hear(deadline)? {
-        if !matches!(
-            heard.text.to_ascii_uppercase().split_whitespace().next(),
-            None | Some("MESSAGE" | "DEBUG")
-        ) {
-            return Ok(Some(heard.text.trim().into()));
-        }
-    }
-    Ok(None)
-}
-
 /// Replies are read in any letter case, as Piskvork reads them.
 fn begins(line: &str, word: &str) -> bool {
     line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
 }
 
-fn complaint(line: &str) -> Result<(), Failure> {
-    if begins(line, "ERROR") { Err(Failure::refused(line)) } else { Ok(()) }
-}
-
-fn info((key, value): (&str, u128)) -> String {
-    format!("INFO {key} {value}")
-}
-
-fn point(cell: Cell) -> String {
-    format!("{},{}", cell.column(), cell.row())
-}
-
-/// `None` unless the line is `x,y`.
-fn read_move(position: &Position, line: &str) -> Option<Result<Move, MoveError>> {
-    let (column, row) = line.split_once(',')?;
-    let (column, row): (i64, i64) = (column.trim().parse().ok()?, row.trim().parse().ok()?);
-    Some(
-        match column.try_into().ok().zip(row.try_into().ok()).and_then(|(column, row)| Cell::new(column, row))
-        {
-            Some(cell) => position.place_on(cell),
-            // No cell is spelt like this, so the error is the usual one for a move off the board.
-            None => position.parse_move(line),
-        },
-    )
+/// `ERROR` refuses the last command, and so does `UNKNOWN` if that command `is_needed`.
+fn complaint(line: &str, is_needed: bool) -> Result<(), Failure> {
+    let is_refusal = begins(line, "ERROR") || is_needed && begins(line, "UNKNOWN");
+    if is_refusal { Err(Failure::refused(line)) } else { Ok(()) }
 }
 
 /// Every stone, with the colours alternating up to the last move, as engines infer their colour from that.

@@ -7,28 +7,32 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crossbeam_channel::{Receiver, Sender, select_biased};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
+use inarow_core::common::Signals;
+use inarow_core::notation::{Lines, Reason};
 
 use super::failure::{Failure, printable};
-use super::halt::Halt;
-use super::transcript::{StandardStream, Transcript};
+use super::transcript::{ERRORS, INPUT, OUTPUT, Transcript};
 use super::watchdog::Watchdog;
-use inarow_core::notation::{Lines, Reason};
 
 /// More output than this in answer to one command is a flood.
 const MOST_BYTES: usize = 16 << 20;
 const MOST_LINES: usize = 100_000;
 /// How long a process gets to leave by itself.
 const GRACE: Duration = Duration::from_secs(1);
+/// How often a wait looks at the signals.
+const POLL: Duration = Duration::from_millis(20);
 
 /// A line of the child's, and when it was read.
-pub struct Heard {
-    pub text: String,
-    pub at: Instant,
-}
+type Heard = (String, Instant);
 
 /// Dropping it kills the child.
-pub struct Process {
+pub(crate) struct Process {
+    pub transcript: Transcript,
+    /// The longest wait for any answer that no clock bounds.
+    pub timeout: Duration,
+    pub last_sent: Instant,
+    pub(super) line_end: &'static str,
     child: Child,
     _watchdog: Watchdog,
     input: Option<Sender<String>>,
@@ -39,104 +43,86 @@ pub struct Process {
     lines_heard: usize,
     /// A line that missed the last deadline.
     late: Option<Heard>,
-    last_sent: Instant,
-    log: LineLog,
-    halt: Halt,
-}
-
-/// Where the lines to and from one child are written down.
-#[derive(Clone)]
-struct LineLog {
-    id: u32,
-    transcript: Option<Transcript>,
-}
-
-impl LineLog {
-    fn note(&self, stream: StandardStream, line: &str) {
-        log::debug!("{} {} {line}", self.id, stream.mark());
-        self.transcript.iter().for_each(|transcript| transcript.note(stream, line));
-    }
+    signals: Signals,
 }
 
 impl Process {
-    pub(super) fn spawn(
-        mut command: Command,
-        transcript: Option<Transcript>,
-        halt: &Halt,
-    ) -> io::Result<Self> {
-        let watchdog = Watchdog::guard(&mut command)?;
+    pub(super) fn spawn(command: &mut Command, timeout: Duration, signals: &Signals) -> io::Result<Self> {
+        let watchdog = Watchdog::guard(command)?;
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
         watchdog.adopt(&child);
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((mut stdin, stdout), stderr) = pipes.expect("all three streams are piped");
-        let log = LineLog { id: child.id(), transcript };
-        let (output_log, error_log) = (log.clone(), log.clone());
+        let (transcript, id) = (Transcript::default(), child.id());
+        let noted_lines = |source: Box<dyn Read + Send>, mark| {
+            let transcript = transcript.clone();
+            let lines = Lines::new(source).map_while(Result::ok).map(|line| line.text);
+            lines.inspect(move |line| transcript.note(id, mark, line))
+        };
 
         let (input, commands) = crossbeam_channel::unbounded::<String>();
         // A child that does not read must not block us, so even the writing has a thread.
         thread::Builder::new()
-            .spawn(move || commands.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
+            .spawn(move || commands.iter().try_for_each(|it| stdin.write_all(it.as_bytes())))?;
 
         let bytes_heard = Arc::new(AtomicUsize::new(0));
-        let stdout = Metered { source: stdout, count: Arc::clone(&bytes_heard) };
+        let mut lines = noted_lines(Box::new(Metered(stdout, Arc::clone(&bytes_heard))), OUTPUT);
         let (heard, output) = crossbeam_channel::bounded(1024);
-        thread::Builder::new().spawn(move || {
-            Lines::new(stdout).map_while(Result::ok).try_for_each(|line| {
-                output_log.note(StandardStream::Output, &line.text);
-                heard.send(Heard { text: line.text, at: Instant::now() })
-            })
-        })?;
+        thread::Builder::new()
+            .spawn(move || lines.try_for_each(|line| heard.send((line, Instant::now()))))?;
 
+        // Three lines hold a panic's message.
+        let lines = noted_lines(Box::new(stderr), ERRORS).filter(|line| !line.is_empty());
+        let last_three =
+            || lines.fold([const { String::new() }; 3], |[_, one, two], three| [one, two, three]);
         let (said, last_words) = crossbeam_channel::bounded(1);
-        thread::Builder::new().spawn(move || said.send(last_lines(stderr, &error_log)))?;
+        thread::Builder::new().spawn(move || said.send(printable(&last_three().join(" "))))?;
 
-        let (input, halt) = (Some(input), halt.clone());
         Ok(Self {
+            transcript,
+            timeout,
+            last_sent: Instant::now(),
+            line_end: "\n",
             child,
             _watchdog: watchdog,
-            input,
+            input: Some(input),
             output,
             last_words,
             bytes_heard,
             lines_heard: 0,
             late: None,
-            last_sent: Instant::now(),
-            log,
-            halt,
+            signals: signals.clone(),
         })
     }
 
     /// Sends one or more lines. A child that is gone shows at the next read.
-    pub fn send(&mut self, lines: impl Into<String>) {
-        let lines = lines.into() + "\n";
-        lines.lines().for_each(|line| self.log.note(StandardStream::Input, line));
-        self.last_sent = Instant::now();
+    pub fn send(&mut self, lines: &str) {
+        lines.lines().for_each(|line| self.transcript.note(self.child.id(), INPUT, line.trim_end()));
+        (self.last_sent, self.lines_heard) = (Instant::now(), 0);
         self.bytes_heard.store(0, Ordering::Relaxed);
-        self.lines_heard = 0;
         if let Some(input) = &self.input {
-            let _ = input.send(lines);
+            let _ = input.send(lines.replace('\n', self.line_end) + self.line_end);
         }
     }
 
-    pub fn last_sent(&self) -> Instant {
-        self.last_sent
-    }
-
     pub fn close_input(&mut self) {
-        self.log.note(StandardStream::Input, "(end of input)");
+        self.transcript.note(self.child.id(), INPUT, "(end of input)");
         self.input = None;
     }
 
     /// The next line, or `None` if it did not come by the deadline.
     pub fn hear(&mut self, deadline: Instant) -> Result<Option<Heard>, Failure> {
-        if let Some(late) = self.late.take() {
-            return Ok(Some(late));
-        }
-        let heard = select_biased! {
-            recv(self.halt.closed) -> _ => return Err(Failure::Halted),
-            recv(self.output) -> heard => heard.map(Some),
-            default(deadline.saturating_duration_since(Instant::now())) => Ok(None),
+        let heard = loop {
+            match self
+                .late
+                .take()
+                .map_or_else(|| self.output.recv_deadline(deadline.min(Instant::now() + POLL)), Ok)
+            {
+                _ if self.signals.is_stopped() => return Err(Failure::Halted),
+                Err(RecvTimeoutError::Timeout) if Instant::now() < deadline => {}
+                heard => break heard,
+            }
         };
         self.lines_heard += 1;
         if self.lines_heard > MOST_LINES || self.bytes_heard.load(Ordering::Relaxed) > MOST_BYTES {
@@ -144,15 +130,12 @@ impl Process {
             return Err(Failure::Fault(Reason::Flood, detail));
         }
         match heard {
-            Ok(Some(heard)) if heard.at <= deadline => Ok(Some(heard)),
-            Ok(Some(heard)) => {
-                self.late = Some(heard);
-                Ok(None)
-            }
+            Ok(heard) => self.late = Some(heard),
             // A process that the child started can hold the pipe open after the child's death.
-            Ok(None) if matches!(self.child.try_wait(), Ok(None)) => Ok(None),
-            _ => Err(self.crash()),
+            Err(RecvTimeoutError::Timeout) if matches!(self.child.try_wait(), Ok(None)) => {}
+            Err(_) => return Err(self.crash()),
         }
+        Ok(self.late.take_if(|(_, heard_at)| *heard_at <= deadline))
     }
 
     /// Reads until `accept` takes a line or finds fault with one. `awaited` names the answer.
@@ -163,25 +146,23 @@ impl Process {
         mut accept: impl FnMut(&str) -> Result<Option<T>, Failure>,
     ) -> Result<T, Failure> {
         let deadline = Instant::now() + patience;
-        while let Some(heard) = self.hear(deadline)? {
-            if let Some(answer) = accept(heard.text.trim())? {
+        while let Some((line, _)) = self.hear(deadline)? {
+            if let Some(answer) = accept(line.trim())? {
                 return Ok(answer);
             }
         }
         Err(hang(awaited, patience))
     }
 
-    /// Passes over the child's output until it has ended.
-    pub fn await_exit(&mut self, patience: Duration) -> Result<ExitStatus, Failure> {
+    /// Passes over the child's output until it has ended. Returns its status, and the end of its standard error.
+    pub fn await_exit(&mut self, patience: Duration) -> Result<(ExitStatus, String), Failure> {
         let deadline = Instant::now() + patience;
         while Instant::now() < deadline {
             if let Ok(Some(status)) = self.child.try_wait() {
-                // Its last words belong in the transcript.
-                let _ = self.last_words.recv_timeout(GRACE);
-                return Ok(status);
+                return Ok((status, self.last_words.recv_timeout(GRACE).unwrap_or_default()));
             }
             self.output.try_iter().take(MOST_LINES).for_each(drop);
-            thread::sleep(Duration::from_millis(2));
+            thread::sleep(Duration::from_millis(1));
         }
         Err(hang("exit", patience))
     }
@@ -191,22 +172,15 @@ impl Process {
         self.send(farewell);
         self.close_input();
         let deadline = Instant::now() + GRACE;
-        while self.output.recv_deadline(deadline).is_ok_and(|heard| heard.at < deadline) {}
+        while self.output.recv_deadline(deadline).is_ok_and(|(_, heard_at)| heard_at < deadline) {}
     }
 
     fn crash(&mut self) -> Failure {
-        let deadline = Instant::now() + GRACE;
-        // The pipes close a moment before the status can be had.
-        while matches!(self.child.try_wait(), Ok(None)) && Instant::now() < deadline {
-            thread::sleep(Duration::from_millis(1));
-        }
-        let mut detail = match self.child.try_wait() {
-            Ok(Some(status)) => format!("it ended with {status}"),
-            _ => "it closed its output".to_string(),
+        let detail = match self.await_exit(GRACE) {
+            Ok((status, words)) if words.is_empty() => format!("it ended with {status}"),
+            Ok((status, words)) => format!("it ended with {status}, saying '{words}'"),
+            Err(_) => "it closed its output".into(),
         };
-        if let Some(words) = self.last_words.recv_deadline(deadline).ok().filter(|words| !words.is_empty()) {
-            detail += &format!(", saying '{words}'");
-        }
         Failure::Fault(Reason::Crash, detail)
     }
 }
@@ -222,29 +196,13 @@ pub(super) fn hang(awaited: &str, patience: Duration) -> Failure {
     Failure::Fault(Reason::Hang, format!("no {awaited} within {} s (see --timeout)", patience.as_secs_f64()))
 }
 
-/// Enough of standard error's end to hold a panic's message.
-fn last_lines(stderr: impl Read + Send, log: &LineLog) -> String {
-    let mut last = [const { String::new() }; 3];
-    for line in Lines::new(stderr).map_while(Result::ok).filter(|line| !line.text.is_empty()) {
-        log.note(StandardStream::Error, &line.text);
-        last.rotate_left(1);
-        last[2] = line.text;
-    }
-    printable(&last.join(" "))
-}
-
-/// Fails once there is a flood, which ends even a line that has no end.
-struct Metered<R> {
-    source: R,
-    count: Arc<AtomicUsize>,
-}
+/// Counts the bytes read, and fails once there is a flood, which ends even a line that has no end.
+struct Metered<R>(R, Arc<AtomicUsize>);
 
 impl<R: Read> Read for Metered<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.source.read(buffer)?;
-        if self.count.fetch_add(length, Ordering::Relaxed) + length > MOST_BYTES {
-            return Err(io::ErrorKind::QuotaExceeded.into());
-        }
-        Ok(length)
+        let length = self.0.read(buffer)?;
+        let is_flood = self.1.fetch_add(length, Ordering::Relaxed) + length > MOST_BYTES;
+        if is_flood { Err(io::ErrorKind::QuotaExceeded.into()) } else { Ok(length) }
     }
 }

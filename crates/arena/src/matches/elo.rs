@@ -1,6 +1,7 @@
 //! A difference in strength, and how sure it is.
 
 use std::f64::consts::LN_10;
+use std::fmt;
 
 use serde::Serialize;
 
@@ -39,6 +40,13 @@ impl Rating {
             normalised_elo: Some(NORMALISED_SCALE * (mean - 0.5) / (games_per_result * variance).sqrt()),
             los: Some((1.0 + libm::erf((mean - 0.5) / (error * 2_f64.sqrt()))) / 2.0),
         }
+    }
+}
+
+impl fmt::Display for Rating {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let error = self.elo_error.map_or("unknown".into(), |error| format!("{error:.1}"));
+        f.write_str(&self.elo.map_or("unbounded".into(), |elo| format!("{elo:+.1} +/- {error}")))
     }
 }
 

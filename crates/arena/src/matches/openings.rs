@@ -1,141 +1,141 @@
 //! Where the games of a match start.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use inarow_core::common::Signals;
+use inarow_core::engine::Session;
+use inarow_core::game::{Game, Opening, OpeningRule, Position};
+use inarow_core::notation::{Lines, TableReader, TableSpec, list_words, read_opening};
+use inarow_core::solve::Solver;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::draws::DrawProver;
-use super::generator::Generator;
-use crate::driver::Halt;
-use inarow_core::common::Signals;
-use inarow_core::game::{Game, Position};
-use inarow_core::notation::{Flaw, Lines, TableReader, TableSpec, list_words, read_opening};
+use super::generator::{Generator, is_draw};
 
-/// An opening for each round of games.
-pub struct Openings(Source);
-
-enum Source {
-    /// Lines that are known to be good. They take far less room than positions.
-    File {
-        game: Game,
-        lines: Vec<String>,
-        description: String,
-    },
-    Generated(Box<Generator>),
+#[derive(clap::Args)]
+pub(super) struct OpeningPlan {
+    /// Openings, one a line: moves, a pos string, a FEN or offsets from the centre [default: generated]
+    #[arg(long, value_name = "FILE")]
+    pub openings: Option<PathBuf>,
+    /// The column of that file which holds the openings, by name or number [default: found by its name]
+    #[arg(long, value_name = "NAME", requires = "openings")]
+    column: Option<String>,
+    /// The length of generated openings; 0 is the empty board [default: to suit the board]
+    #[arg(long, value_name = "N", conflicts_with = "openings")]
+    opening_plies: Option<u8>,
+    /// Picks the generated openings, or shuffles those of the file
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Use only openings that our solver proves to be draws
+    #[arg(long, conflicts_with = "opening_rule")]
+    drawn_openings: bool,
 }
 
-/// What to take from a file of openings.
-pub struct OpeningSelection {
-    /// Shuffles them.
-    pub seed: Option<u64>,
-    pub column: Option<String>,
-    /// Whether to leave out all but the proven draws.
-    pub only_draws: bool,
-    /// Whether each must be an offer of swap2, or the empty board.
-    pub are_offers: bool,
+/// An opening for each round of games.
+pub(super) struct Openings {
+    /// Tells this series of openings from any other.
+    pub description: String,
+    /// The good lines of a file, which take far less room than positions. With none, openings are generated.
+    pub lines: Vec<String>,
+    pub generator: Generator,
 }
 
 impl Openings {
-    pub fn generated(game: Game, seed: u64, plies: Option<usize>) -> Self {
-        Self(Source::Generated(Box::new(Generator::new(game, seed, plies, None))))
+    pub fn new(plan: &OpeningPlan, game: Game, rule: Option<OpeningRule>, signals: &Signals) -> Result<Self> {
+        let usual = match game.has_gravity() {
+            _ if rule.is_some() => 0,
+            true => (game.area() / 7).clamp(1, 8),
+            false => (game.area() / 8).clamp(2, 3),
+        };
+        let (plies, seed) = (plan.opening_plies.map_or(usual, usize::from), plan.seed.unwrap_or(0));
+        let (solver, mut judge) = (plan.drawn_openings.then(|| Solver::new(game)), Session::default());
+        judge.set_hash(1);
+        let mut openings = Self {
+            description: format!(
+                "generated{}, {plies} plies, seed {seed}",
+                if plan.drawn_openings { " draws" } else { "" }
+            ),
+            lines: Vec::new(),
+            generator: Generator { game, seed, plies, used: Default::default(), solver, judge },
+        };
+        match &plan.openings {
+            Some(path) => openings.read(path, plan, rule, signals)?,
+            // If there are none, that shows before the record is touched.
+            None => check_opening(rule, &openings.deal(0, signals)?)?,
+        }
+        Ok(openings)
     }
 
-    /// Random openings that are proven draws.
-    pub fn generated_draws(game: Game, seed: u64, plies: Option<usize>) -> Result<Self> {
-        let mut generator = Generator::new(game, seed, plies, Some(DrawProver::new(game)));
-        // If there are none, that shows before the record is touched.
-        generator.choose(0, &Halt::new())?;
-        Ok(Self(Source::Generated(Box::new(generator))))
-    }
-
-    /// The openings of a file, in its order unless there is a seed.
-    pub fn from_file(path: &Path, game: Game, selection: OpeningSelection) -> Result<Self> {
-        let OpeningSelection { seed, column, only_draws, are_offers } = selection;
-        let prover = only_draws.then(|| DrawProver::new(game));
-        let (mut lines, mut is_past_heading) = (Vec::new(), false);
-        let mut checksum = crc32fast::Hasher::new();
-        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-        for row in TableReader::new(Lines::new(file), TableSpec { game, notation: None, column }) {
-            let row = row.with_context(|| format!("cannot read {}", path.display()))?;
-            // Bytes that are not UTF-8 do no harm in a comment or a title.
-            let text = if row.line.flaw == Some(Flaw::NotUtf8) && row.line.text.contains('#') {
-                Ok(&row.line.text[..])
-            } else {
-                row.text()
-            };
-            let text = text.map(|text| text.split('#').next().unwrap_or_default());
-            if !is_past_heading && is_heading(&row.line.text) {
-                continue;
-            }
-            let read = || {
-                let text = text.map_err(anyhow::Error::msg)?;
+    fn read(
+        &mut self,
+        path: &Path,
+        plan: &OpeningPlan,
+        rule: Option<OpeningRule>,
+        signals: &Signals,
+    ) -> Result<()> {
+        let (game, name) = (self.generator.game, path.display());
+        let (mut checksum, spec) =
+            (crc32fast::Hasher::new(), TableSpec { game, notation: None, column: plan.column.clone() });
+        let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+        let rows = TableReader::new(Lines::new(file), spec);
+        for row in rows.skip_while(|row| row.as_ref().is_ok_and(|row| is_heading(&row.line.text))) {
+            let row = row.with_context(|| format!("cannot read {name}"))?;
+            let mut read = || {
+                let text = row.text().map_err(anyhow::Error::msg)?.split('#').next().unwrap_or_default();
                 let opening = read_opening(game, text)?;
                 ensure!(opening.outcome().is_none(), "the game is already over");
-                ensure!(
-                    !are_offers || !opening.is_set_up() && matches!(opening.stone_count(), 0 | 3),
-                    "under swap2 an opening stands for the offer, so it must be three moves"
-                );
-                let is_draw = |prover: &DrawProver| prover.is_draw(&opening, &Signals::default());
-                let is_wanted = prover.as_ref().map_or(Ok(true), is_draw)?;
-                Ok(is_wanted.then_some((opening, text)))
+                check_opening(rule, &opening)?;
+                if self
+                    .generator
+                    .solver
+                    .as_ref()
+                    .map_or(Ok(true), |solver| is_draw(solver, &opening, signals))?
+                {
+                    checksum.update(opening.fen().as_bytes());
+                    self.lines.push(text.into());
+                }
+                Ok(())
             };
-            let wanted = read()
-                .with_context(|| format!("{}:{}: bad opening for {game}", path.display(), row.line.number))?;
-            is_past_heading = true;
-            let Some((opening, text)) = wanted else { continue };
-            checksum.update(opening.fen().as_bytes());
-            lines.push(text.to_string());
+            read().with_context(|| format!("{name}:{}: bad opening for {game}", row.line.number))?;
         }
         ensure!(
-            !lines.is_empty(),
-            "{} holds no {}opening",
-            path.display(),
-            if only_draws { "drawn " } else { "" }
+            !self.lines.is_empty(),
+            "{name} holds no {}opening",
+            if plan.drawn_openings { "drawn " } else { "" }
         );
-        let mut description = format!("file of {}, checksum {:08x}", lines.len(), checksum.finalize());
-        if let Some(seed) = seed {
-            lines.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
-            description += &format!(", seed {seed}");
+        self.description = format!("file of {}, checksum {:08x}", self.lines.len(), checksum.finalize());
+        if let Some(seed) = plan.seed {
+            self.lines.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+            self.description += &format!(", seed {seed}");
         }
-        Ok(Self(Source::File { game, lines, description }))
+        Ok(())
     }
 
-    /// Tells this series of openings from any other.
-    pub(super) fn describe(&self) -> String {
-        match &self.0 {
-            Source::File { description, .. } => description.clone(),
-            Source::Generated(generator) => generator.describe(),
-        }
-    }
-
-    /// Call this or `mark_used` for each round, in order.
-    pub(super) fn deal(&mut self, round: u64, halt: &Halt) -> Result<Position> {
-        match &mut self.0 {
-            Source::File { game, lines, .. } => {
-                Ok(read_opening(*game, &lines[(round % lines.len() as u64) as usize])?)
-            }
-            Source::Generated(generator) => generator.generate(round, halt),
-        }
-    }
-
-    pub(super) fn mark_used(&mut self, opening: &Position) {
-        if let Source::Generated(generator) = &mut self.0 {
-            generator.mark_used(opening);
+    pub fn deal(&mut self, round: u64, signals: &Signals) -> Result<Position> {
+        match round.checked_rem(self.lines.len() as u64) {
+            Some(index) => Ok(read_opening(self.generator.game, &self.lines[index as usize])?),
+            None => self.generator.generate(round, signals),
         }
     }
 }
 
-/// A title or a column's name, such as `opening`: it begins with a word that no position begins with.
+/// Under an opening rule, refuses a start that is no turn of it, and a game that could end before the colours are chosen.
+pub(crate) fn check_opening(rule: Option<OpeningRule>, start: &Position) -> Result<()> {
+    let (Some(rule), game) = (rule, start.game()) else { return Ok(()) };
+    Opening::new(rule, start)?;
+    ensure!(game.k() > 3, "{rule} needs k 4 or more, since in {game} its stones could make a line");
+    ensure!(!start.is_set_up(), "under {rule} an opening is a list of moves");
+    Ok(())
+}
+
+/// A title that no header follows: it begins with a word that no position begins with.
 fn is_heading(text: &str) -> bool {
     let is_word =
         |word: &str| word.len() > 2 && word.chars().all(|letter| letter.is_alphabetic() || letter == '_');
-    let is_start = |word: &str| word.eq_ignore_ascii_case("startpos");
     list_words(text).next().is_some_and(is_word)
-        && !list_words(text).any(is_start)
         && !text.contains(|letter: char| letter.is_ascii_digit() || letter == '/')
-        && list_words(text).all(|word| word.len() > 1)
+        && list_words(text).all(|word| word.len() > 1 && !word.eq_ignore_ascii_case("startpos"))
 }

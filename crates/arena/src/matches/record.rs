@@ -1,31 +1,31 @@
 //! The record of a match: a JSON line a game, each of which stands alone.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use inarow_core::game::{Player, Position};
+use inarow_core::notation::{Reason, check_version, is_cut_short, read_setup};
 use serde::{Deserialize, Serialize};
 
-use crate::files::{self, WriteLock, replace_file};
-use inarow_core::game::{Outcome, Player, Position};
-use inarow_core::notation::{RECORD_VERSION, Reason, check_version, is_cut_short, read_setup};
+use crate::files::{self, OutputFile};
 
-/// A finished game. `docs/matches.md` describes the fields.
+/// A game of a match. `docs/matches.md` describes the fields.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GameRecord {
     pub(super) version: u32,
     #[serde(rename = "match")]
     pub(super) match_id: String,
     /// From 1. Games 1 and 2 are a pair, and the first engine begins as X in the odd one.
-    pub number: u64,
+    pub(super) number: u64,
     pub(super) game: String,
-    pub x: String,
-    pub o: String,
-    pub result: GameResult,
-    pub reason: Reason,
-    pub detail: Option<String>,
+    pub(super) x: String,
+    pub(super) o: String,
+    pub(super) result: String,
+    pub(super) reason: Reason,
+    pub(super) detail: Option<String>,
     pub(super) start: String,
     pub(super) moves: Vec<String>,
     pub(super) opening_plies: usize,
@@ -35,7 +35,7 @@ pub struct GameRecord {
     pub(super) engines: [EngineRecord; 2],
     pub(super) openings: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) max_plies: Option<usize>,
+    pub(super) max_plies: Option<u32>,
     /// The solver's nodes for each position.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) adjudicate: Option<u64>,
@@ -69,22 +69,13 @@ pub(super) struct Swap2Record {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct ChoiceRecord {
     pub by: String,
-    pub action: Swap2Action,
+    pub action: String,
     pub moves: Vec<String>,
     pub time_ms: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Swap2Action {
-    Offer,
-    Add,
-    TakeX,
-    TakeO,
-}
-
 /// An engine and the terms on which it played.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct EngineRecord {
     pub name: String,
     pub command: String,
@@ -93,97 +84,66 @@ pub(super) struct EngineRecord {
     pub limit: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum GameResult {
-    P1win,
-    P2win,
-    Draw,
-}
-
-impl GameResult {
-    pub fn winner(self) -> Option<Player> {
-        match self {
-            Self::P1win => Some(Player::X),
-            Self::P2win => Some(Player::O),
-            Self::Draw => None,
-        }
-    }
-}
-
-impl From<Outcome> for GameResult {
-    fn from(outcome: Outcome) -> Self {
-        match outcome {
-            Outcome::Win(Player::X) => Self::P1win,
-            Outcome::Win(Player::O) => Self::P2win,
-            Outcome::Draw => Self::Draw,
-        }
-    }
-}
-
 impl EngineRecord {
-    /// The command is left out, as paths differ between machines.
-    pub fn plays_like(&self, other: &Self) -> bool {
-        (&self.name, &self.options, &self.limit) == (&other.name, &other.options, &other.limit)
-    }
-
-    /// The name with all that `plays_like` compares.
+    /// All that bears on its play. The command is left out, as paths differ between machines.
     pub fn describe(&self) -> String {
         let options: String = self.options.iter().map(|(name, value)| format!(", {name}={value}")).collect();
         format!("{} [{}{options}]", self.name, self.limit)
     }
 }
 
-/// The side on which the first engine begins the game with this number.
-pub(super) fn first_engine_side(number: u64) -> Player {
-    if number % 2 == 1 { Player::X } else { Player::O }
-}
-
 impl GameRecord {
-    /// The side that the engine at this place of `engines` played.
-    pub(super) fn side_of(&self, place: usize) -> Player {
-        let first = match self.swap2 {
-            Some(_) if self.x == self.engines[0].name => Player::X,
-            Some(_) => Player::O,
-            None => first_engine_side(self.number),
-        };
-        if place == 0 { first } else { !first }
+    pub(super) fn winner(&self) -> Option<Player> {
+        (self.result != "draw").then_some(if self.result == "p1win" { Player::X } else { Player::O })
     }
 
-    /// A game is written in the oldest format that can hold it, so that more programs can read it.
-    pub(super) fn oldest_version(&self) -> u32 {
-        let is_plain = self.max_plies.is_none()
-            && self.adjudicate.is_none()
-            && self.swap2.is_none()
-            && self.tournament.is_none()
-            && self.reason != Reason::OnlyForbidden;
-        if is_plain { 1 } else { RECORD_VERSION }
+    /// The side that the engine at this place of `engines` played.
+    pub(super) fn side_of(&self, place: usize) -> Player {
+        if self.x == self.engines[place].name { Player::X } else { Player::O }
     }
 
     /// The opening without the stones that the players placed under swap2.
     pub(super) fn dealt_opening(&self) -> Result<Position> {
         let choices = self.swap2.iter().flat_map(|swap2| &swap2.choices);
-        let placed: usize = choices
-            .filter(|choice| choice.action != Swap2Action::TakeO)
-            .map(|choice| choice.moves.len())
-            .sum();
-        let dealt = self.opening_plies.saturating_sub(placed);
-        let moves = self.moves.get(..dealt).context("opening_plies is more than the moves")?;
-        let opening =
-            read_setup(self.game.parse()?, &format!("fen {} moves {}", self.start, moves.join(" ")))?;
+        let placed: usize = choices.filter(|it| it.action != "take_o").map(|it| it.moves.len()).sum();
+        let moves = self.moves.get(..self.opening_plies.saturating_sub(placed));
+        let moves = moves.context("opening_plies is more than the moves")?.join(" ");
+        let opening = read_setup(self.game.parse()?, &format!("fen {} moves {moves}", self.start))?;
         ensure!(opening.outcome().is_none(), "the game is over after its opening");
         Ok(opening)
+    }
+
+    /// What a resumed match must have in common with its record, in words.
+    pub(super) fn terms(&self) -> [String; 7] {
+        let engines = self.engines.each_ref().map(|it| format!("{} run as '{}'", it.describe(), it.command));
+        let format =
+            self.tournament.as_ref().map(|it| format!("{} of {}", it.format(), it.engines.join(", ")));
+        [
+            format!("the game {}", self.game),
+            format!("the format {}", format.unwrap_or("match of two".into())),
+            engines.join(" against "),
+            format!("the opening rule {}", self.swap2.as_ref().map_or("none", |_| "swap2")),
+            format!("the openings {}", self.openings),
+            format!("--max-plies {}", self.max_plies.map_or("none".into(), |plies| plies.to_string())),
+            format!(
+                "--adjudicate-nodes {}",
+                self.adjudicate.map_or("none".into(), |nodes| nodes.to_string())
+            ),
+        ]
     }
 
     fn parse(text: &str) -> Result<Self> {
         check_version(text)?;
         let record: Self = serde_json::from_str(text)?;
         ensure!(record.number > 0, "games are numbered from 1");
-        let [first, second] = record.engines.each_ref().map(|engine| &engine.name);
-        ensure!(first != second, "both engines are called '{first}'");
-        let sides = [&record.x, &record.o];
         ensure!(
-            record.swap2.is_none() || sides == [first, second] || sides == [second, first],
+            ["p1win", "p2win", "draw"].contains(&&*record.result),
+            "the result is not p1win, p2win or draw"
+        );
+        let ([first, second], sides) = (record.engines.each_ref().map(|it| &it.name), [&record.x, &record.o]);
+        ensure!(first != second, "both engines are called '{first}'");
+        ensure!(
+            sides == [first, second] || sides == [second, first],
             "x and o are not the names of its engines"
         );
         Ok(record)
@@ -205,90 +165,67 @@ pub(super) fn read(path: &Path, mut take: impl FnMut(GameRecord) -> Result<()>) 
         let place = || format!("{}:{}", path.display(), line.number);
         match GameRecord::parse(text) {
             Ok(record) => take(record).with_context(place)?,
-            Err(_) if is_start_of_record(text) => cut_short = Some(line.number),
+            Err(_) if is_torn_record(text) => cut_short = Some(line.number),
             Err(error) => return Err(error.context("not a game of a match record").context(place())),
         }
     }
     Ok(cut_short)
 }
 
-fn is_start_of_record(text: &str) -> bool {
+fn is_torn_record(text: &str) -> bool {
     text.bytes().zip(*br#"{"version":"#).all(|(found, expected)| found == expected) && is_cut_short(text)
 }
 
-/// What to do with a record that is already there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum IfPresent {
-    Refuse,
-    Resume,
-    Overwrite,
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct RecordPlan {
+    /// Append each game to this record as a JSON line
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+    /// Play the games that the record lacks
+    #[arg(long, requires = "out")]
+    resume: bool,
+    /// Discard the games that the record has
+    #[arg(long, requires = "out", conflicts_with = "resume")]
+    overwrite: bool,
 }
 
 /// A record open for appending, and locked against a second match.
-pub(super) struct Recorder {
-    file: File,
-    path: PathBuf,
-    _lock: Option<WriteLock>,
-}
+pub(super) struct Recorder(File, OutputFile);
 
 impl Recorder {
-    /// Opens a record; to resume it, first hands its games to `take`.
+    /// Opens the record, if there is to be one. To resume it, first hands its games to `take`.
     pub fn open(
-        path: &Path,
-        if_present: IfPresent,
+        plan: &RecordPlan,
+        inputs: &[PathBuf],
         take: impl FnMut(GameRecord) -> Result<()>,
-    ) -> Result<Self> {
-        let recorder = Self::lock(path)?;
-        if recorder.file.metadata()?.len() == 0 {
-            return Ok(recorder);
+    ) -> Result<Option<Self>> {
+        let Some(path) = &plan.out else { return Ok(None) };
+        let is_record = |head: &str| head.contains("\"opening_plies\"") || is_torn_record(head.trim());
+        let output = OutputFile::claim(path, "a match record", is_record, inputs)?;
+        let has_games = fs::metadata(path).is_ok_and(|file| file.len() > 0);
+        if has_games && plan.overwrite {
+            output.write("")?;
+        } else if has_games {
+            ensure!(
+                plan.resume,
+                "{} already exists; add --resume to go on with it, or --overwrite",
+                path.display()
+            );
+            // It is written anew, since lines could not follow a torn or unended one, or UTF-16.
+            let (cut_short, lines) =
+                (read(path, take)?, files::read_lines(path)?.collect::<Result<Vec<_>>>()?);
+            let whole = lines.into_iter().filter(|line| Some(line.number) != cut_short);
+            output.write(whole.map(|line| line.text + "\n").collect::<String>())?;
         }
-        match if_present {
-            IfPresent::Refuse => {
-                bail!("{} already exists; add --resume to go on with it, or --overwrite", path.display())
-            }
-            IfPresent::Overwrite => File::create(path).map(|_| recorder).map_err(Into::into),
-            IfPresent::Resume => {
-                let cut_short = read(path, take)?;
-                let bytes = fs::read(path)?;
-                if cut_short.is_none() && bytes.ends_with(b"\n") && !bytes.contains(&0) {
-                    return Ok(recorder);
-                }
-                // New lines could not follow a broken or unended line, or UTF-16.
-                let mut mended = String::new();
-                for line in files::read_lines(path)? {
-                    let line = line?;
-                    if Some(line.number) != cut_short {
-                        mended.extend([&line.text, "\n"]);
-                    }
-                }
-                drop(recorder);
-                replace_file(path, mended.as_bytes())?;
-                Self::lock(path)
-            }
-        }
-    }
-
-    fn lock(path: &Path) -> Result<Self> {
-        let file = File::options().read(cfg!(windows)).append(true).create(true).open(path);
-        let file = file.with_context(|| format!("cannot write {}", path.display()))?;
-        let taken = || anyhow!("another match is writing {}", path.display());
-        let mut lock = None;
-        if file.metadata()?.is_file() {
-            // On Windows a lock on the record itself would keep its readers out too.
-            if cfg!(windows) {
-                lock = Some(WriteLock::take(path)?.ok_or_else(taken)?);
-            } else if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
-                return Err(taken());
-            }
-        }
-        Ok(Self { file, path: path.into(), _lock: lock })
+        let file = File::options().append(true).create(true).open(path);
+        Ok(Some(Self(file.with_context(|| format!("cannot write {}", path.display()))?, output)))
     }
 
     /// One unbuffered write, so that a game is in the file as soon as this returns.
     pub fn append(&mut self, record: &GameRecord) -> Result<()> {
-        let line = serde_json::to_string(record)? + "\n";
-        self.file
-            .write_all(line.as_bytes())
-            .map_err(|error| anyhow!("cannot write {}: {error}", self.path.display()))
+        let (Self(file, output), line) = (self, serde_json::to_string(record)? + "\n");
+        file.write_all(line.as_bytes())
+            .map_err(|error| anyhow!("cannot write {}: {error}", output.path.display()))
     }
 }

@@ -2,214 +2,200 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
-
-use super::adjudicator::Adjudicator;
-use crate::driver::{EngineAnswer, EngineProcess, Failure, Halt, Request, SideClock, Swap2Answer};
-use crate::limit::Limit;
-use inarow_core::engine::check_swap2;
-use inarow_core::game::{Game, Outcome, Player, Position};
+use clap::value_parser;
+use inarow_core::common::{Clock, Signals};
+use inarow_core::game::{Move, Opening, OpeningRule, Outcome, Player, Position};
 use inarow_core::notation::Reason;
 
-/// How the players settle the opening between them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum OpeningRule {
-    /// One places three stones; the other picks a colour, or adds two stones and hands the choice back
-    Swap2,
-}
+use super::adjudicator::Adjudicator;
+use super::record::{ChoiceRecord, GameRecord};
+use crate::driver::{Answer, EngineProcess, Failure, Request};
+use crate::limit::with_slack;
 
-impl OpeningRule {
-    /// Refuses a game that could end before the colours are chosen.
-    pub fn check(self, game: Game) -> Result<()> {
-        check_swap2(&Position::new(game))
-            .map_err(|error| anyhow!("{error}, such as --game gomoku, not {game}"))?;
-        ensure!(game.k() > 3, "swap2 needs k 4 or more, since in {game} its stones could make a line");
-        Ok(())
-    }
-}
+/// What an engine may overrun its movetime by, on one move or on several together. A busy machine delays a move now
+/// and then, but an engine that always thinks too long must not keep the gain.
+const GRACE: Duration = Duration::from_millis(500);
 
 /// What a match adds to the rules of the game.
-#[derive(Clone, Copy)]
-pub struct HouseRules {
-    pub margin: Option<Duration>,
-    pub max_plies: Option<usize>,
-    /// The solver's nodes for each position.
-    pub adjudicate: Option<u64>,
+#[derive(clap::Args, Clone, Copy)]
+pub(super) struct HouseRules {
+    /// Let the engines settle the opening and the colours: swap2
+    #[arg(long, value_name = "RULE")]
     pub opening_rule: Option<OpeningRule>,
+    /// Draw a game that is not over after this many plies, the opening included
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub max_plies: Option<u32>,
+    /// End a game once our own solver has proved its result
+    #[arg(long)]
+    pub adjudicate: bool,
+    /// The solver's nodes for each position; more end games sooner
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = value_parser!(u64).range(1..))]
+    #[arg(requires = "adjudicate")]
+    pub adjudicate_nodes: u64,
+    /// How late each move may be [default: 0 with --tc; with --movetime, 500 for a game's overruns together]
+    #[arg(long, value_name = "MS", help_heading = "Limits")]
+    pub margin: Option<u32>,
 }
 
 /// An engine at the board.
-pub(super) struct Contestant {
-    pub driver: EngineProcess,
-    pub limit: Limit,
+struct Seat<'a> {
+    engine: &'a mut EngineProcess,
+    clock: Option<Clock>,
+    /// What is left of [`GRACE`]. Quick moves earn it back.
+    grace: Duration,
 }
 
-/// What has happened in a game.
-pub(super) struct Course {
-    pub position: Position,
-    /// One for each move after the opening.
-    pub answers: Vec<EngineAnswer>,
-    /// The answers under swap2: the opener's and the other's in turn, from the first that was asked for.
-    pub choices: Vec<Swap2Answer>,
-    /// Whether the engine that began as X is O.
-    pub is_swapped: bool,
-}
-
-/// How a game ended.
-pub(super) struct Decision {
-    pub outcome: Outcome,
-    pub reason: Reason,
-    pub detail: Option<String>,
-}
-
-/// Plays a game out. `seats` are X's and O's; under swap2, the opener's and the other's.
-/// A failure that is an engine's fault is a result, not an error.
-pub(super) fn play(
-    seats: [&mut Contestant; 2],
-    opening: &Position,
-    rules: HouseRules,
-    halt: &Halt,
-) -> Result<(Course, Decision), Failure> {
-    let clocks = seats.each_ref().map(|seat| match seat.limit {
-        Limit::Clock { base, increment } => Some(SideClock { remaining: base, increment }),
-        _ => None,
-    });
-    let course =
-        Course { position: opening.clone(), answers: Vec::new(), choices: Vec::new(), is_swapped: false };
-    let mut referee = Referee { seats, clocks, rules, course };
-    let decision = match referee.conduct(halt) {
-        Ok(decision) => decision,
-        Err((loser, Failure::Fault(reason, detail))) => {
-            Decision { outcome: Outcome::Win(!loser), reason, detail: Some(detail) }
-        }
-        Err((_, failure)) => return Err(failure),
-    };
-    Ok((referee.course, decision))
-}
+/// How a game ended, with the details in words.
+type Decision = (Outcome, Reason, Option<String>);
 
 /// A failure, and the side of the engine that had it.
 type Blame = (Player, Failure);
 
 struct Referee<'a> {
-    /// X's and O's, as are the clocks.
-    seats: [&'a mut Contestant; 2],
-    clocks: [Option<SideClock>; 2],
+    /// X's and O's.
+    seats: [Seat<'a>; 2],
     rules: HouseRules,
-    course: Course,
+    position: Position,
+    record: GameRecord,
+}
+
+/// Plays a game out and fills in its record. `engines` are X's and O's; under swap2, the opener's and the other's.
+/// A failure that is an engine's fault is a result, not an error.
+pub(super) fn play(
+    engines: [&mut EngineProcess; 2],
+    position: Position,
+    record: GameRecord,
+    rules: HouseRules,
+    signals: &Signals,
+) -> Result<GameRecord, Failure> {
+    let seats = engines.map(|engine| Seat { clock: engine.spec.limits.clock, engine, grace: GRACE });
+    let mut referee = Referee { seats, rules, position, record };
+    let (outcome, reason, detail) = match referee.conduct(signals) {
+        Err((loser, Failure::Fault(reason, detail))) => (Outcome::Win(!loser), reason, Some(detail)),
+        other => other.map_err(|(_, failure)| failure)?,
+    };
+    let Referee { position, record, .. } = referee;
+    let (start, moves) = (position.start().fen(), words(position.history()));
+    let opening_plies = moves.len() - record.scores.len();
+    Ok(GameRecord { result: outcome.to_string(), reason, detail, start, moves, opening_plies, ..record })
 }
 
 impl Referee<'_> {
-    fn conduct(&mut self, halt: &Halt) -> Result<Decision, Blame> {
-        let game = self.course.position.game();
+    fn conduct(&mut self, signals: &Signals) -> Result<Decision, Blame> {
+        let game = self.position.game();
         for side in [Player::X, Player::O] {
-            self.seats[side as usize].driver.new_game(game).map_err(|failure| (side, failure))?;
+            self.seats[side as usize].engine.new_game(game).map_err(|failure| (side, failure))?;
         }
-        if self.rules.opening_rule == Some(OpeningRule::Swap2) {
-            self.open_by_swap2()?;
+        if let Some(rule) = self.rules.opening_rule {
+            self.settle(Opening::new(rule, &self.position).expect("the openings were checked"))?;
         }
-        let mut adjudicator = self.rules.adjudicate.map(|nodes| Adjudicator::new(game, nodes));
+        let mut adjudicator = self.record.adjudicate.map(|nodes| Adjudicator::new(game, nodes));
         loop {
-            let position = &self.course.position;
-            if let Some(outcome) = position.outcome() {
-                return Ok(on_the_board(position, outcome));
+            if let Some(outcome) = self.position.outcome() {
+                return Ok(on_the_board(&self.position, outcome));
             }
-            if let Some(outcome) =
-                adjudicator.as_mut().and_then(|judge| judge.result(position, &halt.signals))
-            {
-                let result = match outcome {
-                    Outcome::Win(winner) => format!("a win for {winner}"),
-                    Outcome::Draw => "a draw".into(),
+            if let Some(outcome) = adjudicator.as_mut().and_then(|it| it.result(&self.position, signals)) {
+                let result = if let Outcome::Win(side) = outcome {
+                    format!("a win for {side}")
+                } else {
+                    "a draw".into()
                 };
-                let detail = Some(format!("the solver proved {result}"));
-                return Ok(Decision { outcome, reason: Reason::Adjudicated, detail });
+                return Ok((outcome, Reason::Adjudicated, Some(format!("the solver proved {result}"))));
             }
-            if self.rules.max_plies.is_some_and(|most| position.history().len() >= most) {
-                return Ok(Decision { outcome: Outcome::Draw, reason: Reason::MaxPlies, detail: None });
+            if self.record.max_plies.is_some_and(|most| self.position.history().len() >= most as usize) {
+                return Ok((Outcome::Draw, Reason::MaxPlies, None));
             }
-            let answer = self.ask(EngineProcess::search, |answer| answer.time)?;
-            self.make(answer);
+            let answer = self.ask(None)?;
+            self.note_move(&answer);
         }
     }
 
-    /// Whoever must choose sits at the side to move, so that to play on is to keep the seat.
-    fn open_by_swap2(&mut self) -> Result<(), Blame> {
+    /// Plays the turns of the opening. The engines change seats whenever the opener changes colour.
+    fn settle(&mut self, mut opening: Opening) -> Result<(), Blame> {
+        let mut opener = Player::X;
         loop {
-            let answer = self.ask(EngineProcess::swap2, |answer| answer.time)?;
-            self.course.choices.push(answer.clone());
-            match answer.stones[..] {
-                [] => {
-                    self.swap_seats();
-                    return Ok(());
-                }
-                [played] => {
-                    self.make(EngineAnswer { played, score: answer.score, time: answer.time });
-                    return Ok(());
-                }
-                ref stones => {
-                    for &stone in stones {
-                        self.course.position.push(stone).expect("a driver checks the stones");
-                    }
-                    if stones.len() == 2 {
-                        self.swap_seats();
-                    }
-                }
+            if std::mem::replace(&mut opener, opening.opener()) != opener {
+                self.seats.reverse();
+                std::mem::swap(&mut self.record.x, &mut self.record.o);
             }
+            if opening.is_over() {
+                return Ok(());
+            }
+            let (mover, is_first) = (self.position.to_move(), self.position.stone_count() == 0);
+            let answer = self.ask(Some(opening.clone()))?;
+            opening.act(&answer.action()).expect("a driver checks the action");
+            let action = match opening.is_over() {
+                false => String::from(if is_first { "offer" } else { "add" }),
+                true if answer.stones.is_empty() => format!("take_{}", (!mover).letter()),
+                true => {
+                    self.note_move(&answer);
+                    format!("take_{}", mover.letter())
+                }
+            };
+            let by = [&self.record.x, &self.record.o][mover as usize].clone();
+            let choice = ChoiceRecord {
+                by,
+                action,
+                moves: words(&answer.stones),
+                time_ms: answer.time.as_millis() as u64,
+            };
+            self.record.swap2.as_mut().expect("the record has the rule").choices.push(choice);
         }
     }
 
-    /// Puts a question to the engine at the side to move, on its clock.
-    fn ask<T>(
-        &mut self,
-        question: impl FnOnce(&mut EngineProcess, &Position, Request) -> Result<T, Failure>,
-        time_of: impl FnOnce(&T) -> Duration,
-    ) -> Result<T, Blame> {
-        let mover = self.course.position.to_move();
-        let seat = &mut *self.seats[mover as usize];
+    /// Asks the engine at the side to move, on its clock, and puts its stones on the board.
+    fn ask(&mut self, opening: Option<Opening>) -> Result<Answer, Blame> {
+        let mover = self.position.to_move();
         // An opponent without a clock is shown as having the mover's time.
-        let clocks = self.clocks.map(|clock| clock.or(self.clocks[mover as usize]).unwrap_or_default());
-        let request = Request { limit: seat.limit, clocks, margin: self.rules.margin };
-        let answer =
-            question(&mut seat.driver, &self.course.position, request).map_err(|failure| (mover, failure))?;
-        if let Some(clock) = &mut self.clocks[mover as usize] {
-            clock.remaining = clock.remaining.saturating_sub(time_of(&answer)) + clock.increment;
+        let own_clock = self.seats[mover as usize].clock;
+        let clocks = self.seats.each_ref().map(|seat| seat.clock.or(own_clock).unwrap_or_default());
+        let seat = &mut self.seats[mover as usize];
+        let limits = seat.engine.spec.limits.clone();
+        let most = limits.movetime.map(|time| with_slack(time) + seat.grace);
+        let usual = most.unwrap_or_default() - limits.movetime.unwrap_or_default();
+        let margin = self.rules.margin.map_or(usual, |margin| Duration::from_millis(margin.into()));
+        let request = Request { limits, clocks, margin, opening };
+        let answer = seat.engine.ask(&self.position, request).map_err(|failure| (mover, failure))?;
+        seat.grace = most.unwrap_or_default().saturating_sub(answer.time).min(GRACE);
+        if let Some(clock) = &mut seat.clock {
+            clock.remaining = clock.remaining.saturating_sub(answer.time) + clock.increment;
         }
+        answer
+            .stones
+            .iter()
+            .for_each(|&stone| self.position.push(stone).expect("a driver checks the stones"));
         Ok(answer)
     }
 
-    fn make(&mut self, answer: EngineAnswer) {
-        self.course.position.push(answer.played).expect("a driver returns only moves that can be played");
-        self.course.answers.push(answer);
+    fn note_move(&mut self, answer: &Answer) {
+        self.record.times_ms.push(answer.time.as_millis() as u64);
+        self.record.scores.push(answer.score.map(|score| score.to_string()));
     }
+}
 
-    fn swap_seats(&mut self) {
-        self.seats.reverse();
-        self.clocks.reverse();
-        self.course.is_swapped ^= true;
-    }
+fn words(moves: &[Move]) -> Vec<String> {
+    moves.iter().map(Move::to_string).collect()
 }
 
 fn on_the_board(position: &Position, outcome: Outcome) -> Decision {
     let (reason, detail) = match outcome {
         // Only a forbidden move makes a winner of the side that did not play it.
-        Outcome::Win(winner) if winner == position.to_move() => {
-            (Reason::Forbidden, describe_forbidden_move(position))
-        }
+        Outcome::Win(winner) if winner == position.to_move() => (Reason::Forbidden, describe_foul(position)),
         Outcome::Win(_) if position.winning_cells().is_empty() => {
             (Reason::OnlyForbidden, Some("X cannot block a four".into()))
         }
         Outcome::Win(_) => (Reason::Line, None),
-        Outcome::Draw if position.empty_count() > 0 => {
-            (Reason::NoMoves, Some("only forbidden points are left to X".into()))
-        }
-        Outcome::Draw => (Reason::NoMoves, None),
+        Outcome::Draw => (
+            Reason::NoMoves,
+            (position.empty_count() > 0).then(|| "only forbidden points are left to X".into()),
+        ),
     };
-    Decision { outcome, reason, detail }
+    (outcome, reason, detail)
 }
 
 /// Says when the last move blocked a four, as the game was then lost anyway.
-fn describe_forbidden_move(position: &Position) -> Option<String> {
-    let played = *position.history().last()?;
-    let mut before = position.clone();
+fn describe_foul(position: &Position) -> Option<String> {
+    let (played, mut before) = (*position.history().last()?, position.clone());
     before.undo();
     let blocks = before.wins_on(Player::O, played.cell());
     Some(if blocks { format!("{played}, the only block of a four") } else { played.to_string() })

@@ -1,217 +1,271 @@
 //! A whole match or tournament: games on several boards at once, each recorded as it ends.
 
-use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-use anyhow::{Result, bail, ensure};
-use crossbeam_channel::Sender;
+use anyhow::{Context, Result, bail, ensure};
+use clap::value_parser;
+use inarow_core::common::Signals;
+use inarow_core::game::Game;
+use inarow_core::notation::{RECORD_VERSION, Reason};
+use inarow_core::platform::search_thread;
 
-use super::openings::Openings;
-use super::pairings::Pairings;
-use super::record::{EngineRecord, GameRecord, IfPresent, Recorder};
-use super::referee::{self, Contestant, HouseRules};
-use super::schedule::Schedule;
+use super::openings::{OpeningPlan, Openings};
+use super::record::{EngineRecord, GameRecord, RecordPlan, Recorder, Swap2Record, TournamentRecord};
+use super::referee::{self, HouseRules};
+use super::schedule::{Schedule, pairings};
 use super::sprt::Sprt;
 use super::standings::Standings;
-use super::tally::Tally;
-use super::terms::Terms;
-use crate::driver::{EngineProcess, EngineSpec, Failure, Halt};
-use crate::limit::Limit;
-use inarow_core::engine::Session;
-use inarow_core::game::Game;
-use inarow_core::notation::Reason;
+use crate::driver::{EngineProcess, EngineSpec, Failure};
+use crate::limit;
 
+const USUAL_GAMES: u64 = 100;
 /// If all boards together would hold more processes than this, an engine is ended while it has no game.
 const MOST_PROCESSES: usize = 32;
-
-/// An engine and its terms.
-pub struct Entrant {
-    pub spec: EngineSpec,
-    pub name: Option<String>,
-    pub limit: Limit,
-}
+/// A test gives up once this many pairs in a row, and one for each opening of a file, have repeated earlier games.
+const MOST_REPEATS: usize = 10;
 
 /// A match as the user asked for it.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Games")]
 pub struct MatchPlan {
-    pub game: Game,
-    pub entrants: Vec<Entrant>,
-    pub pairings: Pairings,
-    pub openings: Openings,
-    /// For each pairing. `None` plays until the test is decided.
-    pub games: Option<u64>,
-    pub concurrency: usize,
-    pub rules: HouseRules,
-    /// Only for two engines.
-    pub sprt: Option<Sprt>,
-    pub record: Option<(PathBuf, IfPresent)>,
+    /// The game, such as 'connect4 9x6 k 5' or renju
+    #[arg(long, value_name = "SPEC", default_value = "connect4")]
+    game: Game,
+    /// Pair the first engine with each of the others [default: a round robin]
+    #[arg(long)]
+    gauntlet: bool,
+    /// How many games for each pairing; each opening is played twice [default: 100, or until --sprt decides]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    games: Option<u64>,
+    /// How many games at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
+    concurrency: u16,
+    #[command(flatten)]
+    openings: OpeningPlan,
+    #[command(flatten)]
+    rules: HouseRules,
+    #[command(flatten)]
+    pub test: Sprt,
+    #[command(flatten)]
+    pub record: RecordPlan,
+}
+
+/// What all games of a match share. It goes into each record, and a resumed record must agree with it.
+struct Terms<'a> {
+    plan: &'a MatchPlan,
+    id: String,
+    engines: Vec<EngineRecord>,
+    pairings: Vec<[usize; 2]>,
+    openings: String,
 }
 
 /// A match whose engines have started and whose record is open.
-pub struct Match {
-    terms: Terms,
-    /// Each board has its own copy of every engine.
-    boards: Vec<Vec<Contestant>>,
-    ends_idle_engines: bool,
-    schedule: Schedule,
-    sprt: Option<Sprt>,
+pub struct Match<'a> {
+    /// The games so far.
+    pub standings: Standings,
+    /// The games of all pairings, unless the match goes on until its test is decided.
+    pub games: Option<u64>,
+    terms: Terms<'a>,
+    engines: Vec<EngineProcess>,
+    schedule: Mutex<Schedule>,
+    most_repeats: usize,
     recorder: Option<Recorder>,
-    standings: Standings,
-    halt: Halt,
 }
 
-impl Match {
+impl<'a> Match<'a> {
     /// The record is touched last, so that a mistake in the call leaves it as it was.
-    pub fn prepare(plan: MatchPlan, halt: &Halt) -> Result<Self> {
-        let MatchPlan { game, entrants, pairings, openings, games, concurrency, rules, sprt, record } = plan;
-        let ends_idle_engines = entrants.len() > 2 && entrants.len() * concurrency > MOST_PROCESSES;
-        let (mut seats, mut engines) = (Vec::new(), Vec::new());
-        for entrant in entrants {
-            let (mut seat, engine) = enter(entrant, game, rules, halt)?;
-            if ends_idle_engines {
-                seat.driver.quit();
-            }
-            seats.push(seat);
-            engines.push(engine);
-        }
-        tell_apart(&mut engines)?;
-        let id = format!("{:016x}", rand::random::<u64>());
-        let mut terms = Terms { id, game, engines, pairings, openings: openings.describe(), rules };
-
-        let mut schedule = Schedule::new(openings, terms.pairings.clone(), games.unwrap_or(u64::MAX));
-        let mut standings = Standings::new(terms.tournament());
-        let resume = |record: GameRecord| {
+    pub fn prepare(plan: &'a MatchPlan, specs: Vec<EngineSpec>, signals: &Signals) -> Result<Self> {
+        let (count, game, opening_rule) = (specs.len(), plan.game, plan.rules.opening_rule);
+        ensure!(count >= 2, "a match needs --engine twice or more, and this call has {count}");
+        ensure!(
+            count == 2 || plan.test.sprt.is_none(),
+            "--sprt tests two engines, and this call has {count}"
+        );
+        let openings = Openings::new(&plan.openings, game, opening_rule, signals)?;
+        let engines =
+            specs.into_iter().map(|spec| enter(spec, plan, count, signals)).collect::<Result<Vec<_>>>()?;
+        let mut terms = Terms {
+            plan,
+            id: format!("{:016x}", rand::random::<u64>()),
+            engines: describe(&engines)?,
+            pairings: pairings(count, plan.gauntlet),
+            openings: openings.description.clone(),
+        };
+        let games = plan.games.or(plan.test.sprt.is_none().then_some(USUAL_GAMES));
+        let most_repeats = openings.lines.len().max(MOST_REPEATS);
+        let mut schedule = Schedule::new(openings, terms.pairings.len(), games.unwrap_or(u64::MAX));
+        let mut standings = Standings::default();
+        let recorder = Recorder::open(&plan.record, plan.openings.openings.as_slice(), |record| {
             if standings.games() == 0 {
                 terms.id.clone_from(&record.match_id);
             }
-            terms.check(&record)?;
+            ensure!(record.match_id == terms.id, "cannot resume a record that holds several matches");
+            for (recorded, asked) in record.terms().into_iter().zip(terms.blank(record.number).0.terms()) {
+                ensure!(
+                    recorded == asked,
+                    "cannot resume: the record has {recorded}, but this call has {asked}"
+                );
+            }
             standings.add(&record)?;
             schedule.pass_over(&record)
-        };
-        let recorder =
-            record.map(|(path, if_present)| Recorder::open(&path, if_present, resume)).transpose()?;
-
-        let twin = |seat: &Contestant| Contestant { driver: seat.driver.twin(), limit: seat.limit };
-        let mut boards: Vec<_> = (1..concurrency).map(|_| seats.iter().map(twin).collect()).collect();
-        boards.insert(0, seats);
-        Ok(Self { terms, boards, ends_idle_engines, schedule, sprt, recorder, standings, halt: halt.clone() })
+        })?;
+        let games = games.map(|games| games.saturating_mul(terms.pairings.len() as u64));
+        Ok(Self { standings, games, terms, engines, schedule: Mutex::new(schedule), most_repeats, recorder })
     }
 
-    /// The games of a resumed record.
-    pub fn standings(&self) -> &Standings {
-        &self.standings
-    }
-
-    /// Plays until the games are done, the test is decided or the halt is raised. No engine outlives this.
-    pub fn play(self, mut announce: impl FnMut(&GameRecord, &Standings) -> Result<()>) -> Result<Standings> {
-        let Self { terms, boards, ends_idle_engines, schedule, sprt, mut recorder, mut standings, halt } =
-            self;
-        let is_decided = |standings: &Standings| {
-            let decides = |(test, tally): (Sprt, &Tally)| test.accepted(test.llr(tally.pairs)).is_some();
-            sprt.zip(standings.sole_match()).is_some_and(decides)
+    /// Plays until the games are done, the test ends or `signals` stop it, and returns whether they did. No engine
+    /// outlives this.
+    pub fn play(
+        &mut self,
+        signals: &Signals,
+        mut announce: impl FnMut(&GameRecord, &Standings) -> Result<()>,
+    ) -> Result<bool> {
+        let Self { standings, terms, engines, schedule, most_repeats, recorder, .. } = self;
+        let (terms, schedule, test) = (&*terms, &*schedule, &terms.plan.test);
+        let has_test_ended = |standings: &Standings| {
+            let Some(tally) = standings.sole_match().filter(|_| test.sprt.is_some()) else { return false };
+            tally.repeats_in_a_row >= *most_repeats
+                || test.status(tally.distinct_pairs).is_some_and(|it| it.accepted.is_some())
         };
-        if is_decided(&standings) {
-            return Ok(standings);
-        }
-        let schedule = Mutex::new(schedule);
+        // Each board has its own copy of every engine.
+        let mut boards: Vec<Vec<_>> =
+            (1..terms.plan.concurrency).map(|_| engines.iter().map(EngineProcess::twin).collect()).collect();
+        boards.insert(0, std::mem::take(engines));
+        boards.retain(|_| !has_test_ended(standings));
         thread::scope(|scope| {
             // No board starts its next game before the last is on its way to the record.
             let (sender, finished) = crossbeam_channel::bounded(0);
-            let open_board = |seats| {
-                let (terms, schedule, halt, sender) = (&terms, &schedule, &halt, sender.clone());
-                // The solvers of openings and adjudication run on this thread.
-                thread::Builder::new().stack_size(Session::STACK_BYTES).spawn_scoped(scope, move || {
-                    if let Err(error) = play_games(terms, seats, ends_idle_engines, schedule, halt, &sender)
-                        && !halt.is_raised()
-                    {
-                        let _ = sender.send(Err(error));
-                    }
-                })
-            };
-            let opened = boards.into_iter().try_for_each(|seats| open_board(seats).map(drop));
-            drop(sender);
             let collect = || {
-                opened?;
+                for mut engines in boards {
+                    let sender = sender.clone();
+                    let mut games = std::iter::from_fn(move || {
+                        terms.play_next(&mut engines, schedule, signals).transpose()
+                    });
+                    // The solvers of openings and adjudication run on this thread.
+                    search_thread()
+                        .spawn_scoped(scope, move || games.try_for_each(|game| sender.send(game).ok()))?;
+                }
+                drop(sender);
                 for record in finished {
-                    let record = record?;
+                    let record = match record {
+                        Err(_) if signals.is_stopped() => continue,
+                        record => record?,
+                    };
                     recorder.as_mut().map_or(Ok(()), |recorder| recorder.append(&record))?;
                     standings.add(&record)?;
-                    announce(&record, &standings)?;
-                    if is_decided(&standings) {
+                    announce(&record, standings)?;
+                    if has_test_ended(standings) {
                         break;
                     }
                 }
-                anyhow::Ok(())
+                Ok(signals.is_stopped())
             };
-            let collected = collect();
-            halt.raise();
-            collected
-        })?;
-        Ok(standings)
+            let was_stopped = collect();
+            signals.stop();
+            was_stopped
+        })
     }
 }
 
-/// Starts an engine and makes sure that it knows the game.
-fn enter(entrant: Entrant, game: Game, rules: HouseRules, halt: &Halt) -> Result<(Contestant, EngineRecord)> {
-    let mut driver = EngineProcess::start(entrant.spec, halt)?;
+impl MatchPlan {
+    fn is_crowded(&self, engines: usize) -> bool {
+        engines > 2 && engines * usize::from(self.concurrency) > MOST_PROCESSES
+    }
+}
+
+impl Terms<'_> {
+    /// The record of a game that is yet to be played, and the places of the engines that begin it as X and as O.
+    fn blank(&self, number: u64) -> (GameRecord, [usize; 2]) {
+        let pairing @ [first, second] =
+            self.pairings[((number - 1) / 2 % self.pairings.len() as u64) as usize];
+        let seating = if number % 2 == 1 { pairing } else { [second, first] };
+        let (names, rules): (Vec<_>, _) =
+            (self.engines.iter().map(|it| it.name.clone()).collect(), self.plan.rules);
+        let (result, detail, start, moves, opening_plies, times_ms, scores) = Default::default();
+        let record = GameRecord {
+            version: RECORD_VERSION,
+            match_id: self.id.clone(),
+            number,
+            game: self.plan.game.to_string(),
+            x: names[seating[0]].clone(),
+            o: names[seating[1]].clone(),
+            result,
+            reason: Reason::Line,
+            detail,
+            start,
+            moves,
+            opening_plies,
+            times_ms,
+            scores,
+            engines: pairing.map(|place| self.engines[place].clone()),
+            openings: self.openings.clone(),
+            max_plies: rules.max_plies,
+            adjudicate: rules.adjudicate.then_some(rules.adjudicate_nodes),
+            swap2: rules
+                .opening_rule
+                .map(|_| Swap2Record { opener: names[seating[0]].clone(), choices: Vec::new() }),
+            tournament: (names.len() > 2)
+                .then_some(TournamentRecord { engines: names, gauntlet: self.plan.gauntlet }),
+        };
+        (record, seating)
+    }
+
+    fn play_next(
+        &self,
+        engines: &mut [EngineProcess],
+        schedule: &Mutex<Schedule>,
+        signals: &Signals,
+    ) -> Result<Option<GameRecord>> {
+        let next = schedule.lock().unwrap_or_else(PoisonError::into_inner).next(signals)?;
+        let Some((number, opening)) = next else { return Ok(None) };
+        let (blank, seating) = self.blank(number);
+        if self.plan.is_crowded(engines.len()) {
+            (0..engines.len()).filter(|place| !seating.contains(place)).for_each(|idle| engines[idle].quit());
+        }
+        let players = engines.get_disjoint_mut(seating).expect("a pairing is of two of the engines");
+        let record = referee::play(players, opening, blank, self.plan.rules, signals)?;
+        // A stop cuts proofs short. And a signal sent to every process, as at a shutdown, is no crash of the engine's.
+        let is_casualty = matches!(record.reason, Reason::Crash | Reason::MaxPlies) && signals.is_stopped();
+        Ok((!is_casualty).then_some(record))
+    }
+}
+
+/// Starts one of `count` engines, and makes sure that it knows the game.
+fn enter(spec: EngineSpec, plan: &MatchPlan, count: usize, signals: &Signals) -> Result<EngineProcess> {
+    let cannot_play = format!("the engine '{}' cannot play {}", spec.command, plan.game);
+    let mut engine = EngineProcess::start(spec, signals)?;
+    engine.protocol.check(plan.game, plan.rules.opening_rule.is_some()).context(cannot_play.clone())?;
     // Any other fault will lose the engine its games.
-    if let Err(Failure::Fault(Reason::Refused, cause)) = driver.new_game(game) {
-        bail!("the engine '{}' cannot play {game}: {cause}", driver.spec().command);
+    if let Err(Failure::Fault(Reason::Refused, cause)) = engine.new_game(plan.game) {
+        bail!("{cannot_play}: {cause}");
     }
-    let (spec, protocol) = (driver.spec(), driver.protocol());
-    ensure!(
-        rules.opening_rule.is_none() || protocol.has_swap2(),
-        "the engine '{}' cannot play swap2, for which the protocol {protocol} has no command",
-        spec.command
-    );
-    let record = EngineRecord {
-        name: entrant.name.unwrap_or_else(|| driver.name().into()),
-        command: spec.command.clone(),
-        protocol: protocol.to_string(),
-        options: spec.options.iter().map(|option| (option.name.clone(), option.value.clone())).collect(),
-        limit: entrant.limit.to_string(),
-    };
-    Ok((Contestant { driver, limit: entrant.limit }, record))
+    if plan.is_crowded(count) {
+        engine.quit();
+    }
+    Ok(engine)
 }
 
-/// Adds to a shared name the engine's place in the call.
-fn tell_apart(engines: &mut [EngineRecord]) -> Result<()> {
-    let shared = |engines: &[EngineRecord]| -> Vec<usize> {
-        let bearers = |name: &str| engines.iter().filter(|engine| engine.name == name).count();
-        (0..engines.len()).filter(|&index| bearers(&engines[index].name) > 1).collect()
-    };
-    for index in shared(engines) {
-        engines[index].name += &format!(" #{}", index + 1);
-    }
-    if let Some(&index) = shared(engines).first() {
-        bail!("two engines are called '{}'; give each its own name", engines[index].name);
-    }
-    Ok(())
-}
-
-fn play_games(
-    terms: &Terms,
-    mut seats: Vec<Contestant>,
-    ends_idle_engines: bool,
-    schedule: &Mutex<Schedule>,
-    halt: &Halt,
-    finished: &Sender<Result<GameRecord>>,
-) -> Result<()> {
-    loop {
-        let next = schedule.lock().unwrap_or_else(PoisonError::into_inner).next(halt)?;
-        let Some((number, opening)) = next else { return Ok(()) };
-        let seating = terms.seating(number);
-        for (index, seat) in seats.iter_mut().enumerate() {
-            if ends_idle_engines && !seating.contains(&index) {
-                seat.driver.quit();
-            }
+/// A name that engines share gets the place of each in the call.
+fn describe(engines: &[EngineProcess]) -> Result<Vec<EngineRecord>> {
+    let mut records: Vec<EngineRecord> = Vec::new();
+    for (EngineProcess { spec, protocol, .. }, place) in engines.iter().zip(1..) {
+        let mut name = spec.name.clone().unwrap_or_default();
+        if engines.iter().filter(|other| other.spec.name == spec.name).count() > 1 {
+            name += &format!(" #{place}");
         }
-        let players = seats.get_disjoint_mut(seating).expect("a pairing is of two of the engines");
-        let (course, decision) = referee::play(players, &opening, terms.rules, halt)?;
-        // A halt cuts proofs short. And a signal sent to every process, as at a shutdown, is no crash of the engine's.
-        let is_casualty = matches!(decision.reason, Reason::Crash | Reason::MaxPlies) && halt.is_raised();
-        if is_casualty || finished.send(Ok(terms.record(number, &opening, course, decision))).is_err() {
-            return Ok(());
-        }
+        ensure!(
+            records.iter().all(|it| it.name != name),
+            "two engines are called '{name}'; give each its own name"
+        );
+        let (options, limit) = (spec.options.iter().cloned().collect(), limit::spell(&spec.limits));
+        records.push(EngineRecord {
+            name,
+            command: spec.command.clone(),
+            protocol: protocol.to_string(),
+            options,
+            limit,
+        });
     }
+    Ok(records)
 }

@@ -1,59 +1,61 @@
-//! Which game is played next.
+//! Who meets whom, and which game is played next.
 
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-
-use super::openings::Openings;
-use super::pairings::Pairings;
-use super::record::GameRecord;
-use crate::driver::Halt;
+use inarow_core::common::Signals;
 use inarow_core::game::Position;
 
-/// Deals the games in order, an opening a round, passing over those that a resumed record has.
+use super::openings::Openings;
+use super::record::GameRecord;
+
+/// The engines of each pairing by their places in the call: a round robin, or the first against each of the others.
+pub(super) fn pairings(engines: usize, is_gauntlet: bool) -> Vec<[usize; 2]> {
+    let firsts = 0..if is_gauntlet { 1 } else { engines };
+    firsts.flat_map(|first| (first + 1..engines).map(move |second| [first, second])).collect()
+}
+
+/// Deals the games in order. In each round every pairing plays one opening with both colours.
 pub(super) struct Schedule {
     openings: Openings,
-    pairings: Pairings,
     /// For each pairing.
     games: u64,
+    games_in_a_round: u64,
     dealt: u64,
-    /// The round being dealt, and its opening.
-    current: Option<(u64, Position)>,
-    recorded_games: HashSet<u64>,
-    recorded_openings: HashMap<u64, Position>,
+    /// The numbers of the games that a resumed record has.
+    recorded: HashSet<u64>,
+    /// The openings of their rounds, and of the round being dealt.
+    by_round: HashMap<u64, Position>,
 }
 
 impl Schedule {
-    pub fn new(openings: Openings, pairings: Pairings, games: u64) -> Self {
-        let (recorded_games, recorded_openings) = Default::default();
-        Self { openings, pairings, games, dealt: 0, current: None, recorded_games, recorded_openings }
+    pub fn new(openings: Openings, pairings: usize, games: u64) -> Self {
+        let (dealt, recorded, by_round) = Default::default();
+        Self { openings, games, games_in_a_round: 2 * pairings as u64, dealt, recorded, by_round }
     }
 
     /// The other games of the round get the recorded opening, even if our judge of balance has changed since.
     pub fn pass_over(&mut self, record: &GameRecord) -> Result<()> {
-        self.recorded_games.insert(record.number);
-        self.recorded_openings.insert(self.pairings.round_of(record.number), record.dealt_opening()?);
+        self.recorded.insert(record.number);
+        self.by_round.insert((record.number - 1) / self.games_in_a_round, record.dealt_opening()?);
         Ok(())
     }
 
     /// The number and the opening of the next game.
-    pub fn next(&mut self, halt: &Halt) -> Result<Option<(u64, Position)>> {
-        while !halt.is_raised() {
-            let number = self.dealt + 1;
-            let round = self.pairings.round_of(number);
-            if 2 * round >= self.games {
-                break;
+    pub fn next(&mut self, signals: &Signals) -> Result<Option<(u64, Position)>> {
+        while !signals.is_stopped() && 2 * (self.dealt / self.games_in_a_round) < self.games {
+            let round = self.dealt / self.games_in_a_round;
+            let opening =
+                self.by_round.remove(&round).map_or_else(|| self.openings.deal(round, signals), Ok)?;
+            self.openings.generator.used.insert(opening.canonical_key());
+            self.dealt += 1;
+            if !self.dealt.is_multiple_of(self.games_in_a_round) {
+                self.by_round.insert(round, opening.clone());
             }
-            if self.current.as_ref().is_none_or(|(current, _)| *current != round) {
-                let recorded = self.recorded_openings.remove(&round);
-                recorded.iter().for_each(|opening| self.openings.mark_used(opening));
-                self.current = Some((round, recorded.map_or_else(|| self.openings.deal(round, halt), Ok)?));
-            }
-            self.dealt = number;
             // With an odd number of games, the last round has no return games.
-            let is_due = number % 2 == 1 || 2 * round + 1 < self.games;
-            if is_due && !self.recorded_games.contains(&number) {
-                return Ok(self.current.clone().map(|(_, opening)| (number, opening)));
+            let is_due = self.dealt % 2 == 1 || 2 * round + 1 < self.games;
+            if is_due && !self.recorded.contains(&self.dealt) {
+                return Ok(Some((self.dealt, opening)));
             }
         }
         Ok(None)

@@ -3,155 +3,103 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::record::{self, EngineRecord, GameRecord, TournamentRecord};
-use super::tally::{Tally, share_of_points};
+use super::tally::{Incidents, Tally};
 
 /// The games of any number of records.
 #[derive(Default)]
 pub struct Standings {
     /// Whether more than two engines may be counted.
-    is_pool: bool,
+    pub is_pool: bool,
     /// The format that all games so far have in common.
     pub(super) tournament: Option<TournamentRecord>,
-    /// In the order of the call. An engine's terms are unknown until one of its games is counted.
-    pub(super) engines: Vec<(String, Option<EngineRecord>)>,
+    /// In the order of the call.
+    pub(super) names: Vec<String>,
+    /// The terms of those that have played, by their places in `names`.
+    pub(super) engines: BTreeMap<usize, EngineRecord>,
     /// By the places of the two engines, from the earlier one's side.
     pub(super) tallies: BTreeMap<[usize; 2], Tally>,
-    games: u64,
+    pub(super) incidents: Incidents,
 }
 
 impl Standings {
-    pub(super) fn new(tournament: Option<TournamentRecord>) -> Self {
-        let mut standings = Self::default();
-        tournament.iter().for_each(|tournament| standings.admit(tournament));
-        standings
-    }
-
-    /// For matches between any engines.
-    pub fn pool() -> Self {
-        Self { is_pool: true, ..Self::default() }
-    }
-
     pub fn games(&self) -> u64 {
-        self.games
-    }
-
-    /// The tally, if this is a match of two that has begun.
-    pub fn sole_match(&self) -> Option<&Tally> {
-        self.tallies.values().next().filter(|_| !self.is_tournament())
+        self.incidents.games
     }
 
     pub fn is_tournament(&self) -> bool {
-        self.engines.len() > 2
+        self.names.len() > 2
     }
 
-    /// The tally that holds a game which was counted.
-    pub fn tally_of(&self, record: &GameRecord) -> Option<&Tally> {
-        let [first, second] = record.engines.each_ref().map(|engine| self.place(&engine.name));
-        self.tallies.get(&[first?.min(second?), first?.max(second?)])
+    /// The tally, if this is a match of two that has begun.
+    pub(super) fn sole_match(&self) -> Option<&Tally> {
+        self.tallies.values().next().filter(|_| !self.is_tournament())
     }
 
-    pub fn forfeits(&self) -> u64 {
-        self.tallies.values().flat_map(|tally| &tally.forfeits).flat_map(BTreeMap::values).sum()
-    }
-
-    /// The first engine's name, and its share of the points from 0 to 1.
-    pub fn first_score(&self) -> Option<(&str, f64)> {
-        Some((&self.engines.first()?.0, share_of_points(self.results_of(0))?))
-    }
-
-    /// The losses, draws and wins of the engine at this place.
-    pub(super) fn results_of(&self, place: usize) -> [u64; 3] {
-        let each = || (0..self.engines.len()).map(|other| self.results_between(place, other));
-        std::array::from_fn(|result| each().map(|results| results[result]).sum())
-    }
-
-    /// The same, against one opponent.
-    pub(super) fn results_between(&self, place: usize, other: usize) -> [u64; 3] {
-        let tally = self.tallies.get(&[place.min(other), place.max(other)]);
-        let [losses, draws, wins] = tally.map(|tally| tally.results).unwrap_or_default();
-        if place < other { [losses, draws, wins] } else { [wins, draws, losses] }
+    /// The losses, draws and wins of the engine at this place against these opponents.
+    pub(super) fn results(&self, place: usize, opponents: impl IntoIterator<Item = usize>) -> [u64; 3] {
+        opponents.into_iter().fold([0; 3], |sum, other| {
+            let tally = self.tallies.get(&[place.min(other), place.max(other)]);
+            let results = tally.map_or([0; 3], |tally| tally.results);
+            std::array::from_fn(|index| sum[index] + results[if place < other { index } else { 2 - index }])
+        })
     }
 
     /// Counts the games of a record, and returns what the user should know of those left out.
     pub fn add_file(&mut self, path: &Path) -> Result<Vec<String>> {
-        let (mut games, mut counted_before) = (0, 0);
-        let cut_short = record::read(path, |record| {
-            games += 1;
-            counted_before += u64::from(!self.add(&record)?);
-            Ok(())
-        })?;
-        let path = path.display();
+        let (mut games, before) = (0, self.games());
+        let cut_short = record::read(path, |record| self.add(&record).map(|()| games += 1))?;
+        let (path, known) = (path.display(), games - (self.games() - before));
         let notes = [
             cut_short.map(|line| format!("{path}:{line}: the last line is cut short, and is left out")),
-            (counted_before > 0)
-                .then(|| format!("{path}: {counted_before} of its games were already counted")),
+            (known > 0).then(|| format!("{path}: {known} of its games were already counted")),
             (games == 0).then(|| format!("{path} holds no game")),
         ];
         Ok(notes.into_iter().flatten().collect())
     }
 
-    /// Returns false for a game that was counted before.
-    pub(super) fn add(&mut self, record: &GameRecord) -> Result<bool> {
-        record.tournament.iter().for_each(|tournament| self.admit(tournament));
+    /// Counts a game, unless it was counted before.
+    pub(super) fn add(&mut self, record: &GameRecord) -> Result<()> {
+        if self.names.is_empty() {
+            self.tournament.clone_from(&record.tournament);
+        }
         self.tournament.take_if(|common| record.tournament.as_ref() != Some(common));
-        self.check_opponents(record)?;
-        let places = [self.enrol(&record.engines[0])?, self.enrol(&record.engines[1])?];
+        self.is_pool |= record.tournament.is_some();
+        let entered = record.tournament.iter().flat_map(|tournament| &tournament.engines);
+        for name in entered.chain(record.engines.iter().map(|engine| &engine.name)) {
+            self.names.extend((!self.names.contains(name)).then(|| name.clone()));
+        }
+        // Matches of two are summed only if they are between the same two, so that a stray file is noticed.
+        ensure!(
+            self.is_pool || !self.is_tournament(),
+            "this game is {}, but earlier ones are {}; --pool rates more than two engines together",
+            record.engines.each_ref().map(EngineRecord::describe).join(" against "),
+            self.names[..2].join(" against ")
+        );
+        let places = self.places(record);
+        for (place, engine) in places.into_iter().zip(&record.engines) {
+            let (this, known) =
+                (engine.describe(), self.engines.entry(place).or_insert(engine.clone()).describe());
+            ensure!(
+                this == known,
+                "this game has {this}, but earlier ones have {known}; a name must mean one engine"
+            );
+        }
         // Another machine may have named the engines in the other order.
         let ours = usize::from(places[0] > places[1]);
-        let tally = self.tallies.entry([places[ours], places[1 - ours]]).or_default();
-        let is_new = tally.add(record, ours)?;
-        self.games += u64::from(is_new);
-        Ok(is_new)
-    }
-
-    fn admit(&mut self, tournament: &TournamentRecord) {
-        if self.engines.is_empty() {
-            self.tournament = Some(tournament.clone());
-        }
-        self.is_pool = true;
-        for name in &tournament.engines {
-            self.place_or_add(name);
-        }
-    }
-
-    /// Matches of two are summed only if they are between the same two, so that a stray file is noticed.
-    fn check_opponents(&self, record: &GameRecord) -> Result<()> {
-        let Some(known) = self.sole_match().and_then(|tally| tally.engines.as_ref()) else { return Ok(()) };
-        if !self.is_pool && !record.engines.iter().all(|engine| known.iter().any(|it| it.plays_like(engine)))
-        {
-            let [[first, second], [ours, theirs]] =
-                [&record.engines, known].map(|pair| pair.each_ref().map(EngineRecord::describe));
-            bail!(
-                "this game is {first} against {second}, but earlier ones are {ours} against {theirs}; \
-                 --pool rates more than two engines together"
-            );
+        if self.tallies.entry([places[ours], places[1 - ours]]).or_default().add(record, ours)? {
+            self.incidents.add(record);
         }
         Ok(())
     }
 
-    fn enrol(&mut self, engine: &EngineRecord) -> Result<usize> {
-        let place = self.place_or_add(&engine.name);
-        let known = self.engines[place].1.get_or_insert_with(|| engine.clone());
-        ensure!(
-            known.plays_like(engine),
-            "this game has {}, but earlier ones have {}; one name must mean one set of options and one limit",
-            engine.describe(),
-            known.describe()
-        );
-        Ok(place)
-    }
-
-    fn place(&self, name: &str) -> Option<usize> {
-        self.engines.iter().position(|(known, _)| known == name)
-    }
-
-    fn place_or_add(&mut self, name: &str) -> usize {
-        self.place(name).unwrap_or_else(|| {
-            self.engines.push((name.into(), None));
-            self.engines.len() - 1
-        })
+    /// Where in `names` the engines of a counted game are.
+    pub(super) fn places(&self, record: &GameRecord) -> [usize; 2] {
+        record
+            .engines
+            .each_ref()
+            .map(|engine| self.names.iter().take_while(|name| **name != engine.name).count())
     }
 }

@@ -1,63 +1,48 @@
-//! The running count of the games between two engines, from the first one's side.
+//! The running count of the games between two engines.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
-
-use super::pairings::pair_of;
-use super::record::{EngineRecord, GameRecord, first_engine_side};
-use inarow_core::game::Player;
 use inarow_core::notation::Reason;
+use serde::Serialize;
 
-/// The games of one match, or of several between the same engines.
+use super::record::GameRecord;
+use crate::limit::with_slack;
+
+/// The games of one match, or of several between the same engines, from the first one's side.
 #[derive(Default)]
-pub struct Tally {
-    pub(super) engines: Option<[EngineRecord; 2]>,
-    pub(super) games_played: BTreeSet<String>,
+pub(super) struct Tally {
     /// Losses, draws and wins.
-    pub(super) results: [u64; 3],
+    pub results: [u64; 3],
     /// The pairs that scored 0, 1/2, 1, 3/2 and 2 points.
-    pub(super) pairs: [u64; 5],
-    /// The games won by X and by O, whichever engine that was.
-    pub(super) wins_by_side: [u64; 2],
-    pub(super) forfeits: [BTreeMap<Reason, u64>; 2],
-    /// The games that the referee ended before the board did.
-    pub(super) ended_early: BTreeMap<Reason, u64>,
+    pub pairs: [u64; 5],
+    /// The same counts without what repeats earlier games move for move. All statistics come from these.
+    pub distinct_results: [u64; 3],
+    pub distinct_pairs: [u64; 5],
+    /// How many of the latest pairs were not distinct.
+    pub repeats_in_a_row: usize,
     /// The games under swap2 in which the first engine was X, and was O.
-    pub(super) swap2_sides: [u64; 2],
-    /// Games that went move for move as an earlier one, and so are no fresh evidence.
-    pub(super) repeats: u64,
-    /// The half points of each pair's two games, by match and pair.
-    half_points: HashMap<(String, u64), [Option<usize>; 2]>,
+    pub swap2_sides: [u64; 2],
+    pub incidents: Incidents,
+    /// The half points and the course of each pair's two games, by match and pair.
+    games: HashMap<(String, u64), [Option<(usize, u64)>; 2]>,
+    /// The hashed courses of all games, and of those in complete pairs.
     courses: HashSet<u64>,
+    paired_courses: HashSet<u64>,
 }
 
 impl Tally {
-    pub fn games(&self) -> u64 {
-        self.results.iter().sum()
-    }
-
-    /// Wins, draws and losses, as `+3 =1 -2`.
-    pub fn score(&self) -> String {
-        score_words(self.results)
-    }
-
-    /// The first engine's name.
-    pub fn name(&self) -> &str {
-        self.engines.as_ref().map_or("", |[first, _]| &first.name)
-    }
-
     /// Our first engine is the record's at the place `ours`. Returns false for a game that was counted before.
-    pub(super) fn add(&mut self, record: &GameRecord, ours: usize) -> Result<bool> {
-        self.engines.get_or_insert_with(|| [ours, 1 - ours].map(|place| record.engines[place].clone()));
-        let side = record.side_of(ours);
-        let winner = record.result.winner();
-        let points = winner.map_or(1, |winner| if winner == side { 2 } else { 0 });
-        let pair = self.half_points.entry((record.match_id.clone(), pair_of(record.number))).or_default();
-        if let Some(earlier) =
-            pair[usize::from(first_engine_side(record.number) == Player::O)].replace(points)
-        {
+    pub fn add(&mut self, record: &GameRecord, ours: usize) -> Result<bool> {
+        let (side, opening) = (record.side_of(ours), record.dealt_opening()?);
+        let points = record.winner().map_or(1, |winner| if winner == side { 2 } else { 0 });
+        // Openings that transpose are one opening.
+        let course = (&record.game, opening.key(), &record.moves[opening.history().len()..], side, points);
+        let course = BuildHasherDefault::<DefaultHasher>::new().hash_one(course);
+        let pair = self.games.entry((record.match_id.clone(), (record.number - 1) / 2)).or_default();
+        if let Some((earlier, _)) = pair[record.number as usize % 2].replace((points, course)) {
             ensure!(
                 earlier == points,
                 "game {} of this match was read before, with another result",
@@ -66,37 +51,77 @@ impl Tally {
             return Ok(false);
         }
         if let [Some(one), Some(other)] = *pair {
-            self.pairs[one + other] += 1;
+            let is_distinct = self.paired_courses.insert(one.1) | self.paired_courses.insert(other.1);
+            self.pairs[one.0 + other.0] += 1;
+            self.distinct_pairs[one.0 + other.0] += u64::from(is_distinct);
+            self.repeats_in_a_row = if is_distinct { 0 } else { self.repeats_in_a_row + 1 };
         }
         self.results[points] += 1;
-        if let Some(winner) = winner {
-            self.wins_by_side[winner as usize] += 1;
-            if record.reason.is_forfeit() {
-                *self.forfeits[usize::from(winner == side)].entry(record.reason).or_default() += 1;
-            }
-        }
-        if matches!(record.reason, Reason::Adjudicated | Reason::MaxPlies) {
-            *self.ended_early.entry(record.reason).or_default() += 1;
-        }
+        self.distinct_results[points] += u64::from(self.courses.insert(course));
         self.swap2_sides[side as usize] += u64::from(record.swap2.is_some());
-        let mut course = DefaultHasher::new();
-        (&record.game, &record.start, &record.moves, side).hash(&mut course);
-        self.repeats += u64::from(!self.courses.insert(course.finish()));
-        self.games_played.insert(record.game.clone());
+        self.incidents.add(record);
         Ok(true)
+    }
+
+    pub fn repeats(&self) -> u64 {
+        self.results.iter().sum::<u64>() - self.courses.len() as u64
     }
 }
 
-pub(super) fn score_words([losses, draws, wins]: [u64; 3]) -> String {
-    format!("+{wins} ={draws} -{losses}")
+/// What a report tells of some games, beside the score.
+#[derive(Default)]
+pub(super) struct Incidents {
+    pub games: u64,
+    pub games_played: BTreeSet<String>,
+    /// The games won by X and by O, whichever engine that was.
+    pub wins_by_side: [u64; 2],
+    /// The games that the referee ended before the board did.
+    pub ended_early: BTreeMap<Reason, u64>,
+    /// By the engine's name.
+    pub conduct: BTreeMap<String, Conduct>,
 }
 
-pub(super) fn points([_, draws, wins]: [u64; 3]) -> f64 {
-    wins as f64 + draws as f64 / 2.0
+#[derive(Clone, Default)]
+pub(super) struct Conduct {
+    pub forfeits: BTreeMap<Reason, u64>,
+    pub overruns: Overruns,
 }
 
-/// From 0 to 1; `None` without a game.
-pub(super) fn share_of_points(results: [u64; 3]) -> Option<f64> {
-    let games: u64 = results.iter().sum();
-    (games > 0).then(|| points(results) / games as f64)
+/// The moves that took longer than the movetime, and by how much the slowest did.
+#[derive(Clone, Copy, Default, Serialize)]
+pub(super) struct Overruns {
+    pub moves: u64,
+    pub worst_ms: u64,
+}
+
+impl Incidents {
+    pub fn add(&mut self, record: &GameRecord) {
+        self.games += 1;
+        self.games_played.insert(record.game.clone());
+        record.winner().into_iter().for_each(|winner| self.wins_by_side[winner as usize] += 1);
+        if matches!(record.reason, Reason::Adjudicated | Reason::MaxPlies) {
+            *self.ended_early.entry(record.reason).or_default() += 1;
+        }
+        for (place, engine) in record.engines.iter().enumerate() {
+            let Conduct { forfeits, overruns } = self.conduct.entry(engine.name.clone()).or_default();
+            let side = record.side_of(place);
+            if record.reason.is_forfeit() && record.winner() == Some(!side) {
+                *forfeits.entry(record.reason).or_default() += 1;
+            }
+            let Some(Ok(movetime)) = engine.limit.strip_prefix("movetime ").map(str::parse::<u32>) else {
+                continue;
+            };
+            let first_own =
+                (usize::from(record.start.ends_with('o')) + record.opening_plies + side as usize) % 2;
+            let most = with_slack(Duration::from_millis(movetime.into())).as_millis() as u64;
+            for time in record.times_ms.iter().skip(first_own).step_by(2).filter(|&&time| time > most) {
+                overruns.moves += 1;
+                overruns.worst_ms = overruns.worst_ms.max(time - u64::from(movetime));
+            }
+        }
+    }
+
+    pub fn conduct_of(&self, name: &str) -> Conduct {
+        self.conduct.get(name).cloned().unwrap_or_default()
+    }
 }

@@ -4,70 +4,86 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use encoding_rs::{Encoding, UTF_8, UTF_16LE};
+use inarow_core::common::Score;
+use inarow_core::game::Move;
 
+use super::case::{Case, fields};
 use super::check::{CaseVerdict, Checked};
-use crate::files::replace_file;
+use crate::files::OutputFile;
+
+/// `line`, which spells `case`, changed as little as lets the answer pass. `equals` are as good as the move `played`.
+pub(super) fn blessed_line(
+    line: &str,
+    case: &Case,
+    played: Move,
+    score: Option<Score>,
+    mut equals: Vec<Move>,
+) -> String {
+    let mut line = line.to_string();
+    let avoided: Vec<Move> = case.avoid.iter().copied().filter(|&other| other != played).collect();
+    equals.retain(|other| !avoided.contains(other));
+    if avoided != case.avoid {
+        set_field(&mut line, "am", (!avoided.is_empty()).then(|| case.field("am", &avoided)));
+    }
+    if !case.accepts_move(played) || !case.expects_move() && case.score.is_none() {
+        let best = if equals.contains(&played) { equals } else { vec![played] };
+        set_field(&mut line, "bm", Some(case.field("bm", &best)));
+    }
+    if !case.accepts_score(score) {
+        set_field(&mut line, "score", score.map(|score| format!("score {score}")));
+    }
+    line
+}
+
+/// Replaces, removes or appends the field called `name`.
+fn set_field(line: &mut String, name: &str, text: Option<String>) {
+    let fields = fields(line);
+    let end = fields.last().map_or(0, |last| last.span.end);
+    let (span, text) = match (fields.iter().position(|field| field.name == name), text) {
+        (Some(index), Some(text)) => (fields[index].span.clone(), text),
+        // The game comes first, so every named field has one before it.
+        (Some(index), None) => (fields[index - 1].span.end..fields[index].span.end, String::new()),
+        (None, text) => (end..end, text.map(|text| format!("; {text}")).unwrap_or_default()),
+    };
+    line.replace_range(span, &text);
+}
 
 /// Stores the blessed lines among `results`. All other bytes stay: comments, line ends and the encoding.
 pub fn bless(path: &Path, results: &[Checked]) -> Result<()> {
-    let edits: Vec<Edit> = results
-        .iter()
-        .filter_map(|Checked { entry, verdict, .. }| match verdict {
-            CaseVerdict::Blessed(new) => Some(Edit { line: entry.line, old: &entry.text, new }),
-            _ => None,
-        })
-        .collect();
+    let blessed = results.iter().filter(|checked| checked.verdict == CaseVerdict::Blessed);
+    let edits: Vec<_> =
+        blessed.map(|Checked { entry, text, .. }| (entry.line, &*entry.text, &**text)).collect();
     if edits.is_empty() {
         return Ok(());
     }
-    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    // Only in the file's real encoding are the old lines found.
-    let edited =
-        ENCODINGS.into_iter().find_map(|encode| apply(&bytes, &edits, encode)).with_context(|| {
-            format!(
-                "cannot bless {}: a line to be rewritten is not UTF-8, or has just changed",
-                path.display()
-            )
-        })?;
-    replace_file(path, &edited)
+    let output = OutputFile::claim(path, "a suite", |_| true, &[])?;
+    let failed = || {
+        format!("cannot bless {}: a line to be rewritten is not UTF-8, or has just changed", path.display())
+    };
+    output.write(edit(&fs::read(path).with_context(failed)?, &edits).with_context(failed)?)
 }
 
-struct Edit<'a> {
-    line: u64,
-    old: &'a str,
-    new: &'a str,
-}
-
-type Encode = fn(&str) -> Vec<u8>;
-
-const ENCODINGS: [Encode; 3] = [
-    |text| text.into(),
-    |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-    |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-];
-
-/// `None` unless every edit, in order of line, finds its old text.
-fn apply(bytes: &[u8], edits: &[Edit], encode: Encode) -> Option<Vec<u8>> {
-    let line_ends = ["\r\n", "\r", "\n"].map(encode);
-    let unit = encode("\n").len();
-    let mut edits = edits.iter().peekable();
-    let (mut edited, mut rest) = (Vec::new(), bytes);
-    let mut number = 0;
-    while !rest.is_empty() {
-        number += 1;
-        let end_at =
-            |index: usize| Some((index, line_ends.iter().find(|end| rest[index..].starts_with(end))?.len()));
-        let (length, end_length) = (0..rest.len()).step_by(unit).find_map(end_at).unwrap_or((rest.len(), 0));
-        match edits.next_if(|edit| edit.line == number) {
-            // What comes before the old text is a byte order mark.
-            Some(edit) => edited
-                .extend([rest[..length].strip_suffix(&encode(edit.old)[..])?, &encode(edit.new)].concat()),
-            None => edited.extend(&rest[..length]),
-        }
-        edited.extend(&rest[length..length + end_length]);
-        rest = &rest[length + end_length..];
+/// Each edit is a line's number, its old text and its new. `None` unless they all find their old text, in order.
+fn edit(bytes: &[u8], mut edits: &[(u64, &str, &str)]) -> Option<Vec<u8>> {
+    if let Some((encoding, _)) = Encoding::for_bom(bytes).filter(|&(encoding, _)| encoding != UTF_8) {
+        let text =
+            String::from_utf8(edit(encoding.decode_without_bom_handling(bytes).0.as_bytes(), edits)?).ok()?;
+        let to_bytes = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+        return Some(text.encode_utf16().flat_map(to_bytes).collect());
     }
-    edits.peek().is_none().then_some(edited)
+    let (mut edited, mut number) = (Vec::new(), 0);
+    for mut piece in bytes.split_inclusive(|byte| b"\r\n".contains(byte)).map(Vec::from) {
+        number += u64::from(piece != b"\n" || !edited.ends_with(b"\r"));
+        if let Some(((_, old, new), rest)) = edits.split_first().filter(|(edit, _)| edit.0 == number) {
+            // What comes before the old text is a byte order mark.
+            let start = piece.windows(old.len()).position(|text| text == old.as_bytes())?;
+            piece.splice(start..start + old.len(), new.bytes());
+            edits = rest;
+        }
+        edited.extend(piece);
+    }
+    edits.is_empty().then_some(edited)
 }
 
 #[cfg(test)]
@@ -75,13 +91,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_encoding_and_line_end_is_kept() {
-        let edits = [Edit { line: 1, old: "one", new: "é" }, Edit { line: 4, old: "four", new: "4" }];
-        for encode in ENCODINGS {
-            let file = encode("\u{feff}one\r\n# two\r\rfour\nfive");
-            let edited = ENCODINGS.into_iter().find_map(|guess| apply(&file, &edits, guess));
-            assert_eq!(edited, Some(encode("\u{feff}é\r\n# two\r\r4\nfive")));
-            assert_eq!(apply(&encode("one\ntwo\nthree\nchanged\n"), &edits, encode), None);
+    fn only_the_fields_at_odds_with_the_answer_change() {
+        for (line, expected) in [
+            ("connect4 ;  bm 1 2 ; id a  # why", "connect4 ;  bm 3 ; id a  # why"),
+            ("connect4; depth 2 # why", "connect4; depth 2; bm 3 # why"),
+            ("connect4; am 3; id a", "connect4; id a; bm 3"),
+            ("connect4; am 3 4; bm 1", "connect4; am 4; bm 3"),
+            ("connect4; bm 3 4; score cp 0;", "connect4; bm 3 4; score mate 21 exact;"),
+            ("connect4; bm 4; score mate 21", "connect4; bm 3; score mate 21"),
+        ] {
+            let case = Case::parse(line).unwrap();
+            let played = case.position.drop_in(3).unwrap();
+            assert_eq!(blessed_line(line, &case, played, "mate 21 exact".parse().ok(), Vec::new()), expected);
         }
     }
 }

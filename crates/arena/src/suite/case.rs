@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-
-use crate::driver::{Claim, EngineAnswer};
-use crate::limit::Limit;
+use inarow_core::common::{Limits, Score};
 use inarow_core::game::{Game, Move, Position, excerpt};
 use inarow_core::notation::{list_words, read_setup};
+
+use crate::limit;
 
 const FIELDS: [&str; 13] = [
     "moves", "fen", "pons", "pos", "startpos", "bm", "am", "score", "depth", "nodes", "movetime", "solve",
@@ -23,8 +23,12 @@ pub(super) struct Case {
     pub best: Vec<Move>,
     /// `am`: none of them may be played.
     pub avoid: Vec<Move>,
-    pub score: Option<Claim>,
-    pub limit: Option<Limit>,
+    pub score: Option<Score>,
+    pub limits: Option<Limits>,
+    /// Whether the position is in Pons's digits, so that people read the case's columns from 1.
+    is_pons: bool,
+    /// Whether it has `pons` beside a list of columns that count from 0.
+    pub mixes_counts: bool,
 }
 
 /// The text between two semicolons.
@@ -42,16 +46,17 @@ pub(super) fn fields(line: &str) -> Vec<Field<'_>> {
     let mut offset = 0;
     for part in line.split(';') {
         let is_id = part.split_whitespace().next().is_some_and(|name| name.eq_ignore_ascii_case("id"));
-        // An id may hold a number such as `#3`.
-        let opens_comment =
-            |&index: &usize| !is_id || part[index + 1..].chars().next().is_none_or(char::is_whitespace);
+        // An id may hold `C#` or `#3`.
+        let opens_comment = |&index: &usize| !is_id || stands_alone(part, index);
         let comment = part.match_indices('#').map(|(index, _)| index).find(opens_comment);
         let code = &part[..comment.unwrap_or(part.len())];
-        // Spreadsheets quote fields.
-        let is_padding = |letter: char| letter.is_whitespace() || letter == '"';
-        let text = code.trim_matches(is_padding);
+        // Spreadsheets quote fields, or whole lines.
+        let rest = code.trim_start().trim_start_matches('"').trim_start();
+        let is_quoted = line.trim_start().starts_with('"') || code.trim_start().starts_with('"');
+        let is_closed = is_quoted && rest.matches('"').count() % 2 == 1;
+        let text = rest.trim_end().strip_suffix('"').filter(|_| is_closed).unwrap_or(rest).trim_end();
         if !text.is_empty() {
-            let start = offset + code.len() - code.trim_start_matches(is_padding).len();
+            let start = offset + code.len() - rest.len();
             let (name, value) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
             fields.push(Field {
                 name: name.to_ascii_lowercase(),
@@ -65,6 +70,12 @@ pub(super) fn fields(line: &str) -> Vec<Field<'_>> {
         offset += part.len() + 1;
     }
     fields
+}
+
+/// Whether the letter at `index` is a word by itself.
+fn stands_alone(text: &str, index: usize) -> bool {
+    text[..index].ends_with(char::is_whitespace)
+        && text[index + 1..].chars().next().is_none_or(char::is_whitespace)
 }
 
 impl Case {
@@ -83,6 +94,14 @@ impl Case {
             );
             ensure!(values.insert(name, *value).is_none(), "the field '{name}' is given twice");
         }
+        if let Some(id) = fields.last().filter(|last| last.name == "id") {
+            let mut later = line[id.span.end..].split(';').filter_map(|part| part.split_whitespace().next());
+            let dropped = later.find(|word| FIELDS.iter().any(|name| name.eq_ignore_ascii_case(word)));
+            ensure!(
+                dropped.is_none(),
+                "the '#' after the id would make a comment of fields; remove it or them"
+            );
+        }
 
         let position = read_start(game, &values)?;
         ensure!(position.outcome().is_none(), "the game is already over");
@@ -94,8 +113,11 @@ impl Case {
         if let Some(both) = best.iter().find(|played| avoid.contains(played)) {
             bail!("the move {both} is in both 'bm' and 'am'");
         }
-        let score = values.get("score").map(|text| read_score(text)).transpose()?;
-        Ok(Self { position, best, avoid, score, limit: read_limit(&values)? })
+        let score = values.get("score").map(|text| text.parse().map_err(anyhow::Error::msg)).transpose()?;
+        let is_pons = values.contains_key("pons");
+        let is_bare = |name| values.get(name).is_some_and(|list| list.starts_with(char::is_numeric));
+        let mixes_counts = is_pons && (is_bare("bm") || is_bare("am"));
+        Ok(Self { position, best, avoid, score, limits: read_limits(&values)?, is_pons, mixes_counts })
     }
 
     pub fn expects_move(&self) -> bool {
@@ -107,23 +129,25 @@ impl Case {
     }
 
     /// The word `exact` is demanded only if the case has it.
-    pub fn accepts_score(&self, answer: &EngineAnswer) -> bool {
-        self.score.is_none_or(|expected| {
-            answer
-                .score
-                .is_some_and(|given| Claim { exact: given.exact && expected.exact, ..given } == expected)
-        })
+    pub fn accepts_score(&self, given: Option<Score>) -> bool {
+        let (Some(expected), Some(mut given)) = (self.score, given) else { return self.score.is_none() };
+        given.exact &= expected.exact;
+        given.to_string() == expected.to_string()
     }
 
     /// Such as `bm 2 5; score mate 3`.
     pub fn expectation(&self) -> String {
-        let list = |name, moves: &[Move]| (!moves.is_empty()).then(|| move_field(name, moves));
-        let parts = [
-            list("bm", &self.best),
-            list("am", &self.avoid),
-            self.score.map(|claim| format!("score {claim}")),
-        ];
+        let list = |name, moves: &[Move]| (!moves.is_empty()).then(|| self.field(name, moves));
+        let parts =
+            [list("bm", &self.best), list("am", &self.avoid), self.score.map(|it| format!("score {it}"))];
         parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+    }
+
+    /// A list of moves, counted as the case's position is.
+    pub fn field(&self, name: &str, moves: &[Move]) -> String {
+        let from_one: String =
+            moves.iter().map(|played| format!(" {}", played.cell().column() + 1)).collect();
+        if self.is_pons { format!("{name} pons{from_one}") } else { move_field(name, moves) }
     }
 }
 
@@ -142,30 +166,30 @@ fn read_start(game: Game, values: &BTreeMap<&str, &str>) -> Result<Position> {
     Ok(read_setup(game, &given.iter().map(|name| format!("{name} {} ", values[name])).collect::<String>())?)
 }
 
+/// After the word `pons`, columns count from 1.
 fn read_moves(position: &Position, list: &str) -> Result<Vec<Move>> {
-    let moves = list_words(list).map(|word| position.parse_move(word)).collect::<Result<Vec<_>, _>>()?;
+    let mut words = list_words(list).peekable();
+    let is_pons = words.next_if(|word| word.eq_ignore_ascii_case("pons")).is_some();
+    let read = |word: &str| match word.parse::<usize>().ok().and_then(|column| column.checked_sub(1)) {
+        _ if !is_pons => Ok(position.parse_move(word)?),
+        column => column
+            .and_then(|column| position.parse_move(&column.to_string()).ok())
+            .with_context(|| format!("'{}' is not a free column, counted from 1", excerpt(word))),
+    };
+    let moves = words.map(read).collect::<Result<Vec<_>>>()?;
     ensure!(!moves.is_empty(), "no move is listed");
     Ok(moves)
 }
 
-fn read_score(text: &str) -> Result<Claim> {
-    let lower = text.to_ascii_lowercase();
-    let is_whole = |claim: &Claim| lower.split_whitespace().count() == 2 + usize::from(claim.exact);
-    let claim = Claim::read(lower.split_whitespace()).filter(is_whole);
-    claim.ok_or_else(|| {
-        anyhow!("bad score '{}'; expected 'mate N' or 'cp N', then optionally 'exact'", excerpt(text))
-    })
-}
-
-fn read_limit(values: &BTreeMap<&str, &str>) -> Result<Option<Limit>> {
-    let mut limits = values.iter().filter_map(|(&name, &value)| match name {
-        "solve" if value.is_empty() => Some(Ok(Limit::Solve)),
+fn read_limits(values: &BTreeMap<&str, &str>) -> Result<Option<Limits>> {
+    let mut given = values.iter().filter_map(|(&name, &value)| match name {
+        "solve" if value.is_empty() => Some(Ok(Limits::solve())),
         "solve" => Some(Err(anyhow!("'solve' takes no value"))),
-        _ => Limit::named(name, value),
+        _ => limit::named(name, value),
     });
-    let limit = limits.next().transpose()?;
-    ensure!(limits.next().is_none(), "a case takes only one of depth, nodes, movetime and solve");
-    Ok(limit)
+    let limits = given.next().transpose()?;
+    ensure!(given.next().is_none(), "a case takes only one of depth, nodes, movetime and solve");
+    Ok(limits)
 }
 
 #[cfg(test)]
@@ -176,13 +200,17 @@ mod tests {
     fn fields_come_in_any_order_and_case() {
         for line in [
             "connect4; moves 3 3 4; bm 2 5; depth 8",
-            "CONNECT4;DEPTH 8;id no. #3;BM\t2,5;Pons 445;;",
+            "CONNECT4;DEPTH 8;id C# no. #3;BM\tpons 3,6;Pons 445;;",
             "\"connect4\";\"moves 3 4\";\"fen 7/7/7/7/7/3x3\";depth 8; bm c f #comment; am 2",
-            "connect4; depth 8; bm 2 5; moves 3 3 4; id a name # comment; am 2",
+            "connect4; depth 8; bm 2 5; moves 3 3 4; id a name # comment; and more",
         ] {
             let case = Case::parse(line).unwrap();
-            let read = (case.position.fen(), case.expectation(), case.limit);
-            assert_eq!(read, ("7/7/7/7/3o3/3xx2 o".into(), "bm 2 5".into(), Some(Limit::Depth(8))), "{line}");
+            let read = (case.position.fen(), move_field("bm", &case.best), case.limits);
+            assert_eq!(
+                read,
+                ("7/7/7/7/3o3/3xx2 o".into(), "bm 2 5".into(), Some(Limits::depth(8))),
+                "{line}"
+            );
         }
     }
 
@@ -193,6 +221,7 @@ mod tests {
             ("connect4; dpeth 8", "'dpeth'"),
             ("connect4; bm 1; bm 2", "twice"),
             ("connect4; bm", "no move"),
+            ("connect4; am 6; id issue # 12; bm 0", "comment of fields"),
             ("connect4; am 7", "0..6"),
             ("connect4; bm 1; am 1", "both"),
             ("connect4; moves 3; pons 4", "both give"),

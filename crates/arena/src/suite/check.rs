@@ -3,124 +3,119 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-
-use super::amend::blessed_line;
-use super::case::Case;
-use super::file::SuiteEntry;
-use crate::driver::{EngineAnswer, EngineProcess, EngineSpec, Failure, Halt, Protocol, Request};
-use crate::limit::Limit;
-use inarow_core::common::Signals;
+use inarow_core::common::{Limits, Signals};
 use inarow_core::game::Move;
 use inarow_core::notation::Reason;
 use inarow_core::solve::{Query, Solver};
 
-/// How a case went.
+use super::bless::blessed_line;
+use super::case::Case;
+use super::file::SuiteEntry;
+use crate::driver::{Answer, EngineProcess, EngineSpec, Failure, Protocol, Request};
+
+/// How late a move may be. A suite is about the move, not the time.
+const MARGIN: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum CaseVerdict {
     Passed,
-    /// What was expected and what happened, in one line; and the board.
-    Failed {
-        message: String,
-        board: String,
-    },
-    /// The line's new text.
-    Blessed(String),
-    /// Why this engine cannot be asked.
-    Skipped(String),
-    /// What is wrong with the line.
-    Refused(String),
+    Failed,
+    Blessed,
+    /// This engine cannot be asked.
+    Skipped,
+    /// The line is at fault.
+    Refused,
 }
 
 /// An entry with its verdict.
 pub struct Checked<'a> {
     pub entry: &'a SuiteEntry,
     pub verdict: CaseVerdict,
+    /// The cause of the verdict; for a blessed case, its new line.
+    pub text: String,
     pub time: Duration,
 }
 
-/// An engine under test.
+/// An engine under test. The limits of its spec are for cases that have none.
 pub struct Examiner {
-    driver: EngineProcess,
-    /// For cases that have none of their own.
-    limit: Limit,
+    engine: EngineProcess,
     /// Whether a wrong answer becomes the expected one.
     blessing: bool,
 }
 
 impl Examiner {
-    pub fn start(spec: EngineSpec, limit: Limit, blessing: bool) -> Result<Self> {
-        Ok(Self { driver: EngineProcess::start(spec, &Halt::new())?, limit, blessing })
+    pub fn start(spec: EngineSpec, blessing: bool) -> Result<Self> {
+        Ok(Self { engine: EngineProcess::start(spec, &Signals::default())?, blessing })
     }
 
     pub fn check<'a>(&mut self, entry: &'a SuiteEntry) -> Result<Checked<'a>> {
         let started = Instant::now();
-        let verdict = match &entry.case {
-            Ok(case) => self.judge(case, &entry.text)?,
-            Err(cause) => CaseVerdict::Refused(cause.clone()),
+        let (verdict, text) = match &entry.case {
+            Ok(case) => self.examine(case.clone(), &entry.text)?,
+            Err(cause) => (CaseVerdict::Refused, cause.clone()),
         };
-        Ok(Checked { entry, verdict, time: started.elapsed() })
+        Ok(Checked { entry, verdict, text, time: started.elapsed() })
     }
 
-    /// Every best move of a solved case, so that an equally good engine passes. None if it is not solved.
-    fn best_moves(&self, case: &Case, answer: &EngineAnswer) -> Vec<Move> {
-        if case.limit.unwrap_or(self.limit) != Limit::Solve && !answer.score.is_some_and(|claim| claim.exact)
-        {
-            return Vec::new();
-        }
-        let query = Query::exact().with_movetime(self.driver.spec().timeout);
-        Solver::new(case.position.game())
-            .best_moves(&case.position, &query, &Signals::default())
-            .unwrap_or_default()
-    }
-
-    fn judge(&mut self, case: &Case, line: &str) -> Result<CaseVerdict> {
-        let expects_nothing = !case.expects_move() && case.score.is_none();
+    fn examine(&mut self, mut case: Case, line: &str) -> Result<(CaseVerdict, String)> {
+        let (expects_nothing, protocol) =
+            (!case.expects_move() && case.score.is_none(), self.engine.protocol);
         if expects_nothing && !self.blessing {
-            return Ok(CaseVerdict::Refused(
-                "the case expects nothing; add bm, am or score, or run with --bless".into(),
+            return Ok((
+                CaseVerdict::Refused,
+                "the case expects nothing; add bm, am or score, or --bless".into(),
             ));
         }
-        let mut case = case.clone();
-        if let Some(expected) = &mut case.score {
-            // Only our protocol has the word.
-            expected.exact &= self.driver.protocol() == Protocol::Inarow;
-        }
-        if self.driver.protocol() == Protocol::Gomocup {
+        // Only our protocol has the word.
+        case.score.iter_mut().for_each(|score| score.exact &= protocol == Protocol::Inarow);
+        if protocol == Protocol::Gomocup {
             if case.score.take().is_some() && !case.expects_move() {
-                return Ok(CaseVerdict::Skipped("Gomocup has no scores".into()));
+                return Ok((CaseVerdict::Skipped, "Gomocup has no scores".into()));
             }
             // Nothing else is sure to clear the engine's table and the limits of the last case.
-            self.driver.quit();
+            self.engine.quit();
         }
-        let answer = match self.driver.new_game(case.position.game()) {
+        let (position, limits) =
+            (&case.position, case.limits.clone().unwrap_or(self.engine.spec.limits.clone()));
+        let answer = match self.engine.new_game(position.game()) {
             // Our own protocol has every game, so there a refusal is a failure.
-            Err(Failure::Fault(Reason::Refused, cause)) if self.driver.protocol() != Protocol::Inarow => {
-                return Ok(CaseVerdict::Skipped(cause));
+            Err(Failure::Fault(Reason::Refused, cause)) if protocol != Protocol::Inarow => {
+                return Ok((CaseVerdict::Skipped, cause));
             }
-            Err(failure) => Err(failure),
-            Ok(()) => self.driver.search(&case.position, Request::new(case.limit.unwrap_or(self.limit))),
+            begun => begun.and_then(|()| self.engine.ask(position, Request::new(limits.clone(), MARGIN))),
         };
         let happened = match answer {
             Ok(answer)
-                if !expects_nothing && case.accepts_move(answer.played) && case.accepts_score(&answer) =>
+                if !expects_nothing
+                    && case.accepts_move(answer.stones[0])
+                    && case.accepts_score(answer.score) =>
             {
-                return Ok(CaseVerdict::Passed);
+                return Ok((CaseVerdict::Passed, String::new()));
             }
             Ok(answer) if self.blessing && (case.score.is_none() || answer.score.is_some()) => {
-                let equals = self.best_moves(&case, &answer);
-                return Ok(CaseVerdict::Blessed(blessed_line(line, &case, &answer, &equals)));
+                let equals = self.best_moves(&case, &limits, &answer);
+                return Ok((
+                    CaseVerdict::Blessed,
+                    blessed_line(line, &case, answer.stones[0], answer.score, equals),
+                ));
             }
-            Ok(EngineAnswer { played, score: Some(claim), .. }) => {
-                format!("played {played} with score {claim}")
+            Ok(Answer { stones, score, .. }) => {
+                let score = score.map_or("no score".into(), |score| format!("score {score}"));
+                format!("{} with {score}", case.field("played", &stones))
             }
-            Ok(EngineAnswer { played, .. }) => format!("played {played} with no score"),
             Err(fault @ Failure::Fault(..)) => format!("got {fault}"),
             Err(failure) => return Err(failure.into()),
         };
         let expected = if expects_nothing { "a move".into() } else { case.expectation() };
-        let position = &case.position;
-        Ok(CaseVerdict::Failed {
-            message: format!("expected {expected}, but {happened}"),
-            board: format!("{position}\n{} to move in {}", position.to_move(), position.game()),
-        })
+        let board = format!("{position}\n{} to move in {}", position.to_move(), position.game());
+        Ok((CaseVerdict::Failed, format!("expected {expected}, but {happened}\n{board}\n")))
+    }
+
+    /// Every best move of a solved case, so that an equally good engine passes. None if it is not solved.
+    fn best_moves(&self, Case { position, .. }: &Case, limits: &Limits, answer: &Answer) -> Vec<Move> {
+        let query = Query::exact().with_movetime(self.engine.spec.timeout);
+        let solve = || Solver::new(position.game()).best_moves(position, &query, &Signals::default());
+        let is_solved = limits.solve || answer.score.is_some_and(|score| score.exact);
+        if is_solved { solve().unwrap_or_default() } else { Vec::new() }
     }
 }

@@ -43,12 +43,10 @@ impl Suite {
                 );
                 continue;
             }
-            let is_header = entries.is_empty() && first.name == "game" && first.value.is_empty();
-            if is_header {
+            if entries.is_empty() && first.name == "game" && first.value.is_empty() {
                 continue;
             }
-            let id = fields.iter().find(|field| field.name == "id");
-            let id = id.map(|field| field.value.replace(char::is_control, " "));
+            let id = fields.iter().find(|field| field.name == "id").map(|id| id.value.replace("\"\"", "\""));
             let case = match line.flaw {
                 Some(flaw @ Flaw::TooLong) => Err(flaw.to_string()),
                 _ => Case::parse(&line.text).map_err(|error| format!("{error:#}")),
@@ -57,5 +55,10 @@ impl Suite {
         }
         ensure!(!entries.is_empty(), "{} holds no case", path.display());
         Ok(Self { path: path.into(), entries })
+    }
+
+    /// The first line on which columns from 1, in `pons`, stand beside columns from 0, in `bm` or `am`.
+    pub fn line_of_mixed_counts(&self) -> Option<u64> {
+        self.entries.iter().find(|it| it.case.as_ref().is_ok_and(|case| case.mixes_counts)).map(|it| it.line)
     }
 }

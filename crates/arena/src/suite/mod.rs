@@ -1,6 +1,5 @@
 //! Best-move regression suites.
 
-mod amend;
 mod bless;
 mod case;
 mod check;
@@ -11,4 +10,4 @@ pub use bless::bless;
 pub use case::move_field;
 pub use check::{CaseVerdict, Checked, Examiner};
 pub use file::Suite;
-pub use junit::write_junit;
+pub use junit::junit_xml;

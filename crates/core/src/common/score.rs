@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::ops::Neg;
+use std::str::FromStr;
 
-use crate::game::{Outcome, Position};
+use crate::game::{Outcome, Position, excerpt};
 
 /// The worth of a position to the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -93,6 +94,30 @@ impl Score {
             Value::Draw => Some(0),
             _ => None,
         }
+    }
+}
+
+/// Reads what it displays, in any letter case.
+impl FromStr for Score {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let lower = text.to_ascii_lowercase();
+        let mut words: Vec<&str> = lower.split_whitespace().collect();
+        let exact = words.pop_if(|word| *word == "exact").is_some();
+        let value = match (&words[..], words.last().and_then(|word| word.parse::<i32>().ok())) {
+            (["cp", _], Some(0)) if exact => Value::Draw,
+            (["cp", _], Some(cp)) => Value::Estimate(cp),
+            (["mate", _], Some(moves @ 1..)) => Value::Win(2 * moves as u32 - 1),
+            (["mate", _], Some(moves)) => Value::Loss(moves.saturating_neg() as u32 * 2),
+            _ => {
+                return Err(format!(
+                    "bad score '{}'; expected 'mate N' or 'cp N', then perhaps 'exact'",
+                    excerpt(text)
+                ));
+            }
+        };
+        Ok(Self { value, exact })
     }
 }
 

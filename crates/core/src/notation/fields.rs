@@ -30,24 +30,24 @@ pub(super) fn is_spreadsheet_error(text: &str) -> bool {
     words(text).next().is_some_and(|first| ERRORS.contains(&first))
 }
 
-/// Refuses digits that a spreadsheet has split, as those before the split would be another position. In a line a comma
-/// may also end the field, but not in text that is known to be `one_field`.
+/// Refuses digits that are split, as those before the split would be another position. In a line a separator may also
+/// end the field, but not in text that is known to be `one_field`.
 pub(super) fn check_digits_whole(text: &str, one_field: bool) -> Result<(), String> {
-    if one_field && text.contains(DELIMITERS) || has_thousands_separator(text) {
+    let is_digit = |word: &&str| matches!(word.as_bytes(), [b'0'..=b'9']);
+    if words(text).take(3).take_while(is_digit).count() == 3 {
+        return Err("the digits stand apart; run them together, as in 4455, or use --notation moves".into());
+    }
+    if one_field && text.contains(is_padding) || has_thousands_separator(text) {
         return Err(
-            "the digits have a separator among them, as if a number; expected them saved as text".into()
+            "the digits have a separator among them; expected them run together and saved as text".into()
         );
     }
     Ok(())
 }
 
 /// Whether the first field is like `"4,455"` or `4 455`.
-pub(super) fn has_thousands_separator(line: &str) -> bool {
+fn has_thousands_separator(line: &str) -> bool {
     let line = line.trim_start();
-    // Most lines begin with four digits, and need no further look.
-    if line.bytes().take(4).filter(u8::is_ascii_digit).count() == 4 {
-        return false;
-    }
     let field = match line.strip_prefix('"') {
         Some(rest) => rest.split('"').next(),
         None => line.split([',', ';', '\t']).next(),

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The longest line that is read, in bytes.
@@ -36,9 +36,16 @@ pub struct Lines<'a> {
 
 pub(super) type TextSource<'a> = BufReader<Box<dyn Read + Send + 'a>>;
 
-/// Makes `source` give UTF-8 if it holds UTF-16. Returns whether it did.
+/// Makes `source` give UTF-8 if it begins with the BOM of UTF-16. Returns whether it did.
+///
+/// The decoder can look for a BOM itself, but it would wait for three bytes, and a whole line may have two.
 pub(super) fn decode_utf16_if_seen(source: &mut TextSource) -> io::Result<bool> {
-    let Some(encoding) = utf16_kind(fill(source)?) else { return Ok(false) };
+    let start = fill(source)?;
+    let encoding = Encoding::for_bom(start).map(|(encoding, _)| encoding).filter(|&found| found != UTF_8);
+    // A damaged line that begins like a BOM must not swallow its own line end, and so all later lines.
+    let keeps_lines =
+        |found: &&'static Encoding| !start.contains(&b'\n') || found.decode(start).0.contains('\n');
+    let Some(encoding) = encoding.filter(keeps_lines) else { return Ok(false) };
     let raw = std::mem::replace(source, BufReader::new(Box::new(io::empty())));
     *source = BufReader::new(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(raw)));
     Ok(true)
@@ -122,24 +129,6 @@ fn fill(source: &mut impl BufRead) -> io::Result<&[u8]> {
     }
 }
 
-/// Two stray bytes that happen to spell a BOM must not garble a whole session, so the text has to agree.
-fn utf16_kind(start: &[u8]) -> Option<&'static Encoding> {
-    [(UTF_16LE, u16::from_le_bytes as fn([u8; 2]) -> u16), (UTF_16BE, u16::from_be_bytes)]
-        .into_iter()
-        .find_map(|(encoding, unit)| {
-            let units: Vec<u16> = start.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-            let opens_in_ascii = |units: &[u16]| units.iter().take(4).all(|unit| (1..0x80).contains(unit));
-            let agrees = match units.split_first() {
-                Some((0xfeff, _)) if start.len() == 3 => false,
-                Some((0xfeff, rest)) => {
-                    opens_in_ascii(rest) || rest.contains(&b'\n'.into()) && !rest.contains(&0)
-                }
-                _ => units.len() >= 4 && opens_in_ascii(&units),
-            };
-            agrees.then_some(encoding)
-        })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -159,7 +148,6 @@ mod tests {
             "\u{feff}3 3 4\n\n\u{feff}é\n".as_bytes().to_vec(),
             utf16("\u{feff}3 3 4\r\n\r\né\r\n", u16::to_le_bytes),
             utf16("\u{feff}3 3 4\n\né", u16::to_be_bytes),
-            utf16("3 3 4\n\né\n", u16::to_le_bytes),
         ] {
             assert_eq!(read(&saved), ["3 3 4", "", "é"].map(|text| (text.to_string(), None)), "{saved:?}");
         }

@@ -1,9 +1,11 @@
 //! A proof that has passed the verifier, and its three written forms.
 
-use super::document::{ProofDocument, ProofError, Strategy};
+use super::document::{ProofDocument, Strategy};
+use super::error::ProofError;
 use super::variations::Variations;
 use super::verify::verify;
 use crate::game::{Outcome, Player, Position};
+use crate::platform::with_stack_for;
 
 /// The whole strategy behind a result. Every value of this type has been verified.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +19,7 @@ impl Proof {
     /// Reads a proof, and checks it against every legal reply by the plain rules alone.
     pub fn from_json(json: &str) -> Result<Self, ProofError> {
         let document = ProofDocument::read(json)?;
-        let (start, result) = verify(&document, &|| true)?;
+        let (start, result) = with_stack_for(usize::MAX, &mut |()| (), |_| verify(&document, &|| true))?;
         Ok(Self { document, start, result })
     }
 

@@ -2,27 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::error::ProofError;
 use crate::game::excerpt;
 
 const FORMAT: &str = "inarow-proof";
 const VERSION: u64 = 1;
-
-/// Why a text is not a valid proof.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ProofError {
-    /// It is not a proof in a format that this version reads.
-    #[error("{0}")]
-    Malformed(String),
-    /// A strategy does not do what it claims.
-    #[error("{place}: {cause}")]
-    Refuted {
-        /// The strategy, the node, and the moves that lead to the fault.
-        place: String,
-        /// What is wrong there.
-        cause: String,
-    },
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub(super) struct ProofDocument {

@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use super::checked::Proof;
 use super::checkpoint::{self, ProofMethod, SavedEntry};
 use super::document::{ProofNode, Strategy};
-use super::job::{ProofJob, ProveError};
+use super::error::ProofError;
+use super::job::ProofJob;
 use super::plain_board::PlainBoard;
 use crate::bitboard::mix_wide;
 use crate::common::Value;
@@ -16,7 +17,7 @@ use crate::solve::{Query, Solution, Solver, SolverOptions};
 pub(super) fn prove_by_solver(
     job: &ProofJob,
     saved: impl Iterator<Item = SavedEntry>,
-) -> Result<Proof, ProveError> {
+) -> Result<Proof, ProofError> {
     let options =
         SolverOptions::default().with_hash_mb(job.options.hash_mb).with_threads(job.options.threads);
     let mut builder = StrategyBuilder {
@@ -52,7 +53,7 @@ struct StrategyBuilder<'a, 'job> {
 }
 
 impl StrategyBuilder<'_, '_> {
-    fn build(&mut self) -> Result<Proof, ProveError> {
+    fn build(&mut self) -> Result<Proof, ProofError> {
         let mover = self.job.position.to_move();
         let (result, players) = match self.solve(Query::weak())?.score.value {
             Value::Win(_) => (Outcome::Win(mover), vec![mover]),
@@ -69,7 +70,7 @@ impl StrategyBuilder<'_, '_> {
     }
 
     /// The node of the position on the board, unless its game is over.
-    fn add(&mut self) -> Result<Option<usize>, ProveError> {
+    fn add(&mut self) -> Result<Option<usize>, ProofError> {
         let (position, number) = (self.board.position(), self.nodes.len());
         if position.outcome().is_some() {
             return Ok(None);
@@ -99,7 +100,7 @@ impl StrategyBuilder<'_, '_> {
         Ok(Some(number))
     }
 
-    fn add_after(&mut self, played: Move) -> Result<Option<usize>, ProveError> {
+    fn add_after(&mut self, played: Move) -> Result<Option<usize>, ProofError> {
         let length = self.board.line().len();
         self.board.play(played);
         let next = self.add()?;
@@ -108,7 +109,7 @@ impl StrategyBuilder<'_, '_> {
     }
 
     /// A move into the proof that is there already costs nothing. Failing that, the quickest win keeps it small.
-    fn choose(&mut self) -> Result<Move, ProveError> {
+    fn choose(&mut self) -> Result<Move, ProofError> {
         let position = self.board.position();
         let (legal, hash) = (position.legal_moves(), mix_wide(position.key()));
         let is_known = |next: Position| self.numbers.contains_key(&next.key());
@@ -122,12 +123,12 @@ impl StrategyBuilder<'_, '_> {
         Ok(best)
     }
 
-    fn solve(&self, mut query: Query) -> Result<Solution, ProveError> {
+    fn solve(&self, mut query: Query) -> Result<Solution, ProofError> {
         let job = self.job;
         query.movetime = job.options.movetime.map(|time| time.saturating_sub(job.started.elapsed()));
         // An easy position is solved without a look at the clock.
         if job.signals.is_stopped() || query.movetime.is_some_and(|left| left.is_zero()) {
-            return Err(ProveError::Unfinished);
+            return Err(ProofError::Unfinished);
         }
         let before = self.searched.get();
         let on_nodes = |nodes| {
@@ -135,7 +136,7 @@ impl StrategyBuilder<'_, '_> {
             self.report(false);
         };
         let solved = self.solver.solve_watched(self.board.position(), &query, job.signals, Some(&on_nodes));
-        solved.map_err(|_| ProveError::Unfinished)
+        solved.map_err(|_| ProofError::Unfinished)
     }
 
     fn report(&self, is_last: bool) {

@@ -3,7 +3,8 @@
 use super::checked::Proof;
 use super::checkpoint::{self, ProofMethod, SavedEntry};
 use super::document::{ProofNode, Strategy};
-use super::job::{ProofJob, ProveError};
+use super::error::ProofError;
+use super::job::ProofJob;
 use super::plain_board::PlainBoard;
 use crate::bitboard::Square;
 use crate::common::{Budget, NodeCounter, ThreatKind, TimeLimits};
@@ -22,7 +23,7 @@ const WORTH_SAVING: u64 = 256;
 pub(super) fn prove_by_threats(
     job: &ProofJob,
     saved: impl Iterator<Item = SavedEntry>,
-) -> Result<Option<Proof>, ProveError> {
+) -> Result<Option<Proof>, ProofError> {
     let ProofJob { position, options, .. } = *job;
     // The searches take the other half.
     let (table, _) = largest_that_fits(options.hash_mb.min(MAX_HASH_MB), |bytes| ThreatTable::new(bytes / 2));
@@ -44,9 +45,9 @@ pub(super) fn prove_by_threats(
         let proof = match found {
             Ok(tree) => to_proof(job, attacker, search, tree, &|size| report(size, false)),
             Err(TreeError::TooLarge) => {
-                Err(ProveError::TooLarge { size: most_steps + 1, limit: options.max_size })
+                Err(ProofError::TooLarge { size: most_steps + 1, limit: options.max_size })
             }
-            Err(_) => Err(ProveError::Unfinished),
+            Err(_) => Err(ProofError::Unfinished),
         };
         proof.map(Some).inspect_err(|_| report(0, true))
     };
@@ -83,7 +84,7 @@ fn to_proof(
     search: &ThreatSearch,
     tree: WinTree,
     report: &dyn Fn(usize),
-) -> Result<Proof, ProveError> {
+) -> Result<Proof, ProofError> {
     let (board, numbers) = (PlainBoard::new(job.position), vec![None; tree.steps.len()]);
     let mut copier = TreeCopier { job, report, search, tree: &tree, board, numbers, nodes: Vec::new() };
     copier.copy(tree.steps.len() - 1)?;
@@ -106,12 +107,12 @@ struct TreeCopier<'a, 'job> {
 }
 
 impl TreeCopier<'_, '_> {
-    fn copy(&mut self, step: usize) -> Result<usize, ProveError> {
+    fn copy(&mut self, step: usize) -> Result<usize, ProofError> {
         if let Some(number) = self.numbers[step] {
             return Ok(number);
         }
         if self.job.signals.is_stopped() {
-            return Err(ProveError::Unfinished);
+            return Err(ProofError::Unfinished);
         }
         (self.report)(self.nodes.len());
         let (number, mut node) = (self.nodes.len(), ProofNode::default());
@@ -143,7 +144,7 @@ impl TreeCopier<'_, '_> {
         Ok(number)
     }
 
-    fn copy_after(&mut self, square: Square, step: usize) -> Result<(String, usize), ProveError> {
+    fn copy_after(&mut self, square: Square, step: usize) -> Result<(String, usize), ProofError> {
         let (played, length) = (self.search.to_move(square), self.board.line().len());
         self.board.play(played);
         let number = self.copy(step)?;

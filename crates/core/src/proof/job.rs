@@ -1,11 +1,11 @@
-//! What the two ways of proving share: the options, the errors and the reports of progress.
+//! What the two ways of proving share: the options and the reports of progress.
 
 use std::cell::{Cell, RefCell};
-use std::fmt;
 use std::time::Duration;
 
 use super::checked::Proof;
-use super::document::{ProofError, Strategy};
+use super::document::Strategy;
+use super::error::ProofError;
 use crate::common::Signals;
 use crate::game::{Outcome, Player, Position};
 use crate::platform::Instant;
@@ -44,31 +44,6 @@ impl Default for ProveOptions {
     }
 }
 
-/// Why there is no proof.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ProveError {
-    /// The time ran out, or the search was stopped.
-    #[error("the search ended before the proof was complete")]
-    Unfinished,
-    /// The proof grew past [`ProveOptions::max_size`].
-    #[error("the proof had grown to {size} nodes, past the limit of {limit}")]
-    TooLarge {
-        /// Its nodes when it was given up.
-        size: usize,
-        /// The most that were allowed.
-        limit: usize,
-    },
-    /// The board is too large to solve, and neither side wins by threats.
-    #[error("neither side wins by continuous threats, and the board is too large to solve")]
-    NoThreatWin,
-    /// The checkpoint to resume from is of no use.
-    #[error("cannot resume from the checkpoint: {0}")]
-    Checkpoint(&'static str),
-    /// The verifier refused what the search had found. It is a bug.
-    #[error("the proof failed its own check: {0}")]
-    Unsound(ProofError),
-}
-
 /// How far an unfinished proof has come.
 pub struct ProofProgress<'a> {
     /// The time since it began or was resumed.
@@ -88,12 +63,6 @@ impl ProofProgress<'_> {
     /// The state from which [`prove_with`](super::prove_with) can go on.
     pub fn checkpoint(&self) -> Vec<u8> {
         (self.save)()
-    }
-}
-
-impl fmt::Debug for ProofProgress<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ProofProgress").field("searched", &self.searched).field("size", &self.size).finish()
     }
 }
 
@@ -126,22 +95,18 @@ impl ProofJob<'_> {
         result: Outcome,
         strategies: Vec<Strategy>,
         report: &dyn Fn(),
-    ) -> Result<Proof, ProveError> {
+    ) -> Result<Proof, ProofError> {
         let may_go_on = || {
             self.verified.set(self.verified.get() + 1);
             report();
             !self.signals.is_stopped()
         };
-        Proof::new(self.position, result, strategies, &may_go_on).map_err(|error| {
-            match self.signals.is_stopped() {
-                true => ProveError::Unfinished,
-                false => ProveError::Unsound(error),
-            }
-        })
+        let proof = Proof::new(self.position, result, strategies, &may_go_on);
+        proof.map_err(|error| if self.signals.is_stopped() { ProofError::Unfinished } else { error })
     }
 
-    pub fn check_size(&self, size: usize) -> Result<(), ProveError> {
+    pub fn check_size(&self, size: usize) -> Result<(), ProofError> {
         let limit = self.options.max_size;
-        if size > limit { Err(ProveError::TooLarge { size, limit }) } else { Ok(()) }
+        if size > limit { Err(ProofError::TooLarge { size, limit }) } else { Ok(()) }
     }
 }

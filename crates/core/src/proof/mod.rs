@@ -15,6 +15,7 @@
 mod checked;
 mod checkpoint;
 mod document;
+mod error;
 mod from_solver;
 mod from_threats;
 mod job;
@@ -24,6 +25,6 @@ mod variations;
 mod verify;
 
 pub use checked::Proof;
-pub use document::ProofError;
-pub use job::{ProofProgress, ProveError, ProveOptions};
+pub use error::ProofError;
+pub use job::{ProofProgress, ProveOptions};
 pub use prove::{prove, prove_with};

@@ -1,6 +1,7 @@
 //! The verifier: it plays each strategy against every legal reply, by the plain rules alone.
 
-use super::document::{ProofDocument, ProofError, ProofNode, Strategy};
+use super::document::{ProofDocument, ProofNode, Strategy};
+use super::error::ProofError;
 use super::plain_board::PlainBoard;
 use crate::game::{Game, Move, Outcome, Player, Position, excerpt};
 
@@ -22,12 +23,8 @@ pub(super) fn verify(
             return Err(malformed("result", format!("'{}'; expected p1win, p2win or draw", excerpt(other))));
         }
     };
-    if !document
-        .strategies
-        .iter()
-        .map(|strategy| strategy.player)
-        .eq(players.iter().map(|player| player.letter()))
-    {
+    let given = document.strategies.iter().map(|strategy| strategy.player);
+    if !given.eq(players.iter().map(|player| player.letter())) {
         let expected: Vec<String> =
             players.iter().map(|player| format!("one for {}", player.letter())).collect();
         return Err(malformed("strategies", format!("{result} needs {}", expected.join(" and then "))));
@@ -144,7 +141,7 @@ impl Verifier<'_> {
         let moves: Vec<String> = self.board.line().iter().map(Move::to_string).collect();
         let line =
             if moves.is_empty() { "at the start".into() } else { format!("after {}", moves.join(" ")) };
-        let place = format!("{}'s strategy, node {}, {line}", self.player, self.path.last().unwrap_or(&0));
-        ProofError::Refuted { place, cause }
+        let node = self.path.last().unwrap_or(&0);
+        ProofError::Refuted(format!("{}'s strategy, node {node}, {line}: {cause}", self.player))
     }
 }

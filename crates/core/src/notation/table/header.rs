@@ -1,9 +1,6 @@
-//! A table's header, and which of its columns holds the positions.
+//! A table's header, and which of its columns may hold the positions.
 
-use std::ops::Range;
-
-use crate::game::{Game, Position, excerpt};
-use crate::notation::fields::{is_name, words};
+use crate::game::{Game, Position};
 use crate::notation::position::Notation;
 use crate::notation::setup::read_pasted;
 
@@ -12,7 +9,7 @@ const USUAL: [&str; 9] =
     ["position", "positions", "input", "sequence", "opening", "openings", "fen", "observation", "posstring"];
 /// Names that mean one if it is a list of moves.
 const OF_MOVES: [&str; 5] = ["moves", "movelist", "movesequence", "movestring", "history"];
-/// Names that mean one only if no other does, as they are as often a number.
+/// Names that are as often those of a number.
 const DOUBTFUL: [&str; 7] = ["pos", "pons", "digits", "board", "state", "game", "seq"];
 const IDS: [&str; 10] = ["id", "gameid", "", "index", "no", "number", "row", "game", "unnamed0", "n"];
 
@@ -27,28 +24,28 @@ pub struct TableSpec {
 
 impl TableSpec {
     pub(super) fn read(&self, text: &str) -> Option<Position> {
-        let position = match self.notation {
-            _ if text.trim().is_empty() => return None,
-            Some(notation) => notation.read(self.game, text),
-            None => read_pasted(self.game, text),
-        };
-        position.ok()
+        match self.notation {
+            _ if text.trim().is_empty() => None,
+            Some(notation) => notation.read(self.game, text).ok(),
+            None => read_pasted(self.game, text).ok(),
+        }
     }
 
     pub(super) fn column_number(&self) -> Option<usize> {
         self.column.as_ref()?.parse::<usize>().ok()?.checked_sub(1)
     }
-
-    fn is_board(&self) -> bool {
-        matches!(self.notation, Some(Notation::Fen | Notation::Kaggle | Notation::Uciml))
-    }
 }
 
+#[derive(PartialEq)]
 pub(super) struct Header {
     pub delimiter: u8,
     pub names: Vec<String>,
-    /// Where the position may be: one column, or one for each cell. The first row of data settles a choice.
-    pub candidates: Vec<Range<usize>>,
+    /// The columns in which the position may begin. There is at least one.
+    pub candidates: Vec<usize>,
+    /// The columns that the position takes: one, or one for each cell.
+    pub width: usize,
+    /// Whether the line cannot be a bad row instead.
+    pub is_certain: bool,
 }
 
 impl Header {
@@ -57,83 +54,37 @@ impl Header {
         let named = |known: &[&str]| -> Vec<usize> {
             (0..names.len()).filter(|&index| known.contains(&&*plain(&names[index]))).collect()
         };
-        let chosen = spec.column.as_ref().and_then(|column| {
-            names.iter().position(|name| name.to_lowercase() == column.trim().to_lowercase())
-        });
-        if let Some(cells) = cell_columns(spec, &names).filter(|_| spec.column.is_none()) {
-            return Some(Self { delimiter, names, candidates: vec![cells] });
-        }
-        let mut columns =
-            [named(&USUAL), if spec.is_board() { named(&["board"]) } else { named(&OF_MOVES) }].concat();
-        columns.sort_unstable();
-        if columns.is_empty() {
-            columns = named(&DOUBTFUL);
-            columns.drain(..columns.len().saturating_sub(1));
-        }
-        match (chosen.filter(|_| spec.column_number().is_none()), spec.column_number()) {
-            (Some(index), _) => columns = vec![index],
-            (None, Some(index))
-                if names.get(index).is_some_and(|name| is_title(name) && spec.read(name).is_none()) =>
-            {
-                let is_known = !columns.is_empty() || names.iter().all(|name| is_title(name));
-                columns = is_known.then_some(index).into_iter().collect();
+        let is_by_cell = matches!(spec.notation, Some(Notation::Kaggle | Notation::Uciml));
+        let is_board = is_by_cell || spec.notation == Some(Notation::Fen);
+        let usual = named(&[&USUAL[..], if is_board { &["board"] } else { &OF_MOVES }].concat());
+        let are_titles = names.iter().all(|name| is_title(name));
+        let is_certain = are_titles && !usual.is_empty() && delimiter != b' ';
+        let cells = first_cell_column(&names, spec.game.area()).filter(|_| is_by_cell);
+        let (candidates, width) = match (&spec.column, spec.column_number(), cells) {
+            (_, Some(index), _) => {
+                let is_name =
+                    names.get(index).is_some_and(|name| is_title(name) && spec.read(name).is_none());
+                (Vec::from_iter((is_name && (are_titles || !usual.is_empty())).then_some(index)), 1)
             }
-            (None, _) if spec.column.is_some() => return None,
-            // `moves,3,3,4` is a position, and so is `4455,position`.
-            (None, _) if !names.iter().take(columns.first()? + 2).all(|name| is_title(name)) => return None,
-            (None, _) => {}
-        }
-        let candidates: Vec<_> = columns.into_iter().map(|index| index..index + 1).collect();
-        (!candidates.is_empty()).then_some(Self { delimiter, names, candidates })
+            (Some(name), None, _) => (named(&[&plain(name)]), 1),
+            (None, _, Some(first)) => (vec![first], spec.game.area()),
+            (None, _, None) if usual.is_empty() => (Vec::from_iter(named(&DOUBTFUL).pop()), 1),
+            (None, _, None) => (usual, 1),
+        };
+        let first = *candidates.first()?;
+        // `moves,3,3,4` is a position, and so is `4455,position`.
+        let is_header =
+            spec.column.is_some() || width > 1 || names.iter().take(first + 2).all(|it| is_title(it));
+        // Spaces split a title too, so they need more: `position score`, or `id moves`.
+        let is_title_line = delimiter == b' ' && first > 0 && !IDS.contains(&&*plain(&names[0]));
+        (is_header && !is_title_line).then_some(Self { delimiter, names, candidates, width, is_certain })
     }
 
-    /// Chooses among the candidates by the first row of data.
-    pub fn settle(&mut self, spec: &TableSpec, fields: &[String]) -> Result<(), String> {
-        let read = |columns: &Range<usize>| spec.read(&fields.get(columns.clone())?.join(" "));
-        // In `game,moves` the second may be the number of moves in the first.
-        let length = read(&(0..1)).map_or(0, |first| first.stone_count());
-        let is_count =
-            |columns: &Range<usize>| length > 2 && fields.get(columns.start) == Some(&length.to_string());
-        let is_first_named = [&USUAL[..], &DOUBTFUL].concat().contains(&&*plain(&self.names[0]));
-        if spec.column.is_none() && is_first_named && self.candidates.iter().any(is_count) {
-            self.candidates[0] = 0..1;
-        } else {
-            let mut readable: Vec<_> = self
-                .candidates
-                .iter()
-                .filter_map(|columns| Some((columns.clone(), read(columns)?.key())))
-                .collect();
-            readable.dedup_by_key(|(_, key)| *key);
-            match &readable[..] {
-                [(columns, _)] => self.candidates[0] = columns.clone(),
-                [] if self.candidates.len() == 1 => {}
-                _ => {
-                    let both = if readable.is_empty() {
-                        &self.candidates[..2]
-                    } else {
-                        &[readable[0].0.clone(), readable[1].0.clone()]
-                    };
-                    let [one, other] = [0, 1].map(|index| excerpt(&self.names[both[index].start]));
-                    return Err(format!(
-                        "the positions may be in '{one}' or in '{other}'; choose with --column '{one}' or --column '{other}'"
-                    ));
-                }
-            }
-        }
-        self.candidates.truncate(1);
-        Ok(())
+    /// Of these columns, the one that identifies a row: one that is named so, or else the first of the table.
+    pub fn id_column(&self, columns: &[usize]) -> Option<usize> {
+        let named = IDS.iter().find_map(|id| columns.iter().find(|&&index| plain(&self.names[index]) == *id));
+        named.or(columns.first().filter(|&&index| index == 0)).copied()
     }
-
-    /// The column that identifies a row: one that is named so, or else the first.
-    pub fn id_column(&self) -> Option<usize> {
-        let others = || (0..self.names.len()).filter(|index| !self.candidates[0].contains(index));
-        let named = IDS.iter().find_map(|id| others().find(|&index| plain(&self.names[index]) == *id));
-        named.or(others().next().filter(|&index| index == 0))
-    }
-}
-
-pub(super) fn names_ids(name: &str) -> bool {
-    IDS.contains(&&*plain(name))
 }
 
 /// Whether a field could name a column.
@@ -141,31 +92,16 @@ pub(super) fn is_title(field: &str) -> bool {
     !field.trim_start_matches(['#', '_', '"']).starts_with(|letter: char| !letter.is_alphabetic())
 }
 
-/// Whether a line is words alone, the first of which names positions, such as `position score`.
-pub(super) fn is_header_in_words(text: &str) -> bool {
-    if !text.starts_with(char::is_alphabetic) {
-        return false;
-    }
-    let mut words = words(text);
-    let names_positions = |word: &str| {
-        [&USUAL[..], &OF_MOVES, &DOUBTFUL].concat().contains(&&*plain(word))
-            || word.eq_ignore_ascii_case("sep=")
-    };
-    words.next().is_some_and(names_positions) && words.all(is_name)
-}
-
 /// `Move_List` as `movelist`.
 fn plain(name: &str) -> String {
     name.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-/// A column for each cell, named `a1`, `a2` and so on, `pos_01`, `pos_02`, or by numbers alone.
-fn cell_columns(spec: &TableSpec, names: &[String]) -> Option<Range<usize>> {
+/// The first of a column for each cell, named `a1`, `a2` and so on, `pos_01`, `pos_02`, or by numbers alone.
+fn first_cell_column(names: &[String], area: usize) -> Option<usize> {
     let is_numbered = |name: &String| name.ends_with(char::is_numeric) && !name.contains([' ', '.', '-']);
-    let start = names.iter().position(is_numbered)?;
-    let cells = names.get(start..start + spec.game.area())?;
-    let are_distinct =
-        cells.iter().enumerate().all(|(index, name)| is_numbered(name) && !cells[..index].contains(name));
-    let is_by_cell = matches!(spec.notation, Some(Notation::Kaggle | Notation::Uciml));
-    (is_by_cell && are_distinct && cells.len() > 3).then_some(start..start + cells.len())
+    let first = names.iter().position(is_numbered)?;
+    let cells = names.get(first..first + area)?;
+    let is_cell = |(index, name)| is_numbered(name) && !cells[..index].contains(name);
+    (area > 3 && cells.iter().enumerate().all(is_cell)).then_some(first)
 }

@@ -1,10 +1,13 @@
 //! Tables of positions, with or without a header: the one reader behind `solve`, `analyse`, `review` and openings.
 //!
-//! It says which text of each row is the position. Where two readings are possible it refuses, and names both.
+//! What a row means depends on the header, the flags and the row itself. Where two readings are possible, it is refused
+//! and both are named.
 
 mod header;
 mod reader;
 mod records;
+mod row;
 
 pub use header::TableSpec;
-pub use reader::{TableReader, TableRow};
+pub use reader::TableReader;
+pub use row::TableRow;

@@ -1,58 +1,45 @@
-//! Splitting one line into the fields of a CSV record.
+//! The fields of a CSV record.
 
-use std::collections::VecDeque;
-
-use csv::{Reader, ReaderBuilder, StringRecord};
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 /// In the order of preference: a comma is the likeliest to stand inside a field.
-const DELIMITERS: [u8; 3] = [b'\t', b';', b','];
+const DELIMITERS: [u8; 4] = *b"\t;, ";
 
-/// The CSV reader of each delimiter, made when first needed. Making one takes far longer than a row does.
-#[derive(Default)]
-pub(super) struct Splitter([Option<Reader<VecDeque<u8>>>; DELIMITERS.len()]);
+/// A CSV parser for each delimiter. Building one takes far longer than a row does.
+pub(super) struct Splitter([Reader; DELIMITERS.len()]);
 
 impl Splitter {
-    /// The trimmed fields, less the empty ones at the end. `None` if a quoted field goes on past the line.
-    pub fn split(&mut self, line: &str, delimiter: u8) -> Option<Vec<String>> {
-        let Some(index) = DELIMITERS.iter().position(|&known| known == delimiter) else {
-            return Some(line.split_whitespace().map(|word| word.trim_matches('"').into()).collect());
-        };
-        let reader = self.0[index].get_or_insert_with(|| {
-            ReaderBuilder::new()
-                .delimiter(delimiter)
-                .has_headers(false)
-                .flexible(true)
-                .from_reader(VecDeque::new())
-        });
-        reader.get_mut().extend(line.bytes().chain([b'\n']));
-        let mut record = StringRecord::new();
-        // The reader runs into the end of its input only if the line end did not close the record.
-        if !reader.read_record(&mut record).is_ok_and(|has_record| has_record)
-            || reader.is_done()
-            || is_open(line, &record)
-        {
-            self.0[index] = None;
-            return None;
+    pub fn new() -> Self {
+        Self(DELIMITERS.map(|delimiter| ReaderBuilder::new().delimiter(delimiter).build()))
+    }
+
+    /// The trimmed fields, less the empty ones at the end. `None` if a quoted field is not closed.
+    pub fn split(&mut self, record: &str, delimiter: u8) -> Option<Vec<String>> {
+        let reader = &mut self.0[DELIMITERS.iter().position(|&known| known == delimiter)?];
+        reader.reset();
+        let input = [record, "\n"].concat();
+        let (mut rest, mut buffer, mut fields) = (input.as_bytes(), vec![0; input.len()], Vec::new());
+        while !rest.is_empty() {
+            let (ReadFieldResult::Field { .. }, read, written) = reader.read_field(rest, &mut buffer) else {
+                return None;
+            };
+            rest = &rest[read..];
+            let field = String::from_utf8_lossy(&buffer[..written]);
+            // The parser lets any quote close a field, even the one that opens a field of a later row.
+            if field.contains('\n') && !record.contains(&format!("\"{}\"", field.replace('"', "\"\""))) {
+                return None;
+            }
+            fields.extend((delimiter != b' ' || written > 0).then(|| field.trim().to_string()));
         }
-        let mut fields: Vec<String> = record.iter().map(|field| field.trim().into()).collect();
         fields.truncate(fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1));
         Some(fields)
     }
 
-    /// The fields of a line whose delimiter is not known, with the first delimiter that splits it; else a comma.
-    pub fn guess(&mut self, line: &str) -> (u8, Vec<String>) {
-        let mut whole = None;
-        for delimiter in DELIMITERS.into_iter().filter(|delimiter| line.as_bytes().contains(delimiter)) {
-            match self.split(line, delimiter) {
-                Some(fields) if fields.len() > 1 => return (delimiter, fields),
-                fields => whole = whole.or(fields.map(|fields| (delimiter, fields))),
-            }
-        }
-        whole.unwrap_or_else(|| (b',', vec![line.trim().trim_matches('"').into()]))
+    /// The first delimiter that splits a line, and the fields. With none, it is a comma.
+    pub fn guess(&mut self, line: &str, may_be_space: bool) -> (u8, Vec<String>) {
+        let is_possible = |&byte: &u8| line.as_bytes().contains(&byte) && (byte != b' ' || may_be_space);
+        let splits = |delimiter| Some((delimiter, self.split(line, delimiter).filter(|all| all.len() > 1)?));
+        let found = DELIMITERS.into_iter().filter(is_possible).find_map(splits);
+        found.unwrap_or_else(|| (b',', vec![crate::notation::fields::unwrapped(line).into()]))
     }
-}
-
-/// Whether the line end that we added was taken into the last field.
-fn is_open(line: &str, record: &StringRecord) -> bool {
-    record.as_slice().matches('\n').count() > line.matches('\n').count()
 }
