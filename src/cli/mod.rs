@@ -13,7 +13,6 @@ mod output;
 mod play;
 mod prove;
 mod review;
-mod serve;
 mod solve;
 mod suite;
 mod tree;
@@ -21,13 +20,15 @@ mod verify;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use review::{ReviewArgs, run_review};
 
 use inarow_arena::OwnProgram;
+use inarow_core::game::Game;
+use inarow_core::protocol::serve_as;
 
 /// An engine and exact solver for Connect Four, tic-tac-toe, Gomoku and Renju.
 ///
@@ -40,8 +41,9 @@ use inarow_arena::OwnProgram;
     after_help = "Example:\n  printf 'newgame connect4\\nposition moves 3 3 4\\ngo depth 8\\n' | inarow"
 )]
 struct Cli {
-    #[command(flatten)]
-    serve: serve::ServeArgs,
+    /// The game to start in: NAME [WxH] [k K] [rule R] [default: connect4]
+    #[arg(long, value_name = "SPEC")]
+    game: Option<Game>,
     #[command(subcommand)]
     command: Option<CliCommand>,
 }
@@ -99,7 +101,7 @@ fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("off")).init();
 
     let outcome = match cli.command {
-        None => serve::run(cli.serve),
+        None => serve(cli.game),
         Some(CliCommand::Solve(args)) => solve::run(args),
         Some(CliCommand::Analyse(args)) => analyse::run(args),
         Some(CliCommand::Review(args)) => run_review(args),
@@ -123,6 +125,14 @@ fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
             ExitCode::from(WRONG_CALL)
         }
     }
+}
+
+fn serve(game: Option<Game>) -> anyhow::Result<ExitCode> {
+    // Piskvork talks through pipes only to a program whose name says that it can.
+    let path = std::env::args_os().next().unwrap_or_default();
+    let name = Path::new(&path).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    serve_as(io::stdin(), io::stdout().lock(), game, name.starts_with("pbrain-"))?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {

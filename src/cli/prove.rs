@@ -38,7 +38,7 @@ pub struct ProveArgs {
     /// The form of the proof [default: sgf for FILE.sgf, text for FILE.txt, else json]
     #[arg(long, ignore_case = true, value_parser = ["json", "sgf", "text"])]
     output: Option<String>,
-    /// On a large board, seek a win for this side in which he may also make moves that threaten nothing
+    /// On a large board, seek a win for this side in which it may also make moves that threaten nothing
     #[arg(long, value_name = "SIDE", ignore_case = true, value_parser = ["x", "o", "black", "white"])]
     positional: Option<String>,
     /// Give up after this many milliseconds

@@ -159,3 +159,36 @@ fn the_published_endgames_get_their_scores() {
         assert!(solved.lines().eq(listed.lines()), "{size}");
     }
 }
+
+#[test]
+fn a_file_of_games_gets_one_message_that_names_review() {
+    let folder = tempfile::tempdir().unwrap();
+    for text in ["Piskvorky 15x15, 11:11, 0\r\n8,8,0\r\n1,1,9\r\n", "(;GM[4]SZ[15]\n;B[hh]\n;W[ig])"] {
+        std::fs::write(folder.path().join("game"), text).unwrap();
+        let ran = run(&format!("analyse '{}'", folder.path().join("game").display()), "");
+        assert_eq!((ran.status, &*ran.output, ran.errors.lines().count()), (2, "", 1));
+        assert!(ran.errors.contains("inarow review"), "{ran:?}");
+    }
+}
+
+/// Pons's score by plain minimax.
+fn plain_score(position: &inarow::Position) -> i32 {
+    let after = |played| -plain_score(&position.play(played).unwrap());
+    match position.outcome() {
+        Some(inarow::Outcome::Win(_)) => -(position.empty_count() as i32 + 2) / 2,
+        Some(inarow::Outcome::Draw) => 0,
+        None => position.legal_moves().into_iter().map(after).max().unwrap(),
+    }
+}
+
+#[test]
+fn a_test_set_in_the_format_of_pons_is_given_back_as_it_is() {
+    for (game, plies) in [("connect4 4x4", 11), ("connect4 9x2", 14), ("connect4 10x2", 16)] {
+        let line = |moves: &str| {
+            let position = inarow::Notation::Moves.read(game.parse().unwrap(), moves).unwrap();
+            format!("{} {}\n", moves.replace(' ', ""), plain_score(&position))
+        };
+        let listed: String = random_lines(game, 12, plies).lines().map(line).collect();
+        assert_eq!(run(&format!("solve --game '{game}' --notation digits"), &*listed).output, listed);
+    }
+}

@@ -2,16 +2,17 @@
 
 mod row;
 
-use std::io;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::thread;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::builder::RangedU64ValueParser;
 use inarow_core::engine::Settings;
-use inarow_core::notation::{DataLine, Lines, TableReader, TableRow, TableSpec};
+use inarow_core::notation::{DataLine, Lines, TableReader, TableRow, TableSpec, format_of_games};
 use inarow_core::solve::{
     Batch, DEFAULT_HASH_MB, Desk, Judge, MAX_HASH_MB, MAX_THREADS, Solution, read_book,
 };
@@ -92,7 +93,14 @@ impl DataArgs {
         progress: &ProgressBar,
         judge: impl Fn() -> J,
     ) -> Result<ExitCode> {
-        let (source, name) = open_input(&self.file)?;
+        let ((source, name), mut head) = (open_input(&self.file)?, Vec::new());
+        if self.file != Path::new("-") && self.file.is_file() {
+            File::open(&self.file)?.take(4096).read_to_end(&mut head)?;
+        }
+        let head: String = Lines::new(&head[..]).flatten().map(|line| line.text + "\n").collect();
+        if let Some(kind) = format_of_games(&head) {
+            bail!("{name} is {kind}, which holds games and not positions; use inarow review");
+        }
         let spec =
             TableSpec { game: format.game, notation: Some(format.notation), column: self.column.clone() };
         let (table, batch) = (TableReader::new(Lines::new(source), spec), Arc::new(Batch::new()));

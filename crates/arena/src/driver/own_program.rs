@@ -20,20 +20,9 @@ impl OwnProgram {
     }
 
     pub(super) fn find() -> io::Result<Self> {
-        match HOST.get() {
-            Some(host) => Ok(host.clone()),
-            None => Ok(Self { path: env::current_exe()?, arguments: Vec::new() }),
-        }
-    }
-
-    /// As `find`, by a link that still works after a rebuild has replaced the file, as happens during long matches.
-    #[cfg(unix)]
-    pub(super) fn find_running() -> io::Result<Self> {
-        let link = PathBuf::from("/proc/self/exe");
-        if HOST.get().is_none() && link.exists() {
-            Ok(Self { path: link, arguments: Vec::new() })
-        } else {
-            Self::find()
-        }
+        // This link still works after a rebuild has replaced the file, as happens during long matches.
+        let link = Some(PathBuf::from("/proc/self/exe")).filter(|link| link.exists());
+        let own = || Ok(Self { path: link.map_or_else(env::current_exe, Ok)?, arguments: Vec::new() });
+        HOST.get().cloned().map_or_else(own, Ok)
     }
 }

@@ -19,9 +19,8 @@ pub fn keep_watch() {
 
 #[cfg(unix)]
 mod platform {
-    use std::os::unix::process::CommandExt;
-
     use std::io;
+    use std::os::unix::process::CommandExt;
     use std::process::{Child, Command, Stdio};
 
     use nix::sys::signal::{Signal, killpg};
@@ -34,7 +33,7 @@ mod platform {
     impl Watchdog {
         /// Starts a watchdog for the process that `engine` will spawn. Dropping it kills that process.
         pub fn guard(engine: &mut Command) -> io::Result<Self> {
-            let program = OwnProgram::find_running()?;
+            let program = OwnProgram::find()?;
             let mut command = Command::new(program.path);
             // A host such as Python finds its files by the name that it is started with.
             if program.arguments.is_empty() {

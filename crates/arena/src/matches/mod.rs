@@ -13,9 +13,11 @@ mod schedule;
 mod sprt;
 mod standings;
 mod tally;
+mod terms;
 
 pub(crate) use openings::check_opening;
 pub use record::GameRecord;
 pub use report::Report;
-pub use runner::{Match, MatchPlan};
+pub use runner::Match;
 pub use standings::Standings;
+pub use terms::MatchPlan;

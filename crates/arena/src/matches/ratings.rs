@@ -9,7 +9,7 @@ const ELO_PER_LOGIT: f64 = 400.0 / LN_10;
 type Matrix = Vec<Vec<f64>>;
 
 /// The games between two engines, from the first one's side.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Meeting {
     pub engines: [usize; 2],
     /// Losses, draws and wins.
@@ -38,15 +38,10 @@ pub(super) fn fit_ratings(engines: usize, meetings: &[Meeting]) -> Vec<Option<Fi
 
 fn linked_engines(meetings: &[Meeting]) -> Vec<usize> {
     let mut linked: Vec<usize> = meetings.iter().take(1).flat_map(|meeting| meeting.engines).collect();
-    let mut visited = 0;
-    while let Some(&engine) = linked.get(visited) {
-        for Meeting { engines, .. } in meetings.iter().filter(|meeting| meeting.engines.contains(&engine)) {
-            let other = engines[0] + engines[1] - engine;
-            if !linked.contains(&other) {
-                linked.push(other);
-            }
-        }
-        visited += 1;
+    let ways =
+        meetings.iter().flat_map(|&Meeting { engines: [one, other], .. }| [(one, other), (other, one)]);
+    while let Some((_, new)) = ways.clone().find(|(from, to)| linked.contains(from) && !linked.contains(to)) {
+        linked.push(new);
     }
     linked
 }

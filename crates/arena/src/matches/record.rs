@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use inarow_core::game::{Player, Position};
-use inarow_core::notation::{Reason, check_version, is_cut_short, read_setup};
+use inarow_core::notation::{MatchGame, check_version, is_cut_short, read_setup};
 use serde::{Deserialize, Serialize};
 
 use crate::files::{self, OutputFile};
@@ -20,15 +20,9 @@ pub struct GameRecord {
     pub(super) match_id: String,
     /// From 1. Games 1 and 2 are a pair, and the first engine begins as X in the odd one.
     pub(super) number: u64,
-    pub(super) game: String,
-    pub(super) x: String,
-    pub(super) o: String,
-    pub(super) result: String,
-    pub(super) reason: Reason,
+    #[serde(flatten)]
+    pub(super) played: MatchGame,
     pub(super) detail: Option<String>,
-    pub(super) start: String,
-    pub(super) moves: Vec<String>,
-    pub(super) opening_plies: usize,
     /// For each move after the opening, as are `scores`.
     pub(super) times_ms: Vec<u64>,
     pub(super) scores: Vec<Option<String>>,
@@ -94,21 +88,26 @@ impl EngineRecord {
 
 impl GameRecord {
     pub(super) fn winner(&self) -> Option<Player> {
-        (self.result != "draw").then_some(if self.result == "p1win" { Player::X } else { Player::O })
+        (self.played.result != "draw").then_some(if self.played.result == "p1win" {
+            Player::X
+        } else {
+            Player::O
+        })
     }
 
     /// The side that the engine at this place of `engines` played.
     pub(super) fn side_of(&self, place: usize) -> Player {
-        if self.x == self.engines[place].name { Player::X } else { Player::O }
+        if self.played.x == self.engines[place].name { Player::X } else { Player::O }
     }
 
     /// The opening without the stones that the players placed under swap2.
     pub(super) fn dealt_opening(&self) -> Result<Position> {
         let choices = self.swap2.iter().flat_map(|swap2| &swap2.choices);
         let placed: usize = choices.filter(|it| it.action != "take_o").map(|it| it.moves.len()).sum();
-        let moves = self.moves.get(..self.opening_plies.saturating_sub(placed));
+        let moves = self.played.moves.get(..self.played.opening_plies.saturating_sub(placed));
         let moves = moves.context("opening_plies is more than the moves")?.join(" ");
-        let opening = read_setup(self.game.parse()?, &format!("fen {} moves {moves}", self.start))?;
+        let opening =
+            read_setup(self.played.game.parse()?, &format!("fen {} moves {moves}", self.played.start))?;
         ensure!(opening.outcome().is_none(), "the game is over after its opening");
         Ok(opening)
     }
@@ -119,7 +118,7 @@ impl GameRecord {
         let format =
             self.tournament.as_ref().map(|it| format!("{} of {}", it.format(), it.engines.join(", ")));
         [
-            format!("the game {}", self.game),
+            format!("the game {}", self.played.game),
             format!("the format {}", format.unwrap_or("match of two".into())),
             engines.join(" against "),
             format!("the opening rule {}", self.swap2.as_ref().map_or("none", |_| "swap2")),
@@ -137,10 +136,11 @@ impl GameRecord {
         let record: Self = serde_json::from_str(text)?;
         ensure!(record.number > 0, "games are numbered from 1");
         ensure!(
-            ["p1win", "p2win", "draw"].contains(&&*record.result),
+            ["p1win", "p2win", "draw"].contains(&&*record.played.result),
             "the result is not p1win, p2win or draw"
         );
-        let ([first, second], sides) = (record.engines.each_ref().map(|it| &it.name), [&record.x, &record.o]);
+        let ([first, second], sides) =
+            (record.engines.each_ref().map(|it| &it.name), [&record.played.x, &record.played.o]);
         ensure!(first != second, "both engines are called '{first}'");
         ensure!(
             sides == [first, second] || sides == [second, first],

@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::value_parser;
 use inarow_core::common::{Clock, Signals};
 use inarow_core::game::{Move, Opening, OpeningRule, Outcome, Player, Position};
-use inarow_core::notation::Reason;
+use inarow_core::notation::{MatchGame, Reason};
 
 use super::adjudicator::Adjudicator;
 use super::record::{ChoiceRecord, GameRecord};
@@ -77,7 +77,9 @@ pub(super) fn play(
     let Referee { position, record, .. } = referee;
     let (start, moves) = (position.start().fen(), words(position.history()));
     let opening_plies = moves.len() - record.scores.len();
-    Ok(GameRecord { result: outcome.to_string(), reason, detail, start, moves, opening_plies, ..record })
+    let played =
+        MatchGame { result: outcome.to_string(), reason, start, moves, opening_plies, ..record.played };
+    Ok(GameRecord { played, detail, ..record })
 }
 
 impl Referee<'_> {
@@ -116,7 +118,7 @@ impl Referee<'_> {
         loop {
             if std::mem::replace(&mut opener, opening.opener()) != opener {
                 self.seats.reverse();
-                std::mem::swap(&mut self.record.x, &mut self.record.o);
+                std::mem::swap(&mut self.record.played.x, &mut self.record.played.o);
             }
             if opening.is_over() {
                 return Ok(());
@@ -132,7 +134,7 @@ impl Referee<'_> {
                     format!("take_{}", mover.letter())
                 }
             };
-            let by = [&self.record.x, &self.record.o][mover as usize].clone();
+            let by = [&self.record.played.x, &self.record.played.o][mover as usize].clone();
             let choice = ChoiceRecord {
                 by,
                 action,

@@ -3,6 +3,7 @@
 use std::fmt::{self, Formatter};
 
 use inarow_core::game::Player;
+use inarow_core::notation::MatchGame;
 use serde_json::{Value, json};
 
 use super::elo::Rating;
@@ -34,10 +35,10 @@ impl Report<'_> {
 
     /// A game that was just counted in a few words, and how its pairing stands.
     pub fn announcement(&self, record: &GameRecord) -> [String; 2] {
-        let (GameRecord { number, x, o, reason, .. }, places) = (record, self.standings.places(record));
+        let (MatchGame { x, o, reason, .. }, number) = (&record.played, record.number);
         let result = record.winner().map_or("1/2", |winner| if winner == Player::X { "1-0" } else { "0-1" });
         let detail = record.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
-        let tally = &self.standings.tallies[&places];
+        let tally = &self.standings.tallies[&self.standings.places(record)];
         let whose =
             if self.standings.is_tournament() { format!("{} ", record.engines[0].name) } else { "".into() };
         let llr = self.test_status().map(|status| format!(", LLR {:.2}", status.llr)).unwrap_or_default();
@@ -53,12 +54,10 @@ impl Report<'_> {
         let rated = |(place, fitted): (usize, Option<FittedElo>)| {
             let Conduct { forfeits, overruns } = incidents.conduct_of(&names[place]);
             let (elo, error) = fitted.map(|fitted| (fitted.elo, fitted.error)).unzip();
-            let own = json!({"name": names[place], "elo": elo, "elo_error": error});
-            merged([
-                own,
-                json!({"forfeits": forfeits, "overruns": overruns}),
-                results_json(self.results_of(place)),
-            ])
+            let own = json!({
+                "name": names[place], "elo": elo, "elo_error": error, "forfeits": forfeits, "overruns": overruns,
+            });
+            merged([own, results_json(self.results_of(place))])
         };
         let ratings: Value = self.ranking().into_iter().map(rated).collect();
         let pairings: Value =
@@ -75,7 +74,7 @@ impl Report<'_> {
         let conduct = engines.clone().map(|engine| tally.incidents.conduct_of(&engine.name));
         let (forfeits, overruns): (Vec<_>, Vec<_>) = conduct.map(|it| (it.forfeits, it.overruns)).unzip();
         let own = json!({
-            "engines": Vec::from_iter(engines), "pairs": tally.pairs, "distinct_pairs": tally.distinct_pairs,
+            "engines": Vec::from_iter(engines), "pairs": tally.pairs, "distinct_pairs": tally.distinct.pairs,
             "repeats": tally.repeats(), "forfeits": forfeits, "overruns": overruns, "sprt": self.test_status(),
             "swap2_sides": Some(tally.swap2_sides).filter(|&sides| sides != [0; 2]),
         });
@@ -86,13 +85,8 @@ impl Report<'_> {
         let (Standings { names, engines, incidents, .. }, rating) = (self.standings, rating(tally));
         let (first, second) = (engines[&0].describe(), engines[&1].describe());
         writeln!(f, "Match     {first} against {second}, at {}", games_played(incidents))?;
-        writeln!(
-            f,
-            "Score     {} in {} games, {}",
-            score_words(tally.results),
-            incidents.games,
-            percent(tally.results)
-        )?;
+        let (score, games) = (score_words(tally.results), incidents.games);
+        writeln!(f, "Score     {score} in {games} games, {}", percent(tally.results))?;
         write!(f, "Elo       {rating}")?;
         if let Some((normalised, los)) = rating.normalised_elo.zip(rating.los) {
             write!(f, ", normalised {normalised:+.1}, LOS {:.1}%", los * 100.0)?;
@@ -129,22 +123,17 @@ impl Report<'_> {
 
     /// The places of the engines with their ratings, the best first.
     fn ranking(&self) -> Vec<(usize, Option<FittedElo>)> {
-        let meeting = |(&engines, it): (_, &Tally)| Meeting {
-            engines,
-            results: it.distinct_results,
-            pairs: it.distinct_pairs,
-        };
-        let meetings: Vec<_> = self.standings.tallies.iter().map(meeting).collect();
-        let mut ranking: Vec<_> =
-            fit_ratings(self.standings.names.len(), &meetings).into_iter().enumerate().collect();
+        let Standings { names, tallies, .. } = self.standings;
+        let meetings: Vec<_> =
+            tallies.iter().map(|(&engines, it)| Meeting { engines, ..it.distinct }).collect();
+        let mut ranking: Vec<_> = fit_ratings(names.len(), &meetings).into_iter().enumerate().collect();
         // Equals keep the order of the call, whatever the rounding in the fit.
-        ranking
-            .sort_by_key(|(_, fitted)| std::cmp::Reverse(fitted.map(|it| (it.elo * 1000.0).round() as i64)));
+        ranking.sort_by_key(|(_, fitted)| fitted.map_or(i64::MAX, |it| (it.elo * -1000.0).round() as i64));
         ranking
     }
 
     fn test_status(&self) -> Option<SprtStatus> {
-        self.test.status(self.standings.sole_match()?.distinct_pairs)
+        self.test.status(self.standings.sole_match()?.distinct.pairs)
     }
 
     fn results_of(&self, place: usize) -> [u64; 3] {
@@ -175,9 +164,9 @@ impl fmt::Display for Report<'_> {
             writeln!(f, "Forfeits  none")?;
         }
         for (name, Conduct { forfeits, overruns: Overruns { moves, worst_ms } }) in conduct {
-            forfeits
-                .iter()
-                .try_for_each(|(reason, count)| writeln!(f, "Forfeits  {name} lost {count} by {reason}"))?;
+            for (reason, count) in forfeits {
+                writeln!(f, "Forfeits  {name} lost {count} by {reason}")?;
+            }
             if *moves > 0 {
                 writeln!(f, "Overruns  {name} passed its movetime on {moves} moves, by up to {worst_ms} ms")?;
             }
@@ -185,7 +174,7 @@ impl fmt::Display for Report<'_> {
         if let repeats @ 1.. = self.repeats() {
             writeln!(
                 f,
-                "Repeats   {repeats} games repeat earlier ones, and count for no Elo or test; vary the openings"
+                "Repeats   {repeats} games repeat earlier ones and are no evidence; vary the openings"
             )?;
         }
         self.test_status().map_or(Ok(()), |status| writeln!(f, "SPRT      {status}"))
@@ -193,7 +182,7 @@ impl fmt::Display for Report<'_> {
 }
 
 fn rating(tally: &Tally) -> Rating {
-    Rating::of(if tally.distinct_pairs == [0; 5] { &tally.distinct_results } else { &tally.distinct_pairs })
+    Rating::of(if tally.distinct.pairs == [0; 5] { &tally.distinct.results } else { &tally.distinct.pairs })
 }
 
 fn merged<const N: usize>(objects: [Value; N]) -> Value {
@@ -205,9 +194,8 @@ fn results_json(results @ [losses, draws, wins]: [u64; 3]) -> Value {
     json!({"games": games, "wins": wins, "draws": draws, "losses": losses, "points": points, "score": score})
 }
 
-fn incidents_json(
-    all @ Incidents { games, wins_by_side: [x_wins, o_wins], ended_early, .. }: &Incidents,
-) -> Value {
+fn incidents_json(all: &Incidents) -> Value {
+    let Incidents { games, wins_by_side: [x_wins, o_wins], ended_early, .. } = all;
     json!({"game": games_played(all), "games": games, "x_wins": x_wins, "o_wins": o_wins, "ended_early": ended_early})
 }
 

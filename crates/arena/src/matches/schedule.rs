@@ -1,4 +1,4 @@
-//! Who meets whom, and which game is played next.
+//! Which game is played next.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,12 +8,6 @@ use inarow_core::game::Position;
 
 use super::openings::Openings;
 use super::record::GameRecord;
-
-/// The engines of each pairing by their places in the call: a round robin, or the first against each of the others.
-pub(super) fn pairings(engines: usize, is_gauntlet: bool) -> Vec<[usize; 2]> {
-    let firsts = 0..if is_gauntlet { 1 } else { engines };
-    firsts.flat_map(|first| (first + 1..engines).map(move |second| [first, second])).collect()
-}
 
 /// Deals the games in order. In each round every pairing plays one opening with both colours.
 pub(super) struct Schedule {

@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use inarow_core::notation::Reason;
 use serde::Serialize;
 
+use super::ratings::Meeting;
 use super::record::GameRecord;
 use crate::limit::with_slack;
 
@@ -19,8 +20,7 @@ pub(super) struct Tally {
     /// The pairs that scored 0, 1/2, 1, 3/2 and 2 points.
     pub pairs: [u64; 5],
     /// The same counts without what repeats earlier games move for move. All statistics come from these.
-    pub distinct_results: [u64; 3],
-    pub distinct_pairs: [u64; 5],
+    pub distinct: Meeting,
     /// How many of the latest pairs were not distinct.
     pub repeats_in_a_row: usize,
     /// The games under swap2 in which the first engine was X, and was O.
@@ -39,7 +39,13 @@ impl Tally {
         let (side, opening) = (record.side_of(ours), record.dealt_opening()?);
         let points = record.winner().map_or(1, |winner| if winner == side { 2 } else { 0 });
         // Openings that transpose are one opening.
-        let course = (&record.game, opening.key(), &record.moves[opening.history().len()..], side, points);
+        let course = (
+            &record.played.game,
+            opening.key(),
+            &record.played.moves[opening.history().len()..],
+            side,
+            points,
+        );
         let course = BuildHasherDefault::<DefaultHasher>::new().hash_one(course);
         let pair = self.games.entry((record.match_id.clone(), (record.number - 1) / 2)).or_default();
         if let Some((earlier, _)) = pair[record.number as usize % 2].replace((points, course)) {
@@ -53,11 +59,11 @@ impl Tally {
         if let [Some(one), Some(other)] = *pair {
             let is_distinct = self.paired_courses.insert(one.1) | self.paired_courses.insert(other.1);
             self.pairs[one.0 + other.0] += 1;
-            self.distinct_pairs[one.0 + other.0] += u64::from(is_distinct);
+            self.distinct.pairs[one.0 + other.0] += u64::from(is_distinct);
             self.repeats_in_a_row = if is_distinct { 0 } else { self.repeats_in_a_row + 1 };
         }
         self.results[points] += 1;
-        self.distinct_results[points] += u64::from(self.courses.insert(course));
+        self.distinct.results[points] += u64::from(self.courses.insert(course));
         self.swap2_sides[side as usize] += u64::from(record.swap2.is_some());
         self.incidents.add(record);
         Ok(true)
@@ -97,22 +103,24 @@ pub(super) struct Overruns {
 impl Incidents {
     pub fn add(&mut self, record: &GameRecord) {
         self.games += 1;
-        self.games_played.insert(record.game.clone());
+        self.games_played.insert(record.played.game.clone());
         record.winner().into_iter().for_each(|winner| self.wins_by_side[winner as usize] += 1);
-        if matches!(record.reason, Reason::Adjudicated | Reason::MaxPlies) {
-            *self.ended_early.entry(record.reason).or_default() += 1;
+        if matches!(record.played.reason, Reason::Adjudicated | Reason::MaxPlies) {
+            *self.ended_early.entry(record.played.reason).or_default() += 1;
         }
         for (place, engine) in record.engines.iter().enumerate() {
             let Conduct { forfeits, overruns } = self.conduct.entry(engine.name.clone()).or_default();
             let side = record.side_of(place);
-            if record.reason.is_forfeit() && record.winner() == Some(!side) {
-                *forfeits.entry(record.reason).or_default() += 1;
+            if record.played.reason.is_forfeit() && record.winner() == Some(!side) {
+                *forfeits.entry(record.played.reason).or_default() += 1;
             }
             let Some(Ok(movetime)) = engine.limit.strip_prefix("movetime ").map(str::parse::<u32>) else {
                 continue;
             };
-            let first_own =
-                (usize::from(record.start.ends_with('o')) + record.opening_plies + side as usize) % 2;
+            let first_own = (usize::from(record.played.start.ends_with('o'))
+                + record.played.opening_plies
+                + side as usize)
+                % 2;
             let most = with_slack(Duration::from_millis(movetime.into())).as_millis() as u64;
             for time in record.times_ms.iter().skip(first_own).step_by(2).filter(|&&time| time > most) {
                 overruns.moves += 1;

@@ -1,5 +1,6 @@
 //! Lines of text as people really save them: any line end, a BOM, UTF-16. Every reader starts here.
 
+use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
 
 use encoding_rs::{Encoding, UTF_8};
@@ -29,26 +30,9 @@ pub struct TextLine {
 
 /// Yields each line as soon as its end has arrived, in bounded memory.
 pub struct Lines<'a> {
-    source: TextSource<'a>,
+    source: BufReader<Box<dyn Read + Send + 'a>>,
     number: u64,
     after_carriage_return: bool,
-}
-
-pub(super) type TextSource<'a> = BufReader<Box<dyn Read + Send + 'a>>;
-
-/// Makes `source` give UTF-8 if it begins with the BOM of UTF-16. Returns whether it did.
-///
-/// The decoder can look for a BOM itself, but it would wait for three bytes, and a whole line may have two.
-pub(super) fn decode_utf16_if_seen(source: &mut TextSource) -> io::Result<bool> {
-    let start = fill(source)?;
-    let encoding = Encoding::for_bom(start).map(|(encoding, _)| encoding).filter(|&found| found != UTF_8);
-    // A damaged line that begins like a BOM must not swallow its own line end, and so all later lines.
-    let keeps_lines =
-        |found: &&'static Encoding| !start.contains(&b'\n') || found.decode(start).0.contains('\n');
-    let Some(encoding) = encoding.filter(keeps_lines) else { return Ok(false) };
-    let raw = std::mem::replace(source, BufReader::new(Box::new(io::empty())));
-    *source = BufReader::new(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(raw)));
-    Ok(true)
 }
 
 impl<'a> Lines<'a> {
@@ -61,9 +45,22 @@ impl<'a> Lines<'a> {
         self.source.buffer().iter().skip(1).any(|&byte| is_line_end(byte))
     }
 
+    /// The decoder could look for a BOM itself, but it would wait for three bytes, and a whole line may have two.
+    fn follow_bom(&mut self) -> io::Result<()> {
+        let start = fill(&mut self.source)?;
+        let Some((encoding, _)) = Encoding::for_bom(start) else { return Ok(()) };
+        // A damaged line that begins like a BOM must not swallow its own line end, and so all later lines.
+        if encoding != UTF_8 && (!start.contains(&b'\n') || encoding.decode(start).0.contains('\n')) {
+            let raw = std::mem::replace(&mut self.source, BufReader::new(Box::new(io::empty())));
+            self.source =
+                BufReader::new(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(raw)));
+        }
+        Ok(())
+    }
+
     fn read_line(&mut self) -> io::Result<Option<TextLine>> {
         if self.number == 0 {
-            decode_utf16_if_seen(&mut self.source)?;
+            self.follow_bom()?;
         }
         if std::mem::take(&mut self.after_carriage_return) && fill(&mut self.source)?.starts_with(b"\n") {
             self.source.consume(1);
@@ -81,7 +78,7 @@ impl<'a> Lines<'a> {
             self.source.consume(end.map_or(length, |end| end + 1));
             if is_last {
                 self.number += 1;
-                return Ok(Some(TextLine::decode(self.number, bytes)));
+                return Ok(Some(TextLine::decode(self.number, &bytes)));
             }
         }
     }
@@ -96,21 +93,13 @@ impl Iterator for Lines<'_> {
 }
 
 impl TextLine {
-    fn decode(number: u64, mut bytes: Vec<u8>) -> Self {
+    fn decode(number: u64, bytes: &[u8]) -> Self {
         const KEPT_OF_LONG_LINE: usize = 256;
         let too_long = (bytes.len() > LINE_LIMIT).then_some(Flaw::TooLong);
-        if too_long.is_some() {
-            bytes = bytes[..KEPT_OF_LONG_LINE].to_vec();
-        }
-        let (mut text, flaw) = match String::from_utf8(bytes) {
-            Ok(text) => (text, too_long),
-            Err(error) => {
-                (String::from_utf8_lossy(error.as_bytes()).into_owned(), too_long.or(Some(Flaw::NotUtf8)))
-            }
-        };
+        let text = String::from_utf8_lossy(too_long.map_or(bytes, |_| &bytes[..KEPT_OF_LONG_LINE]));
+        let flaw = too_long.or(matches!(text, Cow::Owned(_)).then_some(Flaw::NotUtf8));
         // Joined files carry a BOM on later lines too.
-        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-        Self { number, text, flaw }
+        Self { number, text: text.trim_start_matches('\u{feff}').into(), flaw }
     }
 }
 

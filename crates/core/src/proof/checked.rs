@@ -67,13 +67,13 @@ impl Proof {
 
     /// A tree of variations for each strategy, with comments for the default answers and the transpositions.
     pub fn to_sgf(&self) -> String {
-        self.variations().map(|variations| variations.to_sgf()).collect()
+        self.variations().map(Variations::into_sgf).collect()
     }
 
     /// The board, and the same trees as indented text.
     pub fn to_text(&self) -> String {
         let trees: String =
-            self.variations().map(|variations| format!("\n{}", variations.to_text())).collect();
+            self.variations().map(|variations| format!("\n{}", variations.into_text())).collect();
         format!("{}\nGame: {}\nFEN: {}\n{trees}", self.start, self.start.game(), self.start.fen())
     }
 
@@ -81,7 +81,7 @@ impl Proof {
         self.document.strategies.iter().map(|strategy| {
             let player = if strategy.player == Player::X.letter() { Player::X } else { Player::O };
             let claim = if self.result == Outcome::Draw { "does not lose" } else { "wins" };
-            Variations::new(&self.start, &strategy.nodes, format!("{player} {claim}."))
+            Variations::new(&self.start, &strategy.nodes, &format!("{player} {claim}."))
         })
     }
 }

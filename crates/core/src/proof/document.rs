@@ -67,22 +67,16 @@ impl ProofDocument {
 
     /// A node to a line, so that a text editor finds one by its number.
     pub fn write(&self) -> String {
-        let Self { game, position, result, strategies } = self;
-        let mut json = format!(
-            r#"{{"format":"{FORMAT}","version":{VERSION},"game":{},"position":{},"result":{},"strategies":["#,
-            to_json(game),
-            to_json(position),
-            to_json(result)
-        );
-        for (index, Strategy { player, nodes }) in strategies.iter().enumerate() {
-            json += &format!("{}\n{{\"player\":\"{player}\",\"nodes\":[", if index == 0 { "" } else { "," });
-            for (index, node) in nodes.iter().enumerate() {
-                json += if index == 0 { "\n" } else { ",\n" };
-                json += &to_json(node);
-            }
-            json += "\n]}";
-        }
-        json + "]}\n"
+        let [game, position, result] = [&self.game, &self.position, &self.result].map(to_json);
+        let write = |Strategy { player, nodes }: &Strategy| {
+            let nodes: Vec<String> = nodes.iter().map(|node| format!("\n{}", to_json(node))).collect();
+            format!("\n{{\"player\":\"{player}\",\"nodes\":[{}\n]}}", nodes.join(","))
+        };
+        let strategies = self.strategies.iter().map(write).collect::<Vec<_>>().join(",");
+        let label = format!(r#""format":"{FORMAT}","version":{VERSION}"#);
+        format!(
+            r#"{{{label},"game":{game},"position":{position},"result":{result},"strategies":[{strategies}]}}"#
+        ) + "\n"
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use super::checked::Proof;
-use super::checkpoint::{self, ProofMethod, SavedEntry};
+use super::checkpoint::{self, SOLVER, SavedEntry};
 use super::document::{ProofNode, Strategy};
 use super::error::ProofError;
 use super::job::ProofJob;
@@ -142,7 +142,7 @@ impl StrategyBuilder<'_, '_> {
     fn report(&self, is_last: bool) {
         let entries = || self.chosen.iter().map(|(&hash, &place)| [hash, place]);
         self.job.report(self.searched.get(), self.size, is_last, &|| {
-            checkpoint::write(self.job.position, ProofMethod::Solver, entries())
+            checkpoint::write(self.job.position, SOLVER, entries())
         });
     }
 }

@@ -1,7 +1,7 @@
 //! Proofs of wins by threats.
 
 use super::checked::Proof;
-use super::checkpoint::{self, ProofMethod, SavedEntry};
+use super::checkpoint::{self, SavedEntry, THREATS};
 use super::document::{ProofNode, Strategy};
 use super::error::ProofError;
 use super::job::ProofJob;
@@ -33,7 +33,7 @@ pub(super) fn prove_by_threats(
         job.started,
         options.movetime.map_or(TimeLimits::UNLIMITED, TimeLimits::fixed),
     );
-    let save = || checkpoint::write(position, ProofMethod::Threats, table.costly_entries(WORTH_SAVING));
+    let save = || checkpoint::write(position, THREATS, table.costly_entries(WORTH_SAVING));
     let report = |size, is_last| job.report(budget.nodes(), size, is_last, &save);
     let heartbeat = || report(0, false);
     let mut counter = NodeCounter::new(&budget).with_heartbeat(&heartbeat);

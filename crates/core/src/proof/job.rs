@@ -22,7 +22,7 @@ pub struct ProveOptions {
     pub movetime: Option<Duration>,
     /// The most nodes that the proof may have.
     pub max_size: usize,
-    /// On a large board, first seek a win for this side in which he may also make moves that threaten nothing. Each
+    /// On a large board, first seek a win for this side in which it may also make moves that threaten nothing. Each
     /// multiplies the proof by the number of replies. If there is no such win, only a limit ends the search.
     pub positional: Option<Player>,
 }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use super::checked::Proof;
-use super::checkpoint::{self, ProofMethod};
+use super::checkpoint::{self, SOLVER, THREATS};
 use super::error::ProofError;
 use super::from_solver::prove_by_solver;
 use super::from_threats::prove_by_threats;
@@ -50,12 +50,12 @@ fn run(job: &ProofJob, checkpoint: Option<&[u8]>) -> Result<Proof, ProofError> {
 
     let game = position.game();
     if is_large(game) && ThreatKind::Vct.check(game).is_ok() && position.outcome().is_none() {
-        if let Some(proof) = prove_by_threats(job, saved_by(ProofMethod::Threats))? {
+        if let Some(proof) = prove_by_threats(job, saved_by(THREATS))? {
             return Ok(proof);
         }
         if position.empty_count() > MOST_CELLS_TO_SOLVE {
             return Err(ProofError::NoThreatWin);
         }
     }
-    prove_by_solver(job, saved_by(ProofMethod::Solver))
+    prove_by_solver(job, saved_by(SOLVER))
 }

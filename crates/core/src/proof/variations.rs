@@ -1,132 +1,100 @@
-//! A verified strategy as a tree of moves with comments, for people to read: as SGF, or as text.
+//! A verified strategy as a game with variations and comments, for people to read: as SGF, or as text.
 
 use super::document::ProofNode;
 use super::plain_board::PlainBoard;
-use crate::game::{Cell, Move, Player, Position};
+use crate::game::{Move, Position};
 use crate::notation::RecordedGame;
 
-/// A move, or at the root none.
-#[derive(Default)]
-struct Branch {
-    played: Option<Move>,
-    comment: String,
-    children: Vec<Branch>,
-}
-
 pub(super) struct Variations<'a> {
-    start: &'a Position,
-    root: Branch,
-}
-
-impl<'a> Variations<'a> {
-    pub fn new(start: &'a Position, nodes: &[ProofNode], claim: String) -> Self {
-        let mut grower =
-            Grower { nodes, board: PlainBoard::new(start), first_lines: vec![None; nodes.len()] };
-        let mut root = if nodes.is_empty() { Branch::default() } else { grower.grow(0) };
-        root.comment = format!("{claim} {}", root.comment).trim_end().into();
-        Self { start, root }
-    }
-
-    pub fn to_sgf(&self) -> String {
-        let game = RecordedGame::new(self.start).to_sgf();
-        let mut sgf = game.trim_end().strip_suffix(')').expect("a game tree is closed").to_string();
-        self.write_sgf(&self.root, self.start.to_move(), &mut sgf);
-        sgf + ")\n"
-    }
-
-    /// The comment of `branch` and all that follows it, where `side` is to move.
-    fn write_sgf(&self, branch: &Branch, side: Player, sgf: &mut String) {
-        if !branch.comment.is_empty() {
-            *sgf += &format!("C[{}]", branch.comment);
-        }
-        let (open, close) = if branch.children.len() > 1 { ("\n(", ")") } else { ("", "") };
-        for child in &branch.children {
-            let cell = child.played.expect("only the root has no move").cell();
-            let [column, row] =
-                [cell.column(), self.start.game().height() - 1 - cell.row()].map(Cell::file_letter);
-            *sgf += &format!("{open};{}[{column}{row}]", if side == Player::X { 'B' } else { 'W' });
-            self.write_sgf(child, !side, sgf);
-            *sgf += close;
-        }
-    }
-
-    pub fn to_text(&self) -> String {
-        let mut text = self.root.comment.clone();
-        for child in &self.root.children {
-            text.push('\n');
-            write_text(child, 0, &mut text);
-        }
-        text + "\n"
-    }
-}
-
-/// Moves stay on one line until there is a choice or a comment. What follows those is indented.
-fn write_text(branch: &Branch, depth: usize, text: &mut String) {
-    text.extend(branch.played.map(|played| played.to_string()));
-    if !branch.comment.is_empty() {
-        *text += &format!("  {{{}}}", branch.comment);
-    }
-    if let ([only], "") = (&branch.children[..], branch.comment.as_str()) {
-        text.push(' ');
-        return write_text(only, depth, text);
-    }
-    for child in &branch.children {
-        *text += &format!("\n{}", "  ".repeat(depth + 1));
-        write_text(child, depth + 1, text);
-    }
-}
-
-struct Grower<'a> {
     nodes: &'a [ProofNode],
+    start: &'a Position,
     board: PlainBoard,
     /// The moves by which each node was first reached.
     first_lines: Vec<Option<Box<[Move]>>>,
+    /// Depth first, from a root that has no move: the move, the index of its parent, and a comment.
+    tree: Vec<(String, usize, String)>,
 }
 
-impl Grower<'_> {
-    fn grow(&mut self, index: usize) -> Branch {
-        let node = &self.nodes[index];
+impl<'a> Variations<'a> {
+    pub fn new(start: &'a Position, nodes: &'a [ProofNode], claim: &str) -> Self {
+        let (board, first_lines) = (PlainBoard::new(start), vec![None; nodes.len()]);
+        let mut variations = Self { nodes, start, board, first_lines, tree: vec![Default::default()] };
+        if !nodes.is_empty() {
+            variations.grow(0);
+        }
+        let comment = &mut variations.tree[0].2;
+        *comment = format!("{claim} {comment}").trim_end().into();
+        variations
+    }
+
+    pub fn into_sgf(mut self) -> String {
+        // The moves that led to the start come first, and the last of them is the root.
+        let (history, claim) = (self.start.history(), self.tree.remove(0).2);
+        let comment = |number| if number == history.len() { claim.clone() } else { String::new() };
+        let given = history
+            .iter()
+            .zip(0_usize..)
+            .map(|(played, at)| (played.to_string(), at.checked_sub(1), comment(at + 1)));
+        let grown = self
+            .tree
+            .into_iter()
+            .map(|(word, parent, text)| (word, (history.len() + parent).checked_sub(1), text));
+        let mut game =
+            RecordedGame::with_variations(&self.start.start(), given.chain(grown)).expect("it is verified");
+        game.comment = comment(0);
+        game.to_sgf()
+    }
+
+    /// Moves stay on one line until there is a choice or a comment. What follows those is indented.
+    pub fn into_text(self) -> String {
+        let (mut children, mut depths) = (vec![0; self.tree.len()], vec![0]);
+        self.tree[1..].iter().for_each(|&(_, parent, _)| children[parent] += 1);
+        let mut text = self.tree[0].2.clone();
+        for (word, parent, comment) in &self.tree[1..] {
+            let is_on_new_line = children[*parent] > 1 || !self.tree[*parent].2.is_empty();
+            depths.push(depths[*parent] + usize::from(is_on_new_line));
+            text += &if is_on_new_line {
+                format!("\n{}{word}", "  ".repeat(depths[*parent]))
+            } else {
+                format!(" {word}")
+            };
+            text.extend((!comment.is_empty()).then(|| format!("  {{{comment}}}")));
+        }
+        text + "\n"
+    }
+
+    /// Adds all that follows the last move of the tree, which leads to the node `index`.
+    fn grow(&mut self, index: usize) {
+        let (node, here, length) = (&self.nodes[index], self.tree.len() - 1, self.board.line().len());
         // A finish is shorter to repeat than to look for.
         if let Some(fours) = &node.finish {
-            return self.finish(fours);
+            self.board.finish(fours).expect("it is verified");
+            let line = self.board.line()[length..].iter().zip(here..);
+            return self
+                .tree
+                .extend(line.map(|(played, parent)| (played.to_string(), parent, String::new())));
         }
         if let Some(line) = &self.first_lines[index] {
             let moves: Vec<String> = line.iter().map(Move::to_string).collect();
-            return Branch { comment: format!("Transposes to {}.", moves.join(" ")), ..Branch::default() };
+            return self.tree[here].2 = format!("Transposes to {}.", moves.join(" "));
         }
         self.first_lines[index] = Some(self.board.line().into());
-        if let Some(word) = &node.r#move {
-            return Branch { children: vec![self.after(word, node.next)], ..Branch::default() };
-        }
-        let children: Vec<Branch> =
-            node.replies.iter().map(|(word, next)| self.after(word, Some(*next))).collect();
-        let others = if children.is_empty() { "Every reply" } else { "Any other reply" };
-        let comment = match node.otherwise.as_deref() {
+        let others = if node.replies.is_empty() { "Every reply" } else { "Any other reply" };
+        self.tree[here].2 = match node.otherwise.as_deref() {
             // That a four must be blocked goes without saying.
-            Some([]) if children.len() == 1 => String::new(),
+            Some([]) if node.replies.len() == 1 => String::new(),
             Some([]) => format!("{others} loses at once."),
             Some(fours) => format!("{others} loses to {}.", fours.join(" ")),
             None => String::new(),
         };
-        Branch { played: None, comment, children }
-    }
-
-    fn after(&mut self, word: &str, next: Option<usize>) -> Branch {
-        let (played, length) =
-            (self.board.legal_move(word).expect("it is verified"), self.board.line().len());
-        self.board.play(played);
-        let branch = next.map(|next| self.grow(next)).unwrap_or_default();
-        self.board.rewind(length);
-        Branch { played: Some(played), ..branch }
-    }
-
-    fn finish(&mut self, fours: &[String]) -> Branch {
-        let length = self.board.line().len();
-        self.board.finish(fours).expect("it is verified");
-        let link =
-            |children, &played| vec![Branch { played: Some(played), comment: String::new(), children }];
-        let children = self.board.line()[length..].iter().rev().fold(Vec::new(), link);
-        self.board.rewind(length);
-        Branch { children, ..Branch::default() }
+        let replies =
+            node.replies.iter().filter(|_| node.r#move.is_none()).map(|(word, next)| (word, Some(*next)));
+        for (word, next) in node.r#move.iter().map(|word| (word, node.next)).chain(replies) {
+            let played = self.board.legal_move(word).expect("it is verified");
+            self.board.play(played);
+            self.tree.push((played.to_string(), here, String::new()));
+            next.into_iter().for_each(|next| self.grow(next));
+            self.board.rewind(length);
+        }
     }
 }

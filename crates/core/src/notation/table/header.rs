@@ -1,6 +1,6 @@
 //! A table's header, and which of its columns may hold the positions.
 
-use crate::game::{Game, Position};
+use crate::game::{Game, Position, excerpt};
 use crate::notation::position::Notation;
 use crate::notation::setup::read_pasted;
 
@@ -29,6 +29,10 @@ impl TableSpec {
             Some(notation) => notation.read(self.game, text).ok(),
             None => read_pasted(self.game, text).ok(),
         }
+    }
+
+    pub(super) fn column_name(&self) -> Option<String> {
+        self.column.as_deref().filter(|_| self.column_number().is_none()).map(excerpt)
     }
 
     pub(super) fn column_number(&self) -> Option<usize> {

@@ -8,7 +8,6 @@ use super::records::Splitter;
 use super::row::TableRow;
 use crate::game::excerpt;
 use crate::notation::fields::{is_name, is_padding, is_spreadsheet_error, words};
-use crate::notation::position::Notation;
 use crate::notation::text::{Flaw, LINE_LIMIT, Lines, TextLine};
 
 const MOST_TITLE_LINES: usize = 20;
@@ -22,8 +21,8 @@ pub struct TableReader<'a> {
     header: Option<Header>,
     /// Whether a row has come since the start, or since the header.
     has_rows: bool,
-    /// Whether the header has just replaced another one.
-    is_header_new: bool,
+    /// For the next row.
+    warning: Option<&'static str>,
     /// Lines of words at the top. They are a title if a header follows, and else bad rows.
     title: Vec<TextLine>,
     /// The lines of a record whose quoted field is still open.
@@ -33,8 +32,8 @@ pub struct TableReader<'a> {
 
 impl<'a> TableReader<'a> {
     pub fn new(lines: Lines<'a>, spec: TableSpec) -> Self {
-        let (header, has_rows, is_header_new, title, open, ready) = Default::default();
-        Self { lines, spec, splitter: Splitter::new(), header, has_rows, is_header_new, title, open, ready }
+        let (header, has_rows, warning, title, open, ready) = Default::default();
+        Self { lines, spec, splitter: Splitter::new(), header, has_rows, warning, title, open, ready }
     }
 
     /// Whether the next row can be had without waiting for the source.
@@ -56,108 +55,82 @@ impl<'a> TableReader<'a> {
     }
 
     fn take(&mut self, line: TextLine) {
-        let text = line.text.trim_start_matches(|letter| is_padding(letter) || letter == '"');
         if !self.open.is_empty() {
             return self.extend_record(line);
         }
+        let text = line.text.trim_start_matches(|letter| is_padding(letter) || letter == '"');
         // Of a line that is too long only the start is known, which may be blank when the rest is not.
-        let is_blank = text.is_empty() && line.flaw != Some(Flaw::TooLong);
-        if is_blank || text.starts_with("sep=") || self.is_comment(text) || self.take_header(&line.text, text)
-        {
+        let is_blank = text.is_empty() && line.flaw != Some(Flaw::TooLong) || text.starts_with("sep=");
+        // Most rows begin with a digit, and need no further look.
+        let may_be_names = !(self.has_rows && text.starts_with(char::is_numeric) || text.starts_with('{'));
+        if is_blank || self.is_comment(text) || may_be_names && self.take_header(&line.text) {
             return;
         }
-        if !self.has_rows && self.header.is_none() && self.may_be_title(&line) {
+        if may_be_names && !self.has_rows && self.header.is_none() && self.may_be_title(&line) {
             return self.title.push(line);
         }
         self.give_up_title();
-        if line.flaw == Some(Flaw::TooLong) || text.starts_with('{') {
-            return self.push(TableRow::new(line, Ok(None)));
-        }
-        match (&self.header, &self.spec.column) {
-            (Some(_), _) => self.extend_record(line),
-            (None, Some(name)) if self.spec.column_number().is_none() => {
-                self.fail(line.number, format!("no header above names a column '{}'", excerpt(name)));
+        match (&self.header, self.spec.column_name()) {
+            _ if line.flaw == Some(Flaw::TooLong) || text.starts_with('{') => {
+                self.push(TableRow::whole(line))
             }
-            (None, _) => self.push_alone(line),
+            (Some(_), _) => self.extend_record(line),
+            (None, Some(name)) => self.fail(line.number, format!("no header above has a column '{name}'")),
+            (None, None) => self.push_alone(line),
         }
     }
 
     /// `#` may also name the first column, or begin an id in it.
     fn is_comment(&mut self, text: &str) -> bool {
         let Some(rest) = text.strip_prefix('#') else { return false };
-        let is_id = !rest.starts_with(' ') && self.is_row_with_id(text);
-        let (delimiter, names) = self.splitter.guess(text, false);
-        let is_header =
-            names[0].trim_matches('"') == "#" && Header::new(&self.spec, delimiter, names).is_some();
-        !(is_id || is_header || is_spreadsheet_error(text))
-    }
-
-    /// Whether a line has a field in the position's column, other than the first, that is no mere word.
-    fn is_row_with_id(&mut self, text: &str) -> bool {
+        let (delimiter, fields) = self.splitter.guess(text, false);
         let column = self.header.as_ref().map(|header| header.candidates[0]).or(self.spec.column_number());
-        let (_, fields) = self.splitter.guess(text, false);
-        column
-            .filter(|&column| column > 0)
-            .and_then(|column| fields.get(column))
-            .is_some_and(|it| !is_name(it))
+        let position = fields.get(column.unwrap_or(0)).filter(|_| column > Some(0) && !rest.starts_with(' '));
+        let is_row = position.is_some_and(|field| !is_name(field)) || is_spreadsheet_error(text);
+        !is_row
+            && (fields[0].trim_matches('"') != "#" || Header::new(&self.spec, delimiter, fields).is_none())
     }
 
-    /// `start` is the line from its first word.
-    fn take_header(&mut self, line: &str, start: &str) -> bool {
-        if self.has_rows && start.starts_with(char::is_numeric) || start.starts_with(['{', '[']) {
-            return false;
-        }
+    fn take_header(&mut self, line: &str) -> bool {
         let are_names = words(line).all(is_name) && self.spec.read(line).is_none();
         let header = [false, are_names].into_iter().find_map(|may_be_space| {
             let (delimiter, names) = self.splitter.guess(line, may_be_space);
             Header::new(&self.spec, delimiter, names)
         });
-        let Some(header) = header else { return false };
+        let Some(header) = header.filter(|_| !line.starts_with('[')) else { return false };
         // Joined files have several headers, but a row may have `opening` in a field of words too.
-        let old = self.header.as_ref().filter(|old| old.is_certain && **old != header);
+        let is_repeated = self.header.as_ref() == Some(&header);
+        let old = self.header.as_ref().filter(|old| old.is_certain && !is_repeated);
         let is_name = |field: &String| is_title(field) && self.spec.read(field).is_none();
-        let is_row = old.is_some_and(|old| !header.names.get(old.candidates[0]).is_some_and(is_name));
-        if is_row
-            || (self.has_rows || old.is_some()) && !header.is_certain && self.header.as_ref() != Some(&header)
-        {
+        let may_replace =
+            |old: &Header| header.is_certain && header.names.get(old.candidates[0]).is_some_and(is_name);
+        if !old.map_or(is_repeated || header.is_certain || !self.has_rows, may_replace) {
             return false;
         }
-        self.is_header_new = old.is_some() && self.has_rows;
+        self.warning =
+            old.filter(|_| self.has_rows).map(|_| "the line of names above is read as a new header");
         (self.header, self.has_rows, self.title) = (Some(header), false, Vec::new());
         true
     }
 
     /// Such a line waits for the next, so what looks more like a mistyped question is left out.
     fn may_be_title(&mut self, line: &TextLine) -> bool {
-        let text = line.text.trim();
-        let is_lone_word = words(text).count() == 1 && text.starts_with(char::is_lowercase);
-        let is_prose = words(text).any(is_name) && !text.starts_with('{') && !is_lone_word;
-        if !is_prose || self.title.len() == MOST_TITLE_LINES {
-            return false;
-        }
+        let Some(first) = words(&line.text).next() else { return false };
+        let is_lone_word = words(&line.text).count() == 1 && first.starts_with(char::is_lowercase);
+        let is_prose = words(&line.text).any(is_name) && !is_lone_word && self.title.len() < MOST_TITLE_LINES;
         let row = TableRow::alone(&self.spec, line.clone(), &mut self.splitter);
-        let reads = |text: &str| self.spec.read(text).is_some();
-        !words(text).next().is_some_and(|first| !is_name(first) && reads(first))
-            && !row.text().is_ok_and(reads)
+        is_prose && !row.is_position(&self.spec) && (is_name(first) || self.spec.read(first).is_none())
     }
 
     fn give_up_title(&mut self) {
         for line in std::mem::take(&mut self.title) {
             let (_, names) = self.splitter.guess(&line.text, false);
             let list = names.iter().take(12).map(|name| excerpt(name)).collect::<Vec<_>>().join("', '");
-            match &self.spec.column {
+            let advice = format!("none of '{list}' is a usual name for positions; choose with --column");
+            match self.spec.column_name() {
                 _ if names.len() == 1 || !names.iter().all(|name| is_title(name)) => self.push_alone(line),
-                Some(name) => {
-                    self.fail(
-                        line.number,
-                        format!("there is no column '{}'; the header has '{list}'", excerpt(name)),
-                    );
-                }
-                None => {
-                    let cause =
-                        format!("none of '{list}' is a usual name for positions; choose with --column");
-                    self.push(TableRow::new(line, Err(cause)));
-                }
+                Some(name) => self.fail(line.number, format!("no column '{name}'; the header has '{list}'")),
+                None => self.push(TableRow::new(line, Err(advice))),
             }
         }
     }
@@ -165,40 +138,29 @@ impl<'a> TableReader<'a> {
     /// Adds a line to the open record, or begins one with it.
     fn extend_record(&mut self, line: TextLine) {
         let header = self.header.as_ref().expect("only a table with a header has records of several lines");
-        let (delimiter, named) = (header.delimiter, header.names.len());
         // A line that is a whole row by itself shows that the quote above it was left open by mistake.
-        let is_position = |fields: Vec<String>| self.spec.read(fields.get(header.candidates[0])?);
+        let position = |fields: Vec<String>| self.spec.read(fields.get(header.candidates[0])?);
         let is_row = !self.open.is_empty()
             && line.text.matches('"').count().is_multiple_of(2)
-            && self.splitter.split(&line.text, delimiter).and_then(is_position).is_some();
+            && self.splitter.split(&line.text, header.delimiter).and_then(position).is_some();
         self.open.push(line);
         let text = self.open.iter().map(|line| &line.text[..]).collect::<Vec<_>>().join("\n");
         if is_row || self.open.len() > MOST_RECORD_LINES || text.len() > LINE_LIMIT {
             return self.give_up_record();
         }
-        let Some(fields) = self.splitter.split(&text, delimiter) else { return };
-        let line = TextLine { text, ..std::mem::take(&mut self.open).swap_remove(0) };
+        let Some(fields) = self.splitter.split(&text, header.delimiter) else { return };
+        let line @ TextLine { number, .. } = TextLine { text, ..std::mem::take(&mut self.open).remove(0) };
 
         // Right under the header, dashes are a ruler, and a row of units may have one for the position.
         let is_dashes = |field: &String| field.chars().all(|letter| "-=_:\u{2013}\u{2014}".contains(letter));
         if !self.has_rows && fields.iter().all(is_dashes) && fields != ["-"] {
             return;
         }
-        let may_be_units = !self.has_rows && !line.text.contains(char::is_numeric);
-        let number = line.number;
-        let is_list = matches!(self.spec.notation, None | Some(Notation::Moves)) && delimiter != b' ';
-        let is_unexplained =
-            named == 1 || fields.len() == 1 || delimiter == b' ' || fields.len() > named && !is_list;
-        let row = match header.candidates[0] == 0 && header.width == 1 && is_unexplained {
-            true => Ok(TableRow::alone(&self.spec, line, &mut self.splitter)),
-            false => TableRow::under(header, &self.spec, line, &fields),
-        };
-        match row {
-            Ok(row) if may_be_units && row.text().is_ok_and(|text| words(text).next() == Some("-")) => {
-                let warning =
-                    "'-' under the header is read as the empty board; delete the row if it holds units";
-                self.push(TableRow { warning: Some(warning), ..row });
-            }
+        let is_empty_board = fields.get(header.candidates[0]).is_some_and(|field| field == "-");
+        if !self.has_rows && is_empty_board && !line.text.contains(char::is_numeric) {
+            self.warning = Some("'-' under the header is the empty board; delete the row if it holds units");
+        }
+        match TableRow::under(header, &self.spec, line, &fields, &mut self.splitter) {
             Ok(row) => self.push(row),
             Err(cause) => self.fail(number, cause),
         }
@@ -206,11 +168,8 @@ impl<'a> TableReader<'a> {
 
     /// Refuses the first line of the open record, and reads the others again.
     fn give_up_record(&mut self) {
-        let mut lines = std::mem::take(&mut self.open);
-        self.push(TableRow::new(
-            lines.remove(0),
-            Err("a quote opens a field here, and none closes it".into()),
-        ));
+        let (mut lines, cause) = (std::mem::take(&mut self.open), "a quote opens here, and none closes it");
+        self.push(TableRow::new(lines.remove(0), Err(cause.into())));
         lines.into_iter().for_each(|line| self.take(line));
     }
 
@@ -220,18 +179,12 @@ impl<'a> TableReader<'a> {
     }
 
     fn push(&mut self, mut row: TableRow) {
-        match row.line.flaw {
-            Some(Flaw::NotUtf8) if row.text().is_ok_and(|text| self.spec.read(text).is_some()) => {
-                row.warning =
-                    Some("the line is not valid UTF-8, so some letters beside the position are lost");
-            }
-            Some(flaw) => row.field = Err(flaw.to_string()),
-            None => {}
+        (row.warning, self.has_rows) = (self.warning.take(), true);
+        if row.line.flaw == Some(Flaw::NotUtf8) && row.is_position(&self.spec) {
+            row.warning = Some("the line is not valid UTF-8, so some letters beside the position are lost");
+        } else if let Some(flaw) = row.line.flaw {
+            row.field = Err(flaw.to_string());
         }
-        if std::mem::take(&mut self.is_header_new) {
-            row.warning = Some("the line of names above is read as a new header");
-        }
-        self.has_rows = true;
         self.ready.push_back(Ok(row));
     }
 

@@ -28,6 +28,14 @@ impl TableRow {
         Self { line, field, id: None, others: Vec::new(), warning: None }
     }
 
+    pub(super) fn whole(line: TextLine) -> Self {
+        Self::new(line, Ok(None))
+    }
+
+    pub(super) fn is_position(&self, spec: &TableSpec) -> bool {
+        self.text().is_ok_and(|text| spec.read(text).is_some())
+    }
+
     /// The row whose position is `width` fields from `first`, and whose id is the first field.
     fn pick(spec: &TableSpec, line: TextLine, fields: &[String], first: usize, width: usize) -> Self {
         let field = match fields.get(first..first + width).map(|cells| cells.join(" ")).unwrap_or_default() {
@@ -48,14 +56,19 @@ impl TableRow {
         spec: &TableSpec,
         line: TextLine,
         fields: &[String],
+        splitter: &mut Splitter,
     ) -> Result<Self, String> {
         let (found, named) = (fields.len(), header.names.len());
+        // More fields than names may be labels, unless they could be more moves.
+        let has_labels = found > named && !matches!(spec.notation, None | Some(Notation::Moves));
+        let is_unexplained = named == 1 || found == 1 || header.delimiter == b' ' || has_labels;
+        if is_unexplained && header.candidates[0] == 0 && header.width == 1 {
+            return Ok(Self::alone(spec, line, splitter));
+        }
         if found > named {
-            let advice = "put quotes around a field that holds the separator";
-            return Ok(Self::new(
-                line,
-                Err(format!("the row has {found} fields and the header {named}; {advice}")),
-            ));
+            let cause =
+                format!("the row has {found} fields and the header {named}; quote any separator in a field");
+            return Ok(Self::new(line, Err(cause)));
         }
         let field = |index: usize| fields.get(index).map_or("", String::as_str);
         let first = choose_column(header, spec, field)?;
@@ -77,7 +90,7 @@ impl TableRow {
             return Self::pick(spec, line, &fields, index, 1);
         }
         let Some(first) = words(&line.text).next().filter(|word| is_number(word)) else {
-            return Self::new(line, Ok(None));
+            return Self::whole(line);
         };
         let doubt = |column: usize, other: &str| {
             let (first, other) = (excerpt(first), excerpt(other));
@@ -85,9 +98,8 @@ impl TableRow {
             format!("the position may be '{first}', or '{other}' after an id; {advice}")
         };
         if is_digits {
-            let rival =
-                || rival_digits(spec, &line.text).map_or(Ok(None), |(at, other)| Err(doubt(at, other)));
-            let field = check_digits_whole(&line.text, false).and_then(|()| rival());
+            let doubt = rival_digits(spec, &line.text).map(|(column, other)| doubt(column, other));
+            let field = check_digits_whole(&line.text, false).and(doubt.map_or(Ok(None), Err));
             return Self::new(line, field);
         }
         // A list of columns goes on with a number or a letter. Any other position after a number follows an id.
@@ -101,7 +113,7 @@ impl TableRow {
                 let cause = doubt(2, second);
                 Self::new(line, Err(cause))
             }
-            _ => Self::new(line, Ok(None)),
+            _ => Self::whole(line),
         }
     }
 }
@@ -125,9 +137,7 @@ fn choose_column<'a>(
         true => (index + 1).to_string(),
         false => format!("'{}'", excerpt(&header.names[index])),
     });
-    Err(format!(
-        "the positions may be in {one} or in {other}; choose with --column {one} or --column {other}"
-    ))
+    Err(format!("two columns may hold the positions; choose with --column {one} or --column {other}"))
 }
 
 /// A later number of the line, with its column from 1, that may be the position if the first number is an id.
