@@ -166,7 +166,7 @@ impl<B: Board> SelfPlayer<'_, B> {
         let (board, mut choices) = (self.board(), MoveList::new());
         board.generate(&mut choices);
         choices.sort_by_key(|choice| Reverse(choice.policy));
-        choices.iter().take(MOST_OPTIONS).map(|choice| board.to_move(choice.square)).collect()
+        choices.iter().take(MOST_OPTIONS).map(|choice| board.move_at(choice.square)).collect()
     }
 
     /// A search, unless the threats leave nothing to judge.

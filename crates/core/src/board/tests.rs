@@ -33,7 +33,7 @@ const GAMES: [&str; 21] = [
 ];
 
 fn to_moves<B: Board>(board: &B, squares: impl IntoIterator<Item = Square>) -> Vec<Move> {
-    squares.into_iter().map(|square| board.to_move(square)).collect()
+    squares.into_iter().map(|square| board.move_at(square)).collect()
 }
 
 /// Whether the side to move can force a line within `plies`, by the plain rules.
@@ -70,7 +70,7 @@ fn check_step<B: Board>(mut board: B, last: Move, position: &Position) {
     assert_eq!(summary(&board), summary(&B::new(position)), "\n{position}");
     assert_eq!(to_moves(&board, board.legal_moves()), position.legal_moves(), "\n{position}");
     for square in board.legal_moves() {
-        let outcome = position.play(board.to_move(square)).unwrap().outcome();
+        let outcome = position.play(board.move_at(square)).unwrap().outcome();
         assert_eq!(board.wins(square), outcome == Some(Outcome::Win(position.to_move())), "\n{position}");
     }
     board.undo(board.square(last.cell()));

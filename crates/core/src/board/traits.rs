@@ -86,7 +86,7 @@ pub trait Board: Clone + Send {
     /// What the linear weights see, even where a network takes their place.
     fn features(&self) -> Features;
 
-    fn to_move(&self, square: Square) -> Move {
+    fn move_at(&self, square: Square) -> Move {
         Move::new(self.game(), self.cell(square))
     }
 }

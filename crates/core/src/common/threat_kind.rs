@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::{Game, Rule};
+use crate::game::Game;
 
 /// The moves that the attacker may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,9 +17,10 @@ pub enum ThreatKind {
 impl ThreatKind {
     /// Whether the threat solver serves `game`: freestyle, exact and Renju, without gravity.
     pub fn check(self, game: Game) -> Result<(), UnservedGame> {
-        match game.rule() {
-            Rule::Freestyle | Rule::Exact | Rule::Renju if !game.has_gravity() => Ok(()),
-            _ => Err(UnservedGame { kind: self, game }),
+        if game.has_gravity() || game.has_shut_in_lines() {
+            Err(UnservedGame { kind: self, game })
+        } else {
+            Ok(())
         }
     }
 }

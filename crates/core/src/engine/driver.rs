@@ -119,7 +119,7 @@ impl<'a, B: Board> Driver<'a, B> {
             .flatten()
             .fold(self.root.position.empty_count() as u32, u32::min);
         // Without a solver to take turns with, only a win coming into sight ends the turn.
-        let is_alone = !self.has_rival() && (turn > FIRST_TURN || self.helper_count(u64::MAX) == 0);
+        let is_alone = !self.has_waiting_solver() && (turn > FIRST_TURN || self.helper_count(u64::MAX) == 0);
         let turn = if is_alone || self.deepening.is_textbook() { u64::MAX } else { turn };
         self.counter.allow(turn);
 
@@ -137,7 +137,7 @@ impl<'a, B: Board> Driver<'a, B> {
                 }
                 self.send_report(self.deepening.is_textbook().then(|| self.counter.nodes() - nodes_before));
                 self.seek_threats();
-                if self.is_answered() || self.is_time_up() || is_alone && self.has_rival() {
+                if self.is_answered() || self.is_time_up() || is_alone && self.has_waiting_solver() {
                     return false;
                 }
             }
@@ -155,8 +155,7 @@ impl<'a, B: Board> Driver<'a, B> {
         }
     }
 
-    /// Whether a solver is waiting for a turn.
-    fn has_rival(&self) -> bool {
+    fn has_waiting_solver(&self) -> bool {
         self.prover_share().is_some() || self.threats.is_eager(self.best_value())
     }
 

@@ -77,6 +77,6 @@ fn by_policy(position: &Position) -> Vec<Move> {
     }
     with_board!(position, |board| {
         let ranked = first_order(&board, board.legal_moves().into_iter().collect());
-        ranked.iter().map(|root| board.to_move(root.line[0])).collect()
+        ranked.iter().map(|root| board.move_at(root.line[0])).collect()
     })
 }

@@ -5,9 +5,9 @@ use super::reporter::Reporter;
 use crate::common::{Line, NodeCounter, Root, ThreatKind, Value};
 use crate::threats::{ThreatSearch, ThreatTable};
 
-/// The nodes that the solver has before deepening has earned it any.
+/// The threat solver gets so many nodes at the start, on top of its share.
 const ADVANCE: u64 = 200;
-/// Until deepening has had this many nodes, each is worth too much to the choice of a move to give many away.
+/// Below this many nodes the threat solver gets few, as deepening needs them to choose a move.
 const SHORT_SEARCH: u64 = 50_000;
 /// With no clock to play against, a user who waits for this many nodes gains more from a proof than from one more ply.
 const LONG_ANALYSIS: u64 = 100_000;
@@ -20,7 +20,7 @@ pub(super) struct ThreatTurns<'a> {
     /// A VCF is sought first, as it is found or ruled out far sooner. `None` once both kinds are settled.
     search: Option<(ThreatKind, ThreatSearch<'a>)>,
     win: Option<Line>,
-    /// The nodes of deepening that have had their share.
+    /// The nodes of deepening for which the threat solver has already had its share.
     paid_for: u64,
     is_analysis: bool,
 }

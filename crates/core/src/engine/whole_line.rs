@@ -129,7 +129,7 @@ impl<B: Board> LineWalk<'_, B> {
             return false;
         }
         for square in self.candidates(plies, verdict) {
-            let played = self.board.to_move(square);
+            let played = self.board.move_at(square);
             self.steps = self.steps.saturating_sub(1);
             if self.board.wins(square) {
                 if is_winners_turn && plies == 1 {

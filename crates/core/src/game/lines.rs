@@ -2,7 +2,7 @@
 
 use super::cell::{Cell, DIRECTIONS};
 use super::player::Player;
-use super::rules::{Game, Rule};
+use super::rules::Game;
 
 /// The stones of a board, with no notion of turns.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -56,18 +56,10 @@ impl Stones {
     /// Whether that run wins under the game's rule.
     fn is_winning_run(&self, player: Player, cell: Cell, direction: (i32, i32)) -> bool {
         let run = self.run(player, cell, direction);
-        let (exact, longer) = (run.length() == self.game.k(), run.length() > self.game.k());
-        let shut_in = || {
+        self.game.win_condition(player).is_met(run.length(), || {
             self.holds(!player, cell, direction, -run.behind - 1)
                 && self.holds(!player, cell, direction, run.ahead + 1)
-        };
-        match self.game.rule() {
-            Rule::Freestyle => exact || longer,
-            Rule::Exact => exact,
-            Rule::Renju => exact || longer && player == Player::O,
-            Rule::Caro => longer || exact && !shut_in(),
-            Rule::CaroExact => exact && !shut_in(),
-        }
+        })
     }
 
     /// Whether a stone of `player` on `cell` is, or would be, part of a winning line.

@@ -17,6 +17,7 @@ mod rules;
 mod serialize;
 mod symmetry;
 pub mod testing;
+mod win_condition;
 mod words;
 
 pub use cell::{Cell, DIRECTIONS};
@@ -27,4 +28,5 @@ pub use player::{Outcome, Player};
 pub use position::Position;
 pub use random_opening::random_opening;
 pub use rules::{Game, GameError, Rule};
+pub(crate) use win_condition::WinCondition;
 pub use words::excerpt;

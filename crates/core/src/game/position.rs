@@ -5,7 +5,7 @@ use super::lines::Stones;
 use super::moves::{Move, MoveError};
 use super::player::{Outcome, Player};
 use super::renju::{self, Foul};
-use super::rules::{Game, Rule};
+use super::rules::Game;
 
 /// A board, the side to move and the moves that led there. Displays as a diagram with labels.
 ///
@@ -187,7 +187,7 @@ impl Position {
     }
 
     fn mover_can_foul(&self) -> bool {
-        self.game().rule() == Rule::Renju && self.to_move == Player::X
+        self.game().win_condition(self.to_move).can_foul
     }
 
     fn settle(&mut self, winner: Option<Player>) {

@@ -1,4 +1,4 @@
-//! Positions for the tests of every crate.
+//! Positions for `bench`, and for the tests of every crate.
 
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;

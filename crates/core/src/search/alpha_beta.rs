@@ -30,7 +30,7 @@ pub(super) struct AlphaBeta<'a, B> {
     pub prunes: bool,
     pub parameters: Parameters,
     /// Whether other threads search the same root.
-    has_company: bool,
+    is_shared: bool,
     history: History,
     /// Only for a board with a network.
     cache: Option<&'a NetworkCache>,
@@ -82,14 +82,14 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         board: B,
         table: &'a TranspositionTable,
         cache: Option<&'a NetworkCache>,
-        has_company: bool,
+        is_shared: bool,
     ) -> Self {
         let plies = (board.empty_count() as usize).min(MAX_CELLS) + 2;
         Self {
             prunes: is_large(board.game()),
             parameters: Parameters::of(board.has_network()),
             table,
-            has_company,
+            is_shared,
             history: History::new(),
             cache,
             lines: vec![Vec::new(); plies],
@@ -140,7 +140,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
     ) -> Result<RawScore, Stopped> {
         self.path[ply as usize + 2] = square;
         if !(PV && is_first)
-            && let Some(score) = self.glance(square, ply + 1, depth - reduction, -window.alpha)
+            && let Some(score) = self.early_cutoff(square, ply + 1, depth - reduction, -window.alpha)
         {
             counter.tick()?;
             return Ok(-score);
@@ -169,7 +169,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
     /// The score of the node after `square`, if the table or reverse futility pruning settles it. About half of all
     /// nodes end so, and their moves are never played.
     #[inline(always)]
-    fn glance(&mut self, square: Square, ply: u32, depth: Depth, beta: RawScore) -> Option<RawScore> {
+    fn early_cutoff(&mut self, square: Square, ply: u32, depth: Depth, beta: RawScore) -> Option<RawScore> {
         let cache =
             self.cache.filter(|_| self.board.can_appraise_after(square) && beta.abs() <= EVAL_LIMIT)?;
         let key = self.board.key_after(square);
@@ -183,7 +183,8 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         }
         let Appraisal { estimate, margins } = cache.appraisal(key, || self.board.appraise_after(square));
         let static_eval = self.corrected(estimate, self.approach(ply));
-        let (improving, estimate) = (self.is_improving(ply, static_eval), self.mended(static_eval, known));
+        let (improving, estimate) =
+            (self.is_improving(ply, static_eval), self.refined_by_table(static_eval, known));
         let node = NodeInfo { depth, node_type: NodeType::Cut, improving, margins, shortfall: 0 };
         (estimate - self.parameters.futility_margin(node) >= beta).then_some(estimate)
     }
@@ -198,6 +199,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
     /// The score in `entry`, if it settles a node with a null window.
     #[inline(always)]
     fn cutoff(&self, entry: TableEntry, ply: u32, depth: Depth, window: Window) -> Option<RawScore> {
+        // A small board is searched exactly, so there the table's score needs its full depth.
         let slack =
             if self.prunes { self.parameters.table_slack(entry.score.into(), window.beta) } else { 0 };
         table_cutoff(entry, ply, depth - slack, window)
@@ -212,7 +214,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
     }
 
     /// A shallower search knows better than the static evaluation, if its bound points the right way.
-    fn mended(&self, static_eval: RawScore, known: Option<TableEntry>) -> RawScore {
+    fn refined_by_table(&self, static_eval: RawScore, known: Option<TableEntry>) -> RawScore {
         let known = known.filter(|_| self.parameters.table_estimate > 0);
         known
             .filter(|entry| corrects(entry.score.into(), entry.bound, static_eval))
@@ -270,7 +272,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             (self.corrected(estimate, approach), margins)
         };
         self.static_evals[ply as usize] = static_eval;
-        let estimate = self.mended(static_eval, known);
+        let estimate = self.refined_by_table(static_eval, known);
         let may_prune = !PV && self.prunes && !faces_four && window.beta.abs() <= EVAL_LIMIT;
         let shortfall = if may_prune { window.alpha - estimate } else { 0 };
         let improving = self.is_improving(ply, static_eval);
@@ -389,7 +391,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         // Extensions and reductions of the whole node.
         let doubt = if self.prunes { picker.doubt() } else { 0 };
         let next_depth = node.depth - self.parameters.cost(node, is_only_move, is_under_threat, doubt);
-        let abdada = (self.has_company && node.depth >= SHARED_DEPTH).then_some(&self.table.abdada);
+        let abdada = (self.is_shared && node.depth >= SHARED_DEPTH).then_some(&self.table.abdada);
 
         let (mut best_score, mut best, mut failed) = (-INFINITE, None, ArrayVec::<Square, 16>::new());
         loop {

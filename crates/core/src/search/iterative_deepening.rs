@@ -244,7 +244,7 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
         let board = &self.search.board;
         let line = |root: &RootMove| Line {
             score: self.public_score(root.score),
-            moves: root.line.iter().map(|&square| board.to_move(square)).collect(),
+            moves: root.line.iter().map(|&square| board.move_at(square)).collect(),
         };
         self.moves[..self.multi_pv].iter().map(line).collect()
     }

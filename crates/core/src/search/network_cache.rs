@@ -73,11 +73,11 @@ impl NetworkCache {
         Appraisal { estimate: packed.estimate.into(), margins: Margins { fall, rise } }
     }
 
-    /// What is kept for `key`, or else what `draw_up` gives.
+    /// What is kept for `key`, or else what `generate` gives.
     #[inline(always)]
-    pub(super) fn shortlist(&self, key: u64, draw_up: impl FnOnce() -> Shortlist) -> Shortlist {
+    pub(super) fn shortlist(&self, key: u64, generate: impl FnOnce() -> Shortlist) -> Shortlist {
         let CacheLine([check, kept @ ..]) = self.shortlists.line_of(key);
-        // Each word is turned by another amount, or two that changed places would pass. An empty line never passes.
+        // The check rotates each word by a different amount, so swapped words fail it. So does an empty line.
         let seal = |words: [u64; 7]| {
             words.into_iter().fold(!key ^ u64::from(self.epoch), |seal, word| seal.rotate_left(9) ^ word)
         };
@@ -85,7 +85,7 @@ impl NetworkCache {
         if check.load(Relaxed) == seal(words) {
             return cast(words);
         }
-        let words: [u64; 7] = cast(draw_up());
+        let words: [u64; 7] = cast(generate());
         kept.iter().zip(words).for_each(|(slot, word)| slot.store(word, Relaxed));
         check.store(seal(words), Relaxed);
         cast(words)

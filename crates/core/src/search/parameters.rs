@@ -1,7 +1,7 @@
 //! The search's tunable numbers; `selectivity.rs` has the formulas.
 //!
 //! Margins suit one evaluation, so there are two sets. With the Cargo feature `tuning` each number is also an option,
-//! for `scripts/spsa.py`.
+//! for `python -m training tune`.
 
 #[cfg(feature = "tuning")]
 use std::ops::RangeInclusive;

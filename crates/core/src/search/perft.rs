@@ -26,7 +26,7 @@ pub(crate) fn perft_by_move(position: &Position, depth: u32, signals: &Signals) 
     }
     with_board!(position, |board| {
         let count =
-            |square| Some((board.to_move(square), count_after(&mut board.clone(), square, depth, signals)?));
+            |square| Some((board.move_at(square), count_after(&mut board.clone(), square, depth, signals)?));
         board.legal_moves().into_iter().map(count).collect()
     })
 }

@@ -110,7 +110,7 @@ fn record<B: Board>(
     let mut root = recorder.pop(textbook.worth(score));
     root.is_best = true;
     line.iter().fold(&mut root, |node, &square| {
-        let played = Some(recorder.board.to_move(square));
+        let played = Some(recorder.board.move_at(square));
         let child = node.children.iter_mut().find(|child| child.played == played).expect("it was searched");
         child.is_best = true;
         child
@@ -175,12 +175,12 @@ impl<B: Board> TreeRecorder<B> {
 impl<B: Board> Onlooker for TreeRecorder<B> {
     fn enter(&mut self, square: Square, (alpha, beta): (RawScore, RawScore)) {
         let window = if self.top().is_max { (alpha, beta) } else { (-beta, -alpha) };
-        self.push(Some(self.board.to_move(square)), window);
+        self.push(Some(self.board.move_at(square)), window);
     }
 
     fn cut(&mut self, replies: &[Square]) {
         self.cut_offs += u64::from(!replies.is_empty());
-        self.top().cut = replies.iter().map(|&square| self.board.to_move(square)).collect();
+        self.top().cut = replies.iter().map(|&square| self.board.move_at(square)).collect();
     }
 
     fn leave(&mut self, score: RawScore) {

@@ -48,7 +48,7 @@ impl<B: Board> DeadlineSearch<'_, '_, B> {
             let by = by.or_else(|| self.board.legal_moves().first().copied());
             (loss.map_or(target, |plies| -win_in(plies, empty)), by)
         };
-        Ok(Answer { bound, by: by.filter(|_| bound >= target).map(|square| self.board.to_move(square)) })
+        Ok(Answer { bound, by: by.filter(|_| bound >= target).map(|square| self.board.move_at(square)) })
     }
 
     /// The attacker is to move. Also returns the winning move, which only the root can rely on.

@@ -47,7 +47,7 @@ impl MoverCosts {
         }
     }
 
-    fn standing(self, is_attacker: bool) -> NodeStatus {
+    fn status(self, is_attacker: bool) -> NodeStatus {
         let [succeed, fail] =
             [self.succeed, self.fail].map(|cost| cost.clamp(NUMBER_RANGE.0, NUMBER_RANGE.1));
         let (proof, disproof) = if is_attacker { (succeed, fail) } else { (fail, succeed) };
@@ -91,7 +91,7 @@ impl OpenNode {
         Some(next.square)
     }
 
-    /// Takes in the standing of the position after an opened move. Returns the node's own, if that decides it.
+    /// Takes in the status of the position after an opened move. Returns the node's own, if that decides it.
     fn learn(&mut self, index: usize, child: NodeStatus) -> Option<NodeStatus> {
         match child {
             NodeStatus::Open(numbers) => self.opened[index].costs = MoverCosts::of(numbers, self.is_attacker),
@@ -108,7 +108,7 @@ impl OpenNode {
         None
     }
 
-    /// The standing once every move has failed.
+    /// The status once every move has failed.
     fn exhausted(&self) -> NodeStatus {
         if self.is_attacker {
             NodeStatus::Disproven
@@ -165,12 +165,12 @@ impl<'a> Dfpn<'a> {
     ) -> Result<Option<(u32, Square)>, Stopped> {
         self.thoroughness = thoroughness;
         let plies = plies.min(self.game.most_plies());
-        let mut standing = self.table.get(self.key(plies), plies);
+        let mut status = self.table.get(self.key(plies), plies);
         loop {
-            match standing {
+            match status {
                 Some(NodeStatus::Proven { plies, by }) => return Ok(Some((plies, by))),
                 Some(NodeStatus::Disproven) => return Ok(None),
-                _ => standing = Some(self.visit(plies, MoverCosts::UNLIMITED, counter)?),
+                _ => status = Some(self.visit(plies, MoverCosts::UNLIMITED, counter)?),
             }
         }
     }
@@ -212,24 +212,24 @@ impl<'a> Dfpn<'a> {
         let mut node = match kept {
             Some(node) => node,
             None => match self.game.expand(plies, self.thoroughness, counter)? {
-                Expansion::Decided(standing) => {
-                    self.table.put(key, standing, counter.nodes() - nodes_before);
-                    return Ok(standing);
+                Expansion::Decided(status) => {
+                    self.table.put(key, status, counter.nodes() - nodes_before);
+                    return Ok(status);
                 }
                 Expansion::Moves { squares, threat } => {
                     self.open_node(key, &squares, threat.as_deref().map(plies_of))
                 }
             },
         };
-        let standing = self.search_moves(&mut node, plies, limits, is_new, counter);
-        if let Ok(standing) = standing {
-            self.table.put(key, standing, counter.nodes() - nodes_before);
+        let status = self.search_moves(&mut node, plies, limits, is_new, counter);
+        if let Ok(status) = status {
+            self.table.put(key, status, counter.nodes() - nodes_before);
         }
-        if matches!(standing, Ok(NodeStatus::Open(_)) | Err(Stopped)) {
+        if matches!(status, Ok(NodeStatus::Open(_)) | Err(Stopped)) {
             self.recent.resize_with(self.most_recent, || None);
             self.recent[slot] = Some(node);
         }
-        standing
+        status
     }
 
     /// `threat` is the plies of the win that any other move allows.
@@ -294,7 +294,7 @@ impl<'a> Dfpn<'a> {
             }
             let (own, index, MoverCosts { succeed, fail }) = node.select(limits);
             if has_progressed && (own.succeed >= limits.succeed || own.fail >= limits.fail) {
-                return Ok(own.standing(node.is_attacker));
+                return Ok(own.status(node.is_attacker));
             }
             self.game.play(node.opened[index].square);
             let child = self.visit(plies - 1, MoverCosts { succeed: fail, fail: succeed }, counter);
@@ -328,7 +328,7 @@ impl<'a> Dfpn<'a> {
         node.opened.is_empty().then(|| node.exhausted())
     }
 
-    /// The table's word on the position after a move.
+    /// What the table knows of the position after a move.
     fn look_up(&self, square: Square, plies: u32) -> Option<NodeStatus> {
         let (game, mover) = (&self.game, self.game.mover());
         let key =

@@ -71,7 +71,7 @@ impl ThreatTable {
         self.age = self.age.wrapping_add(MOST_WORK + 1);
     }
 
-    /// The node's standing, if the attacker must win within `plies`.
+    /// The node's status, if the attacker must win within `plies`.
     pub(super) fn get(&self, key: NodeKey, plies: u32) -> Option<NodeStatus> {
         let mut found = None;
         for (stored, data) in self.bucket(key).entries() {
@@ -87,8 +87,8 @@ impl ThreatTable {
     }
 
     /// Stores what `nodes` more of work have shown. It replaces the entry that took the least.
-    pub(super) fn put(&self, key: NodeKey, standing: NodeStatus, nodes: u64) {
-        let is_win = matches!(standing, NodeStatus::Proven { .. });
+    pub(super) fn put(&self, key: NodeKey, status: NodeStatus, nodes: u64) {
+        let is_win = matches!(status, NodeStatus::Proven { .. });
         let new_key = if is_win { key.position } else { key.with_terms };
         let bucket = self.bucket(key);
         let worth = |entry: (u64, u64)| match entry {
@@ -103,7 +103,7 @@ impl ThreatTable {
             .min_by_key(|&(_, entry)| worth(entry))
             .expect("a bucket has entries");
         if let (NodeStatus::Proven { plies: old, .. }, NodeStatus::Proven { plies, .. }) =
-            (unpack(old_data), standing)
+            (unpack(old_data), status)
             && old_key == new_key
             && old <= plies
         {
@@ -112,7 +112,7 @@ impl ThreatTable {
         // A win is needed again when the whole strategy is written out, so it counts for more.
         let work = (nodes + 1).ilog2() as u8 + if is_win { 4 } else { 1 };
         let work = if worth(entry) < 0 { work.max(work_of(old_data)) } else { work };
-        let data = pack(standing) << WORK_BITS | u64::from(self.age | work.min(MOST_WORK));
+        let data = pack(status) << WORK_BITS | u64::from(self.age | work.min(MOST_WORK));
         if !self.is_used.load(Relaxed) {
             self.is_used.store(true, Relaxed);
         }
@@ -147,8 +147,8 @@ fn work_of(data: u64) -> u8 {
     data as u8 & MOST_WORK
 }
 
-fn pack(standing: NodeStatus) -> u64 {
-    let [first, second] = match standing {
+fn pack(status: NodeStatus) -> u64 {
+    let [first, second] = match status {
         NodeStatus::Proven { plies, by } => [0, plies << Square::BITS | u32::from(by)],
         NodeStatus::Disproven => [1, 0],
         NodeStatus::Open(numbers) => {

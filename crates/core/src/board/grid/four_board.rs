@@ -7,7 +7,7 @@ use super::lines::{LineWords, locate, square_at};
 use super::shape::Shape;
 use super::tables::GridTables;
 use crate::bitboard::{Square, SquareSet, square_of, stone_key};
-use crate::game::{Game, Position, Rule};
+use crate::game::{Game, Player, Position};
 
 /// Four sets of a line's cells: the five points of X and of O, then their four points.
 type Points = [u32; 4];
@@ -21,6 +21,8 @@ type BusyLines = [[u64; 4]; 4];
 #[derive(Clone)]
 pub(crate) struct FourBoard {
     game: Game,
+    /// By side: whether an overline wins nothing.
+    is_exact: [bool; 2],
     lines: LineWords,
     points: Box<[[Points; 64]; 4]>,
     busy: BusyLines,
@@ -38,6 +40,7 @@ impl FourBoard {
         let game = position.game();
         let mut board = Self {
             game,
+            is_exact: [Player::X, Player::O].map(|player| !game.win_condition(player).overline_wins),
             lines: LineWords::new(game, GridTables::of(game).shapes.clone()),
             points: Box::new([[[0; 4]; 64]; 4]),
             busy: BusyLines::default(),
@@ -137,7 +140,7 @@ impl FourBoard {
 
     /// Whether the rules forbid some points to `side`.
     pub fn can_foul(&self, side: usize) -> bool {
-        side == 0 && self.game.rule() == Rule::Renju
+        side == 0 && self.game.has_fouls()
     }
 
     #[inline]
@@ -201,12 +204,12 @@ impl FourBoard {
 
     /// Works out the points of the four lines through `square`.
     fn refresh(&mut self, square: Square) {
-        let (words, rule) = (self.lines.words_through(square), self.game.rule());
+        let words = self.lines.words_through(square);
         let (mut xs, mut os) = ([0; 4], [0; 4]);
         for direction in 0..4 {
             (xs[direction], os[direction]) = (words[direction] as u32, (words[direction] >> 32) as u32);
         }
-        let (x_is_exact, o_is_exact) = (rule != Rule::Freestyle, rule == Rule::Exact);
+        let [x_is_exact, o_is_exact] = self.is_exact;
         // The usual length is a constant, so that its loops unroll.
         let (x, o) = match self.game.k() as u32 {
             5 => (find_points(xs, os, 5, x_is_exact), find_points(os, xs, 5, o_is_exact)),

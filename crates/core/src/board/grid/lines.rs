@@ -7,10 +7,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use super::pattern::BothShapes;
-use super::shape::{CENTRE, LineView, Shape, WinCondition};
+use super::shape::{CENTRE, LineView, Shape};
 use crate::bitboard::{Square, along, coordinates, square_of};
 use crate::eval::{REACH, Stretch};
-use crate::game::{Cell, Game, Player, Rule};
+use crate::game::{Cell, Game, Player, WinCondition};
 
 /// The cells off the board at each end of a line. It is also the longest reach that [`ShapeTable`] holds, in a
 /// million entries.
@@ -28,9 +28,9 @@ pub(super) struct ShapeTable {
 
 impl ShapeTable {
     pub fn new(game: Game) -> Self {
-        let reach = game.k() as u32 - u32::from(game.rule() == Rule::Freestyle);
+        let reach = game.k() as u32 - u32::from(game.has_plain_lines());
         let size = if reach <= MARGIN { 1 << (4 * reach) } else { 0 };
-        let conditions = [Player::X, Player::O].map(|player| WinCondition::new(game, player));
+        let conditions = [Player::X, Player::O].map(|player| game.win_condition(player));
         Self { conditions, reach, known: std::iter::repeat_with(AtomicU8::default).take(size).collect() }
     }
 }

@@ -26,7 +26,7 @@ use crate::eval::{
     Accumulator, Appraisal, EVAL_LIMIT, MoveList, Network, PATTERN_FEATURES, ScoredMove, evaluate_patterns,
     pattern_features,
 };
-use crate::game::{Cell, Game, Position, Rule};
+use crate::game::{Cell, Game, Position};
 use crate::platform::Simd;
 
 #[derive(Clone)]
@@ -268,9 +268,7 @@ impl Board for Grid {
         // The VCF search skips fours that build no other line, or share no line with the last one: they rarely
         // help, and multiply the move orders. Skipping attacks can miss a win, but never invents one.
         let leads_on = |&square: &Square| match self.class(self.side, square) {
-            ThreatClass::Four => {
-                self.tables.game.rule() == Rule::Renju && self.side == 1 && previous.is_none()
-            }
+            ThreatClass::Four => self.tables.game.has_fouls() && self.side == 1 && previous.is_none(),
             ThreatClass::FourPlus => previous.is_none_or(|previous| self.share_a_line(previous, square)),
             _ => true,
         };
@@ -291,7 +289,7 @@ impl Board for Grid {
         match &self.network {
             Some(_) if self.has(self.side, ThreatClass::Five) => DECIDED.into(),
             // In caro one stone can spoil a double four or an open four.
-            Some(network) if self.is_caro() => network.borrow_mut().appraise(self.side),
+            Some(network) if self.tables.game.has_shut_in_lines() => network.borrow_mut().appraise(self.side),
             Some(_) if self.now.classes[self.side ^ 1][ThreatClass::Five as usize] > 1 => (-DECIDED).into(),
             Some(_) if self.has(self.side, ThreatClass::OpenFour) && !self.faces_four() => DECIDED.into(),
             Some(network) => network.borrow_mut().appraise(self.side),

@@ -4,7 +4,6 @@ use super::Grid;
 use super::pattern::Shapes;
 use super::shape::Shape;
 use crate::bitboard::Square;
-use crate::game::Rule;
 
 impl Grid {
     /// Every empty cell on the lines through `square`, where the mover has just put a stone.
@@ -29,7 +28,7 @@ impl Grid {
             (now.fours[0] | now.fours[1] | now.suspects) & tables.stars[usize::from(square)] & *empty;
         // Another cell can become one only on a line where the stone made a three or better. Black in Renju is
         // the exception: an overline can appear on a line where no five fits.
-        let can_foul = side == 0 && tables.game.rule() == Rule::Renju;
+        let can_foul = side == 0 && tables.game.has_fouls();
         let notable =
             u16::MAX << if can_foul { Shape::OpenThree } else { Shape::Four } as u8 | 1 << Shape::Foul as u8;
         for direction in (0..4).filter(|&line| can_foul || made.along(line) >= Shape::Three) {

@@ -1,7 +1,7 @@
 //! What a stone would make along one line. The names are Gomoku's, whatever k is: a *five* wins, a *four*
 //! lacks one stone, a *three* two, and so on.
 
-use crate::game::{Game, Player, Rule};
+use crate::game::WinCondition;
 
 /// From worthless to winning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,28 +64,9 @@ pub(super) struct LineView {
 
 pub(super) const CENTRE: u32 = 32;
 
-/// One side's winning condition.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct WinCondition {
-    k: u32,
-    overline_wins: bool,
-    can_be_shut_in: bool,
-    can_foul: bool,
-}
-
 impl WinCondition {
-    pub fn new(game: Game, player: Player) -> Self {
-        let can_foul = game.rule() == Rule::Renju && player == Player::X;
-        Self {
-            k: game.k() as u32,
-            overline_wins: !can_foul && !matches!(game.rule(), Rule::Exact | Rule::CaroExact),
-            can_be_shut_in: matches!(game.rule(), Rule::Caro | Rule::CaroExact),
-            can_foul,
-        }
-    }
-
     /// The shape that a stone on the centre makes.
-    pub fn shape(self, view: LineView) -> Shape {
+    pub(super) fn shape(self, view: LineView) -> Shape {
         let view = view.with(1 << CENTRE);
         if self.can_foul && view.run_length() > self.k {
             return Shape::Foul;
@@ -115,7 +96,7 @@ impl WinCondition {
     }
 
     /// The cells that would make five once the centre is played.
-    pub fn five_points(self, view: LineView) -> u64 {
+    pub(super) fn five_points(self, view: LineView) -> u64 {
         match self.nearest_lines(view.with(1 << CENTRE)) {
             Some((1, gaps)) => gaps,
             _ => 0,

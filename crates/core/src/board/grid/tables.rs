@@ -7,7 +7,7 @@ use super::pattern::PatternTable;
 use crate::bitboard::{SQUARES, SquareSet, square_of};
 use crate::board::traits::is_large;
 use crate::eval::Network;
-use crate::game::{Cell, DIRECTIONS, Game, Rule};
+use crate::game::{Cell, DIRECTIONS, Game};
 
 /// Candidates lie this near a stone in any direction,
 const NEAR: i32 = 2;
@@ -51,7 +51,7 @@ impl GridTables {
         Self {
             game,
             shapes,
-            patterns: [game.rule() == Rule::Renju, false].map(PatternTable::of_side),
+            patterns: [game.has_fouls(), false].map(PatternTable::of_side),
             surroundings,
             stars,
             first_candidates: game

@@ -5,7 +5,6 @@ use super::pattern::ThreatClass;
 use super::shape::Shape;
 use crate::bitboard::{Square, SquareSet};
 use crate::board::traits::Verdict;
-use crate::game::Rule;
 
 /// The cells that one stone can make suspects.
 pub(super) const CELLS_IN_REACH: u32 = 40;
@@ -24,19 +23,13 @@ impl Grid {
         self.squares_of_class(side, class).next().expect("the counts agree with the cells")
     }
 
-    pub(super) fn is_caro(&self) -> bool {
-        matches!(self.tables.game.rule(), Rule::Caro | Rule::CaroExact)
-    }
-
     /// Whether two five points always win. In caro one stone can spoil both, and in Renju the game ends early
     /// if only forbidden moves are left.
     fn double_threats_win(&self) -> bool {
         const MOVES_BEFORE_THE_FIVE: u32 = 3;
-        match self.tables.game.rule() {
-            Rule::Freestyle | Rule::Exact => true,
-            Rule::Renju => self.now.empty_count > self.now.suspect_count + MOVES_BEFORE_THE_FIVE,
-            Rule::Caro | Rule::CaroExact => false,
-        }
+        let game = self.tables.game;
+        !game.has_shut_in_lines()
+            && (!game.has_fouls() || self.now.empty_count > self.now.suspect_count + MOVES_BEFORE_THE_FIVE)
     }
 
     pub(super) fn is_forbidden(&self, square: Square) -> bool {
@@ -47,7 +40,7 @@ impl Grid {
     pub(super) fn may_stall_black(&self, spare: u32) -> bool {
         self.now.empty_count <= self.now.suspect_count + spare
             && self.side == 1
-            && self.tables.game.rule() == Rule::Renju
+            && self.tables.game.has_fouls()
     }
 
     /// Whether White's move leaves him a five point, and Black only forbidden moves. That wins at once.
@@ -105,14 +98,14 @@ impl Grid {
     /// Whether an open three must be answered. On a nearly full Renju board it need not: Black's next stone may
     /// make all his other moves forbidden, which is a draw.
     fn open_threes_force(&self) -> bool {
-        let can_stall = self.tables.game.rule() == Rule::Renju && self.side == 0;
+        let can_stall = self.tables.game.has_fouls() && self.side == 0;
         self.double_threats_win()
             && !(can_stall && self.now.empty_count <= self.now.suspect_count + CELLS_IN_REACH + 2)
     }
 
     fn blocks(&self, five_point: Square) -> SquareSet {
         let mut blocks = SquareSet::from_iter([five_point]);
-        if self.is_caro() {
+        if self.tables.game.has_shut_in_lines() {
             let them = self.side ^ 1;
             for direction in (0..4).filter(|&line| self.shapes(them, five_point).along(line) == Shape::Five) {
                 self.lines.borrow().open_ends(them, five_point, direction).for_each(|end| blocks.insert(end));

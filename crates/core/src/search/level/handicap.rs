@@ -24,7 +24,7 @@ struct Skill {
     depth: u32,
     /// A forced end is noticed only within so many plies, drawn anew for each move. The search follows forced
     /// lines far past its depth, so depth alone would not make a level short-sighted.
-    sight: RangeInclusive<u32>,
+    horizon: RangeInclusive<u32>,
     /// The chance of passing over the first choice, and then over the second, and so on.
     slip: f64,
 }
@@ -37,15 +37,15 @@ const MOST_NODES: u64 = 200_000;
 const SKILLS: [Skill; 9] = {
     use Candidates::{Best, Obvious};
     [
-        Skill { candidates: Obvious(5), depth: 1, sight: 1..=2, slip: 0.6 },
-        Skill { candidates: Obvious(5), depth: 1, sight: 1..=4, slip: 0.45 },
-        Skill { candidates: Obvious(5), depth: 1, sight: 2..=4, slip: 0.4 },
-        Skill { candidates: Obvious(6), depth: 2, sight: 3..=6, slip: 0.28 },
-        Skill { candidates: Obvious(7), depth: 3, sight: 5..=8, slip: 0.2 },
-        Skill { candidates: Best(3), depth: 4, sight: KEEN, slip: 0.2 },
-        Skill { candidates: Best(3), depth: 5, sight: KEEN, slip: 0.1 },
-        Skill { candidates: Best(2), depth: 7, sight: KEEN, slip: 0.06 },
-        Skill { candidates: Best(2), depth: 9, sight: KEEN, slip: 0.02 },
+        Skill { candidates: Obvious(5), depth: 1, horizon: 1..=2, slip: 0.6 },
+        Skill { candidates: Obvious(5), depth: 1, horizon: 1..=4, slip: 0.45 },
+        Skill { candidates: Obvious(5), depth: 1, horizon: 2..=4, slip: 0.4 },
+        Skill { candidates: Obvious(6), depth: 2, horizon: 3..=6, slip: 0.28 },
+        Skill { candidates: Obvious(7), depth: 3, horizon: 5..=8, slip: 0.2 },
+        Skill { candidates: Best(3), depth: 4, horizon: KEEN, slip: 0.2 },
+        Skill { candidates: Best(3), depth: 5, horizon: KEEN, slip: 0.1 },
+        Skill { candidates: Best(2), depth: 7, horizon: KEEN, slip: 0.06 },
+        Skill { candidates: Best(2), depth: 9, horizon: KEEN, slip: 0.02 },
     ]
 };
 
@@ -88,8 +88,8 @@ impl Handicap {
 
     /// Brings the line to play to the front of the search's `lines`.
     pub fn choose(mut self, lines: &mut [Line]) {
-        let sight = self.random.random_range(self.skill.sight.clone());
-        let choices = as_perceived(lines, &self.obvious, sight);
+        let horizon = self.random.random_range(self.skill.horizon.clone());
+        let choices = as_perceived(lines, &self.obvious, horizon);
         let slips = (1..choices.len()).take_while(|_| self.random.random_bool(self.skill.slip)).count();
         lines[..=choices[slips]].rotate_right(1);
     }
@@ -98,13 +98,13 @@ impl Handicap {
 /// The places in `lines` of those that might be played, in the order that the player likes them. Never empty.
 ///
 /// A win in sight is taken and a loss in sight avoided. A move whose end is out of sight is judged by its looks.
-fn as_perceived(lines: &[Line], obvious: &[Move], sight: u32) -> Vec<usize> {
+fn as_perceived(lines: &[Line], obvious: &[Move], horizon: u32) -> Vec<usize> {
     let looks = |&index: &usize| obvious.iter().position(|&played| played == lines[index].moves[0]);
     let (mut liked, mut misjudged) = (Vec::new(), Vec::new());
     for (index, line) in lines.iter().enumerate() {
         match line.score.value {
-            Value::Win(plies) if plies <= sight => return vec![index],
-            Value::Loss(plies) if plies <= sight => {}
+            Value::Win(plies) if plies <= horizon => return vec![index],
+            Value::Loss(plies) if plies <= horizon => {}
             Value::Win(_) | Value::Loss(_) => misjudged.push(index),
             Value::Estimate(_) | Value::Draw => liked.push(index),
         }

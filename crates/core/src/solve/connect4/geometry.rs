@@ -3,7 +3,7 @@
 //! All of it is `const`, so that for the standard board every shift and mask is known when compiling.
 
 use crate::bitboard::NativeBitboard;
-use crate::game::{Game, Rule};
+use crate::game::Game;
 use crate::platform::{Halves, LANES, Lanes, Vector};
 
 /// Boards wider than [`LANES`] take several passes.
@@ -201,5 +201,5 @@ pub(super) fn key_bits(game: Game) -> u32 {
 
 /// Whether the solver knows the whole rules of `game`, and can hold its board.
 pub(crate) fn is_connect4_solvable(game: Game) -> bool {
-    game.has_gravity() && game.k() == 4 && game.rule() == Rule::Freestyle && key_bits(game) <= 128
+    game.has_gravity() && game.k() == 4 && game.has_plain_lines() && key_bits(game) <= 128
 }

@@ -1,8 +1,8 @@
-//! Depth-first search of a [`Fight`], and what the table knows of one.
+//! Depth-first search of an [`AttackState`], and what the table knows of one.
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::fight::{Attack, Defence, Fight, Role, Win, is_blocked};
+use super::attack::{Attack, AttackState, Defence, Role, Win, is_blocked};
 use super::open_lines::{Cells, OpenLines};
 use crate::common::{Bound, NodeCounter, Stopped, TableEntry, TranspositionTable};
 
@@ -17,7 +17,7 @@ pub(super) struct DepthFirstSearch<'a, 'm> {
     pause: u64,
 }
 
-/// The result of a fight.
+/// The result of an attack.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Settled {
     /// The moves in which the attacker wins, if he does.
@@ -38,20 +38,20 @@ impl Settled {
         }
     }
 
-    /// What `entry` proves about `fight`.
-    pub fn of_entry<W: Cells>(entry: TableEntry, fight: &Fight<W>, mover: Role) -> Option<Self> {
+    /// What `entry` proves about `state`.
+    pub fn of_entry<W: Cells>(entry: TableEntry, state: &AttackState<W>, mover: Role) -> Option<Self> {
         let (moves, by) = (entry.score as u32, entry.best.map(u32::from));
         match entry.bound {
-            Bound::Lower if moves <= fight.moves => Some(Self { win: Some(moves), by }),
-            Bound::Upper if moves >= fight.moves || moves >= fight.moves_to_fill(mover) => {
+            Bound::Lower if moves <= state.moves => Some(Self { win: Some(moves), by }),
+            Bound::Upper if moves >= state.moves || moves >= state.moves_to_fill(mover) => {
                 Some(Self { win: None, by })
             }
             _ => None,
         }
     }
 
-    pub fn to_entry<W>(self, fight: &Fight<W>, depth: u16) -> TableEntry {
-        let (bound, moves) = self.win.map_or((Bound::Upper, fight.moves), |moves| (Bound::Lower, moves));
+    pub fn to_entry<W>(self, state: &AttackState<W>, depth: u16) -> TableEntry {
+        let (bound, moves) = self.win.map_or((Bound::Upper, state.moves), |moves| (Bound::Lower, moves));
         TableEntry { score: moves as i16, best: self.by.map(|by| by as u16), depth, bound }
     }
 }
@@ -81,53 +81,53 @@ impl<'a, 'm> DepthFirstSearch<'a, 'm> {
         self.counter.nodes()
     }
 
-    pub fn depth_first<W: Cells>(&mut self, fight: &Fight<W>, mover: Role) -> Result<Settled, Stopped> {
+    pub fn depth_first<W: Cells>(&mut self, state: &AttackState<W>, mover: Role) -> Result<Settled, Stopped> {
         Ok(match mover {
-            Role::Attacker => Settled::of_attack(self.attack(fight.clone())?),
-            Role::Defender => Settled::of_defence(self.defend(fight, true)?),
+            Role::Attacker => Settled::of_attack(self.attack(state.clone())?),
+            Role::Defender => Settled::of_defence(self.defend(state, true)?),
         })
     }
 
     /// The attacker is to move.
-    pub fn attack<W: Cells>(&mut self, mut fight: Fight<W>) -> Result<Attack<W>, Stopped> {
+    pub fn attack<W: Cells>(&mut self, mut state: AttackState<W>) -> Result<Attack<W>, Stopped> {
         self.tick()?;
-        if let Some(attack) = fight.plain_attack() {
+        if let Some(attack) = state.plain_attack() {
             return Ok(attack);
         }
-        let key = fight.key(Role::Attacker);
-        if let Some(Settled { win, by }) = self.known(key, &fight) {
-            return Ok(by.zip(win.map(|moves| Win { moves, zone: fight.attacker.cells() })));
+        let key = state.key(Role::Attacker);
+        if let Some(Settled { win, by }) = self.known(key, &state) {
+            return Ok(by.zip(win.map(|moves| Win { moves, zone: state.attacker.cells() })));
         }
 
         let (nodes_before, mut attack) = (self.nodes(), None);
-        if !fight.favours_blocking(Role::Attacker) || self.attack(fight.maker_breaker())?.is_some() {
-            for by in fight.attacks() {
-                if let Defence::Fails(win) = self.defend(&fight.after_attack(by), false)? {
+        if !state.favours_blocking(Role::Attacker) || self.attack(state.maker_breaker())?.is_some() {
+            for by in state.attacks() {
+                if let Defence::Fails(win) = self.defend(&state.after_attack(by), false)? {
                     attack = Some((by, Win { moves: win.moves + 1, zone: win.zone | W::bit(by) }));
                     break;
                 }
             }
         }
         let depth = TableEntry::depth_of_work(self.nodes() - nodes_before);
-        self.table.put(key, Settled::of_attack(attack).to_entry(&fight, depth));
+        self.table.put(key, Settled::of_attack(attack).to_entry(&state, depth));
         Ok(attack)
     }
 
     /// The defender is to move. Only with `names_move` is a defence that holds sure to be named.
-    fn defend<W: Cells>(&mut self, fight: &Fight<W>, names_move: bool) -> Result<Defence<W>, Stopped> {
+    fn defend<W: Cells>(&mut self, state: &AttackState<W>, names_move: bool) -> Result<Defence<W>, Stopped> {
         self.tick()?;
-        let (replies, mut worst) = match fight.defences(names_move) {
+        let (replies, mut worst) = match state.defences(names_move) {
             Break(defence) => return Ok(defence),
             Continue(choice) => choice,
         };
         // A reply that needs no search is worth finding before one that may need a long one.
         if replies.len() > 1 {
-            let glances = if fight.only_blocks() { MANY_GLANCES } else { FEW_GLANCES };
-            if fight.favours_blocking(Role::Defender) {
-                if let holds @ Defence::Holds(_) = self.defend(&fight.maker_breaker(), names_move)? {
+            let glances = if state.only_blocks() { MANY_GLANCES } else { FEW_GLANCES };
+            if state.favours_blocking(Role::Defender) {
+                if let holds @ Defence::Holds(_) = self.defend(&state.maker_breaker(), names_move)? {
                     return Ok(holds);
                 }
-            } else if let Some(by) = self.sure_block(fight, &replies, glances) {
+            } else if let Some(by) = self.sure_block(state, &replies, glances) {
                 return Ok(Defence::Holds(Some(by)));
             }
         }
@@ -135,35 +135,40 @@ impl<'a, 'm> DepthFirstSearch<'a, 'm> {
         let mut relevant = !W::EMPTY;
         for by in replies {
             if (relevant & W::bit(by)).any() {
-                let Some((_, win)) = self.attack(fight.after_defence(by))? else {
+                let Some((_, win)) = self.attack(state.after_defence(by))? else {
                     return Ok(Defence::Holds(Some(by)));
                 };
-                if fight.only_blocks() {
+                if state.only_blocks() {
                     relevant &= win.zone;
                 }
                 worst = Win { moves: worst.moves.max(win.moves), zone: worst.zone | win.zone };
             }
         }
-        if fight.symmetries.any() {
+        if state.symmetries.any() {
             // Mirrored replies were skipped. The wins against them use mirrored cells, so the zone is the whole board.
-            worst.zone = fight.attacker.cells();
+            worst.zone = state.attacker.cells();
         }
         Ok(Defence::Fails(worst))
     }
 
     /// One of the first `glances` of `replies` by which the defender is known to hold, even if he only blocks.
-    pub fn sure_block<W: Cells>(&self, fight: &Fight<W>, replies: &[u32], glances: usize) -> Option<u32> {
+    pub fn sure_block<W: Cells>(
+        &self,
+        state: &AttackState<W>,
+        replies: &[u32],
+        glances: usize,
+    ) -> Option<u32> {
         replies.iter().copied().take(glances).find(|&by| {
-            let mut attacker = fight.attacker.blocked(W::bit(by));
+            let mut attacker = state.attacker.blocked(W::bit(by));
             attacker.drop_paired();
-            let rest = Fight { attacker, defender: OpenLines(Vec::new()), ..*fight };
+            let rest = AttackState { attacker, defender: OpenLines(Vec::new()), ..*state };
             is_blocked(&rest.attacker)
                 || self.known(rest.key(Role::Attacker), &rest).is_some_and(|finding| finding.win.is_none())
         })
     }
 
     /// With the attacker to move.
-    fn known<W: Cells>(&self, key: u64, fight: &Fight<W>) -> Option<Settled> {
-        Settled::of_entry(self.table.get(key)?, fight, Role::Attacker)
+    fn known<W: Cells>(&self, key: u64, state: &AttackState<W>) -> Option<Settled> {
+        Settled::of_entry(self.table.get(key)?, state, Role::Attacker)
     }
 }

@@ -4,8 +4,8 @@
 //! that can still be completed in time. It first tries the Maker-Breaker relaxation, in which the defender can only
 //! block. Pairings and relevance zones are sound there, and a defender who holds by blocking holds in the real game.
 
+mod attack;
 mod depth_first;
-mod fight;
 mod open_lines;
 mod pairing;
 mod proof_numbers;
@@ -13,15 +13,15 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
+use attack::{AttackState, Role};
 use depth_first::{DepthFirstSearch, Settled};
-use fight::{Fight, Role};
 use open_lines::{Cells, MAX_AREA};
 use symmetry::cell_at;
 
 use super::bounds::{Bounds, plies_of, win_in};
 use super::prover::{Answer, Prover};
 use crate::common::{NodeCounter, Stopped, TranspositionTable};
-use crate::game::{Game, Move, Position, Rule};
+use crate::game::{Game, Move, Position};
 
 pub(crate) struct MnkSolver<'a> {
     pub table: &'a TranspositionTable,
@@ -29,7 +29,7 @@ pub(crate) struct MnkSolver<'a> {
 
 impl MnkSolver<'_> {
     pub fn serves(game: Game) -> bool {
-        !game.has_gravity() && game.rule() == Rule::Freestyle && game.area() <= MAX_AREA
+        !game.has_gravity() && game.has_plain_lines() && game.area() <= MAX_AREA
     }
 }
 
@@ -46,9 +46,9 @@ impl Prover for MnkSolver<'_> {
         };
         let mut search = DepthFirstSearch::new(self.table, counter);
         let Settled { win, by } = if game.area() <= u64::BITS as usize {
-            settle(&mut search, &Fight::<u64>::new(position, mover, plies), mover)?
+            settle(&mut search, &AttackState::<u64>::new(position, mover, plies), mover)?
         } else {
-            settle(&mut search, &Fight::<u128>::new(position, mover, plies), mover)?
+            settle(&mut search, &AttackState::<u128>::new(position, mover, plies), mover)?
         };
         let bound = match mover {
             Role::Attacker => win.map_or(target - 1, |moves| win_in(2 * moves - 1, empty)),
@@ -63,23 +63,23 @@ impl Prover for MnkSolver<'_> {
 /// long win. Where either may be needed they take turns, and each goes on from the table.
 fn settle<W: Cells>(
     search: &mut DepthFirstSearch,
-    fight: &Fight<W>,
+    state: &AttackState<W>,
     mover: Role,
 ) -> Result<Settled, Stopped> {
     const FIRST_TURN: u64 = 100_000;
-    let by_blocking = search.depth_first(&fight.maker_breaker(), mover)?;
-    if by_blocking.win.is_none() || fight.only_blocks() {
+    let by_blocking = search.depth_first(&state.maker_breaker(), mover)?;
+    if by_blocking.win.is_none() || state.only_blocks() {
         return Ok(by_blocking);
     }
-    if fight.has_deadline(mover) {
-        return search.depth_first(fight, mover);
+    if state.has_deadline(mover) {
+        return search.depth_first(state, mover);
     }
     let mut turn = FIRST_TURN;
     loop {
-        if let Some(finding) = search.within(turn, |search| search.depth_first(fight, mover))? {
+        if let Some(finding) = search.within(turn, |search| search.depth_first(state, mover))? {
             return Ok(finding);
         }
-        if let Some(finding) = search.within(turn, |search| search.by_proof_numbers(fight, mover))? {
+        if let Some(finding) = search.within(turn, |search| search.by_proof_numbers(state, mover))? {
             return Ok(finding);
         }
         turn = turn.saturating_mul(2);

@@ -1,10 +1,12 @@
-//! Depth-first proof-number search (Nagai's df-pn), for a fight with no deadline. It always works on the move that
+//! Depth-first proof-number search (Nagai's df-pn), for an attack with no deadline. It always works on the move that
 //! looks cheapest to settle, and so finds a long win without refuting the attacks that only draw.
+//!
+//! The threat solver has a df-pn of its own: its numbers are floats that a network's policy weighs, where these are counts.
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::attack::{AttackState, Role};
 use super::depth_first::{DepthFirstSearch, FEW_GLANCES, Settled};
-use super::fight::{Fight, Role};
 use super::open_lines::{Cells, WHOLE};
 use crate::common::{Bound, Stopped, TableEntry};
 
@@ -23,61 +25,65 @@ enum Status {
 
 struct Child<W> {
     by: u32,
-    fight: Fight<W>,
+    state: AttackState<W>,
     /// For the side that moves next.
     numbers: ProofNumbers,
 }
 
 impl DepthFirstSearch<'_, '_> {
-    pub fn by_proof_numbers<W: Cells>(&mut self, fight: &Fight<W>, mover: Role) -> Result<Settled, Stopped> {
+    pub fn by_proof_numbers<W: Cells>(
+        &mut self,
+        state: &AttackState<W>,
+        mover: Role,
+    ) -> Result<Settled, Stopped> {
         loop {
-            if let Status::Proven(finding) = self.explore(fight, mover, ProofNumbers::UNLIMITED)? {
+            if let Status::Proven(finding) = self.explore(state, mover, ProofNumbers::UNLIMITED)? {
                 return Ok(finding);
             }
         }
     }
 
-    /// Works on `fight` until it is settled, or one of its numbers reaches that of `limits`.
+    /// Works on `state` until it is settled, or one of its numbers reaches that of `limits`.
     fn explore<W: Cells>(
         &mut self,
-        fight: &Fight<W>,
+        state: &AttackState<W>,
         mover: Role,
         limits: ProofNumbers,
     ) -> Result<Status, Stopped> {
         let nodes_before = self.nodes();
-        let standing = self.explore_moves(fight, mover, limits)?;
+        let status = self.explore_moves(state, mover, limits)?;
         let depth = TableEntry::depth_of_work(self.nodes() - nodes_before);
-        let entry = match standing {
-            Status::Proven(finding) => finding.to_entry(fight, depth),
+        let entry = match status {
+            Status::Proven(finding) => finding.to_entry(state, depth),
             Status::Open(numbers) => numbers.to_entry(depth),
         };
-        self.table.put(fight.key(mover), entry);
-        Ok(standing)
+        self.table.put(state.key(mover), entry);
+        Ok(status)
     }
 
     fn explore_moves<W: Cells>(
         &mut self,
-        fight: &Fight<W>,
+        state: &AttackState<W>,
         mover: Role,
         limits: ProofNumbers,
     ) -> Result<Status, Stopped> {
         /// With more cells, the Maker-Breaker game can cost more than the real one.
         const FEW_CELLS: u32 = 28;
         self.tick()?;
-        if fight.only_blocks() {
-            return self.depth_first(fight, mover).map(Status::Proven);
+        if state.only_blocks() {
+            return self.depth_first(state, mover).map(Status::Proven);
         }
         // `failed` is the result if no move succeeds.
         let (moves, mut failed, next) = match mover {
             Role::Attacker => {
-                if let Some(attack) = fight.clone().plain_attack() {
+                if let Some(attack) = state.clone().plain_attack() {
                     return Ok(Status::Proven(Settled::of_attack(attack)));
                 }
-                let is_small = fight.attacker.cells().count() <= FEW_CELLS && fight.favours_blocking(mover);
-                let is_blocked = is_small && self.attack(fight.maker_breaker())?.is_none();
-                (if is_blocked { Vec::new() } else { fight.attacks() }, None, Role::Defender)
+                let is_small = state.attacker.cells().count() <= FEW_CELLS && state.favours_blocking(mover);
+                let is_blocked = is_small && self.attack(state.maker_breaker())?.is_none();
+                (if is_blocked { Vec::new() } else { state.attacks() }, None, Role::Defender)
             }
-            Role::Defender => match fight.defences(true) {
+            Role::Defender => match state.defences(true) {
                 Break(defence) => return Ok(Status::Proven(Settled::of_defence(defence))),
                 Continue((replies, win)) => (replies, Some(win.moves), Role::Attacker),
             },
@@ -85,11 +91,11 @@ impl DepthFirstSearch<'_, '_> {
 
         let (mut unseen, mut children) = (moves.into_iter(), Vec::<Child<W>>::new());
         loop {
-            let (by, fight, standing) = if let Some(by) = unseen.next() {
-                let mut fight =
-                    if next == Role::Defender { fight.after_attack(by) } else { fight.after_defence(by) };
-                let standing = self.first_look(&mut fight, next)?;
-                (by, fight, standing)
+            let (by, state, status) = if let Some(by) = unseen.next() {
+                let mut state =
+                    if next == Role::Defender { state.after_attack(by) } else { state.after_defence(by) };
+                let status = self.first_look(&mut state, next)?;
+                (by, state, status)
             } else {
                 let Some(best) = (0..children.len()).min_by_key(|&index| children[index].numbers.disproof)
                 else {
@@ -109,11 +115,11 @@ impl DepthFirstSearch<'_, '_> {
                     proof: limits.disproof - others.disproof,
                     disproof: limits.proof.min(behind),
                 };
-                let standing = self.explore(&child.fight, next, limits)?;
-                (child.by, child.fight, standing)
+                let status = self.explore(&child.state, next, limits)?;
+                (child.by, child.state, status)
             };
-            match standing {
-                Status::Open(numbers) => children.push(Child { by, fight, numbers }),
+            match status {
+                Status::Open(numbers) => children.push(Child { by, state, numbers }),
                 Status::Proven(Settled { win, .. }) if win.is_some() == (mover == Role::Attacker) => {
                     return Ok(Status::Proven(Settled { win: win.map(|moves| moves + 1), by: Some(by) }));
                 }
@@ -122,25 +128,25 @@ impl DepthFirstSearch<'_, '_> {
         }
     }
 
-    /// What is known of `fight` without search, or else a guess.
-    fn first_look<W: Cells>(&mut self, fight: &mut Fight<W>, mover: Role) -> Result<Status, Stopped> {
+    /// What is known of `state` without search, or else a guess.
+    fn first_look<W: Cells>(&mut self, state: &mut AttackState<W>, mover: Role) -> Result<Status, Stopped> {
         self.tick()?;
-        if let Some(entry) = self.table.get(fight.key(mover)) {
-            let finding = Settled::of_entry(entry, fight, mover).map(Status::Proven);
-            if let Some(standing) = finding.or_else(|| ProofNumbers::of_entry(entry).map(Status::Open)) {
-                return Ok(standing);
+        if let Some(entry) = self.table.get(state.key(mover)) {
+            let finding = Settled::of_entry(entry, state, mover).map(Status::Proven);
+            if let Some(status) = finding.or_else(|| ProofNumbers::of_entry(entry).map(Status::Open)) {
+                return Ok(status);
             }
         }
         Ok(match mover {
-            Role::Attacker => match fight.plain_attack() {
+            Role::Attacker => match state.plain_attack() {
                 Some(attack) => Status::Proven(Settled::of_attack(attack)),
-                None => Status::Open(ProofNumbers::of_attack(fight)),
+                None => Status::Open(ProofNumbers::of_attack(state)),
             },
-            Role::Defender => match fight.defences(false) {
+            Role::Defender => match state.defences(false) {
                 Break(defence) => Status::Proven(Settled::of_defence(defence)),
-                Continue((replies, _)) => match self.sure_block(fight, &replies, FEW_GLANCES) {
+                Continue((replies, _)) => match self.sure_block(state, &replies, FEW_GLANCES) {
                     Some(by) => Status::Proven(Settled { win: None, by: Some(by) }),
-                    None => Status::Open(ProofNumbers::of_defence(fight, replies.len())),
+                    None => Status::Open(ProofNumbers::of_defence(state, replies.len())),
                 },
             },
         })
@@ -160,13 +166,13 @@ impl ProofNumbers {
         })
     }
 
-    fn of_attack<W: Cells>(fight: &Fight<W>) -> Self {
-        let (ease, moves) = (ease_of_attack(fight), if fight.defender.threats().any() { 1.0 } else { 8.0 });
+    fn of_attack<W: Cells>(state: &AttackState<W>) -> Self {
+        let (ease, moves) = (ease_of_attack(state), if state.defender.threats().any() { 1.0 } else { 8.0 });
         Self { proof: (512.0 / ease) as u64 + 1, disproof: (8.0 * ease * moves) as u64 + 1 }
     }
 
-    fn of_defence<W: Cells>(fight: &Fight<W>, replies: usize) -> Self {
-        let ease = 0.55 * ease_of_attack(fight);
+    fn of_defence<W: Cells>(state: &AttackState<W>, replies: usize) -> Self {
+        let ease = 0.55 * ease_of_attack(state);
         Self { proof: (64.0 * ease) as u64 + 1, disproof: (512.0 / ease * replies as f64) as u64 + 1 }
     }
 
@@ -188,7 +194,7 @@ impl ProofNumbers {
 }
 
 /// Grows with the attacker's potential, and shrinks with the defender's.
-fn ease_of_attack<W: Cells>(fight: &Fight<W>) -> f64 {
-    let lead = fight.attacker.potential() as f64 - 0.3 * fight.defender.potential() as f64;
+fn ease_of_attack<W: Cells>(state: &AttackState<W>) -> f64 {
+    let lead = state.attacker.potential() as f64 - 0.3 * state.defender.potential() as f64;
     libm::exp((lead / WHOLE as f64).clamp(-8.0, 8.0))
 }

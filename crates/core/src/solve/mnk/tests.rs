@@ -36,8 +36,8 @@ fn the_rules_of_blocking_agree_with_plain_search() {
     let (mut plain, mut met) = (PlainGame::default(), [0; 4]);
     for game in ["5x5 k 4", "8x4 k 4", "7x7 k 5", "4x4", "14x1 k 4"] {
         for position in random_games(&format!("tictactoe {game}"), 40) {
-            let fight = Fight::<u64>::new(&position, Role::Attacker, 99).maker_breaker();
-            let lines = &fight.attacker;
+            let state = AttackState::<u64>::new(&position, Role::Attacker, 99).maker_breaker();
+            let lines = &state.attacker;
             if !(4..=11).contains(&lines.cells().count()) || lines.threats().any() {
                 continue;
             }
@@ -48,9 +48,9 @@ fn the_rules_of_blocking_agree_with_plain_search() {
             let (is_paired, is_faint) = (has_pairing(lines), lines.potential() < WHOLE / 2);
             assert!(!wins || !is_paired && !is_faint, "\n{position}");
 
-            let free = fight.free_threat();
+            let free = state.free_threat();
             assert!(free.is_none_or(|by| plain.wins_by(lines, by) == wins), "\n{position}");
-            let undominated = fight.candidates(u64::MAX, 1);
+            let undominated = state.candidates(u64::MAX, 1);
             assert_eq!(undominated.iter().any(|&by| plain.wins_by(lines, by)), wins, "\n{position}");
             for (count, is_met) in
                 met.iter_mut().zip([wins, is_paired && !is_faint, is_faint, free.is_some() && wins])
@@ -82,22 +82,23 @@ fn proof_numbers_agree_with_depth_first_search() {
     {
         let empty = position.empty_count() as u32;
         for (mover, plies) in [(Role::Attacker, empty - 1 + empty % 2), (Role::Defender, empty - empty % 2)] {
-            let fight = Fight::<u64>::new(&position, mover, plies);
-            let Settled { win, by } = search.by_proof_numbers(&fight, mover).unwrap();
-            let mut wins = |fight: &Fight<u64>, mover| judge.depth_first(fight, mover).unwrap().win.is_some();
-            assert_eq!(win.is_some(), wins(&fight, mover), "{mover:?} in\n{position}");
+            let state = AttackState::<u64>::new(&position, mover, plies);
+            let Settled { win, by } = search.by_proof_numbers(&state, mover).unwrap();
+            let mut wins =
+                |state: &AttackState<u64>, mover| judge.depth_first(state, mover).unwrap().win.is_some();
+            assert_eq!(win.is_some(), wins(&state, mover), "{mover:?} in\n{position}");
             // The move named gets the mover's way, and a win takes no longer than is claimed.
             match (mover, win, by) {
                 (Role::Attacker, Some(moves @ 2..), Some(by)) => {
-                    let next = Fight::new(&position, mover, 2 * moves - 1).after_attack(by);
+                    let next = AttackState::new(&position, mover, 2 * moves - 1).after_attack(by);
                     assert!(wins(&next, Role::Defender), "\n{position}");
                     long_wins += usize::from(moves > 4);
                 }
                 (Role::Defender, Some(moves), _) => {
-                    assert!(wins(&Fight::new(&position, mover, 2 * moves), mover), "\n{position}");
+                    assert!(wins(&AttackState::new(&position, mover, 2 * moves), mover), "\n{position}");
                 }
-                (Role::Defender, None, Some(by)) if fight.defender.threats() == 0 => {
-                    assert!(!wins(&fight.after_defence(by), Role::Attacker), "\n{position}");
+                (Role::Defender, None, Some(by)) if state.defender.threats() == 0 => {
+                    assert!(!wins(&state.after_defence(by), Role::Attacker), "\n{position}");
                 }
                 _ => {}
             }

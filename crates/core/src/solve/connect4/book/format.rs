@@ -184,8 +184,7 @@ impl Draft {
 
         let BookPlan { game, plies, min_nodes, likeliest } = self.plan;
         let mut bytes = MAGIC.to_vec();
-        // A book that needs nothing of version 2 stays readable by programs that know only the first.
-        bytes.extend(if likeliest.is_some() { BOOK_VERSION } else { 1 }.to_le_bytes());
+        bytes.extend(BOOK_VERSION.to_le_bytes());
         bytes.extend([
             game.width() as u8,
             game.height() as u8,
@@ -194,7 +193,7 @@ impl Draft {
             self.is_complete.into(),
         ]);
         bytes.extend(min_nodes.to_le_bytes());
-        bytes.extend(likeliest.iter().flat_map(|count| count.get().to_le_bytes()));
+        bytes.extend(likeliest.map_or(0, NonZero::get).to_le_bytes());
         for (list, item_bytes) in [(finished, 4), (index, INDEX_BYTES), (entries, 1)] {
             bytes.extend(((list.len() / item_bytes) as u32).to_le_bytes());
             bytes.extend::<Vec<u8>>(list);

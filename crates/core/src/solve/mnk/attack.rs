@@ -17,7 +17,7 @@ pub(super) enum Role {
 
 /// Each side's lines that can be completed before the attacker's `moves` run out.
 #[derive(Clone)]
-pub(super) struct Fight<W> {
+pub(super) struct AttackState<W> {
     pub attacker: OpenLines<W>,
     pub defender: OpenLines<W>,
     pub moves: u32,
@@ -40,7 +40,7 @@ pub(super) enum Defence<W> {
     Fails(Win<W>),
 }
 
-impl<W: Cells> Fight<W> {
+impl<W: Cells> AttackState<W> {
     /// The attacker has to win within `plies`.
     pub fn new(position: &Position, mover: Role, plies: u32) -> Self {
         let side = if mover == Role::Attacker { position.to_move() } else { !position.to_move() };
