@@ -32,7 +32,7 @@ fn the_bot_of_the_manual_fares_as_the_manual_says() {
         "warning  fen",
         "FAILED   full-column: an illegal move: '3': column 3 is full",
         "Likely cause: it does not leave out full columns, or it counts columns from 1 (see --moves)",
-        "a gauntlet of 3 engines in 20 games",
+        "a round robin of 3 engines in 30 games",
         "decided by move",
         "H1 accepted",
     ] {

@@ -22,22 +22,19 @@ impl Protocol {
     pub(crate) fn detect(process: &mut Process, patience: Duration) -> Result<Self, Failure> {
         process.send("uci\nugi\nisready\nABOUT\r");
         let (mut has_variants, mut speaks_ugi) = (false, false);
-        process.await_line(
-            "answer to uci, ugi, isready or ABOUT (if it is slow, state its protocol)",
-            patience,
-            |line| {
-                has_variants |= line.split_whitespace().take(3).eq(["option", "name", "UCI_Variant"]);
-                speaks_ugi |= line == "ugiok";
-                Ok(match line.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
-                    ["id", "name", "inarow", ..] => Some(Self::Inarow),
-                    ["uciok"] if has_variants => Some(Self::Uci),
-                    // Cute Chess plays these games only through `UCI_Variant`, so UCI without it must mean us.
-                    ["readyok"] => Some(if speaks_ugi { Self::Ugi } else { Self::Inarow }),
-                    ["unknown" | "message", ..] => Some(Self::Gomocup),
-                    _ => line.starts_with("name=").then_some(Self::Gomocup),
-                })
-            },
-        )
+        let awaited = "answer to uci, ugi, isready or ABOUT (if it is slow, state its protocol)";
+        process.await_line(awaited, patience, |line| {
+            has_variants |= line.split_whitespace().take(3).eq(["option", "name", "UCI_Variant"]);
+            speaks_ugi |= line == "ugiok";
+            Ok(match line.to_lowercase().split_whitespace().collect::<Vec<_>>()[..] {
+                ["id", "name", "inarow", ..] => Some(Self::Inarow),
+                ["uciok"] if has_variants => Some(Self::Uci),
+                // Cute Chess plays these games only through `UCI_Variant`, so UCI without it must mean us.
+                ["readyok"] => Some(if speaks_ugi { Self::Ugi } else { Self::Inarow }),
+                ["unknown" | "message", ..] => Some(Self::Gomocup),
+                _ => line.starts_with("name=").then_some(Self::Gomocup),
+            })
+        })
     }
 
     /// Refuses a game that the protocol cannot express.

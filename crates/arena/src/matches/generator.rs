@@ -33,30 +33,26 @@ pub(super) struct Generator {
 impl Generator {
     /// Depends only on the seed, the round and the openings used before.
     pub fn generate(&mut self, round: u64, signals: &Signals) -> Result<Position> {
-        let (game, plies, mut random) = (self.game, self.plies, ChaCha8Rng::seed_from_u64(self.seed));
+        let (game, plies, patch) = (self.game, self.plies, PATCH.max((3 * self.plies).isqrt()));
+        let (mut random, mut tried) = (ChaCha8Rng::seed_from_u64(self.seed), HashSet::new());
         random.set_stream(round);
-        let mut tried = HashSet::new();
-        let positions =
-            (0..TRIES).map(|_| random_opening(game, plies, PATCH.max((3 * plies).isqrt()), &mut random));
-        let mut fresh = positions
-            .filter(|it| !self.used.contains(&it.canonical_key()) && tried.insert(it.canonical_key()));
-        let found = match &self.solver {
-            Some(solver) => {
-                fresh.find_map(|it| is_draw(solver, &it, signals).map(|is| is.then_some(it)).transpose())
+        let mut candidates = Vec::new();
+        for opening in (0..TRIES).map(|_| random_opening(game, plies, patch, &mut random)) {
+            let key = opening.canonical_key();
+            match &self.solver {
+                _ if self.used.contains(&key) || !tried.insert(key) => {}
+                Some(solver) if is_draw(solver, &opening, signals)? => return Ok(opening),
+                Some(_) => {}
+                None if candidates.len() == CANDIDATES => break,
+                None => candidates.push(opening),
             }
-            None => fresh
-                .take(CANDIDATES)
-                .min_by_key(|candidate| lean(&mut self.judge, candidate, signals))
-                .map(Ok),
-        };
-        found.unwrap_or_else(|| {
-            let has_run_out = !std::mem::take(&mut self.used).is_empty();
-            ensure!(
-                has_run_out,
-                "--drawn-openings: found no draw in {game} after {plies} plies; try other plies"
-            );
-            self.generate(round, signals)
-        })
+        }
+        if let Some(opening) = candidates.into_iter().min_by_key(|it| lean(&mut self.judge, it, signals)) {
+            return Ok(opening);
+        }
+        ensure!(!self.used.is_empty(), "--drawn-openings: found no draw in {game} after {plies} plies");
+        self.used.clear();
+        self.generate(round, signals)
     }
 }
 
@@ -77,7 +73,7 @@ pub(super) fn is_draw(solver: &Solver, opening: &Position, signals: &Signals) ->
     let query = Query::weak().with_nodes(if game.has_gravity() { 200_000_000 } else { 5_000_000 });
     match solver.solve_with(opening, &query, signals) {
         Err(Unsolved::Limit) => {
-            bail!("--drawn-openings: {game} is too hard to solve after {plies} plies; use more")
+            bail!("--drawn-openings: {game} is too hard to solve after {plies} plies")
         }
         solved => Ok(solved?.score.value == Value::Draw),
     }

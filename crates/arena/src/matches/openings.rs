@@ -1,13 +1,13 @@
 //! Where the games of a match start.
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use inarow_core::common::Signals;
 use inarow_core::engine::Session;
 use inarow_core::game::{Game, Opening, OpeningRule, Position};
-use inarow_core::notation::{Lines, TableReader, TableSpec, list_words, read_opening};
+use inarow_core::notation::{Lines, TableReader, TableRow, TableSpec, list_words, read_opening};
 use inarow_core::solve::Solver;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -53,65 +53,45 @@ impl Openings {
         let (plies, seed) = (plan.opening_plies.map_or(usual, usize::from), plan.seed.unwrap_or(0));
         let (solver, mut judge) = (plan.drawn_openings.then(|| Solver::new(game)), Session::default());
         judge.set_hash(1);
-        let mut openings = Self {
-            description: format!(
-                "generated{}, {plies} plies, seed {seed}",
-                if plan.drawn_openings { " draws" } else { "" }
-            ),
-            lines: Vec::new(),
-            generator: Generator { game, seed, plies, used: Default::default(), solver, judge },
-        };
-        match &plan.openings {
-            Some(path) => openings.read(path, plan, rule, signals)?,
+        let mut generator = Generator { game, seed, plies, used: Default::default(), solver, judge };
+        let Some(path) = &plan.openings else {
             // If there are none, that shows before the record is touched.
-            None => check_opening(rule, &openings.deal(0, signals)?)?,
-        }
-        Ok(openings)
-    }
-
-    fn read(
-        &mut self,
-        path: &Path,
-        plan: &OpeningPlan,
-        rule: Option<OpeningRule>,
-        signals: &Signals,
-    ) -> Result<()> {
-        let (game, name) = (self.generator.game, path.display());
-        let (mut checksum, spec) =
-            (crc32fast::Hasher::new(), TableSpec { game, notation: None, column: plan.column.clone() });
-        let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
-        let rows = TableReader::new(Lines::new(file), spec);
+            check_opening(rule, &generator.generate(0, signals)?)?;
+            let kind = if plan.drawn_openings { "generated draws" } else { "generated" };
+            return Ok(Self {
+                description: format!("{kind}, {plies} plies, seed {seed}"),
+                lines: Vec::new(),
+                generator,
+            });
+        };
+        let (mut lines, mut checksum, name) = (Vec::new(), crc32fast::Hasher::new(), path.display());
+        let mut take = |row: &TableRow| {
+            let text = row.text().map_err(anyhow::Error::msg)?.split('#').next().unwrap_or_default();
+            let opening = read_opening(game, text)?;
+            check_opening(rule, &opening)?;
+            if generator.solver.as_ref().map_or(Ok(true), |solver| is_draw(solver, &opening, signals))? {
+                checksum.update(opening.fen().as_bytes());
+                lines.push(text.to_string());
+            }
+            anyhow::Ok(())
+        };
+        let file = Lines::new(File::open(path).with_context(|| format!("cannot read {name}"))?);
+        let rows = TableReader::new(file, TableSpec { game, notation: None, column: plan.column.clone() });
         for row in rows.skip_while(|row| row.as_ref().is_ok_and(|row| is_heading(&row.line.text))) {
             let row = row.with_context(|| format!("cannot read {name}"))?;
-            let mut read = || {
-                let text = row.text().map_err(anyhow::Error::msg)?.split('#').next().unwrap_or_default();
-                let opening = read_opening(game, text)?;
-                ensure!(opening.outcome().is_none(), "the game is already over");
-                check_opening(rule, &opening)?;
-                if self
-                    .generator
-                    .solver
-                    .as_ref()
-                    .map_or(Ok(true), |solver| is_draw(solver, &opening, signals))?
-                {
-                    checksum.update(opening.fen().as_bytes());
-                    self.lines.push(text.into());
-                }
-                Ok(())
-            };
-            read().with_context(|| format!("{name}:{}: bad opening for {game}", row.line.number))?;
+            take(&row).with_context(|| format!("{name}:{}: bad opening for {game}", row.line.number))?;
         }
         ensure!(
-            !self.lines.is_empty(),
+            !lines.is_empty(),
             "{name} holds no {}opening",
             if plan.drawn_openings { "drawn " } else { "" }
         );
-        self.description = format!("file of {}, checksum {:08x}", self.lines.len(), checksum.finalize());
+        let mut description = format!("file of {}, checksum {:08x}", lines.len(), checksum.finalize());
         if let Some(seed) = plan.seed {
-            self.lines.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
-            self.description += &format!(", seed {seed}");
+            lines.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+            description += &format!(", seed {seed}");
         }
-        Ok(())
+        Ok(Self { description, lines, generator })
     }
 
     pub fn deal(&mut self, round: u64, signals: &Signals) -> Result<Position> {
@@ -122,8 +102,9 @@ impl Openings {
     }
 }
 
-/// Under an opening rule, refuses a start that is no turn of it, and a game that could end before the colours are chosen.
+/// Refuses a start from which no game can be played, or not under this opening rule.
 pub(crate) fn check_opening(rule: Option<OpeningRule>, start: &Position) -> Result<()> {
+    ensure!(start.outcome().is_none(), "the game is already over");
     let (Some(rule), game) = (rule, start.game()) else { return Ok(()) };
     Opening::new(rule, start)?;
     ensure!(game.k() > 3, "{rule} needs k 4 or more, since in {game} its stones could make a line");

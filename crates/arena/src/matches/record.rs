@@ -106,10 +106,7 @@ impl GameRecord {
         let placed: usize = choices.filter(|it| it.action != "take_o").map(|it| it.moves.len()).sum();
         let moves = self.played.moves.get(..self.played.opening_plies.saturating_sub(placed));
         let moves = moves.context("opening_plies is more than the moves")?.join(" ");
-        let opening =
-            read_setup(self.played.game.parse()?, &format!("fen {} moves {moves}", self.played.start))?;
-        ensure!(opening.outcome().is_none(), "the game is over after its opening");
-        Ok(opening)
+        Ok(read_setup(self.played.game.parse()?, &format!("fen {} moves {moves}", self.played.start))?)
     }
 
     /// What a resumed match must have in common with its record, in words.

@@ -5,7 +5,7 @@ use clap::value_parser;
 use inarow_core::game::Game;
 use inarow_core::notation::{MatchGame, RECORD_VERSION, Reason};
 
-use super::openings::{OpeningPlan, Openings};
+use super::openings::{OpeningPlan, Openings, check_opening};
 use super::record::{EngineRecord, GameRecord, RecordPlan, Swap2Record, TournamentRecord};
 use super::referee::HouseRules;
 use super::sprt::Sprt;
@@ -62,7 +62,7 @@ impl<'a> Terms<'a> {
         for (recorded, asked) in record.terms().into_iter().zip(self.blank(record.number).0.terms()) {
             ensure!(recorded == asked, "cannot resume: the record has {recorded}, but this call has {asked}");
         }
-        Ok(())
+        check_opening(self.plan.rules.opening_rule, &record.dealt_opening()?)
     }
 
     /// The record of a game that is yet to be played, and the places of the engines that begin it as X and as O.

@@ -43,7 +43,7 @@ impl Suite {
                 );
                 continue;
             }
-            if entries.is_empty() && first.name == "game" && first.value.is_empty() {
+            if entries.is_empty() && matches!(&*first.name, "game" | "sep=") && first.value.is_empty() {
                 continue;
             }
             let id = fields.iter().find(|field| field.name == "id").map(|id| id.value.replace("\"\"", "\""));

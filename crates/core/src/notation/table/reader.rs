@@ -60,10 +60,11 @@ impl<'a> TableReader<'a> {
         }
         let text = line.text.trim_start_matches(|letter| is_padding(letter) || letter == '"');
         // Of a line that is too long only the start is known, which may be blank when the rest is not.
-        let is_blank = text.is_empty() && line.flaw != Some(Flaw::TooLong) || text.starts_with("sep=");
+        let is_blank = text.is_empty() && line.flaw != Some(Flaw::TooLong);
+        let is_markup = text.starts_with("sep=") || text.starts_with("```");
         // Most rows begin with a digit, and need no further look.
         let may_be_names = !(self.has_rows && text.starts_with(char::is_numeric) || text.starts_with('{'));
-        if is_blank || self.is_comment(text) || may_be_names && self.take_header(&line.text) {
+        if is_blank || is_markup || self.is_comment(text) || may_be_names && self.take_header(&line.text) {
             return;
         }
         if may_be_names && !self.has_rows && self.header.is_none() && self.may_be_title(&line) {
