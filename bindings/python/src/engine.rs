@@ -1,97 +1,134 @@
 //! The playing search.
 
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use inarow::threats::{ThreatKind, ThreatOutcome};
-use inarow::{Event, Report, Session, Settings, Signals};
+use inarow::{Event, Game, Limits, Line, Network, Report, Session, Settings, Signals};
 use pyo3::prelude::*;
 
 use crate::interrupt::interruptibly;
 use crate::position::Position;
-use crate::values::{PlainLimits, PlainMove, PlainScore, limits, plain_score, refusal};
-
-/// The lines, depth, nodes and seconds.
-type PlainReport = (Vec<(PlainScore, Vec<PlainMove>)>, u32, u64, f64);
-
-/// The number of lines, the level, the seed, and whether to forget earlier searches.
-type Style = (usize, u8, u64, bool);
+use crate::values::{
+    CheckedLimits, Object, instance, plain_move, plain_moves, python_score, read_file, refusal,
+    shared_options, within,
+};
 
 #[pyclass(frozen, module = "inarow._native")]
-pub struct Engine(Mutex<Session>);
+pub struct Engine {
+    game: Game,
+    settings: Settings,
+    session: Mutex<Session>,
+}
 
 #[pymethods]
 impl Engine {
+    /// The options are the attributes of `owner`.
     #[new]
-    fn new(hash_mb: usize, threads: usize, book: bool) -> Self {
-        let mut session = Session::default();
-        session.set_hash(hash_mb);
-        let settings = session.settings_mut();
-        (settings.threads, settings.own_book, settings.move_overhead) = (threads, book, Duration::ZERO);
-        Self(Mutex::new(session))
-    }
-
-    /// Whether there is a win by threats, if that is known, and its line.
-    fn forced_win(
-        &self,
-        py: Python<'_>,
-        position: &Position,
-        fours_only: bool,
-        asked: PlainLimits,
-    ) -> PyResult<(Option<bool>, Vec<PlainMove>)> {
-        let (position, kind) = (&position.0, if fours_only { ThreatKind::Vcf } else { ThreatKind::Vct });
-        kind.check(position.game()).map_err(refusal)?;
-        let limits = limits(asked)?.with_threats(kind);
-        let work = |signals: &Signals| {
-            let mut session = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            (session.settings_mut().multi_pv, session.settings_mut().level) = (1, Settings::FULL_STRENGTH);
-            session.search_with(position, &limits, signals, drop)
+    fn new(owner: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let (game, options) = shared_options(owner)?;
+        let path: Option<PathBuf> = owner.getattr("eval_file")?.extract()?;
+        let eval_file = read_file("eval_file", path.as_deref(), |path| Network::read(path))?;
+        eval_file.as_ref().map_or(Ok(()), |network| network.check(game)).map_err(refusal)?;
+        let settings = Settings {
+            threads: options.threads,
+            own_book: options.book,
+            book_file: options.book_file,
+            eval_file,
+            move_overhead: Duration::ZERO,
+            level: within("level", owner.getattr("level")?.extract()?, 1..=Settings::FULL_STRENGTH)?,
+            seed: within("seed", owner.getattr("seed")?.extract()?, 0..=u64::MAX)?,
+            ..Settings::default()
         };
-        let report = interruptibly(py, work, || Ok(()))?;
-        let plain = |&played: &_| PlainMove::new(position.game(), played);
-        Ok(match report.threats {
-            Some(ThreatOutcome::Win) => (Some(true), report.lines[0].moves.iter().map(plain).collect()),
-            Some(ThreatOutcome::RuledOut) => (Some(false), Vec::new()),
-            _ => (None, Vec::new()),
-        })
+        let mut session = Session::default();
+        session.set_hash(options.hash_mb);
+        Ok(Self { game, settings, session: Mutex::new(session) })
     }
 
-    /// `on_progress` gets the latest report from time to time.
+    /// With a `seed`, the search does not depend on earlier ones.
+    #[pyo3(signature = (position, limits, multipv=1, progress=None, seed=None))]
     fn search(
         &self,
         py: Python<'_>,
         position: &Position,
-        asked: PlainLimits,
-        style: Style,
-        on_progress: &Bound<'_, PyAny>,
-    ) -> PyResult<PlainReport> {
-        let (multi_pv, level, seed, afresh) = style;
-        let (position, limits) = (&position.0, limits(asked)?);
-        let plain = |report: Report| {
-            let moves = |moves: Vec<_>| {
-                moves.into_iter().map(|played| PlainMove::new(position.game(), played)).collect()
-            };
-            let lines =
-                report.lines.into_iter().map(|line| (plain_score(line.score), moves(line.moves))).collect();
-            (lines, report.depth, report.effort.nodes, report.effort.elapsed.as_secs_f64())
-        };
-        let (reports, latest) = std::sync::mpsc::channel();
-        let work = |signals: &Signals| {
-            let mut session = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            if afresh {
+        limits: &CheckedLimits,
+        multipv: i128,
+        progress: Option<&Bound<'_, PyAny>>,
+        seed: Option<u64>,
+    ) -> Object {
+        let multi_pv = within("multipv", multipv, 1..=1000)?;
+        let prepare = |session: &mut Session| {
+            session.settings_mut().multi_pv = multi_pv;
+            if let Some(seed) = seed {
                 session.clear();
+                session.settings_mut().seed = seed;
             }
-            let settings = session.settings_mut();
-            (settings.multi_pv, settings.level, settings.seed) = (multi_pv, level, seed);
-            session.search_with(position, &limits, signals, |event| {
+        };
+        python_report(py, &self.run(py, position, &limits.0, progress, prepare)?)
+    }
+
+    fn forced_win(&self, py: Python<'_>, position: &Position, kind: &str, limits: &CheckedLimits) -> Object {
+        let kind = match kind {
+            "vcf" => ThreatKind::Vcf,
+            "vct" => ThreatKind::Vct,
+            _ => return Err(refusal(format!("kind is '{kind}'; expected 'vcf' or 'vct'"))),
+        };
+        kind.check(self.game).map_err(refusal)?;
+        let report = self.run(py, position, &limits.0.clone().with_threats(kind), None, |_| ())?;
+        let (found, line) = match report.threats {
+            Some(ThreatOutcome::Win) => (Some(true), &report.lines[0].moves[..]),
+            outcome => ((outcome == Some(ThreatOutcome::RuledOut)).then_some(false), &[][..]),
+        };
+        instance!(py => ForcedWin { found: found, pv: plain_moves(line) })
+    }
+}
+
+impl Engine {
+    /// `prepare` may change the settings for this search alone. `progress` gets the latest report from time to time.
+    fn run(
+        &self,
+        py: Python<'_>,
+        Position(position): &Position,
+        limits: &Limits,
+        progress: Option<&Bound<'_, PyAny>>,
+        prepare: impl FnOnce(&mut Session) + Send,
+    ) -> PyResult<Report> {
+        if position.game() != self.game {
+            let (theirs, ours) = (position.game(), self.game);
+            return Err(refusal(format!("the position is of {theirs}, but the engine is for {ours}")));
+        }
+        if position.outcome().is_some() {
+            return Err(refusal("the game is over, so there is no move to find"));
+        }
+        let latest = Mutex::new(None);
+        let latest = || latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let work = |signals: &Signals| {
+            let mut session = self.session.lock().unwrap_or_else(PoisonError::into_inner);
+            *session.settings_mut() = self.settings.clone();
+            prepare(&mut session);
+            session.search_with(position, limits, signals, |event| {
                 if let Event::Report(report) = event {
-                    let _ = reports.send(report);
+                    *latest() = Some(report);
                 }
             })
         };
-        let show = || {
-            latest.try_iter().last().map_or(Ok(()), |report| on_progress.call1((plain(report),)).map(drop))
-        };
-        interruptibly(py, work, show).map(plain)
+        interruptibly(py, work, || {
+            let news = progress.zip(latest().take());
+            news.map_or(Ok(()), |(progress, report)| progress.call1((python_report(py, &report)?,)).map(drop))
+        })
     }
+}
+
+fn python_report(py: Python<'_>, Report { depth, effort, lines, .. }: &Report) -> Object {
+    let python_line = |line: &Line| instance!(py => Line { score: python_score(py, line.score)?, pv: plain_moves(&line.moves) });
+    instance!(py => Report {
+        best: plain_move(lines[0].moves[0]),
+        score: python_score(py, lines[0].score)?,
+        pv: plain_moves(&lines[0].moves),
+        lines: lines.iter().map(python_line).collect::<PyResult<Vec<_>>>()?,
+        depth: depth,
+        nodes: effort.nodes,
+        seconds: effort.elapsed.as_secs_f64(),
+    })
 }

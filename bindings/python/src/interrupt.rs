@@ -5,7 +5,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::thread;
 use std::time::Duration;
 
-use inarow::{Session, Signals};
+use inarow::Signals;
 use pyo3::prelude::*;
 
 const POLL: Duration = Duration::from_millis(50);
@@ -24,11 +24,10 @@ pub fn interruptibly<T: Send>(
     let is_working =
         || ended.lock().is_ok_and(|ended| ended.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout));
     thread::scope(|scope| {
-        let worker =
-            thread::Builder::new().stack_size(Session::STACK_BYTES).spawn_scoped(scope, move || {
-                let _working = working;
-                work(signals)
-            })?;
+        let worker = thread::Builder::new().spawn_scoped(scope, move || {
+            let _working = working;
+            work(signals)
+        })?;
         let mut polled = Ok(());
         while polled.is_ok() && py.detach(is_working) {
             polled = py.check_signals().and_then(|()| on_poll());

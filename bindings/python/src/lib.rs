@@ -1,4 +1,4 @@
-//! The native part of the Python package. It passes plain values; the classes that users see are in `python/inarow`.
+//! The native part of the Python package. The classes that users see are in `python/inarow`.
 
 mod engine;
 mod games;
@@ -24,7 +24,8 @@ mod _native {
         labels::Batch,
         position::Position,
         proofs::CheckedProof,
-        solver::Solver,
+        solver::{CheckedQuery, Solver},
+        values::CheckedLimits,
     };
 
     #[pymodule_export]

@@ -1,52 +1,37 @@
 //! Positions.
 
-use inarow::{Game, Move, Notation, Outcome, Player};
+use inarow::{Game, Notation, NotationError, Player};
 use pyo3::prelude::*;
 
-use crate::values::{PlainMove, move_index, parse_game, refusal};
+use crate::values::{PlainMove, move_index, outcome_name, parse, plain_moves, refusal, side, side_name};
 
 #[pyclass(frozen, module = "inarow._native")]
 pub struct Position(pub inarow::Position);
 
 /// Reads the cells of one board, which NumPy gave as the bytes of floats.
-pub fn read_cells(game: Game, bytes: &[u8], to_move: Option<Player>) -> Result<inarow::Position, String> {
+pub fn read_cells(
+    game: Game,
+    bytes: &[u8],
+    to_move: Option<Player>,
+) -> Result<inarow::Position, NotationError> {
     let cells: Vec<f64> = bytes.as_chunks().0.iter().map(|&cell| f64::from_ne_bytes(cell)).collect();
-    inarow::Position::from_numbers(game, &cells, to_move).map_err(|error| error.to_string())
-}
-
-pub fn side_name(side: Player) -> &'static str {
-    if side == Player::X { "x" } else { "o" }
-}
-
-pub fn outcome_name(outcome: Outcome) -> &'static str {
-    match outcome {
-        Outcome::Win(winner) => side_name(winner),
-        Outcome::Draw => "draw",
-    }
-}
-
-impl Position {
-    fn plain(&self, moves: &[Move]) -> Vec<PlainMove> {
-        moves.iter().map(|&played| PlainMove::new(self.0.game(), played)).collect()
-    }
+    inarow::Position::from_numbers(game, &cells, to_move)
 }
 
 #[pymethods]
 impl Position {
     #[new]
     fn new(game: &str) -> PyResult<Self> {
-        Ok(Self(inarow::Position::new(parse_game(game)?)))
+        Ok(Self(inarow::Position::new(parse(game)?)))
     }
 
     #[staticmethod]
     fn parse(game: &str, notation: &str, text: &str) -> PyResult<Self> {
-        let notation: Notation = notation.parse().map_err(refusal)?;
-        notation.read(parse_game(game)?, text.trim()).map(Self).map_err(refusal)
+        parse::<Notation>(notation)?.read(parse(game)?, text.trim()).map(Self).map_err(refusal)
     }
 
-    fn with_cells(&self, cells: &[u8], x_moves: Option<bool>) -> PyResult<Self> {
-        let to_move = x_moves.map(|x_moves| if x_moves { Player::X } else { Player::O });
-        read_cells(self.0.game(), cells, to_move).map(Self).map_err(refusal)
+    fn with_cells(&self, cells: &[u8], to_move: Option<&str>) -> PyResult<Self> {
+        read_cells(self.0.game(), cells, side("to_move", to_move)?).map(Self).map_err(refusal)
     }
 
     fn play(&self, words: Vec<String>) -> PyResult<Self> {
@@ -59,15 +44,13 @@ impl Position {
         Ok(Self(position))
     }
 
-    /// The position before its moves.
-    fn start(&self) -> Self {
-        let mut start = self.0.clone();
-        while start.undo().is_some() {}
-        Self(start)
+    /// The FEN before its moves.
+    fn start(&self) -> String {
+        self.0.start().fen()
     }
 
     fn write(&self, notation: &str) -> PyResult<String> {
-        notation.parse::<Notation>().and_then(|notation| notation.write(&self.0)).map_err(refusal)
+        parse::<Notation>(notation)?.write(&self.0).map_err(refusal)
     }
 
     fn move_index(&self, word: &str) -> PyResult<usize> {
@@ -95,11 +78,11 @@ impl Position {
     }
 
     fn moves(&self) -> Vec<PlainMove> {
-        self.plain(self.0.history())
+        plain_moves(self.0.history())
     }
 
     fn legal_moves(&self) -> Vec<PlainMove> {
-        self.plain(&self.0.legal_moves())
+        plain_moves(&self.0.legal_moves())
     }
 
     /// Row by row from the top left.

@@ -1,13 +1,12 @@
 //! Proofs.
 
-use inarow::Player;
 use inarow::proof::{Proof, ProofError, ProveOptions, prove_with};
 use pyo3::exceptions::PyTimeoutError;
 use pyo3::prelude::*;
 
 use crate::interrupt::interruptibly;
-use crate::position::{Position, outcome_name};
-use crate::values::{duration, refusal};
+use crate::position::Position;
+use crate::values::{CheckedLimits, outcome_name, refusal, side, sizes};
 
 #[pyclass(frozen, name = "Proof", module = "inarow._native")]
 pub struct CheckedProof(Proof);
@@ -23,14 +22,14 @@ impl CheckedProof {
     fn find(
         py: Python<'_>,
         position: &Position,
-        hash_mb: usize,
-        threads: usize,
-        seconds: Option<f64>,
-        is_positional_for_x: Option<bool>,
+        hash_mb: i128,
+        threads: i128,
+        limits: &CheckedLimits,
+        positional: Option<&str>,
     ) -> PyResult<Self> {
         let mut options = ProveOptions::default();
-        (options.hash_mb, options.threads, options.movetime) = (hash_mb, threads, duration(seconds)?);
-        options.positional = is_positional_for_x.map(|is_x| if is_x { Player::X } else { Player::O });
+        (options.hash_mb, options.threads) = sizes(hash_mb, threads)?;
+        (options.movetime, options.positional) = (limits.0.movetime, side("positional", positional)?);
         match interruptibly(
             py,
             |signals| prove_with(&position.0, &options, signals, None, |_| ()),

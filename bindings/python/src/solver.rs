@@ -2,29 +2,28 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use inarow::{Query, Score, Signals, SolverOptions, Unsolved};
+use inarow::{Query, Score, Signals, Unsolved};
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyByteArray, PyDict};
 
 use crate::interrupt::interruptibly;
-use crate::labels::{Batch, add_row};
+use crate::labels::Batch;
 use crate::position::Position;
-use crate::values::{PlainMove, duration, parse_game, refusal, result_of};
+use crate::values::{CheckedLimits, Object, instance, plain_move, refusal, result_of, shared_options};
 
-/// Weak, best move, all moves, nodes and seconds.
-type PlainQuery = (bool, bool, bool, Option<u64>, Option<f64>);
+/// What one call asks for.
+#[pyclass(frozen, name = "Query", module = "inarow._native")]
+pub struct CheckedQuery(Query);
 
-/// Value, mate and Pons's score.
-type Worth = (Option<i16>, Option<i32>, Option<i32>);
-
-/// The position's worth, the best move, and each move's worth.
-type PlainSolution = (Worth, Option<PlainMove>, Vec<(PlainMove, Worth)>);
-
-fn query((weak, best_move, all_moves, nodes, seconds): PlainQuery) -> PyResult<Query> {
-    let mut query = Query::default();
-    (query.weak, query.best_move, query.all_moves) = (weak, best_move, all_moves);
-    (query.nodes, query.movetime) = (nodes, duration(seconds)?);
-    Ok(query)
+#[pymethods]
+impl CheckedQuery {
+    #[new]
+    fn new(weak: bool, best_move: bool, all_moves: bool, limits: &CheckedLimits) -> Self {
+        let mut query = Query::default();
+        (query.weak, query.best_move, query.all_moves) = (weak, best_move, all_moves);
+        (query.nodes, query.movetime) = (limits.0.nodes, limits.0.movetime);
+        Self(query)
+    }
 }
 
 #[pyclass(frozen, module = "inarow._native")]
@@ -32,64 +31,56 @@ pub struct Solver(inarow::Solver);
 
 #[pymethods]
 impl Solver {
+    /// The options are the attributes of `owner`.
     #[new]
-    fn new(game: &str, hash_mb: usize, threads: usize, book: bool) -> PyResult<Self> {
-        let options = SolverOptions::default().with_hash_mb(hash_mb).with_threads(threads).with_book(book);
-        Ok(Self(inarow::Solver::with_options(parse_game(game)?, &options)))
+    fn new(owner: &Bound<'_, PyAny>) -> PyResult<Self> {
+        shared_options(owner).map(|(game, options)| Self(inarow::Solver::with_options(game, &options)))
     }
 
-    /// `None` if a limit was reached.
-    fn solve(
-        &self,
-        py: Python<'_>,
-        position: &Position,
-        asked: PlainQuery,
-    ) -> PyResult<Option<PlainSolution>> {
-        // Most positions take less time than a thread does to start. Small boards need little of the caller's stack.
+    fn solve(&self, py: Python<'_>, position: &Position, query: &CheckedQuery) -> Object {
+        // Most positions take less time than a thread does to start.
         const QUICK_NODES: u64 = 5000;
-        const SMALL_AREA: usize = 128;
-        let (position, query) = (&position.0, query(asked)?);
-        let mut answer = Err(Unsolved::Limit);
-        if position.game().area() <= SMALL_AREA {
-            answer =
-                self.0.solve(position, &query.with_nodes(QUICK_NODES.min(query.nodes.unwrap_or(u64::MAX))));
-        }
+        let (position, query) = (&position.0, query.0);
+        let mut answer =
+            self.0.solve(position, &query.with_nodes(QUICK_NODES.min(query.nodes.unwrap_or(u64::MAX))));
         if answer == Err(Unsolved::Limit) {
             answer = interruptibly(py, |signals| self.0.solve_with(position, &query, signals), || Ok(()))?;
         }
-        let solution = match answer {
-            Ok(solution) => solution,
-            Err(Unsolved::Limit) => return Ok(None),
-            Err(error) => return Err(refusal(error)),
+        let python_solution = |score: Option<Score>, best: Option<_>, moves: Option<Bound<'_, PyDict>>| {
+            instance!(py => Solution {
+                value: score.and_then(result_of),
+                mate: score.filter(|score| score.exact).and_then(Score::mate),
+                pons: score.and_then(|score| score.pons(position.empty_count())),
+                best: best.map(plain_move),
+                moves: moves,
+            })
         };
-        let worth = |score: Score| {
-            (result_of(score), score.mate().filter(|_| score.exact), score.pons(position.empty_count()))
-        };
-        let plain = |played| PlainMove::new(position.game(), played);
-        let moves = solution.moves.iter().map(|&(played, score)| (plain(played), worth(score))).collect();
-        Ok(Some((worth(solution.score), solution.best.map(plain), moves)))
+        if answer == Err(Unsolved::Limit) {
+            return python_solution(None, None, None);
+        }
+        let (solution, moves) = (answer.map_err(refusal)?, PyDict::new(py));
+        for &(played, score) in &solution.moves {
+            moves.set_item(plain_move(played), python_solution(Some(score), None, None)?)?;
+        }
+        python_solution(Some(solution.score), solution.best, query.all_moves.then_some(moves))
     }
 
-    /// A row of 16-bit numbers for each position. `on_progress` gets the number answered.
+    /// The batch's table, in 16-bit numbers. `progress` gets the number of boards done and the number in all.
     fn label<'py>(
         &self,
-        py: Python<'py>,
         batch: &Batch,
-        asked: PlainQuery,
-        on_progress: &Bound<'py, PyAny>,
-    ) -> PyResult<Bound<'py, PyBytes>> {
-        let (query, answered) = (query(asked)?, AtomicUsize::new(0));
+        query: &CheckedQuery,
+        moves: usize,
+        progress: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyByteArray>> {
+        let (py, answered) = (progress.py(), AtomicUsize::new(0));
         let work = |signals: &Signals| {
             let count = |count| answered.store(count, Ordering::Relaxed);
-            let answers = self.0.solve_batch_with(&batch.positions, &query, signals, count);
-            let mut table = Vec::new();
-            for (position, answer) in batch.positions.iter().zip(answers) {
-                add_row(&mut table, position, answer.as_ref().ok(), query.all_moves);
-            }
-            table
+            batch.table(self.0.solve_batch_with(&batch.positions, &query.0, signals, count), moves)
         };
-        let table =
-            interruptibly(py, work, || on_progress.call1((answered.load(Ordering::Relaxed),)).map(drop))?;
-        Ok(PyBytes::new(py, bytemuck::cast_slice(&table)))
+        let show = |solved: usize| progress.call1((solved + batch.errors.len(), batch.count())).map(drop);
+        let table = interruptibly(py, work, || show(answered.load(Ordering::Relaxed)))?;
+        show(batch.positions.len())?;
+        Ok(PyByteArray::new(py, bytemuck::cast_slice(&table)))
     }
 }

@@ -1,4 +1,5 @@
 import json
+import pickle
 import re
 import subprocess
 import sys
@@ -30,6 +31,32 @@ def test_a_search_refuses_what_it_cannot_answer():
         (lambda: Engine().search(Position(), depth=0), "depth is 0"),
         (lambda: Agent(level=11), "level is 11"),
         (lambda: Agent()({"board": [0] * 56, "mark": 1}, {"columns": 8, "rows": 7}), "connect4 8x7"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            call()
+
+
+def test_a_book_and_a_network_come_from_files(tmp_path):
+    book, network = tmp_path / "small.book", PROJECT / "tests/samples/network-v1.net"
+    assert (
+        run(
+            "book", "--game", "connect4 5x4", "--plies", "2", "--min-nodes", "0", "--hash", "4", "--out", book
+        ).returncode
+        == 0
+    )
+    empty = Position("connect4 5x4")
+    assert not inarow.Solver(empty.game).solve(empty, nodes=20).solved
+    assert (
+        pickle.loads(pickle.dumps(inarow.Solver(empty.game, book_file=book))).solve(empty, nodes=20).value
+        == 0
+    )
+    position = Position("gomoku", "h8 h9 i9 g7")
+    scores = [Engine("gomoku", eval_file=path).search(position, depth=3).score for path in (None, network)]
+    assert scores[0] != scores[1]
+    for call, cause in [
+        (lambda: inarow.Solver(book_file=book), "connect4 5x4"),
+        (lambda: Engine(book_file=tmp_path / "absent"), "book_file .*absent"),
+        (lambda: Agent("gomoku", eval_file=book), "eval_file .*small.book"),
     ]:
         with pytest.raises(ValueError, match=cause):
             call()

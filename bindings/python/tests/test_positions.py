@@ -63,6 +63,7 @@ def test_a_position_pickles_with_its_moves_and_draws_itself(position):
         (lambda: Position.from_array(np.full((6, 7), "0")), "expected numbers"),
         (lambda: Position.from_array(np.eye(6, 7) * 257), "257"),
         (lambda: Position.from_array([1] + [0] * 41), "floating"),
+        (lambda: Position.from_array([-1, 1, -1] + [0] * 222, "renju"), "1 must be Black"),
         (lambda: Position.parse("4", notation="chess"), "unknown notation"),
     ],
 )

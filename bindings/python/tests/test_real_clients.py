@@ -34,10 +34,13 @@ def test_an_agent_never_loses_to_chance_in_pettingzoo(name, game, seat):
 
 
 @pytest.mark.parametrize("seat", [0, 1])
-@pytest.mark.parametrize(("name", "game"), [("connect_four", "connect4"), ("tic_tac_toe", "tictactoe")])
-def test_an_agent_never_loses_to_chance_in_openspiel(name, game, seat):
+@pytest.mark.parametrize(
+    ("name", "game", "depth"),
+    [("connect_four", "connect4", 9), ("tic_tac_toe", "tictactoe", 9), ("gomoku", "gomoku", 2)],
+)
+def test_an_agent_never_loses_to_chance_in_openspiel(name, game, depth, seat):
     rules = pytest.importorskip("pyspiel").load_game(name)
-    agent, rng, rewards = Agent(game, seed=1, depth=9), random.Random(seat), []
+    agent, rng, rewards = Agent(game, seed=1, depth=depth), random.Random(seat), []
     for _ in range(5):
         state = rules.new_initial_state()
         while not state.is_terminal():

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from ._checks import LARGEST, limits, within
+from . import _native
 from ._engine import FULL_STRENGTH, Engine
 from ._position import Move, Position, as_position
 
@@ -15,7 +15,7 @@ class Agent:
     """A function from an observation to a move, at a `level` from 1 to 10.
 
     With a `seed`, a position always gets the same move, unless a clock ends the search. With none, play varies.
-    The limits are those of `Engine.search`.
+    The limits are those of `Engine.search`, and the files those of `Engine`.
     """
 
     def __init__(
@@ -27,12 +27,15 @@ class Agent:
         depth: int | None = None,
         nodes: int | None = None,
         seconds: float | None = None,
+        book_file: str | os.PathLike[str] | None = None,
+        eval_file: str | os.PathLike[str] | None = None,
     ) -> None:
         # The table is emptied for each move, and the lower levels search little.
-        self._engine = Engine(game, hash_mb=16 if level == FULL_STRENGTH else 1, level=level)
-        self._limits = limits(depth, nodes, seconds)
-        self._level = level
-        self._seed = None if seed is None else within("seed", seed, 0, LARGEST)
+        hash_mb = 16 if level == FULL_STRENGTH else 1
+        self._engine = Engine(game, hash_mb, 1, True, level, seed or 0, book_file, eval_file)
+        self._limits, self._seed = (depth, nodes, seconds), seed
+        # A bad limit raises here, and not at the first move.
+        _native.Limits(*self._limits)
 
     def __call__(self, observation: Any, configuration: Mapping[str, Any] | None = None) -> Move:
         """The move for a `Position` or a board, or the action for an environment.
@@ -55,10 +58,10 @@ class Agent:
     def _move(self, position: Position) -> Move:
         # The system's randomness differs between forked processes, where a generator's would not.
         seed = int.from_bytes(os.urandom(8), "little") if self._seed is None else self._seed
-        return self._engine._move_afresh(position, self._limits, seed)
+        return self._engine._core.search(position._core, _native.Limits(*self._limits), seed=seed).best
 
     def __repr__(self) -> str:
-        return f"Agent({self._engine.game!r}, level={self._level}, seed={self._seed})"
+        return f"Agent({self._engine.game!r}, level={self._engine.level}, seed={self._seed})"
 
 
 def _from_kaggle(
@@ -88,6 +91,7 @@ def _from_pettingzoo(observation: Any, game: str) -> Position:
 
 
 def _from_openspiel(state: Any, game: str) -> Position:
-    """The state's text has the top row first, in every game of k in a row."""
-    rows = state.observation_string(0).split()
-    return Position.from_array([[".xo".find(cell) % 4 for cell in row] for row in rows], game)
+    """The state's text has the top row first. In `gomoku` the side to move is above it, and the stones are b and w."""
+    rows = [row for row in state.observation_string(0).split() if row not in ("B", "W")]
+    stones = {".": 0, "x": 1, "b": 1, "o": 2, "w": 2}
+    return Position.from_array([[stones.get(cell, 3) for cell in row] for row in rows], game)

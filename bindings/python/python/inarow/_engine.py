@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import astuple, dataclass
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _native
-from ._checks import LARGEST, MOST_HASH_MB, MOST_THREADS, limits, within
 from ._position import Move, Position, as_position
 
 if TYPE_CHECKING:
@@ -65,32 +66,25 @@ class ForcedWin(NamedTuple):
         return self.found is True
 
 
+@dataclass(eq=False)
 class Engine:
-    """A search that learns from move to move. `level` runs from 1 to 10, and `seed` picks among equal moves."""
+    """A search that learns from move to move. `level` runs from 1 to 10, and `seed` picks among equal moves.
 
-    def __init__(
-        self,
-        game: str = "connect4",
-        hash_mb: int = 64,
-        threads: int = 1,
-        book: bool = True,
-        level: int = FULL_STRENGTH,
-        seed: int = 0,
-    ) -> None:
-        self._options = (
-            Position(game).game,
-            within("hash_mb", hash_mb, 1, MOST_HASH_MB),
-            within("threads", threads, 1, MOST_THREADS),
-            bool(book),
-            within("level", level, 1, FULL_STRENGTH),
-            within("seed", seed, 0, LARGEST),
-        )
-        self._core = _native.Engine(*self._options[1:4])
+    `book_file` and `eval_file` name a book and a network to use in place of the built-in ones. The options are read
+    once, as the engine is made.
+    """
 
-    @property
-    def game(self) -> str:
-        """The game's full spelling."""
-        return self._options[0]
+    game: str = "connect4"
+    hash_mb: int = 64
+    threads: int = 1
+    book: bool = True
+    level: int = FULL_STRENGTH
+    seed: int = 0
+    book_file: str | PathLike[str] | None = None
+    eval_file: str | PathLike[str] | None = None
+
+    def __post_init__(self) -> None:
+        self.game, self._core = Position(self.game).game, _native.Engine(self)
 
     def search(
         self,
@@ -106,14 +100,8 @@ class Engine:
 
         `progress` gets the latest report from time to time.
         """
-        style = (within("multipv", multipv, 1, 1000), *self._options[4:], False)
-        found = self._core.search(
-            self._unfinished(position),
-            limits(depth, nodes, seconds),
-            style,
-            lambda latest: progress and progress(_report(latest)),
-        )
-        return _report(found)
+        limits = _native.Limits(depth, nodes, seconds)
+        return self._core.search(as_position(position, self.game)._core, limits, multipv, progress)
 
     def forced_win(
         self,
@@ -124,32 +112,8 @@ class Engine:
         seconds: float | None = None,
     ) -> ForcedWin:
         """Seeks a win by continuous fours or threats, in Gomoku or Renju. With no limit, it runs until it knows."""
-        if kind not in ("vcf", "vct"):
-            raise ValueError(f"kind is {kind!r}; expected 'vcf' or 'vct'")
-        asked = limits(None, nodes, seconds)
-        return ForcedWin(*self._core.forced_win(self._unfinished(position), kind == "vcf", asked))
-
-    def _move_afresh(self, position: Position, asked: _native._Limits, seed: int) -> Move:
-        """A move that does not depend on earlier searches."""
-        style = (1, self._options[4], seed, True)
-        return _report(self._core.search(self._unfinished(position), asked, style, id)).best
-
-    def _unfinished(self, board: Position | ArrayLike) -> _native.Position:
-        position = as_position(board, self.game)
-        if position.game != self.game:
-            raise ValueError(f"the position is of {position.game}, but the engine is for {self.game}")
-        if not position.legal_moves:
-            raise ValueError("the game is over, so there is no move to find")
-        return position._core
+        limits = _native.Limits(None, nodes, seconds)
+        return self._core.forced_win(as_position(position, self.game)._core, kind, limits)
 
     def __reduce__(self) -> tuple[type[Engine], tuple[Any, ...]]:
-        return type(self), self._options
-
-    def __repr__(self) -> str:
-        return "Engine({!r}, hash_mb={}, threads={}, book={}, level={}, seed={})".format(*self._options)
-
-
-def _report(found: _native._Report) -> Report:
-    plain_lines, depth, nodes, seconds = found
-    lines = [Line(Score(*score), moves) for score, moves in plain_lines]
-    return Report(lines[0].pv[0], lines[0].score, lines[0].pv, lines, depth, nodes, seconds)
+        return type(self), astuple(self)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import warnings
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from . import _native
-from ._checks import limits, within
 from ._engine import Score
 from ._position import Move, Position
 
@@ -51,22 +51,20 @@ def read_games(
     """
     if errors not in ("raise", "warn"):
         raise ValueError(f"errors is {errors!r}; expected 'raise' or 'warn'")
-    reader, number = _native.GameReader(path, game, notation), 0
-    while True:
-        number += 1
+    reader = _native.GameReader(path, game, notation)
+    for number in itertools.count(1):
+        doubts: list[str] = []
         try:
-            found = reader.read()
+            if (found := reader.read(doubts)) is None:
+                return
         except ValueError as error:
             if errors == "raise":
                 raise ValueError(f"{path}, game {number}: {error}") from None
-            warnings.warn(f"{path}, game {number}: {error}", stacklevel=2)
-            continue
-        if found is None:
-            return
-        position, (x, o), result, date, opening_plies, doubts = found
+            found, doubts = None, [str(error)]
         for doubt in doubts:
             warnings.warn(f"{path}, game {number}: {doubt}", stacklevel=2)
-        yield RecordedGame(Position._of(position), x, o, result, date, opening_plies)
+        if found:
+            yield found
 
 
 def review(
@@ -78,10 +76,4 @@ def review(
 ) -> list[MoveReview]:
     """Judges each move of a game. The limits apply to each position; with none, it gets 250 ms."""
     position, given = (game, 0) if isinstance(game, Position) else (game.position, game.opening_plies)
-    found = _native.review(
-        position._core, within("opening_plies", given, 0, 1000), limits(depth, nodes, seconds)
-    )
-    return [
-        MoveReview(ply, player, move, best, Score(*before), Score(*after), mark)
-        for ply, player, move, best, before, after, mark in found
-    ]
+    return _native.review(position._core, given, _native.Limits(depth, nodes, seconds))

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._checks import cell_bytes
-from ._position import Position, as_position
+from ._position import Position, as_position, cell_bytes
 
 if TYPE_CHECKING:
     import numpy as np
@@ -76,38 +75,35 @@ class Labels:
         return self._by_move
 
 
-def add_all(
-    batch: _native.Batch, boards: ArrayLike | Iterable[Position | ArrayLike], empty: Position
-) -> Iterator[tuple[int, dict[int, str]]]:
-    """Adds the good boards. After each step it yields how many were read, and the step's faults by index."""
+def batch_of(
+    boards: ArrayLike | Iterable[Position | ArrayLike], empty: Position, is_strict: bool
+) -> _native.Batch:
+    """The boards of `empty`'s game. With `is_strict`, a bad one raises."""
     import numpy as np
 
     if isinstance(boards, (str, Position)):
         raise TypeError("expected many boards; for one, call solve or put it in a list")
+    batch, game = _native.Batch(empty._core, is_strict), empty.game
     items: Any = np.asarray(boards) if hasattr(boards, "__array__") else boards
     if isinstance(items, np.ndarray) and items.dtype != object and items.size:
         for start in range(0, len(items), BOARDS_AT_ONCE):
-            some = items[start : start + BOARDS_AT_ONCE]
-            faults = batch.add_boards(cell_bytes(some, some.shape[1:], empty.shape))
-            yield start + len(some), {start + index: fault for index, fault in faults}
-        return
-    game = empty.game
-    for index, board in enumerate(items):
+            batch.add_boards(cell_bytes(items[start : start + BOARDS_AT_ONCE], items.shape[1:], empty.shape))
+        return batch
+    for board in items:
         try:
-            fault = batch.add(as_position(board, game)._core)
+            position = as_position(board, game)
         except ValueError as error:
-            fault = str(error)
-        yield index + 1, {} if fault is None else {index: fault}
+            batch.add_fault(str(error))
+        else:
+            batch.add(position._core)
+    return batch
 
 
-def labels_of(table: bytes, count: int, errors: dict[int, str], moves: int) -> Labels:
-    """Spreads the rows of the good boards over all `count`. `moves` is 0 unless each move was asked for."""
+def labels_of(table: bytearray, errors: dict[int, str], moves: int) -> Labels:
+    """Splits the rows into their fields. `moves` is 0 unless each move was asked for."""
     import numpy as np
 
-    rows = np.full((count, FIELDS + 2 * moves), UNKNOWN, np.int16)
-    is_good = np.ones(count, bool)
-    is_good[list(errors)] = False
-    rows[is_good] = np.frombuffer(table, np.int16).reshape(-1, rows.shape[1])
+    rows = np.frombuffer(table, np.int16).reshape(-1, FIELDS + 2 * moves)
     value, mate, pons, best = rows[:, :FIELDS].T.copy()
-    by_move = rows[:, FIELDS:].reshape(count, 2, moves) if moves else None
+    by_move = rows[:, FIELDS:].reshape(len(rows), 2, moves) if moves else None
     return Labels(value, mate, pons, best, value != UNKNOWN, errors, by_move)

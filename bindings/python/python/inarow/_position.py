@@ -1,4 +1,4 @@
-"""Positions."""
+"""Positions. NumPy is imported only where it is needed, so that the command starts without it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _native
-from ._checks import cell_bytes, is_x
 from ._picture import picture
 
 if TYPE_CHECKING:
@@ -46,13 +45,12 @@ class Position:
     ) -> Position:
         """Reads a board of shape (height, width), or flat: the top row first, 0 for empty, 1 for X, 2 or -1 for O.
 
-        Unless `to_move` says, X moves at equal counts, else the side with fewer stones.
+        Unless `to_move` says, X moves at equal counts, else the side with fewer stones. In Renju 1 must be Black.
         """
         import numpy as np
 
-        x_moves = is_x("to_move", to_move)
         cells, empty = np.asarray(board), _native.Position(game)
-        return Position._of(empty.with_cells(cell_bytes(cells, cells.shape, empty.shape()), x_moves))
+        return Position._of(empty.with_cells(cell_bytes(cells, cells.shape, empty.shape()), to_move))
 
     @staticmethod
     def parse(text: str, game: str = "connect4", notation: str = "moves") -> Position:
@@ -123,10 +121,10 @@ class Position:
         return self.game, self.fen, self.outcome
 
     def __reduce__(self) -> tuple[Callable[..., Position], tuple[Any, ...]]:
-        return _replay, (self.game, self._core.start().fen(), self.moves)
+        return _replay, (self.game, self._core.start(), self.moves)
 
     def __repr__(self) -> str:
-        if self._core.start().fen() == _native.Position(self.game).fen():
+        if self._core.start() == _native.Position(self.game).fen():
             return f"Position({self.game!r}, {list(self.moves)!r})"
         return f"Position.parse({self.fen!r}, {self.game!r}, 'fen')"
 
@@ -140,6 +138,21 @@ class Position:
 def as_position(board: Position | ArrayLike, game: str) -> Position:
     """Takes a position as it is, and reads an array as a board of `game`."""
     return board if isinstance(board, Position) else Position.from_array(board, game)
+
+
+def cell_bytes(boards: NDArray[Any], board_shape: tuple[int, ...], shape: tuple[int, int]) -> bytes:
+    """The cells of `boards` as floats, which hold any wrong number well enough to name it."""
+    height, width = shape
+    if boards.dtype.kind not in "biufO":
+        raise ValueError(f"a board is of type {boards.dtype}; expected numbers (Position.parse reads text)")
+    if board_shape not in (shape, (height * width,)):
+        raise ValueError(
+            f"the shape of a board is {board_shape}; expected {shape} with the top row first, or ({height * width},)"
+        )
+    try:
+        return boards.astype("float64").tobytes()
+    except (TypeError, OverflowError) as error:
+        raise ValueError(f"a cell is not 0, 1, 2 or -1: {error}") from None
 
 
 def _word(move: Move) -> str:

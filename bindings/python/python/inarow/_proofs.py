@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Literal
 
 from . import _native
-from ._checks import MOST_HASH_MB, MOST_THREADS, is_x, within
 from ._position import Position
 
 
@@ -59,7 +58,6 @@ def prove(
 
     On a large board, the side `positional` may also win by moves that threaten nothing.
     """
-    sizes = within("hash_mb", hash_mb, 1, MOST_HASH_MB), within("threads", threads, 1, MOST_THREADS)
-    proof = object.__new__(Proof)
-    proof._core = _native.Proof.find(position._core, *sizes, seconds, is_x("positional", positional))
+    proof, limits = object.__new__(Proof), _native.Limits(None, None, seconds)
+    proof._core = _native.Proof.find(position._core, hash_mb, threads, limits, positional)
     return proof

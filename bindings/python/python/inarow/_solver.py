@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable
+from dataclasses import astuple, dataclass
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _native
-from ._checks import LARGEST, MOST_HASH_MB, MOST_THREADS, within
-from ._labels import Labels, add_all, labels_of
+from ._labels import Labels, batch_of, labels_of
 from ._position import Move, Position, as_position
 
 if TYPE_CHECKING:
@@ -35,28 +36,22 @@ class Solution(NamedTuple):
         return self.value is not None
 
 
+@dataclass(eq=False)
 class Solver:
     """An exact solver for one game. It keeps what it has proven, in a table of `hash_mb` megabytes.
 
+    `book_file` names a book to use in place of the built-in one. The options are read once, as the solver is made.
     Threads may share it. It pickles as its options, so each process gets a table of its own.
     """
 
-    def __init__(
-        self, game: str = "connect4", hash_mb: int = 64, threads: int = 1, book: bool = True
-    ) -> None:
-        self._empty = Position(game)
-        self._options = (
-            self._empty.game,
-            within("hash_mb", hash_mb, 1, MOST_HASH_MB),
-            within("threads", threads, 1, MOST_THREADS),
-            bool(book),
-        )
-        self._core = _native.Solver(*self._options)
+    game: str = "connect4"
+    hash_mb: int = 64
+    threads: int = 1
+    book: bool = True
+    book_file: str | PathLike[str] | None = None
 
-    @property
-    def game(self) -> str:
-        """The game's full spelling."""
-        return self._options[0]
+    def __post_init__(self) -> None:
+        self.game, self._core = Position(self.game).game, _native.Solver(self)
 
     def solve(
         self,
@@ -72,13 +67,8 @@ class Solver:
 
         Past `nodes` or `seconds` it gives up, and the solution has no value.
         """
-        nodes = None if nodes is None else within("nodes", nodes, 1, LARGEST)
-        core = as_position(position, self.game)._core
-        answer = self._core.solve(core, (weak, best_move, all_moves, nodes, seconds))
-        if answer is None:
-            return Solution(None, None, None)
-        worth, best, moves = answer
-        return Solution(*worth, best, {move: Solution(*each) for move, each in moves} if all_moves else None)
+        query = _native.Query(weak, best_move, all_moves, _native.Limits(None, nodes, seconds))
+        return self._core.solve(as_position(position, self.game)._core, query)
 
     def solve_batch(
         self,
@@ -100,33 +90,21 @@ class Solver:
         """
         if errors not in ("raise", "mark"):
             raise ValueError(f"errors is {errors!r}; expected 'raise' or 'mark'")
-        nodes = None if nodes is None else within("nodes", nodes, 1, LARGEST)
-        batch, count = _native.Batch(self.game), 0
-        faults: dict[int, str] = {}
-        for read, new_faults in add_all(batch, boards, self._empty):
-            if new_faults and errors == "raise":
-                raise ValueError("board {}: {}".format(*min(new_faults.items())))
-            count = read
-            faults.update(new_faults)
+        query = _native.Query(weak, best_move, all_moves, _native.Limits(None, nodes, seconds))
+        empty = Position(self.game)
+        batch = batch_of(boards, empty, errors == "raise")
+        moves = len(empty.legal_moves) if all_moves else 0
 
-        def show(done: int) -> None:
-            if callable(progress):
-                progress(done + len(faults), count)
-            elif progress:
-                print(f"\r{done + len(faults):,} of {count:,} boards", end="", file=sys.stderr, flush=True)
+        def show(done: int, count: int) -> None:
+            if progress:
+                print(f"\r{done:,} of {count:,} boards", end="", file=sys.stderr, flush=True)
 
         try:
-            table = self._core.label(batch, (weak, best_move, all_moves, nodes, seconds), show)
-            show(count - len(faults))
+            table = self._core.label(batch, query, moves, progress if callable(progress) else show)
         finally:
             if progress is True:
                 print(file=sys.stderr)
-        height, width = self._empty.shape
-        moves = width if self._empty._core.has_gravity() else height * width
-        return labels_of(table, count, faults, moves if all_moves else 0)
+        return labels_of(table, batch.errors, moves)
 
     def __reduce__(self) -> tuple[type[Solver], tuple[Any, ...]]:
-        return type(self), self._options
-
-    def __repr__(self) -> str:
-        return "Solver({!r}, hash_mb={}, threads={}, book={})".format(*self._options)
+        return type(self), astuple(self)
