@@ -44,8 +44,6 @@ pub use inarow_core::game::{
     Cell, FenError, Game, GameError, Move, MoveError, Outcome, Player, Position, Rule,
 };
 pub use inarow_core::notation::{GameReader, Notation, NotationError, RecordedGame, RecordedMove};
-#[cfg(fuzzing)]
-pub use inarow_core::protocol::fuzzing;
 pub use inarow_core::protocol::serve;
 pub use inarow_core::review::{Mark, MoveReview, Reviewer};
 pub use inarow_core::search::{Algorithm, perft};

@@ -90,27 +90,58 @@ fn proven_faults_become_a_suite_that_allows_every_right_move() {
 }
 
 #[test]
+fn a_file_of_games_given_as_positions_gets_one_message_that_names_review() {
+    for (file, format) in [
+        ("Piskvorky 15x15, 11:11, 0\n8,8,0\n9,9,5\n-1\n", ".psq"),
+        ("A\nB\n3,3,700\n4,4,31\n5,5,20\n", ".rec"),
+        ("15\n15\n2\n3 3\n4 4\n", ".sav"),
+        ("(;GM[4]\n;B[hh]\n;W[hi])\n", "SGF"),
+        ("[Event \"?\"]\n\n1. P@d1 *\n", "PGN"),
+        (include_str!("../samples/match-v2.jsonl"), "match record"),
+    ] {
+        for command in ["analyse --depth 1", "solve"] {
+            let ran = run(command, file);
+            assert!(ran.status != 0 && ran.output.is_empty() && ran.errors.lines().count() == 1, "{ran:?}");
+            assert!(ran.errors.contains(format) && ran.errors.contains("inarow review"), "{ran:?}");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn escapes_in_names_reach_the_terminal_as_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a\x1b[2J.sgf");
+    fs::write(&path, "(;SZ[15]PB[b\x1b[2J]PW[w\u{9b}2J];B[hh];W[hi])(;RU[\x1b[2J])").unwrap();
+    for output in ["text", "csv", "jsonl"] {
+        let ran = run(&format!("review '{}' --depth 1 --output {output}", path.display()), "");
+        assert!(ran.output.contains("a\\u001b[2J.sgf") && ran.errors.contains("a\\u001b[2J.sgf"), "{ran:?}");
+        assert!(!(ran.output + &ran.errors).contains(['\x1b', '\u{9b}']));
+    }
+}
+
+#[test]
 fn the_published_files_of_games_are_reviewed() {
     let Some(data) = crate::published_data("files of games") else { return };
-    for (name, flag, game) in [
-        ("caro-2023.psq", "", "gomoku rule caro-exact"),
-        ("freestyle-2019.psq", "", "gomoku 20x20"),
-        ("renju-2023.psq", "", "renju"),
-        ("connectx-episode.json", "", "connect4"),
-        ("standard-2011.psq", "--game 'gomoku rule exact'", "gomoku rule exact"),
-        ("offsets-20x20.txt", "--game 'gomoku 20x20'", "gomoku 20x20"),
-        ("gowrite.sgf", "", "gomoku"),
-        ("variations.sgf", "--game renju", "renju"),
-        ("opening-tree.sgf", "--game renju", "renju"),
+    for (name, flag, game, ending) in [
+        ("caro-2023.psq", "", "gomoku rule caro-exact", "drawn"),
+        ("freestyle-2019.psq", "", "gomoku 20x20", "O won"),
+        ("renju-2023.psq", "", "renju", "O won"),
+        ("white-wins-2023.psq", "", "renju", "O won"),
+        ("stamped-opening-2012.psq", "", "gomoku 20x20", "no result in the file"),
+        ("piskvork-2005.rec", "", "gomoku 20x20", "O won"),
+        ("connectx-episode.json", "", "connect4", "O won"),
+        ("standard-2011.psq", "--game 'gomoku rule exact'", "gomoku rule exact", "O won"),
+        ("offsets-20x20.txt", "--game 'gomoku 20x20'", "gomoku 20x20", "no result in the file"),
+        ("gowrite.sgf", "", "gomoku", "no result in the file"),
+        ("variations.sgf", "--game renju", "renju", "no result in the file"),
+        ("opening-tree.sgf", "--game renju", "renju", "no result in the file"),
     ] {
-        let ran = run(
-            &format!("review '{}' {flag} --depth 2 --output jsonl", data.join("files").join(name).display()),
-            "",
-        );
+        let ran = run(&format!("review '{}' {flag} --depth 2", data.join("files").join(name).display()), "");
+        let first = ran.output.lines().next().unwrap_or_default();
         assert!(
-            ran.status == 0 && ran.output.contains(&format!("\"game\":\"{game}\"")),
-            "{name}: {}",
-            ran.errors
+            ran.status == 0 && first.contains(&format!(": {game}, ")) && first.ends_with(ending),
+            "{ran:?}"
         );
     }
 }

@@ -39,3 +39,18 @@ fn a_wrong_file_is_refused_and_the_network_in_use_stays() {
         assert_eq!(scores[0], expected[0]);
     }
 }
+
+#[test]
+fn a_network_is_not_used_under_another_rule_without_a_word() {
+    let set = concat!(
+        "setoption name EvalFile value ",
+        env!("CARGO_MANIFEST_DIR"),
+        "/crates/core/src/eval/network/caro.net"
+    );
+    let ask = "position moves h8 i9 j7|eval";
+    let expected = run(&format!("newgame gomoku|{ask}")).remove(0);
+    for script in [format!("newgame gomoku|{set}"), format!("{set}|newgame gomoku")] {
+        let lines = run(&format!("{script}|{ask}"));
+        assert!(lines[0].starts_with("info string error:") && lines[1] == expected, "{lines:?}");
+    }
+}

@@ -134,3 +134,10 @@ fn the_first_player_beats_the_longest_defence_on_11x11() {
     }
     assert_eq!(position.outcome(), Some(Outcome::Win(Player::X)));
 }
+
+#[test]
+fn a_limit_that_is_out_of_reach_does_not_cost_the_win() {
+    for limits in ["movetime 60000 depth 99", "wtime 900000 btime 900000 nodes 100000000"] {
+        assert_eq!(answer(&format!("go {limits}")).pv[0], "3", "{limits}");
+    }
+}

@@ -11,6 +11,17 @@ const BY_FOUL: &str = "15/15/7x7/7o7/7o7/7o7/15/5xx8/6x8/5x9/15/15/15/15/15 o";
 const THREE: &str = "newgame gomoku|position moves h8 a1 h9 a4 h10 a7";
 
 #[test]
+fn multi_pv_lists_each_winning_first_move() {
+    let lines = run(&format!("{}|setoption name MultiPV value 5|go vcf", THREE.replace("gomoku", "renju")));
+    for first in ["h7", "h11"] {
+        assert!(
+            lines.iter().any(|line| line.contains("mate 2") && line.contains(&format!(" pv {first} "))),
+            "{lines:?}"
+        );
+    }
+}
+
+#[test]
 fn a_win_by_threats_comes_with_its_whole_line() {
     for options in ["", "setoption name Threads value 2|", "setoption name Level value 1|"] {
         let found = answer(&format!("newgame renju|{options}position moves {BY_THREATS}|go vct mate 30"));

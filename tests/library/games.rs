@@ -152,7 +152,7 @@ fn gomocups_result_counts_from_whoever_moved_first_after_the_opening() {
         // A crash at the first move, a first move within a millisecond, and swap2.
         (&[0, 0, 0], "2,Renju", 3, x),
         (&[0, 0, 0, 0, 40, 0, 9], "2,Fastgame", 3, x),
-        (&[0, 0, 0, 40, 7], "1,Swap2", 3, x),
+        (&[0, 0, 0, 40, 7], "1,ExperimentalA", 3, x),
         // An older manager.
         (&[2, 0, 0, 1, 0, 75, 3], "", 5, None),
     ] {
@@ -179,7 +179,7 @@ fn under_rule(name: &str) -> [String; 4] {
 fn every_format_knows_the_same_rules_and_plays_no_unknown_one_as_another() {
     let katagomo = |rule, vcn| format!("basicrule{rule}vcnrule{vcn}firstpasswin0maxmoves0");
     let renju = "Standard Renju|Classic|Sakata|Jonsson|LianHuan-5|Super Sakata|Yamasyrv-5|Super Taraguchi-10|Swap-5 free|\
-                 Swap gomoku + Taraguchi-10|Soosyrv-8 (with indulgence)|Rejection|Experimental|RIF";
+                 Swap gomoku + Taraguchi-10|Soosyrv-8 (with indulgence)|Rejection|RIF";
     for (names, game) in [
         (format!("{renju}|{}", katagomo("RENJU", "NOVC")), "renju"),
         (

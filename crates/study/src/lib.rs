@@ -12,7 +12,7 @@ pub mod words;
 
 pub use error::RequestError;
 #[cfg(wasm_host)]
-pub use inarow_core::protocol::{Console, ConsoleHost, ConsoleState};
+pub use inarow_core::protocol::{Console, ConsoleHost};
 pub use options::Options;
 pub use request::{PageRequest, Route};
 pub use searches::PageSearch;

@@ -2,14 +2,13 @@
 
 mod row;
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::thread;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::builder::RangedU64ValueParser;
 use inarow_core::engine::Settings;
 use inarow_core::notation::{DataLine, Lines, TableReader, TableRow, TableSpec, format_of_games};
@@ -93,20 +92,13 @@ impl DataArgs {
         progress: &ProgressBar,
         judge: impl Fn() -> J,
     ) -> Result<ExitCode> {
-        let ((source, name), mut head) = (open_input(&self.file)?, Vec::new());
-        if self.file != Path::new("-") && self.file.is_file() {
-            File::open(&self.file)?.take(4096).read_to_end(&mut head)?;
-        }
-        let head: String = Lines::new(&head[..]).flatten().map(|line| line.text + "\n").collect();
-        if let Some(kind) = format_of_games(&head) {
-            bail!("{name} is {kind}, which holds games and not positions; use inarow review");
-        }
+        let (source, name) = open_input(&self.file)?;
         let spec =
             TableSpec { game: format.game, notation: Some(format.notation), column: self.column.clone() };
-        let (table, batch) = (TableReader::new(Lines::new(source), spec), Arc::new(Batch::new()));
+        let batch = Arc::new(Batch::new());
         let fed = Arc::clone(&batch);
         // Joined only once it has ended the input: it may be waiting for a line when the output is closed.
-        let reader = thread::Builder::new().name("input".into()).spawn(move || feed(&fed, table))?;
+        let reader = thread::Builder::new().name("input".into()).spawn(move || feed(&fed, source, spec))?;
 
         if self.output == Output::Csv && !self.no_header {
             print(&format.csv_header())?;
@@ -136,9 +128,16 @@ struct Printout {
 }
 
 /// Feeds the rows that have arrived together as one bunch, which wakes the threads once.
-fn feed(batch: &Batch<TableRow, Printout>, mut table: TableReader) -> io::Result<()> {
+fn feed(batch: &Batch<TableRow, Printout>, source: impl Read + Send, spec: TableSpec) -> io::Result<()> {
     let mut bunch = Vec::new();
-    let mut read = || {
+    let read = || {
+        let mut source = BufReader::new(source);
+        if let Some(format) = format_of_games(source.fill_buf()?) {
+            return Err(io::Error::other(format!(
+                "it is {format}, which holds whole games; use `inarow review`"
+            )));
+        }
+        let mut table = TableReader::new(Lines::new(source), spec);
         while let Some(row) = table.next().transpose()? {
             let bytes = row.line.text.len() * if row.others.is_empty() { 1 } else { 3 };
             bunch.push((row, bytes));

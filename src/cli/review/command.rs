@@ -1,21 +1,21 @@
 //! The arguments of `inarow review`, and its way from files through a batch to the output.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::collections::HashSet;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::thread;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 
-use super::fault_suite::FaultSuite;
-use super::reviewed::{GamePlace, ReviewedGame};
-use super::rows::{MOVE_FIELDS, rows_of};
+use super::fault_suite::{FaultSuite, faults};
+use super::reviewed::{GamePlace, MOVE_FIELDS, ReviewedGame};
 use super::text::{PlayerTotals, story_of};
 use crate::cli::data::{Output, one_to};
+use crate::cli::input::open_input;
 use crate::cli::limits::LimitArgs;
-use crate::cli::output::progress_bar;
+use crate::cli::output::{print, progress_bar, tell};
 use inarow_core::game::Game;
 use inarow_core::notation::{GameReader, Notation, NotationError, RecordedGame};
 use inarow_core::review::Reviewer;
@@ -25,7 +25,7 @@ use inarow_core::solve::{Batch, DEFAULT_HASH_MB, Desk, MAX_HASH_MB, MAX_THREADS}
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  echo '3 3 4 4 2 1 5' | inarow review -")]
 pub struct ReviewArgs {
-    /// Match records, .psq, SGF, .rif, Kaggle episodes or move lists; `-` is standard input
+    /// Match records, SGF, PGN, .psq, .rec, .sav, .rif, Kaggle episodes or move lists; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The game, for files that do not name theirs: NAME [WxH] [k K] [rule R]
@@ -65,7 +65,8 @@ type Submission = (GamePlace, Result<RecordedGame, NotationError>);
 pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
     // A wrong call shows before any work is done. A named pipe can be opened only once.
     for path in args.files.iter().filter(|path| path.is_file() || path.is_dir() || !path.exists()) {
-        open(path)?;
+        ensure!(!path.is_dir(), "'{}' is a folder; name the files in it", path.display());
+        open_input(path)?;
     }
     let mut suite = args.suite.as_deref().map(|path| FaultSuite::new(path, &args.files)).transpose()?;
     let limits = args.limits.to_limits();
@@ -79,58 +80,48 @@ pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
         fed.end_input();
     })?;
 
-    let (progress, mut out, mut totals) =
-        (progress_bar("games"), io::stdout().lock(), PlayerTotals::default());
-    let (mut has_refusals, mut last_warning) = (false, (String::new(), String::new()));
+    let (progress, mut totals) = (progress_bar("games"), PlayerTotals::default());
+    let (mut status, mut told) = (ExitCode::SUCCESS, HashSet::new());
     if output == Output::Csv {
-        writeln!(out, "{MOVE_FIELDS}")?;
+        print(&format!("{MOVE_FIELDS}\n"))?;
     }
     let review = |(place, read): Submission, desk: &mut Desk<Reviewer>| {
         let (reviewer, signals) = desk.parts();
-        (place, read.map(|recorded| ReviewedGame::new(recorded, reviewer, wants_cases, signals)))
+        let review = |recorded: RecordedGame| {
+            let moves = reviewer.review_with(&recorded.main_line(), recorded.opening_plies, signals);
+            let game = ReviewedGame { recorded, moves: moves.unwrap_or_default() };
+            (wants_cases.then(|| faults(&game, reviewer, signals)), game)
+        };
+        (place, read.map(review))
     };
     batch.run(reviewers, review, |reviewed| {
         progress.inc(reviewed.len() as u64);
-        for (place, game) in reviewed {
-            // A closed standard error is no reason to withhold the answers.
-            let complain = |kind: &str, text: &str| {
-                drop(progress.suspend(|| writeln!(io::stderr(), "{kind}: {place}: {text}")))
-            };
-            let Ok(game) = game.inspect_err(|error| complain("error", &error.to_string())) else {
-                has_refusals = true;
+        for (place, read) in reviewed {
+            let complain =
+                |kind: &str, text: &str| progress.suspend(|| tell(&format!("{kind}: {place}: {text}")));
+            let Ok((faults, game)) = read.inspect_err(|error| complain("error", &error.0)) else {
+                status = ExitCode::FAILURE;
                 continue;
             };
-            // A file of a thousand games needs each warning once.
+            // A file of a thousand games needs to be told only once that it names no rule.
             for warning in &game.recorded.warnings {
-                let this = (place.file.clone(), warning.clone());
-                if std::mem::replace(&mut last_warning, this) != last_warning {
+                if !warning.contains("names no rule") || told.insert((place.file.clone(), warning.clone())) {
                     complain("warning", warning);
                 }
             }
-            out.write_all(
-                if output == Output::Text { story_of(&place, &game) } else { rows_of(&place, &game, output) }
-                    .as_bytes(),
-            )?;
+            print(&if output == Output::Text { story_of(&place, &game) } else { game.rows(&place, output) })?;
             totals.add(&game);
-            suite.iter_mut().for_each(|suite| suite.add(&place, &game));
+            suite.iter_mut().zip(faults).for_each(|(suite, faults)| suite.add(&place, &faults));
         }
-        out.flush()
+        io::Result::Ok(())
     })?;
     progress.finish_and_clear();
     let note = suite.map(FaultSuite::save).transpose()?;
     if output == Output::Text {
-        write!(out, "{totals}")?;
+        print(&totals.table())?;
     }
-    note.inspect(|note| drop(writeln!(io::stderr(), "{note}")));
-    Ok(if has_refusals { ExitCode::FAILURE } else { ExitCode::SUCCESS })
-}
-
-fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
-    if path == Path::new("-") {
-        return Ok(Box::new(io::stdin()));
-    }
-    anyhow::ensure!(!path.is_dir(), "'{}' is a folder; name the files in it", path.display());
-    Ok(Box::new(File::open(path).with_context(|| format!("cannot open '{}'", path.display()))?))
+    note.inspect(|note| tell(note));
+    Ok(status)
 }
 
 fn feed<Out: Send>(batch: &Batch<Submission, Out>, path: &Path, args: &ReviewArgs) {
@@ -138,8 +129,9 @@ fn feed<Out: Send>(batch: &Batch<Submission, Out>, path: &Path, args: &ReviewArg
     const MOVE_BYTES: usize = 64;
     let place = |number| GamePlace { file: path.display().to_string(), number };
     let refuse = |cause: String| batch.feed([((place(1), Err(NotationError(cause))), 0)]);
-    let games = open(path)
-        .and_then(|file| Ok(GameReader::with_column(file, args.game, args.notation, args.column.clone())?));
+    let games = open_input(path).and_then(|(file, _)| {
+        Ok(GameReader::with_column(file, args.game, args.notation, args.column.clone())?)
+    });
     match games.map(Iterator::peekable).as_mut().map(|games| (games.peek().is_some(), games)) {
         Err(error) => refuse(format!("{error:#}")),
         Ok((false, _)) => refuse("there is no game here".into()),

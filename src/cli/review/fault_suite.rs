@@ -4,16 +4,37 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-
-use super::reviewed::{GamePlace, ProvenFault, ReviewedGame};
 use inarow_arena::{OutputFile, move_field};
-use inarow_core::game::Game;
+use inarow_core::common::Signals;
+use inarow_core::game::{Game, Position};
+use inarow_core::review::{Mark, Reviewer};
+
+use super::reviewed::{GamePlace, ReviewedGame};
 
 const HEADING: &str = "# Proven faults, written by inarow review.";
 
+/// For each proven fault: the position before it, and the field of a case that says what to play there.
+pub(super) fn faults(
+    game: &ReviewedGame,
+    reviewer: &mut Reviewer,
+    signals: &Signals,
+) -> Vec<(Position, String)> {
+    let (mut position, mut faults) = (game.recorded.start().clone(), Vec::new());
+    for review in &game.moves {
+        if review.mark.is_some_and(Mark::is_proof) {
+            // Where the right moves cannot all be known, only the wrong one is ruled out.
+            let wrong = move_field("am", &[review.played]) + "; movetime 1000";
+            let right = reviewer.right_moves(&position, signals).map(|right| move_field("bm", &right));
+            faults.push((position.clone(), right.unwrap_or(wrong)));
+        }
+        position.push(review.played).expect("the move was played in the game");
+    }
+    faults
+}
+
 pub(super) struct FaultSuite {
     out: OutputFile,
-    cases: Vec<String>,
+    cases: String,
     /// A position gets one case, however often it was misplayed.
     seen: HashSet<(Game, u128)>,
 }
@@ -22,37 +43,24 @@ impl FaultSuite {
     pub fn new(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
         let out =
             OutputFile::claim(path, "a suite that review wrote", |head| head.starts_with(HEADING), inputs)?;
-        Ok(Self { out, cases: Vec::new(), seen: HashSet::new() })
+        Ok(Self { out, cases: String::new(), seen: HashSet::new() })
     }
 
-    pub fn add(&mut self, place: &GamePlace, game: &ReviewedGame) {
-        for ProvenFault { position, played, right_moves } in &game.faults {
-            if !self.seen.insert((position.game(), position.key())) {
-                continue;
-            }
-            let start = if position.is_set_up() {
-                format!("; fen {}", position.start().fen())
-            } else {
-                String::new()
-            };
-            let moves = if position.history().is_empty() {
-                String::new()
-            } else {
-                format!("; {}", move_field("moves", position.history()))
-            };
-            // Where the right moves cannot all be known, only the wrong one is ruled out.
-            let answer = right_moves
-                .as_ref()
-                .map_or(move_field("am", &[*played]) + "; movetime 1000", |right| move_field("bm", right));
-            let id = format!("{place}, move {}", position.history().len() + 1)
-                .replace(|letter: char| ";#\"".contains(letter) || letter.is_control(), "_");
-            self.cases.push(format!("{}{start}{moves}; {answer}; id {id}\n", position.game()));
+    pub fn add(&mut self, place: &GamePlace, faults: &[(Position, String)]) {
+        for (position, answer) in faults.iter().filter(|(at, _)| self.seen.insert((at.game(), at.key()))) {
+            let (game, moves) = (position.game().to_string(), position.history());
+            let start = position.is_set_up().then(|| format!("fen {}", position.start().fen()));
+            let fields = [Some(game), start, (!moves.is_empty()).then(|| move_field("moves", moves))];
+            let id = format!("{place}, move {}", moves.len() + 1);
+            let id = id.replace(|letter: char| ";#\"".contains(letter) || letter.is_control(), "_");
+            self.cases.extend(fields.into_iter().flatten().map(|field| field + "; "));
+            self.cases += &format!("{answer}; id {id}\n");
         }
     }
 
     /// Returns a line that says what was written.
     pub fn save(self) -> Result<String> {
-        self.out.write(format!("{HEADING}\nversion 1\n{}", self.cases.concat()))?;
-        Ok(format!("{}: {} cases", self.out.path.display(), self.cases.len()))
+        self.out.write(format!("{HEADING}\nversion 1\n{}", self.cases))?;
+        Ok(format!("{}: {} cases", self.out.path.display(), self.seen.len()))
     }
 }

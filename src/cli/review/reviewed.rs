@@ -1,11 +1,14 @@
-//! A game with the review of its moves.
+//! A game with the review of its moves, and that review as rows of CSV or JSON Lines.
 
-use std::fmt;
-
-use inarow_core::common::Signals;
-use inarow_core::game::{Move, Player, Position};
+use inarow_core::game::Player;
 use inarow_core::notation::RecordedGame;
-use inarow_core::review::{Mark, MoveReview, Reviewer};
+use inarow_core::review::MoveReview;
+use serde_json::{Value as Json, json};
+
+use crate::cli::data::Output;
+use crate::cli::output::{csv_line, inert};
+
+pub(super) const MOVE_FIELDS: &str = "file,number,game,ply,player,name,move,best,before,after,mark";
 
 /// Where a game came from. Displays as `games.sgf, game 3`.
 pub(super) struct GamePlace {
@@ -14,8 +17,8 @@ pub(super) struct GamePlace {
     pub number: u64,
 }
 
-impl fmt::Display for GamePlace {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl std::fmt::Display for GamePlace {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}, game {}", self.file, self.number)
     }
 }
@@ -23,44 +26,33 @@ impl fmt::Display for GamePlace {
 pub(super) struct ReviewedGame {
     pub recorded: RecordedGame,
     pub moves: Vec<MoveReview>,
-    /// For a suite: its proven faults.
-    pub faults: Vec<ProvenFault>,
-}
-
-pub(super) struct ProvenFault {
-    /// Before the move.
-    pub position: Position,
-    pub played: Move,
-    /// Every move that keeps the result, unless the solver could not tell in time.
-    pub right_moves: Option<Vec<Move>>,
 }
 
 impl ReviewedGame {
-    pub fn new(
-        recorded: RecordedGame,
-        reviewer: &mut Reviewer,
-        wants_faults: bool,
-        signals: &Signals,
-    ) -> Self {
-        let moves =
-            reviewer.review_with(&recorded.main_line(), recorded.opening_plies, signals).unwrap_or_default();
-        let (mut position, mut faults) = (recorded.start().clone(), Vec::new());
-        for review in moves.iter().filter(|_| wants_faults) {
-            if review.mark.is_some_and(Mark::is_proof) {
-                let right_moves = reviewer.right_moves(&position, signals);
-                faults.push(ProvenFault { position: position.clone(), played: review.played, right_moves });
-            }
-            position.push(review.played).expect("the move was played in the game");
-        }
-        Self { recorded, moves, faults }
-    }
-
     pub fn name(&self, side: Player) -> Option<&str> {
         self.recorded.names[side as usize].as_deref()
     }
 
-    /// The player's name, or else the side's letter.
-    pub fn label(&self, side: Player) -> String {
-        self.name(side).map_or(side.to_string(), String::from)
+    /// A row for each move.
+    pub fn rows(&self, GamePlace { file, number }: &GamePlace, output: Output) -> String {
+        let game = self.recorded.start().game().to_string();
+        let row = |MoveReview { ply, player, played, best, before, after, mark }: &MoveReview| {
+            let (name, side) = (self.name(*player), player.letter());
+            let [played, best] = [played, best].map(ToString::to_string);
+            let [before, after] = [before, after].map(ToString::to_string);
+            let values = json!([file, number, game, ply, side, name, played, best, before, after, mark]);
+            let values = values.as_array().into_iter().flatten();
+            if output == Output::Csv {
+                return csv_line(values.map(|value| match value {
+                    Json::Number(number) => number.to_string().into(),
+                    text => inert(text.as_str().unwrap_or_default()),
+                }));
+            }
+            // A map would sort its keys.
+            let fields =
+                MOVE_FIELDS.split(',').zip(values).map(|(name, value)| format!("\"{name}\":{value}"));
+            format!("{{{}}}", fields.collect::<Vec<_>>().join(","))
+        };
+        self.moves.iter().map(|review| row(review) + "\n").collect()
     }
 }

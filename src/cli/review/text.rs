@@ -1,7 +1,6 @@
 //! A review as text: each game's deciding move, and then each player's faults in sum.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use super::reviewed::{GamePlace, ReviewedGame};
 use inarow_core::game::{Player, excerpt};
@@ -9,38 +8,27 @@ use inarow_core::review::{Mark, MoveReview, deciding_move};
 use inarow_study::words::score_phrase;
 
 pub(super) fn story_of(place: &GamePlace, game: &ReviewedGame) -> String {
-    let (outcome, [x, o]) =
-        (game.recorded.outcome(), [Player::X, Player::O].map(|side| excerpt(&game.label(side))));
-    let ending = game.recorded.ending(["X", "O"]);
-    let named = |side, label| if game.name(side).is_some() { format!("{label} ({side})") } else { label };
-    let (x, o, count) = (named(Player::X, x), named(Player::O, o), game.moves.len());
-    let mut text =
-        format!("{place}: {}, {x} against {o}, {count} moves, {ending}\n", game.recorded.start().game());
+    let ReviewedGame { recorded, moves } = game;
+    let named =
+        |side: Player| game.name(side).map_or(side.to_string(), |name| format!("{} ({side})", excerpt(name)));
+    let (rules, x, o, ending) =
+        (recorded.start().game(), named(Player::X), named(Player::O), recorded.ending(["X", "O"]));
+    let mut text = format!("{place}: {rules}, {x} against {o}, {} moves, {ending}\n", moves.len());
 
-    let deciding = deciding_move(&game.moves, outcome);
-    let first_free =
-        game.moves.get(game.recorded.opening_plies).filter(|review| review.before.mate().is_some());
+    let deciding = deciding_move(moves, recorded.outcome());
+    let first_free = moves.get(recorded.opening_plies).filter(|review| review.before.mate().is_some());
     text += &match (deciding, first_free) {
         (Some(review), _) => format!("  decided by {}\n", sentence(review)),
-        (None, Some(review)) => format!(
-            "  decided before move {}, where {} {}\n",
-            review.ply,
-            review.player,
-            score_phrase(review.before)
-        ),
+        (None, Some(MoveReview { ply, player, before, .. })) => {
+            format!("  decided before move {ply}, where {player} {}\n", score_phrase(*before))
+        }
         (None, None) => "  no deciding move was found\n".into(),
     };
-    let others = game.moves.iter().filter(|review| Some(*review) != deciding);
-    let brief = |review: &MoveReview| {
-        Some(format!(
-            "{}. {} {} {}",
-            review.ply,
-            review.player,
-            review.played,
-            review.mark.filter(|&mark| mark != Mark::Opening)?
-        ))
+    let brief = |MoveReview { ply, player, played, mark, .. }: &MoveReview| {
+        mark.filter(|&mark| mark != Mark::Opening).map(|mark| format!("{ply}. {player} {played} {mark}"))
     };
-    let others: Vec<String> = others.filter_map(brief).collect();
+    let others: Vec<String> =
+        moves.iter().filter(|review| Some(*review) != deciding).filter_map(brief).collect();
     if !others.is_empty() {
         text += &format!("  also {}\n", others.join(", "));
     }
@@ -57,62 +45,41 @@ fn sentence(review: &MoveReview) -> String {
         Some(Mark::MissedWin) => "missed a forced win; another may remain",
         _ => "looks like a mistake (an estimate)",
     };
-    format!(
-        "move {ply}: {player} played {played} ({}), which {what}. Best was {best} ({})",
-        score_phrase(*after),
-        score_phrase(*before)
-    )
+    let (before, after) = (score_phrase(*before), score_phrase(*after));
+    format!("move {ply}: {player} played {played} ({after}), which {what}. Best was {best} ({before})")
 }
 
-const COLUMNS: [Mark; 7] = [
-    Mark::ThrewWin,
-    Mark::ThrewDraw,
-    Mark::Forbidden,
-    Mark::Loses,
-    Mark::MissedWin,
-    Mark::Mistake,
-    Mark::HastensLoss,
-];
+/// What is counted for each player: games, moves that were not given, and moves with each mark.
+const COLUMNS: &str =
+    "games  moves  threw_win  threw_draw  forbidden  loses  missed_win  mistake  hastens_loss";
 
-/// By player: his games, the moves that he chose, and how many had each mark of [`COLUMNS`].
+/// By player and column.
 #[derive(Default)]
-pub(super) struct PlayerTotals(BTreeMap<String, [usize; 2 + COLUMNS.len()]>);
+pub(super) struct PlayerTotals(BTreeMap<String, BTreeMap<String, usize>>);
 
 impl PlayerTotals {
     pub fn add(&mut self, game: &ReviewedGame) {
-        for side in [Player::X, Player::O] {
-            let [games, moves, marks @ ..] = self.0.entry(game.label(side)).or_default();
-            *games += 1;
-            for review in
-                game.moves.iter().filter(|review| review.player == side && review.mark != Some(Mark::Opening))
-            {
-                *moves += 1;
-                COLUMNS
-                    .iter()
-                    .zip(&mut *marks)
-                    .for_each(|(&mark, count)| *count += usize::from(review.mark == Some(mark)));
-            }
+        let mut count = |side: Player, column: &str| {
+            let player = game.name(side).map_or(side.to_string(), String::from);
+            *self.0.entry(player).or_default().entry(column.into()).or_default() += 1;
+        };
+        count(Player::X, "games");
+        count(Player::O, "games");
+        for review in game.moves.iter().filter(|review| review.mark != Some(Mark::Opening)) {
+            count(review.player, "moves");
+            review.mark.inspect(|mark| count(review.player, &mark.to_string()));
         }
     }
-}
 
-impl fmt::Display for PlayerTotals {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(width) = self.0.keys().map(|name| excerpt(name).chars().count().max("player".len())).max()
-        else {
-            return Ok(());
-        };
-        let titles =
-            [vec!["games".into(), "moves".into()], COLUMNS.map(|mark| mark.to_string()).into()].concat();
-        writeln!(f, "\n{:width$}  {}", "player", titles.join("  "))?;
+    pub fn table(&self) -> String {
+        let widths = self.0.keys().map(|name| excerpt(name).chars().count().max("player".len()));
+        let Some(width) = widths.max() else { return String::new() };
+        let mut text = format!("\n{:width$}  {COLUMNS}\n", "player");
         for (name, counts) in &self.0 {
-            write!(f, "{:width$}", excerpt(name))?;
-            counts
-                .iter()
-                .zip(&titles)
-                .try_for_each(|(count, title)| write!(f, "  {count:>0$}", title.len()))?;
-            writeln!(f)?;
+            let cell = |title: &str| format!("  {:>1$}", counts.get(title).unwrap_or(&0), title.len());
+            text +=
+                &format!("{:width$}{}\n", excerpt(name), COLUMNS.split("  ").map(cell).collect::<String>());
         }
-        writeln!(f, "threw_win and threw_draw are proofs; loses, missed_win and mistake rest on an estimate.")
+        text + "threw_win and threw_draw are proofs; loses, missed_win and mistake rest on an estimate.\n"
     }
 }

@@ -2,7 +2,8 @@
 
 #![no_main]
 
-use inarow::Position;
+use inarow_core::game::Position;
+use inarow_core::notation::Notation;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for game in ["connect4", "connect4 3x2 k 2", "tictactoe", "renju 12x2"] {
@@ -10,6 +11,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         if let Ok(position) = Position::from_fen(game, text) {
             assert_eq!(Position::from_fen(game, &position.fen()), Ok(position));
         }
-        inarow::fuzzing::notations(game, text);
+        for error in Notation::ALL.iter().filter_map(|notation| notation.read(game, text).err()) {
+            assert!(!error.to_string().contains(char::is_control));
+        }
     }
 });

@@ -8,6 +8,8 @@ mod move_list;
 mod position;
 mod setup;
 mod table;
+#[cfg(test)]
+mod tests;
 mod text;
 mod write;
 
@@ -19,7 +21,7 @@ pub use games::{
 };
 pub(crate) use games::{cute_chess_variants, gomocup_rule};
 pub(crate) use move_list::play_digits;
-pub use move_list::{MoveListError, list_words, play_words, split_cells};
+pub use move_list::{list_words, play_words, split_cells};
 pub use position::{DataLine, Notation};
 pub use setup::{read_opening, read_pasted, read_setup};
 pub use table::{TableReader, TableRow, TableSpec};

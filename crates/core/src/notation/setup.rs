@@ -19,10 +19,10 @@ pub fn read_setup(game: Game, text: &str) -> Result<Position, NotationError> {
         rest = &rest[end..];
     }
     if take(&mut rest, "pons") {
-        return Ok(play_digits(position, &rest.concat(), 1)?);
+        return play_digits(position, &rest.concat(), 1);
     }
     let _ = take(&mut rest, "moves") || take(&mut rest, "pos");
-    Ok(play_words(position, rest.iter().flat_map(|word| split_cells(word)))?)
+    play_words(position, rest.iter().flat_map(|word| split_cells(word)))
 }
 
 fn take(words: &mut &[&str], keyword: &str) -> bool {
@@ -37,7 +37,7 @@ pub fn read_opening(game: Game, text: &str) -> Result<Position, NotationError> {
         return position;
     }
     match first_move_number(text) {
-        Some(1) => return Ok(play_words(Position::new(game), numbered_moves(text))?),
+        Some(1) => return play_words(Position::new(game), numbered_moves(text)),
         Some(number) => refuse!("the list begins at move {number}; expected it whole, on one line"),
         None => {}
     }
@@ -124,56 +124,4 @@ pub(super) const RESULTS: [(&str, Option<Outcome>); 7] = [
 fn numbered_moves(text: &str) -> impl Iterator<Item = &str> {
     let words = list_words(text).filter(|word| RESULTS.iter().all(|(result, _)| result != word));
     words.map(without_move_number).filter(|word| !word.is_empty())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_spelling_gives_the_same_board() {
-        for text in [
-            "3 3 4",
-            "3,3,\t4",
-            "\"3 3 4\";",
-            "MOVES 3 3 4",
-            "position startpos moves P@d1 P@d2 e",
-            "fen startpos moves 3 3 4",
-            "pons 445",
-            "d1D2e1",
-            "pos d1d2e1",
-            "7/7/7/7/3o3/3xx2",
-            "fen 7/7/7/7/7/3x3 o moves 3 4",
-            "7/7/7/7/3p3/3PP2[PPPPPPPPPPPPPPPPPPPpppppppppppppppppppp] b - - 0 2",
-        ] {
-            assert_eq!(read_setup(Game::CONNECT4, text).unwrap().fen(), "7/7/7/7/3o3/3xx2 o", "{text}");
-        }
-    }
-
-    #[test]
-    fn offsets_and_numbered_lists_are_read() {
-        assert!(read_pasted(Game::CONNECT4, "0,0, -7,1").unwrap_err().to_string().contains("name the game"));
-        let moves = |game: &str, text| {
-            read_opening(game.parse().unwrap(), text).and_then(|position| Notation::Moves.write(&position))
-        };
-        assert_eq!(moves("gomoku 20x20", "-7,-8, -6,-9, -3,-9").unwrap(), "d3 e2 h2");
-        assert!(moves("gomoku", "0,0, -7,-8").unwrap_err().to_string().contains("move 2: the offset -7,-8"));
-        for text in [
-            "1. h8 h9 2. i9 g7",
-            "1.h8 2.h9 3.i9 4.g7 1-0",
-            "1) H8, 2) H9, 3) I9, 4) G7",
-            "1. h8 1... h9 2. i9 g7 *",
-        ] {
-            assert_eq!(moves("renju", text).unwrap(), "h8 h9 i9 g7", "{text}");
-        }
-    }
-
-    #[test]
-    fn the_base_of_a_number_is_never_guessed() {
-        for (text, cause) in [("445", "move 1"), ("3 7", "move 2"), ("pons 405", "'0'"), ("pons 4é", "'é'")]
-        {
-            let message = read_setup(Game::CONNECT4, text).unwrap_err().to_string();
-            assert!(message.contains(cause), "{text}: {message}");
-        }
-    }
 }

@@ -41,39 +41,3 @@ impl Notation {
         Ok(if text.is_empty() { "-".into() } else { text })
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::game::testing::random_games;
-
-    #[test]
-    fn what_is_written_reads_back() {
-        for (game, usable) in [("connect4", 7), ("connect4 10x4", 6), ("connect4 12x3", 5), ("renju 7x7", 5)]
-        {
-            for position in random_games(game, 2) {
-                let written: Vec<_> = Notation::ALL
-                    .iter()
-                    .filter_map(|notation| Some((notation, notation.write(&position).ok()?)))
-                    .collect();
-                assert_eq!(written.len(), usable, "{game}");
-                for (notation, text) in written {
-                    assert_eq!(
-                        notation.read(position.game(), &text).unwrap().fen(),
-                        position.fen(),
-                        "{text}"
-                    );
-                    assert_eq!(notation.to_string().parse(), Ok(*notation));
-                }
-            }
-        }
-    }
-
-    #[test]
-    fn a_set_up_position_is_no_list_of_moves() {
-        let position = Position::from_fen(crate::game::Game::TICTACTOE, "3/1x1/o2 o").unwrap();
-        for notation in [Notation::Moves, Notation::Pos, Notation::Uciml] {
-            assert!(notation.write(&position).unwrap_err().to_string().contains("fen can"));
-        }
-    }
-}

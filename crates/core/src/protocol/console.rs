@@ -53,9 +53,7 @@ impl Console {
         for (_, line) in SIGNALLED.into_iter().enumerate().filter(|(bit, _)| signals >> bit & 1 == 1) {
             conversation.foresee(line);
         }
-        while let Some(event) = conversation.search().and_then(|search| search.events.try_recv().ok()) {
-            conversation.report(Some(event));
-        }
+        conversation.events().try_iter().for_each(|event| conversation.report(Some(event)));
         drop(conversation);
         self.advance();
     }

@@ -4,11 +4,12 @@
 
 use std::collections::VecDeque;
 
+use crossbeam_channel::{Receiver, never};
+
 use super::dialect::{Command, Dialect, Ending, Input, Running};
 use super::gomocup::Gomocup;
 use super::uci::Uci;
 use crate::common::Event;
-use crate::engine::Watch;
 use crate::game::Game;
 use crate::notation::TextLine;
 use crate::platform::Instant;
@@ -46,8 +47,9 @@ struct Ping {
     after_stop: Turn,
 }
 
+/// A session of the text protocol.
 #[derive(Default)]
-pub(super) struct Conversation {
+pub struct Conversation {
     /// The game to start in.
     game: Option<Game>,
     /// The first command chooses it.
@@ -184,9 +186,9 @@ impl Conversation {
         })
     }
 
-    /// The running search. Its events are for [`Conversation::report`], and their end for [`Conversation::finish`].
-    pub fn search(&self) -> Option<&Watch> {
-        self.running.as_ref().map(|(_, running)| &running.watch)
+    /// The events of the running search. Each is for [`Conversation::report`], and their end for `finish`.
+    pub fn events(&self) -> Receiver<Event> {
+        self.running.as_ref().map_or(never(), |(_, running)| running.watch.events.clone())
     }
 
     /// Passes on news of the running search, or with `None` that it has had none for a second.

@@ -5,8 +5,6 @@
 mod console;
 mod conversation;
 mod dialect;
-#[cfg(fuzzing)]
-pub mod fuzzing;
 mod gomocup;
 mod serve;
 mod uci;
@@ -14,8 +12,7 @@ mod words;
 
 #[cfg(wasm_host)]
 pub use console::{Console, ConsoleHost};
-#[cfg(wasm_host)]
-pub use conversation::State as ConsoleState;
+pub use conversation::{Conversation, State};
 pub use dialect::bench_line;
 pub use serve::{serve, serve_as};
 pub use uci::{variant_games, variant_name};

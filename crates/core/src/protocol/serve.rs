@@ -55,10 +55,9 @@ pub fn serve_as(
         if conversation.is_abandoned {
             end_of_grace.get_or_insert_with(|| after(GRACE));
         }
-        let events = conversation.search().map_or(never(), |search| search.events.clone());
         let arrivals = if conversation.can_hear() { arrivals.clone() } else { never() };
         select! {
-            recv(events) -> event => match event {
+            recv(conversation.events()) -> event => match event {
                 Ok(event) => conversation.report(Some(event)),
                 Err(_) => conversation.finish(),
             },

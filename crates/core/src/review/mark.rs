@@ -2,14 +2,16 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::common::{Score, Value};
 
 /// The fall in [`standing`] from which one estimate after another is called a mistake.
 const MISTAKE_FALL: f64 = 0.6;
 
-/// What a review says of a move. Displays in snake case, as `threw_win`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
+/// What a review says of a move. Displays and serializes in snake case, as `threw_win`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Mark {
     /// The move was given, and is not judged.
     Opening,
@@ -61,16 +63,7 @@ impl Mark {
 
 impl fmt::Display for Mark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Opening => "opening",
-            Self::ThrewWin => "threw_win",
-            Self::ThrewDraw => "threw_draw",
-            Self::Forbidden => "forbidden",
-            Self::Loses => "loses",
-            Self::MissedWin => "missed_win",
-            Self::Mistake => "mistake",
-            Self::HastensLoss => "hastens_loss",
-        })
+        self.serialize(f)
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod mark;
 mod reviewer;
+#[cfg(test)]
+mod tests;
 mod walk;
 
 pub use mark::{Mark, standing};

@@ -89,21 +89,3 @@ pub fn deciding_move(moves: &[MoveReview], outcome: Option<Outcome>) -> Option<&
     };
     moves.iter().rfind(decides)
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::game::testing::position;
-
-    #[test]
-    fn a_loss_that_the_search_overlooks_is_carried_back() {
-        let game = position("tictactoe", "a1 b1 a2 b2 a3");
-        let blind = |position: &Position, among: Vec<Move>| {
-            let first = among.first().copied().unwrap_or(game.history()[position.history().len()]);
-            Some((Score { value: Value::Estimate(0), exact: false }, first))
-        };
-        let mut moves = Vec::new();
-        walk_back(game.clone(), 0, blind, |review| moves.push(review));
-        assert_eq!((moves[0].before.value, moves[1].mark), (Value::Win(1), Some(Mark::Loses)));
-    }
-}

@@ -40,12 +40,14 @@ impl<'a> LineGames<'a> {
         }
         self.lacks_position = false;
         let has_key = |key| text.starts_with('{') && text.contains(key);
-        Ok(Some(match self.rows.spec.notation {
+        let recorded = match self.rows.spec.notation {
             _ if has_key("\"steps\"") => serde_json::from_str::<Episode>(text)?.into_game()?,
             _ if has_key("\"version\"") => MatchGame::read(text)?,
             Some(notation) => RecordedGame::new(&notation.read(game, text)?),
             None => RecordedGame::new(&read_pasted(game, text)?),
-        }))
+        };
+        let warnings = row.warning.map(String::from).into_iter().chain(recorded.warnings).collect();
+        Ok(Some(RecordedGame { warnings, ..recorded }))
     }
 }
 

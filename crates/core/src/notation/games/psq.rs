@@ -51,9 +51,12 @@ fn read_psq(lines: &[TextLine], hint: Option<Game>) -> Result<RecordedGame, Nota
         let mut words = list_words(&line.text);
         words.next()?.parse::<usize>().ok().zip(words.next().map(str::to_lowercase))
     });
-    // In Gomocup's Caro, an overline does not win.
-    let is_caro = |league: &str| league.starts_with("caro") && league != "carooverline";
-    let league = verdict.as_ref().map(|(_, league)| if is_caro(league) { "caro-exact" } else { league });
+    let league = verdict.as_ref().map(|(_, league)| match league.as_str() {
+        // In Gomocup's Caro an overline does not win, and its experimental leagues play swap2.
+        caro if caro.starts_with("caro") && caro != "carooverline" => "caro-exact",
+        experimental if experimental.starts_with("experimental") => "swap2",
+        other => other,
+    });
     // Gomocup's manager also writes down the move to an occupied point that lost the game.
     let point = |line: &TextLine| numbers(&line.text)[..2].to_vec();
     let illegal = moves.split_last().filter(|(last, before)| {

@@ -15,6 +15,7 @@ use super::rif::{RifGames, xml_encoding};
 use super::sgf_syntax::SgfParser;
 use crate::game::{Game, Outcome};
 use crate::notation::error::NotationError;
+use crate::notation::move_list::list_words;
 use crate::notation::position::Notation;
 use crate::notation::setup::first_move_number;
 use crate::notation::table::{TableReader, TableSpec};
@@ -48,8 +49,11 @@ impl Format {
             rest.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == ';').starts_with('[')
         };
         let counts: Vec<Vec<i64>> = lines.iter().map(|line| numbers(line)).collect();
-        let has_names =
-            |names: &[&str]| names.iter().all(|name| !name.trim_end_matches(',').contains([',', '/']));
+        let are_points = |lines: &[Vec<i64>], fields| {
+            lines
+                .iter()
+                .all(|line| line.len() == fields && line[..2].iter().all(|place| (0..26).contains(place)))
+        };
         match &counts[..] {
             _ if first.starts_with('<') => Some(Self::Rif),
             // Episodes that fit on a line each are read as lines, so that a broken one does not end the file.
@@ -63,13 +67,11 @@ impl Format {
                 Some(Self::Pgn)
             }
             // Columns in a field each may look like points with their times, but are smaller.
-            [x, o, moves @ .., _] if x.is_empty() && o.is_empty() && has_names(&lines[..2]) => {
-                let is_rec =
-                    moves.iter().all(|line| line.len() == 3) && moves.iter().flatten().any(|&n| n > 9);
-                is_rec.then_some(Self::Rec)
+            [x, o, moves @ .., _] if x.is_empty() && o.is_empty() && list_words(lines[1]).count() < 3 => {
+                (are_points(moves, 3) && moves.iter().any(|point| point[2] > 25)).then_some(Self::Rec)
             }
-            [height, width, count, moves @ ..] if moves.first().is_some_and(|point| point.len() == 2) => {
-                matches!((&height[..], &width[..], &count[..]), ([10..=26], [10..=26], [1..=676]))
+            [height, width, count, moves @ ..] if !moves.is_empty() && are_points(moves, 2) => {
+                matches!((&height[..], &width[..], &count[..]), ([10..=26], [10..=26], [_]))
                     .then_some(Self::Sav)
             }
             _ => None,
@@ -78,20 +80,21 @@ impl Format {
 }
 
 /// The format of a file of whole games that begins with `head`, in words. `None` if it may be a table of positions.
-pub fn format_of_games(head: &str) -> Option<&'static str> {
+pub fn format_of_games(head: &[u8]) -> Option<&'static str> {
+    let head = UTF_8.decode(head).0;
     let first = head.lines().find(|line| has_content(line))?.trim();
     let has_key = |key| first.starts_with('{') && first.contains(key);
-    Some(match Format::of(head) {
-        _ if has_key("\"opening_plies\"") => "a match record",
+    Some(match Format::of(&head) {
+        _ if has_key("\"times_ms\"") => "a match record",
         _ if has_key("\"steps\"") => "a Kaggle episode",
         Some(Format::Episode) => "a Kaggle episode",
         Some(Format::Rif) => "a .rif file",
-        Some(Format::Sgf) => "SGF",
+        Some(Format::Sgf) if first.starts_with('(') => "SGF",
         Some(Format::Psq) => "a .psq file",
-        Some(Format::Pgn) => "PGN, or a numbered list",
+        Some(Format::Pgn) if tag(first).is_some() => "PGN",
         Some(Format::Rec) => "a .rec file",
         Some(Format::Sav) => "a .sav file",
-        None => return None,
+        _ => return None,
     })
 }
 

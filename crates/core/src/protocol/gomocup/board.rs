@@ -45,30 +45,26 @@ impl BrainBoard {
         Self { size, stones: Vec::new(), to_move: Player::X }
     }
 
-    /// The brain is to move. Its colour follows from the counts, or failing that from the first stone.
-    pub fn with_own_turn(size: (usize, usize), stones: &[Stone]) -> Result<Self, String> {
-        let own = match own_lead(stones) {
-            0 => Player::X,
-            -1 => Player::O,
-            _ => own_by_first(stones),
+    /// The brain's colour follows from the counts, or failing that from the first stone. Unless it `is_own_turn`, the
+    /// side with fewer stones is to move, or else Black.
+    pub fn of(size: (usize, usize), stones: &[Stone], is_own_turn: bool) -> Result<Self, String> {
+        let own_lead: i32 = stones.iter().map(|stone| if stone.is_own { 1 } else { -1 }).sum();
+        let is_black = match (own_lead, is_own_turn) {
+            (0, true) | (1, false) => true,
+            (-1, _) => false,
+            _ => stones.first().is_none_or(|stone| stone.is_own),
         };
-        Ok(Self { to_move: own, ..Self::of(size, stones, own)? })
-    }
-
-    /// Either side may be to move: the one with fewer stones, or else Black.
-    pub fn with_turn_by_count(size: (usize, usize), stones: &[Stone]) -> Result<Self, String> {
-        let lead = own_lead(stones);
-        let own = match lead {
-            1 => Player::X,
-            -1 => Player::O,
-            _ => own_by_first(stones),
+        let (mut board, own) = (Self::new(size), if is_black { Player::X } else { Player::O });
+        for stone in stones {
+            board.to_move = if stone.is_own { own } else { !own };
+            board.play(stone.point)?;
+        }
+        board.to_move = match own_lead {
+            0 if !is_own_turn => Player::X,
+            1.. if !is_own_turn => !own,
+            _ => own,
         };
-        let to_move = match lead {
-            ..0 => own,
-            0 => Player::X,
-            1.. => !own,
-        };
-        Ok(Self { to_move, ..Self::of(size, stones, own)? })
+        Ok(board)
     }
 
     /// The stones of a swap2 opening, whose colours alternate.
@@ -78,15 +74,6 @@ impl BrainBoard {
         }
         let mut board = Self::new(size);
         stones.iter().try_for_each(|&point| board.play(point))?;
-        Ok(board)
-    }
-
-    fn of(size: (usize, usize), stones: &[Stone], own: Player) -> Result<Self, String> {
-        let mut board = Self::new(size);
-        for stone in stones {
-            board.to_move = if stone.is_own { own } else { !own };
-            board.play(stone.point)?;
-        }
         Ok(board)
     }
 
@@ -132,13 +119,4 @@ impl BrainBoard {
         let cell = within(point.x, width).zip(within(point.y, height)).and_then(|(x, y)| Cell::new(x, y));
         cell.ok_or_else(|| format!("{point} is off the board; expected 0,0 to {},{}", width - 1, height - 1))
     }
-}
-
-/// How many more turns the brain has had than its opponent.
-fn own_lead(stones: &[Stone]) -> i32 {
-    stones.iter().map(|stone| if stone.is_own { 1 } else { -1 }).sum()
-}
-
-fn own_by_first(stones: &[Stone]) -> Player {
-    if stones.first().is_none_or(|stone| stone.is_own) { Player::X } else { Player::O }
 }

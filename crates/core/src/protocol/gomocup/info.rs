@@ -11,10 +11,6 @@ use crate::solve::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS};
 /// The `time_left` of a game with no clock.
 const ENDLESS: i64 = i32::MAX as i64;
 
-/// No search of a large board gets this deep, or goes this fast on one thread.
-const UNREACHABLE_DEPTH: usize = 99;
-const MOST_NODES_PER_MS: u128 = 20_000;
-
 /// How long a search that has run for `elapsed` may take in all, after this `INFO` line.
 pub(super) fn time_cap(key: &str, value: &str, elapsed: Duration) -> Option<Duration> {
     let time = integer(value).filter(|&time| time < ENDLESS).map(milliseconds)?;
@@ -99,22 +95,21 @@ impl Info {
         self.spent = (self.spent + time).saturating_sub(self.increment).max(Duration::from_nanos(1));
     }
 
-    pub fn limits(&self, empty_cells: usize) -> Limits {
+    pub fn limits(&self) -> Limits {
         let budget = match self.time_left {
             Some(time) => (time < ENDLESS).then(|| milliseconds(time)),
             None => self.match_time,
         };
         let clock = budget.map(|budget| Clock::new(budget.saturating_sub(self.spent), self.increment));
-        // A limit of depth or nodes turns the solvers off, so one that the time puts out of reach is dropped.
-        let time = [self.turn_time, budget].into_iter().flatten().min();
-        let depth = self
-            .depth
-            .filter(|&depth| time.is_none() || (depth as usize) < empty_cells.min(UNREACHABLE_DEPTH));
-        let most_nodes =
-            time.map_or(u128::MAX, |time| time.as_millis() * MOST_NODES_PER_MS * self.threads() as u128);
-        let nodes = self.nodes.filter(|&nodes| u128::from(nodes) < most_nodes);
         let movetime = self.turn_time.map(|time| time.saturating_sub(self.spent_choosing));
-        Limits { depth, nodes, movetime, clock, is_ceiling: true, ..Limits::default() }
+        Limits {
+            depth: self.depth,
+            nodes: self.nodes,
+            movetime,
+            clock,
+            is_ceiling: true,
+            ..Limits::default()
+        }
     }
 
     pub fn threads(&self) -> usize {
@@ -139,62 +134,5 @@ impl Info {
                 .ok_or(format!("unsupported rule {number}; expected 0, 1, 4, 8 or 9")),
         };
         self.rule.map(rule).transpose()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn told(lines: &[(&str, &str)]) -> Info {
-        let mut info = Info::default();
-        lines.iter().for_each(|(key, value)| info.set(key, value));
-        info
-    }
-
-    fn remaining(info: &Info) -> Option<u128> {
-        info.limits(225).clock.map(|clock| clock.remaining.as_millis())
-    }
-
-    #[test]
-    fn the_table_stays_within_max_memory() {
-        assert_eq!(told(&[("max_memory", "0")]).hash_mb(), 64);
-        assert_eq!(told(&[("max_memory", "73400320")]).hash_mb(), 38);
-        assert_eq!(told(&[("max_memory", "367001600")]).hash_mb(), 318);
-        assert_eq!(told(&[("max_memory", "1000")]).hash_mb(), 1);
-        assert_eq!(told(&[("hash_size", "262144")]).hash_mb(), 256);
-        assert_eq!(told(&[("hash_size", "1048576"), ("max_memory", "367001600")]).hash_mb(), 318);
-    }
-
-    #[test]
-    fn the_clock_runs_down_between_tellings_and_restarts_with_the_game() {
-        let mut info = told(&[("timeout_match", "5000")]);
-        info.spend(Duration::from_millis(1200));
-        assert_eq!(remaining(&info), Some(3800));
-        info.set("time_left", "-7");
-        assert_eq!(remaining(&info), Some(0));
-        info.spend(Duration::ZERO);
-        info.start_game();
-        assert_eq!(remaining(&info), Some(5000));
-        assert_eq!(remaining(&told(&[("timeout_match", "0"), ("time_left", "2147483647")])), None);
-    }
-
-    #[test]
-    fn zero_means_at_once_for_a_turn_and_no_limit_elsewhere() {
-        let keys = ["timeout_turn", "timeout_match", "max_depth", "max_node"];
-        assert_eq!(
-            told(&keys.map(|key| (key, "0"))).limits(225),
-            Limits { is_ceiling: true, ..Limits::movetime(Duration::ZERO) }
-        );
-    }
-
-    #[test]
-    fn limits_that_the_time_puts_out_of_reach_change_nothing() {
-        let limits = |depth, nodes| {
-            told(&[("timeout_turn", "5000"), ("max_depth", depth), ("max_node", nodes)]).limits(220)
-        };
-        assert_eq!(limits("225", "1000000000"), limits("0", "-1"));
-        assert_eq!((limits("20", "30000").depth, limits("20", "30000").nodes), (Some(20), Some(30_000)));
-        assert_eq!(told(&[("max_depth", "225")]).limits(220).depth, Some(225));
     }
 }

@@ -3,6 +3,8 @@
 mod board;
 mod info;
 mod reader;
+#[cfg(test)]
+mod tests;
 mod think;
 mod yixin;
 
@@ -72,11 +74,11 @@ impl Gomocup {
                 self.out.send("OK");
             }
             "board" => {
-                self.board = Some(BrainBoard::with_own_turn(self.size()?, &listed(rest, stone)?)?);
+                self.board = Some(BrainBoard::of(self.size()?, &listed(rest, stone)?, true)?);
                 return self.think(1, started);
             }
             "yxboard" => {
-                self.board = Some(BrainBoard::with_turn_by_count(self.size()?, &listed(rest, stone)?)?);
+                self.board = Some(BrainBoard::of(self.size()?, &listed(rest, stone)?, false)?);
                 if self.position().as_ref() != Ok(self.engine.position()) {
                     self.pondering = None;
                 }
@@ -256,62 +258,5 @@ impl Dialect for Gomocup {
 
     fn take_replies(&mut self) -> String {
         self.out.take()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::common::Limits;
-    use crate::notation::Lines;
-
-    /// Runs lines, which `|` separates, and returns the replies.
-    fn tell(brain: &mut Gomocup, script: &str) -> String {
-        for line in Lines::new(script.replace('|', "\n").as_bytes()) {
-            for input in brain.read(line.unwrap()) {
-                let Input::Command(command) = input else { continue };
-                if let Some(running) = brain.run(command, Instant::now()) {
-                    running.watch.events.iter().for_each(|event| brain.report(Some(event)));
-                    brain.finish();
-                }
-            }
-        }
-        brain.take_replies()
-    }
-
-    #[test]
-    fn pondering_outlasts_yixin_boards_questions_but_not_an_undo_or_a_stop() {
-        let stones = "7,7,2|7,6,1|7,8,2|0,0,1|7,9,2|0,2,1|7,10,2";
-        for ending in ["start 15 15|yxboard|7,7,2|done", "yxstop"] {
-            let mut brain = Gomocup::new(None);
-            let replies = tell(
-                &mut brain,
-                &format!("START 15 15|INFO pondering 1|INFO max_depth 2|board|{stones}|done"),
-            );
-            assert!(replies.ends_with("7,11\n"), "{replies}");
-            let signals = brain.pondering.as_ref().unwrap().signals();
-            let questions = format!(
-                "start 15 15|yxboard|{stones}|7,11,1|done|yxshowforbid|yxquerydatabaseall|7,7|7,6|done"
-            );
-            assert_eq!(tell(&mut brain, &questions), "OK\nFORBID .\n");
-            assert!(!signals.is_stopped());
-            tell(&mut brain, ending);
-            assert!(signals.is_stopped());
-        }
-    }
-
-    #[test]
-    fn the_table_outlasts_start_only_in_yixin_board() {
-        for (start, clears) in [("start 15 15", false), ("START 15", true), ("yxhashclear|start 15 15", true)]
-        {
-            let mut brain = Gomocup::new(None);
-            let mut nodes = || {
-                tell(&mut brain, &format!("{start}|yxboard|7,7,1|8,8,2|done"));
-                let position = brain.position().unwrap();
-                brain.engine.set_position(position);
-                brain.engine.search(Limits::depth(8)).effort.nodes
-            };
-            assert_eq!(nodes() == nodes(), clears, "{start}");
-        }
     }
 }

@@ -4,8 +4,8 @@ use super::Gomocup;
 use super::board::Point;
 use super::yixin::{send_for_player, send_pair, send_swap2_step};
 use crate::common::{Limits, Report};
-use crate::engine::{Placement, Task, check_swap2};
-use crate::game::{Cell, Move, Outcome};
+use crate::engine::{Placement, Task};
+use crate::game::{Cell, Move, Opening, OpeningRule, Outcome};
 use crate::platform::Instant;
 use crate::protocol::dialect::{Begun, Ending, Running, nodes_per_second};
 use crate::protocol::words::{explain, spaced};
@@ -33,7 +33,7 @@ impl Gomocup {
 
     pub(super) fn swap2(&mut self, started: Instant) -> Begun {
         let limits = self.set_up_search(1)?;
-        check_swap2(self.engine.position()).map_err(explain)?;
+        Opening::new(OpeningRule::Swap2, self.engine.position()).map_err(explain)?;
         let task = self.engine.start_swap2(limits, started);
         self.follow(task, started, move |brain, Placement { stones, report }| {
             brain.send_last_report(&report);
@@ -53,7 +53,7 @@ impl Gomocup {
         if found != before {
             return Err(format!("the board has {found} stones; expected {before} for this step"));
         }
-        check_swap2(self.engine.position()).map_err(explain)?;
+        Opening::new(OpeningRule::Swap2, self.engine.position()).map_err(explain)?;
         // If we take White, it asks for our move within the same turn.
         limits.movetime = limits.movetime.map(|time| if before == 0 { time } else { time / 2 });
         let task = self.engine.start_swap2(limits, started);
@@ -92,7 +92,7 @@ impl Gomocup {
             self.out.send(format_args!("MESSAGE {complaint}"));
         }
         let position = self.position()?;
-        let limits = self.info.limits(position.empty_count());
+        let limits = self.info.limits();
         self.engine.set_position(position);
         let settings = self.engine.settings_mut();
         (settings.multi_pv, settings.threads, settings.seed) = (lines, self.info.threads(), self.info.seed);

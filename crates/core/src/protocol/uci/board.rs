@@ -45,6 +45,10 @@ impl Uci {
     pub(super) fn new_game(&mut self, game: Game) {
         self.engine.new_game(game);
         self.doubt = None;
+        if let Some(Err(error)) = self.engine.settings().eval_file.as_ref().map(|network| network.check(game))
+        {
+            self.complain(&format!("EvalFile is left aside: {error}"));
+        }
     }
 
     /// This names no game, so it cannot mend the refusal of one.

@@ -2,8 +2,8 @@
 
 use super::Uci;
 use crate::common::{Clock, Limits, Report, ThreatKind, ThreatOutcome};
-use crate::engine::{Task, check_swap2};
-use crate::game::{Move, Position, excerpt};
+use crate::engine::Task;
+use crate::game::{Move, Opening, OpeningRule, Position, excerpt};
 use crate::platform::Instant;
 use crate::protocol::dialect::{Begun, Ending, Running};
 use crate::protocol::words::{DEEPEST, choices, explain, integer, milliseconds, split_word};
@@ -126,7 +126,7 @@ impl Uci {
             return Ok(None);
         }
         if is_swap2 {
-            check_swap2(&position).map_err(explain)?;
+            Opening::new(OpeningRule::Swap2, &position).map_err(explain)?;
             let task = self.engine.start_swap2(limits, started);
             return self.follow(task, Ending::ByItself, |uci, placement| match &placement.stones[..] {
                 [] => uci.out.send("bestmove swap"),

@@ -11,7 +11,7 @@ use crate::engine::Settings;
 use crate::eval::Network;
 use crate::game::{Game, excerpt};
 use crate::notation::cute_chess_variants;
-use crate::protocol::words::{choices, integer, spaced, split_at_keyword, split_word};
+use crate::protocol::words::{choices, explain, integer, spaced, split_at_keyword, split_word};
 use crate::search::Algorithm;
 use crate::solve::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS, read_book};
 
@@ -144,14 +144,15 @@ fn set_hash(uci: &mut Uci, megabytes: usize) {
 
 fn set_book(uci: &mut Uci, path: Option<&Path>) -> Result<(), String> {
     let game = uci.engine.position().game();
-    let book = path.map(|path| read_book(path, Some(game))).transpose().map_err(|error| error.to_string())?;
+    let book = path.map(|path| read_book(path, Some(game))).transpose().map_err(explain)?;
     uci.engine.settings_mut().book_file = book.map(Arc::new);
     Ok(())
 }
 
 fn set_network(uci: &mut Uci, path: Option<&Path>) -> Result<(), String> {
-    uci.engine.settings_mut().eval_file =
-        path.map(Network::read).transpose().map_err(|error| error.to_string())?;
+    let network = path.map(Network::read).transpose().map_err(explain)?;
+    network.iter().try_for_each(|network| network.check(uci.engine.position().game())).map_err(explain)?;
+    uci.engine.settings_mut().eval_file = network;
     // The tables hold the last network's scores.
     uci.engine.forget();
     Ok(())
