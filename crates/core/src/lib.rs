@@ -13,6 +13,7 @@ pub mod notation;
 pub mod platform;
 pub mod proof;
 pub mod protocol;
+pub mod reasons;
 pub mod review;
 pub mod search;
 pub mod solve;
