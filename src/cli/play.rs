@@ -9,7 +9,7 @@ use anyhow::Context;
 use crate::terminal::{Seat, Setup, play_in_terminal};
 use inarow_core::game::{Game, Position};
 use inarow_core::notation::{Lines, read_pasted};
-use inarow_study::words::MIDDLING_LEVEL;
+use inarow_study::words::DEFAULT_LEVEL;
 
 /// Play in the terminal, against the engine or another person
 #[derive(clap::Args)]
@@ -26,7 +26,7 @@ pub struct PlayArgs {
     #[arg(long, value_name = "WHO", ignore_case = true)]
     o: Option<Seat>,
     /// The engine's strength, from 1 to 10
-    #[arg(long, value_name = "N", default_value_t = MIDDLING_LEVEL)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_LEVEL)]
     #[arg(value_parser = clap::value_parser!(u8).range(1..=10))]
     level: u8,
     /// Repeat the engine's choices of an earlier game [default: random]

@@ -12,7 +12,7 @@ use inarow_core::common::{Limits, Line, Value};
 use inarow_core::engine::Engine;
 use inarow_core::game::{Move, Outcome, Player, Position, Rule};
 use inarow_core::notation::Lines;
-use inarow_study::exchange::position_command;
+use inarow_study::export::commands;
 use inarow_study::words::{move_label, score_phrase};
 
 const COMMANDS: &str = "  undo     take back your last move
@@ -183,7 +183,7 @@ impl<W: Write> TerminalGame<'_, W> {
         let game = self.position.game();
         let counting = if game.has_gravity() { ", which counts columns from 0" } else { "" };
         writeln!(self.output, "The game in the engine's protocol{counting}:")?;
-        writeln!(self.output, "newgame {game}\n{}", position_command(&self.position))?;
+        writeln!(self.output, "{}", commands(&self.position))?;
         match self.position.outcome() {
             Some(Outcome::Win(winner)) => writeln!(self.output, "\n{} wins", screen::name(winner))?,
             Some(Outcome::Draw) => writeln!(self.output, "\nDraw")?,

@@ -87,5 +87,5 @@ impl Response {
 }
 
 fn about(game: &str, moves: &str) -> Value {
-    json!({ "record": { "game": game, "moves": moves.split_whitespace().collect::<Vec<_>>() } })
+    json!({ "game": game, "moves": moves.split_whitespace().collect::<Vec<_>>() })
 }

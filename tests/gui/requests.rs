@@ -13,24 +13,18 @@ fn every_file_of_the_page_is_in_the_binary() {
     let server = Server::start(&[]);
     for entry in fs::read_dir("web/page").unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();
-        // It holds only comments, for the type checker.
-        if name != "types.js" {
-            assert_eq!(server.get(&format!("/{name}")).text(), fs::read_to_string(entry.path()).unwrap());
-        }
+        assert_eq!(server.get(&format!("/{name}")).text(), fs::read_to_string(entry.path()).unwrap());
     }
 }
 
 #[test]
-fn a_view_is_of_the_position_asked_for_and_lists_the_whole_game() {
+fn a_view_is_of_the_position_asked_for() {
     let server = Server::start(&[]);
-    let mut question = about("CONNECT4 7x6", "0 1 0 1 0 1 0");
-    let end = server.post("view", &question).json();
-    assert_eq!([&end["result"], &end["line"]], [&json!("x"), &json!(["a1", "a2", "a3", "a4"])]);
-    question["ply"] = 1.into();
-    let early = server.post("view", &question).json();
+    let end = server.post("view", &about("CONNECT4 7x6", "0 1 0 1 0 1 0")).json();
+    assert_eq!([&end["result"], &end["winningCells"]], [&json!("x"), &json!(["a1", "a2", "a3", "a4"])]);
+    let early = server.post("view", &about("connect4", "0")).json();
     assert_eq!([&early["result"], &early["stones"]], [&Value::Null, &json!({ "a1": "x" })]);
     assert_eq!(early["legal"], json!(["a2", "b1", "c1", "d1", "e1", "f1", "g1"]));
-    assert_eq!(early["steps"][6], json!({ "cell": "a4", "label": "1" }));
 
     let renju = server.post("view", &about("renju", "g8 a1 h8 a3 f9 a5 f10 a7")).json();
     assert_eq!(renju["forbidden"], json!({ "f8": "double three" }));
@@ -41,15 +35,14 @@ fn a_match_record_opens_in_any_encoding_and_while_it_is_being_written() {
     let server = Server::start(&[]);
     let record = fs::read_to_string("tests/samples/match-v1.jsonl").unwrap();
     let whole = import(&server, record.as_bytes());
-    assert_eq!(whole["games"].as_array().unwrap().len(), 6);
-    assert_eq!(whole["games"][0]["title"], "Game 1, shallow against deep: deep won after a crash");
-    let third = json!({ "game": "tictactoe", "start": "3/3/xo1 x", "moves": ["b2", "c3", "a2", "a3", "c2"] });
-    assert_eq!(whole["games"][2]["record"], third);
+    assert_eq!(whole["trees"].as_array().unwrap().len(), 6);
+    assert_eq!([&whole["trees"][0]["result"], &whole["trees"][0]["forfeit"]], ["o", "a crash"]);
+    assert_eq!(whole["trees"][2]["start"], "3/3/xo1 x");
 
     let utf16: Vec<u8> = format!("\u{feff}{record}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(import(&server, &utf16), whole);
     let cut = import(&server, &record.as_bytes()[..record.len() - 20]);
-    assert_eq!(cut["games"].as_array().unwrap()[..], whole["games"].as_array().unwrap()[..5]);
+    assert_eq!(cut["trees"].as_array().unwrap()[..], whole["trees"].as_array().unwrap()[..5]);
     assert_eq!(cut["warning"], "game 6 was left out: line 6 is cut short");
 }
 
@@ -57,11 +50,11 @@ fn a_match_record_opens_in_any_encoding_and_while_it_is_being_written() {
 fn a_tree_goes_out_as_sgf_and_comes_back_the_same() {
     let server = Server::start(&[]);
     let file = b"(;SZ[3]RU[tictactoe]PB[A]PW[B]RE[W+R]C[root];B[bb]C[a \\] b](;W[aa];B[cc])(;W[ab]))";
-    let tree = import(&server, file)["games"][0]["tree"].take();
+    let tree = import(&server, file)["trees"][0].take();
     assert_eq!(tree["moves"][3], json!({ "cell": "a2", "parent": 0 }));
     assert_eq!([&tree["result"], &tree["moves"][0]["comment"]], ["o", "a ] b"]);
-    let sgf = server.post("export", &json!([tree])).json()["sgf"].take();
-    assert_eq!(import(&server, sgf.as_str().unwrap().as_bytes())["games"][0]["tree"], tree);
+    let sgf = server.post("export", &json!([tree])).json();
+    assert_eq!(import(&server, sgf.as_str().unwrap().as_bytes())["trees"][0], tree);
 }
 
 #[test]

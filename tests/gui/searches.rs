@@ -11,7 +11,7 @@ fn analysis_ends_with_a_proof_for_every_cell() {
     let lines = last["lines"].as_array().unwrap();
     let texts: Vec<&str> = lines.iter().map(|line| line["score"]["text"].as_str().unwrap()).collect();
     assert_eq!(texts, ["loses in 2", "loses in 1", "loses in 1", "loses in 1", "loses in 1", "loses in 1"]);
-    assert_eq!(lines[0]["moves"][0]["cell"], "c3");
+    assert_eq!(lines[0]["moves"][0], "c3");
 }
 
 #[test]
@@ -19,12 +19,8 @@ fn analysis_of_a_large_board_shows_the_defences_and_no_far_corner() {
     let server = Server::start(&[]);
     let mut reports = server.post("analysis", &about("gomoku", "h8 h9 i8 i9 j8")).lines();
     let report = reports.find(|report| report["depth"].as_u64() >= Some(3)).unwrap();
-    let mut cells: Vec<&str> = report["lines"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|line| line["moves"][0]["cell"].as_str().unwrap())
-        .collect();
+    let mut cells: Vec<&str> =
+        report["lines"].as_array().unwrap().iter().map(|line| line["moves"][0].as_str().unwrap()).collect();
     cells.sort();
     assert_eq!(cells, ["g8", "k8"]);
 }
@@ -37,8 +33,8 @@ fn a_review_names_the_fault_and_the_better_move() {
     findings.reverse();
     let column = |field: &str| Value::from_iter(findings.iter().map(|finding| finding[field].clone()));
     assert_eq!(column("standing"), json!([0.0, 0.0, 0.0, 0.0, 1.0, 1.0]));
-    assert_eq!(column("fault"), json!([null, null, null, "threw-draw", null, null]));
-    assert_eq!(findings[3]["better"]["cell"], "c2");
+    assert_eq!(column("fault"), json!([null, null, null, "threw_draw", null, null]));
+    assert_eq!(findings[3]["better"], "c2");
 }
 
 #[test]
@@ -46,7 +42,7 @@ fn a_given_opening_is_not_judged() {
     let server = Server::start(&["--movetime", "60000"]);
     let faults = |opening: usize| {
         let mut question = about("tictactoe", "b2 b1");
-        question["opening"] = opening.into();
+        question["given"] = opening.into();
         server.post("review", &question).lines().filter(|finding| !finding["fault"].is_null()).count()
     };
     assert_eq!([faults(0), faults(2)], [1, 0]);
@@ -57,10 +53,10 @@ fn an_attempt_is_right_if_it_keeps_the_value() {
     let server = Server::start(&["--movetime", "60000"]);
     let fault = |reply: &str| {
         let mut question = about("tictactoe", &format!("b2 {reply}"));
-        question["before"] = json!({ "kind": "draw" });
+        question["before"] = json!({ "kind": "draw", "text": "draw" });
         server.post("attempt", &question).json()["fault"].take()
     };
-    assert_eq!(["a1", "c3", "b1"].map(fault), [Value::Null, Value::Null, "threw-draw".into()]);
+    assert_eq!(["a1", "c3", "b1"].map(fault), [Value::Null, Value::Null, "threw_draw".into()]);
 }
 
 /// An analysis of the empty board runs for half a minute, and there are only a few engines. If none stopped

@@ -1,8 +1,6 @@
 // The pictures of the boards and stones. A cell is 100 units wide, and (0, 0) is the top left of the cells.
 
-/** @import { Family, Rules, Side } from './types.js' */
-
-import { svg } from './dom.js';
+import { html, svg } from './dom.js';
 import { coordinates, fileLetter } from './names.js';
 
 export const CELL = 100;
@@ -149,27 +147,36 @@ export const numberMark = (number, side, isLast) =>
   );
 
 /**
- * A threat, around (0, 0), in its owner's colour. Each kind has a shape of its own.
- * @type {(kind: string, side: Side) => SVGElement}
+ * A threat, around (0, 0), in its owner's colour.
+ * @type {(shape: string, side: Side, text?: string) => SVGElement}
  */
-export function threatMark(kind, side) {
-  const isLater = kind === 'odd' || kind === 'even';
-  const half = isLater ? 31 : 24;
-  const shape =
-    kind === 'forcing'
-      ? svg('circle', { r: 15 })
-      : kind === 'double'
-        ? svg('path', { d: 'M0 -33L33 0L0 33L-33 0z' })
-        : svg('rect', {
-            x: -half,
-            y: -half,
-            width: 2 * half,
-            height: 2 * half,
-            rx: isLater ? half : 10,
-          });
-  const text = { win: '✓', block: '!', odd: 'odd', even: 'even' }[kind];
-  return svg('g', { class: `threat ${kind} ${side}` }, shape, ...(text ? [svg('text', {}, text)] : []));
+export function threatMark(shape, side, text = '') {
+  const outline =
+    shape === 'square'
+      ? svg('rect', { x: -24, y: -24, width: 48, height: 48, rx: 10 })
+      : shape === 'diamond'
+        ? svg('path', { d: 'M0 -36L36 0L0 36L-36 0z' })
+        : svg('circle', { r: { ring: 31, dot: 15 }[shape] ?? 8 });
+  return svg('g', { class: `threat ${shape} ${side}` }, outline, svg('text', {}, text));
 }
 
 /** A move that the game has from here, around (0, 0). @param {boolean} isMain */
 export const branchMark = (isMain) => svg('circle', { class: isMain ? 'branch main' : 'branch', r: 22 });
+
+/**
+ * Holds the score in words, in brief and in three letters; the style sheet shows whichever fits.
+ * @type {(score: Score, isBest: boolean) => HTMLElement}
+ */
+export function badge({ kind, moves, cp, text }, isBest) {
+  const [sign, size] = [cp < 0 ? '−' : '+', Math.abs(cp) / 100];
+  const estimate = sign + size.toFixed(size < 9.95 ? 1 : 0);
+  const brief = { win: `W${moves ?? ''}`, loss: `L${moves ?? ''}`, draw: '=', estimate }[kind];
+  const roughly = sign + (size < 0.95 ? size.toFixed(1).slice(1) : size.toFixed(0));
+  return html(
+    'span',
+    { class: `badge score ${kind}${isBest ? ' best' : ''}`, 'aria-hidden': 'true' },
+    html('span', { class: 'words' }, text.replace(/ (?=\d)/, '\u00a0')),
+    html('span', { class: 'brief' }, brief),
+    html('span', { class: 'tiny' }, kind === 'estimate' ? roughly : brief),
+  );
+}

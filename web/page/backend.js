@@ -5,20 +5,16 @@
 export const onWarning = () => {};
 
 /**
- * Hands over each answer as it comes. Aborting stops the search.
- * @param {string} route
- * @param {Blob} question
- * @param {(answer: any) => void} take
- * @param {AbortSignal} [signal]
+ * Hands over each line of the answer as it comes. Aborting stops the search.
+ * @type {(route: string, question: Blob, take: (line: string) => void, signal?: AbortSignal) => Promise<void>}
  */
 export async function request(route, question, take, signal) {
   /** @returns {never} */
   const lost = () => {
-    signal?.throwIfAborted();
     throw new Error('the engine does not answer. Start “inarow gui” again on the same port, and try again');
   };
   const response = await fetch(`api/${route}`, { method: 'POST', body: question, signal }).catch(lost);
-  if (!response.ok) throw new Error((await response.json().catch(lost)).error);
+  if (!response.ok) throw new Error(await response.text().catch(lost));
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let unread = '';
   while (reader) {
@@ -29,6 +25,6 @@ export async function request(route, question, take, signal) {
     if (!value.includes('\n')) continue;
     const lines = unread.split('\n');
     unread = lines.pop() ?? '';
-    for (const line of lines) take(JSON.parse(line));
+    for (const line of lines) take(line);
   }
 }

@@ -1,23 +1,10 @@
 // The board: a picture, under a grid of buttons for the pointer, the keyboard and screen readers.
 
-/** @import { Line, Score, View } from './types.js' */
-/** @import { Session } from './session.js' */
-
-import {
-  CELL,
-  branchMark,
-  centre,
-  forbiddenMark,
-  margins,
-  numberMark,
-  range,
-  scenery,
-  stone,
-} from './art.js';
-import { byId, html, svg } from './dom.js';
+import * as art from './art.js';
+import { CELL, centre, range, stone } from './art.js';
+import { byId, html, onClick, svg } from './dom.js';
 import { cellName, coordinates, gameTitle, sideAfter, sideName, spokenScore } from './names.js';
 
-/** A button's place: a cell, or with gravity a whole column. @typedef {{column: number, row: number}} Place */
 /** @typedef {{cell: string, shape: SVGElement, note: string}} Mark The note is for screen readers. */
 
 /** @type {Record<string, [number, number] | undefined>} */
@@ -30,54 +17,46 @@ const KEY_STEPS = {
   End: [Infinity, 0],
 };
 
-const NO_BREAK_SPACE = '\u00a0';
 /** A finger covers a narrower point, so a tap on one only aims. */
 const SMALL_POINT_PX = 36;
-/** The second half of a double tap comes within this time. */
-const DOUBLE_TAP_MS = 400;
 
 export class Board {
-  /** @type {{view: View, place: (place: Place) => void} | null} What is shown and used while the editor is open. */
-  edited = null;
-  /** @type {((cell: string) => void) | null} Takes the chosen move in place of the game. */
-  onChoice = null;
-  /** Says whether the move is to be played. */
-  beforePlay = () => true;
+  /** @type {(cell: string) => void} Takes the chosen move while a puzzle is set. */
+  onPuzzleMove = () => {};
+  /** @type {{lines: Line[], marks: Mark[], better?: string}} Scores of first moves, threats, and a review's move. */
+  #shown = { lines: [], marks: [] };
   /** @type {Place | null} The small point that waits for a second tap. */
   #pending = null;
   #isUsingKeys = false;
-  /** @type {string[]} */
-  #line = [];
-  /** @type {Mark[]} */
-  #marks = [];
   #numbers = byId('numbers', HTMLInputElement);
   #lineLayer = svg('g', { class: 'foreseen' });
   #noteLayer = svg('g');
   #root = byId('board');
   #session;
-  #game = '';
+  #editor;
+  /** The rules that the board was built for. */
+  #built = '';
   #stoneLayer = svg('g');
   #markLayer = svg('g');
   #ghost = svg('g');
   /** @type {Map<string, SVGElement>} By side and cell. */
   #stones = new Map();
-  /** @type {HTMLButtonElement[][]} By row from the bottom, then by column. */
+  /** @type {HTMLElement[][]} By row from the bottom, then by column. */
   #buttons = [];
   /** @type {Place | null} */
   #aim = null;
-  /** @type {Line[]} */
-  #lines = [];
-  /** @type {string | null} */
-  #better = null;
   /** @type {View | null} */
   #drawn = null;
 
-  /** @param {Session} session */
-  constructor(session) {
+  /**
+   * @param {Session} session
+   * @param {Editor} editor
+   */
+  constructor(session, editor) {
     this.#session = session;
+    this.#editor = editor;
     session.watch(() => this.#draw());
-    this.#numbers.onchange = () => this.#overlay();
-    byId('confirm').onclick = () => this.#pending && this.play(this.#pending);
+    onClick({ confirm: () => this.#pending && this.play(this.#pending) });
     document.addEventListener('keydown', () => (this.#isUsingKeys = true), true);
     document.addEventListener('pointerdown', () => (this.#isUsingKeys = false), true);
     // A click leaves the focus off the board, so that the arrow keys go on stepping through the game.
@@ -87,13 +66,9 @@ export class Board {
     };
   }
 
-  get #editing() {
-    return this.#session.activity === 'editor' ? this.edited : null;
-  }
-
   /** The position that is drawn. */
   get view() {
-    return this.#editing?.view ?? this.#session.view;
+    return this.#editor.isOpen ? this.#editor.view : this.#session.view;
   }
 
   /** The name of the point that waits for a second tap. */
@@ -101,68 +76,42 @@ export class Board {
     return this.#pending && cellName(this.#pending.column, this.#pending.row);
   }
 
-  get #kind() {
-    return `${this.view.rules.family} ${this.view.record.game}`;
-  }
-
   get #hasGravity() {
     return this.view.rules.family === 'connect4';
   }
 
-  /** @param {Line[]} lines Their scores are shown on their first moves. */
-  showScores(lines) {
-    this.#lines = lines;
-    this.#annotate();
+  /** The stones of the engine's line that lie on the board. */
+  get #line() {
+    const { preview } = this.#session;
+    return preview?.cells.slice(0, preview.count) ?? [];
   }
 
-  /** @param {string | null} cell The move that a review prefers here. */
-  showBetter(cell) {
-    this.#better = cell;
-    this.#annotate();
-  }
-
-  /** @param {string[]} cells Moves to come, which are shown as numbered stones. */
-  showLine(cells) {
-    this.#line = cells;
+  /** @param {{lines?: Line[], marks?: Mark[], better?: string}} change */
+  show(change) {
+    Object.assign(this.#shown, change);
     this.#overlay();
   }
 
-  /** @param {Mark[]} marks */
-  showMarks(marks) {
-    this.#marks = marks;
-    this.#overlay();
-  }
-
-  /** Readies the board after a button or a dialog: for the keyboard, and against the second half of a double tap. */
-  welcome() {
-    if (this.#isUsingKeys) return this.focus();
-    this.#root.classList.add('shielded');
-    setTimeout(() => this.#root.classList.remove('shielded'), DOUBLE_TAP_MS);
-  }
+  /** Readies the board for the keyboard, after a button or a dialog. */
+  welcome = () => this.#isUsingKeys && this.focus();
 
   blur() {
     for (const button of this.#buttons.flat()) button.blur();
   }
 
   focus() {
-    this.#buttons
-      .flat()
-      .find((button) => button.tabIndex === 0)
-      ?.focus({ preventScroll: true });
+    const current = this.#buttons.flat().find((button) => button.tabIndex === 0);
+    current?.focus({ preventScroll: true });
   }
 
   /** @param {Place} place */
   play(place) {
-    if (this.#editing) return this.#editing.place(place);
     this.#hold(null);
-    if (!this.beforePlay()) return;
-    this.#session.play((view) => {
-      const cell = this.#legalCell(place);
-      if (cell && !this.onChoice) return cell;
-      if (cell) {
-        this.onChoice?.(cell);
-        return null;
-      }
+    if (this.#editor.isOpen) return this.#editor.place(place);
+    this.#session.play(() => {
+      const [{ view, activity }, cell] = [this.#session, this.#legalCell(place)];
+      if (cell && activity === 'puzzle') this.onPuzzleMove(cell);
+      if (cell) return activity === 'puzzle' ? null : cell;
       if (this.#hasGravity) throw new Error(`column ${place.column + 1} is full`);
       const name = cellName(place.column, place.row);
       const [noun, foul] = [view.rules.family === 'tictactoe' ? 'cell' : 'point', view.forbidden[name]];
@@ -174,13 +123,13 @@ export class Board {
   #hold(place) {
     if (place === this.#pending) return;
     this.#pending = place;
-    byId('confirm').textContent = `Play ${this.pending}`;
     this.#session.announce();
   }
 
   /** @param {Place} place */
   #legalCell({ column, row }) {
     const name = cellName(column, row);
+    if (this.#editor.isOpen) return name;
     return this.view.legal.find((cell) =>
       this.#hasGravity ? coordinates(cell).column === column : cell === name,
     );
@@ -188,10 +137,10 @@ export class Board {
 
   #draw() {
     const view = this.view;
-    const isSameGame = this.#game === this.#kind;
+    const isSameGame = this.#built === JSON.stringify(view.rules);
     if (!isSameGame) this.#build();
     if (view !== this.#drawn) {
-      this.#placeStones(isSameGame && view.ply - (this.#drawn?.ply ?? 0) === 1);
+      this.#placeStones(isSameGame && view.moves.length - 1 === this.#drawn?.moves.length);
       this.#mark();
       [this.#drawn, this.#pending] = [view, null];
     }
@@ -203,9 +152,9 @@ export class Board {
   #build() {
     const { rules } = this.view;
     const hadFocus = this.#root.contains(document.activeElement);
-    const { left, right, top, bottom } = margins(rules);
+    const { left, right, top, bottom } = art.margins(rules);
     const [width, height] = [rules.width * CELL + left + right, rules.height * CELL + top + bottom];
-    const { back, front } = scenery(rules);
+    const { back, front } = art.scenery(rules);
     const layers = [
       ...back,
       this.#stoneLayer,
@@ -241,7 +190,7 @@ export class Board {
     this.#stoneLayer.replaceChildren();
     this.#stones.clear();
     this.#aim = null;
-    this.#game = this.#kind;
+    this.#built = JSON.stringify(rules);
     if (hadFocus) this.focus();
   }
 
@@ -254,7 +203,7 @@ export class Board {
       this.#showGhost();
     };
     let isTouched = false;
-    button.onpointerdown = (event) => (isTouched = event.pointerType === 'touch');
+    button.addEventListener('pointerdown', (event) => (isTouched = event.pointerType === 'touch'));
     button.onclick = () => {
       const isSmall = isTouched && !this.#hasGravity && button.offsetWidth < SMALL_POINT_PX;
       isTouched = false;
@@ -297,9 +246,9 @@ export class Board {
   }
 
   #mark() {
-    const { rules, steps, ply, line, forbidden, stones } = this.view;
-    const marks = Object.keys(forbidden).map((cell) => this.#at(cell, forbiddenMark()));
-    const last = steps[ply - 1]?.cell;
+    const { rules, moves, winningCells: line, forbidden, stones } = this.view;
+    const marks = Object.keys(forbidden).map((cell) => this.#at(cell, art.forbiddenMark()));
+    const last = moves.at(-1);
     if (last && !line.includes(last)) {
       const radius = { connect4: 40, tictactoe: 45, gomoku: 17, renju: 17 }[rules.family];
       const box = { x: -radius, y: -radius, width: 2 * radius, height: 2 * radius };
@@ -313,10 +262,7 @@ export class Board {
     }
   }
 
-  /**
-   * @param {string} cell
-   * @param {SVGElement} shape
-   */
+  /** @type {(cell: string, shape: SVGElement) => SVGElement} */
   #at(cell, shape) {
     const { x, y } = centre(this.view.rules, cell);
     return svg('g', { transform: `translate(${x} ${y})` }, shape);
@@ -324,7 +270,7 @@ export class Board {
 
   #showGhost() {
     const { rules, toMove } = this.view;
-    const aim = this.#line.length > 0 ? this.#pending : (this.#pending ?? this.#aim);
+    const aim = this.#line.length > 0 || this.#editor.isOpen ? this.#pending : (this.#pending ?? this.#aim);
     const cell = aim && !this.#session.isWaiting && this.#legalCell(aim);
     this.#ghost.setAttribute('class', this.#pending ? 'ghost aimed' : 'ghost');
     this.#ghost.replaceChildren(...(cell ? [this.#at(cell, stone(rules.family, toMove))] : []));
@@ -337,32 +283,29 @@ export class Board {
 
   /** Draws what lies on top of the position: numbers, threats, and a line to come, which hides the others. */
   #overlay() {
-    if (this.#game !== this.#kind) return;
     const { view } = this;
+    if (this.#built !== JSON.stringify(view.rules)) return;
+    const { activity, game, node } = this.#session;
     const hasLine = this.#line.length > 0;
-    const played = this.#numbers.checked ? view.steps.map(({ cell }) => cell) : [];
+    const played = this.#numbers.checked ? view.moves : [];
     const numbered = hasLine ? this.#line : played;
-    const sideOf = (/** @type {number} */ index) => sideAfter(view, (hasLine ? view.ply : 0) + index);
+    const sideOf = (/** @type {number} */ index) => sideAfter(game, (hasLine ? node.ply : 0) + index);
     this.#lineLayer.replaceChildren(
       ...this.#line.map((cell, index) => this.#at(cell, stone(view.rules.family, sideOf(index)))),
     );
-    const { activity, node } = this.#session;
-    const branches = activity === 'game' && !hasLine && node.children.length > 1 ? node.children : [];
+    const isFork = node.children.length > (node === game.end ? 0 : 1);
+    const branches = activity === 'game' && !hasLine && isFork ? node.children : [];
     this.#noteLayer.replaceChildren(
-      ...branches.map(({ cell }, index) => this.#at(cell, branchMark(index === 0))),
+      ...branches.map(({ cell }, index) => this.#at(cell, art.branchMark(index === 0 && node !== game.end))),
       ...numbered.map((cell, index) =>
-        this.#at(cell, numberMark(index + 1, sideOf(index), index + 1 === numbered.length)),
+        this.#at(cell, art.numberMark(index + 1, sideOf(index), index + 1 === numbered.length)),
       ),
-      ...(hasLine ? [] : this.#marks).map(({ cell, shape }, _, marks) => {
+      ...(hasLine ? [] : this.#shown.marks).map(({ cell, shape }, _, marks) => {
         // Where both sides have a mark, they stand side by side.
         const shared = marks.filter((mark) => mark.cell === cell);
         const shift = shared[0].shape === shape ? -20 : 20;
-        return this.#at(
-          cell,
-          shared.length > 1
-            ? svg('g', { transform: `translate(${shift} ${shift}) scale(0.7)` }, shape)
-            : shape,
-        );
+        const transform = shared.length > 1 ? `translate(${shift} ${shift}) scale(0.7)` : '';
+        return this.#at(cell, svg('g', { transform }, shape));
       }),
     );
     this.#root.classList.toggle('numbered', !hasLine && played.length > 0);
@@ -371,29 +314,28 @@ export class Board {
   }
 
   #annotate() {
-    if (this.#game !== this.#kind) return;
-    const advised = this.#session.hint?.cell ?? this.#better;
+    const { lines, marks, better } = this.#shown;
+    const advised = this.#session.hint ?? better;
     this.#buttons.forEach((buttons, row) =>
       buttons.forEach((button, column) => {
         const cell = this.#legalCell({ column, row });
-        const rank = this.#lines.findIndex((line) => line.moves[0].cell === cell);
-        const score = this.#lines[rank]?.score;
-        const isAdvised = cell === advised && !this.#editing;
+        const rank = lines.findIndex((line) => line.moves[0] === cell);
+        const score = lines[rank]?.score;
+        const isAdvised = Boolean(cell) && cell === advised;
         const isHere = (/** @type {Mark} */ mark) =>
           this.#hasGravity ? coordinates(mark.cell).column === column : mark.cell === cellName(column, row);
-        const marks = this.#marks.filter(isHere).map(({ note }) => note);
         const notes = [
           this.#describe({ column, row }),
-          ...marks,
+          ...marks.filter(isHere).map(({ note }) => note),
           score && spokenScore(score),
           isAdvised && 'suggested',
         ];
         button.setAttribute('aria-label', notes.filter(Boolean).join(', '));
-        button.setAttribute('aria-disabled', String(!cell && !this.#editing));
+        button.setAttribute('aria-disabled', String(!cell));
         button.classList.toggle('advised', isAdvised);
         button.title = score ? spokenScore(score) : (this.view.forbidden[cellName(column, row)] ?? '');
         button.nextSibling?.remove();
-        if (score) button.after(badge(score, rank === 0));
+        if (score) button.after(art.badge(score, rank === 0));
       }),
     );
   }
@@ -403,12 +345,9 @@ export class Board {
     const view = this.view;
     const stoneAt = (/** @type {string} */ cell) => {
       const side = view.stones[cell];
-      const note = view.line.includes(cell)
-        ? ' (winning line)'
-        : cell === view.steps[view.ply - 1]?.cell
-          ? ' (last move)'
-          : '';
-      const number = this.#numbers.checked ? view.steps.findIndex((step) => step.cell === cell) + 1 : 0;
+      const last = cell === view.moves.at(-1) ? ' (last move)' : '';
+      const note = view.winningCells.includes(cell) ? ' (winning line)' : last;
+      const number = this.#numbers.checked ? view.moves.indexOf(cell) + 1 : 0;
       return side && sideName(view, side) + (number ? ` ${number}` : '') + note;
     };
     if (this.#hasGravity) {
@@ -424,25 +363,3 @@ export class Board {
 
 /** @type {<T>(items: T[], index: number) => T} */
 const nearest = (items, index) => items[Math.max(0, Math.min(items.length - 1, index))];
-
-/**
- * Holds the score in words, in brief and in three letters; the style sheet shows whichever fits.
- * @param {Score} score
- * @param {boolean} isBest
- */
-function badge({ kind, moves, cp, text }, isBest) {
-  const pawns = (cp ?? 0) / 100;
-  const estimate = `${pawns < 0 ? '−' : '+'}${Math.abs(pawns).toFixed(Math.abs(pawns) < 9.95 ? 1 : 0)}`;
-  const brief = { win: `W${moves}`, loss: `L${moves}`, draw: '=', estimate }[kind];
-  const roughly = `${pawns < 0 ? '−' : '+'}${Math.abs(pawns) < 0.95 ? Math.abs(pawns).toFixed(1).slice(1) : Math.abs(pawns).toFixed(0)}`;
-  const parts = [
-    html('span', { class: 'words' }, text.replace(/ (?=\d)/, NO_BREAK_SPACE)),
-    html('span', { class: 'brief' }, brief),
-    html('span', { class: 'tiny' }, kind === 'estimate' ? roughly : brief),
-  ];
-  return html(
-    'span',
-    { class: `badge score ${kind}${isBest ? ' best' : ''}`, 'aria-hidden': 'true' },
-    ...parts,
-  );
-}

@@ -1,72 +1,100 @@
-// The buttons around the board.
+// The buttons around the board, and what holds for every press.
 
-/** @import { Board } from './board.js' */
-/** @import { Preview } from './preview.js' */
-/** @import { Session } from './session.js' */
+import { byId, complain, enable, onClick } from './dom.js';
+import { afresh } from './game.js';
+import { read, write } from './library.js';
+import { swapped } from './names.js';
 
-import { byId, complain, enable } from './dom.js';
-import { SIDES, other } from './names.js';
-import { asBegun, swapped } from './swap2.js';
-import { newRoot } from './tree.js';
+const STEPS = { first: -Infinity, back: -1, forward: 1, last: Infinity };
+/** The second half of a double tap comes this soon, and this near. */
+const [DOUBLE_TAP_MS, DOUBLE_TAP_PX] = [400, 30];
 
-/** @type {(session: Session, board: Board, preview: Preview) => void} */
-export function setUpControls(session, board, preview) {
-  const steps = { first: -Infinity, back: -1, forward: 1, last: Infinity };
-  for (const [id, step] of Object.entries(steps)) {
+/** The second half of a double click or tap must not press what the first half put beneath it. */
+function guardPresses() {
+  let last = { control: /** @type {unknown} */ (null), text: '', time: -Infinity, x: 0, y: 0 };
+  let isTouch = false;
+  document.addEventListener('pointerdown', (event) => (isTouch = event.pointerType === 'touch'), true);
+  const guard = (/** @type {MouseEvent} */ event) => {
+    const { target, detail, timeStamp: time, clientX: x, clientY: y } = event;
+    if (detail === 0 || !(target instanceof HTMLElement || target instanceof SVGElement)) return;
+    const control = target.closest('#board') ?? target.closest('button, label') ?? target;
+    const text = control.matches('button') ? `${control.textContent}` : '';
+    const isQuick = time - last.time < DOUBLE_TAP_MS && Math.hypot(x - last.x, y - last.y) < DOUBLE_TAP_PX;
+    if ((isTouch ? isQuick : detail > 1) && (control !== last.control || text !== last.text)) {
+      event.preventDefault();
+      return event.stopPropagation();
+    }
+    last = { control, text, time, x, y };
+    // A button that kept the focus after a click would be pressed again by Enter.
+    if (!control.closest('dialog, #moves')) target.closest('button')?.blur();
+  };
+  document.addEventListener('click', guard, true);
+}
+
+/** @type {(session: Session, board: Board, editor: Editor) => void} */
+export function setUpControls(session, board, editor) {
+  guardPresses();
+  for (const id of ['analyse', 'threats', 'numbers']) {
+    const toggle = byId(id, HTMLInputElement);
+    toggle.checked = Boolean(read('sessionStorage', `inarow:${id}`));
+    toggle.onchange = () => {
+      write('sessionStorage', `inarow:${id}`, toggle.checked ? 'on' : '');
+      session.announce();
+    };
+  }
+  for (const button of document.querySelectorAll('[data-close]'))
+    button.addEventListener('click', () => button.closest('dialog')?.close());
+
+  const canLeave = () => session.activity === 'game' || session.activity === 'forced-win';
+  for (const [id, step] of Object.entries(STEPS)) {
     const target = () =>
       session.line[Math.max(0, Math.min(session.line.length - 1, session.node.ply + step))];
-    byId(id).onclick = () => (preview.caption ? preview.step(step) : session.goTo(target));
-  }
-  byId('undo').onclick = () => session.goTo(() => session.undoTarget);
-  byId('redo').onclick = () => session.goTo(() => session.redoTarget);
-  byId('hint').onclick = () => session.askForHint();
-  byId('keys').onclick = () => byId('keys-dialog', HTMLDialogElement).showModal();
-  byId('pause').onclick = () => session.set(() => ({ isPaused: true }));
-  byId('resume').onclick = () => session.set(() => ({ isPaused: false }));
-  byId('play-on').onclick = byId('take-over').onclick = () => {
-    session.set(() => {
-      const { game, view, engineCount } = session;
-      const seats = engineCount > 0 ? game.seats : { ...game.seats, [other(view.toMove)]: 'engine' };
-      return { seats, isPaused: false };
+    byId(id).addEventListener('click', () => {
+      const { preview } = session;
+      if (preview) session.showLine(preview.cells, preview.count + step);
+      else if (canLeave()) session.goTo(target);
     });
-    board.welcome();
-  };
+  }
 
-  for (const side of SIDES)
-    byId(`take-${side}`).onclick = () => session.take(side).then(() => board.welcome());
-  byId('add-two').onclick = () => session.addTwo().then(() => board.welcome());
+  /** @param {number} step */
+  const takeTurn = (step) =>
+    editor.isOpen ? editor.step(step) : canLeave() && session.goTo(() => session.turnTarget(step), true);
 
   /** @param {boolean} swapsSides */
   function playAgain(swapsSides) {
-    const { game, start, rules } = session.game;
-    const { seats, swap2 } = asBegun(session.game);
-    session
-      .start({
-        game,
-        start,
-        family: rules.family,
-        root: newRoot(),
-        seats: swapsSides ? swapped(seats) : seats,
-        swap2,
-      })
-      .then(() => board.welcome(), complain);
-  }
-  byId('again').onclick = () => playAgain(false);
-  byId('rematch').onclick = () => playAgain(true);
-  for (const button of document.querySelectorAll('[data-close]')) {
-    button.addEventListener('click', () => button.closest('dialog')?.close());
+    const { names, opening, isRecord } = session.game;
+    const game = afresh(session.game);
+    game.seats = swapped(game.seats, swapsSides);
+    if (!isRecord) game.names = swapped(names, swapsSides !== Boolean(opening?.isSwapped));
+    session.switchTo(game).then(board.welcome, complain);
   }
 
+  const resume = () => session.set(() => ({ isPaused: false }));
+  const playOn = () =>
+    (session.engineCount > 0 ? resume() : session.playEngineFromHere()).then(board.welcome, complain);
+  onClick({
+    undo: () => takeTurn(-1),
+    redo: () => takeTurn(1),
+    hint: () => session.askForHint(),
+    keys: () => byId('keys-dialog', HTMLDialogElement).showModal(),
+    pause: () => session.set(() => ({ isPaused: true })),
+    resume,
+    'play-on': playOn,
+    'take-over': playOn,
+    again: () => playAgain(false),
+    rematch: () => playAgain(true),
+    'close-line': () => session.showLine([]),
+    'keep-line': () => session.preview && session.addLine(session.preview.cells, session.preview.count),
+  });
+
   session.watch(() => {
-    const { node, activity } = session;
-    const canStep = activity !== 'editor';
-    for (const [id, step] of Object.entries(steps)) {
-      const hasMove = step < 0 ? node.ply > 0 : node.children.length > 0;
-      enable(id, canStep && (preview.caption ? preview.canStep(step) : hasMove));
-    }
-    enable('undo', canStep && Boolean(session.undoTarget));
-    enable('redo', canStep && Boolean(session.redoTarget));
+    const { node, line, preview } = session;
+    const [place, end] = preview ? [preview.count, preview.cells.length] : [node.ply, line.length - 1];
+    for (const [id, step] of Object.entries(STEPS))
+      enable(id, canLeave() && (step < 0 ? place > 0 : place < end));
+    for (const [id, step] of Object.entries({ undo: -1, redo: 1 }))
+      enable(id, editor.isOpen ? editor.canStep(step) : canLeave() && Boolean(session.turnTarget(step)));
     enable('hint', session.canHint);
-    document.body.dataset.activity = activity;
+    document.body.dataset.activity = session.activity;
   });
 }

@@ -2,35 +2,26 @@
 
 /** @typedef {Record<string, string | number>} Attributes */
 
-/**
- * @template {Element} E
- * @param {E} element
- * @param {Attributes} attributes
- * @param {(Node | string)[]} children
- */
+/** @type {<E extends Element>(element: E, attributes: Attributes, children: (Node | string)[]) => E} */
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   element.append(...children);
   return element;
 }
 
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Attributes} attributes
- * @param {(Node | string)[]} children
- */
-export function html(tag, attributes = {}, ...children) {
-  return filled(document.createElement(tag), attributes, children);
-}
+/** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => HTMLElement} */
+export const html = (tag, attributes = {}, ...children) =>
+  filled(document.createElement(tag), attributes, children);
 
-/**
- * @param {keyof SVGElementTagNameMap} tag
- * @param {Attributes} attributes
- * @param {(Node | string)[]} children
- */
-export function svg(tag, attributes = {}, ...children) {
-  return filled(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+/** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => SVGElement} */
+export const svg = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+
+/** @type {(attributes: Attributes, action: () => unknown, ...children: (Node | string)[]) => HTMLElement} */
+export function button(attributes, action, ...children) {
+  const made = html('button', { type: 'button', ...attributes }, ...children);
+  made.addEventListener('click', action);
+  return made;
 }
 
 /**
@@ -45,24 +36,21 @@ export function byId(id, kind) {
 }
 
 /**
- * Replaces a list's items, and keeps the keyboard's place among their buttons by `data-ply`.
- * @param {Element} list
- * @param {Node[]} items
+ * Sets text only if it differs, as a screen reader would read it out again.
+ * @type {(id: string, text: string) => void}
  */
-export function refill(list, items) {
-  const focused = list.querySelector(':focus')?.getAttribute('data-ply');
-  list.replaceChildren(...items);
-  const successor = focused && list.querySelector(`[data-ply="${focused}"]`);
-  if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
+export function say(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
 }
 
-/**
- * Sets text only if it differs, as a screen reader would read it out again.
- * @param {Element} element
- * @param {string} text
- */
-export function say(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+/** @type {(actions: Record<string, (event: MouseEvent) => unknown>) => void} By the id of a button. */
+export function onClick(actions) {
+  for (const [id, action] of Object.entries(actions)) byId(id).addEventListener('click', action);
+}
+
+/** @type {(shown: Record<string, unknown>) => void} By id. */
+export function show(shown) {
+  for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
 }
 
 let toastTimer = 0;
@@ -105,12 +93,12 @@ export function showCard(id, isShown) {
   const card = byId(id);
   const isNew = isShown && card.hidden;
   card.hidden = !isShown;
-  if (isNew) reveal(id);
+  const isTall = isNew && card.offsetHeight > byId('panel').clientHeight;
+  if (isNew) card.scrollIntoView({ block: isTall ? 'start' : 'nearest' });
 }
 
-/** Scrolls the panel to a card, or to its top if it is too tall. @param {string} id */
-function reveal(id) {
-  byId(id).scrollIntoView({
-    block: byId(id).offsetHeight > byId('panel').clientHeight ? 'start' : 'nearest',
-  });
+/** Shows why something was refused, in sight. @type {(id: string, error: unknown) => void} */
+export function showError(id, error) {
+  say(id, sentence(error));
+  byId(id).scrollIntoView({ block: 'nearest' });
 }

@@ -1,67 +1,93 @@
 // The editor, which sets up any position as a new game. The engine says whether it can be.
 
-/** @import { Rules, Side, View } from './types.js' */
-/** @import { Board, Place } from './board.js' */
-/** @import { Session } from './session.js' */
-
 import { ask } from './api.js';
 import { icon, range } from './art.js';
-import { byId, say, sentence, showCard } from './dom.js';
+import { byId, onClick, say, sentence, showCard, showError } from './dom.js';
+import { afresh, checkedGame, fromTree } from './game.js';
+import { read, write } from './library.js';
 import { SIDES, cellName, coordinates, other, sideName } from './names.js';
-import { newRoot } from './tree.js';
+
+/** @typedef {Pick<View, 'rules' | 'stones' | 'toMove'> & {game: string}} SetUp */
+
+const KEY = 'inarow:editor';
+const MOST_UNDOS = 200;
+const NO_PLAY = { moves: [], legal: [], forbidden: {}, result: null, winningCells: [] };
 
 /** @type {(name: string) => HTMLInputElement[]} */
 const radios = (name) => [...byId('editor').querySelectorAll('input')].filter((input) => input.name === name);
 
 export class Editor {
   #session;
-  #board;
-  /** @type {View} Only its game, rules, stones and side to move mean anything. */
-  #view;
+  /** @type {(SetUp & View)[]} It outlasts Cancel and a reload, so that Undo brings any set-up back. */
+  #history = [];
+  #index = -1;
 
-  /**
-   * @param {Session} session
-   * @param {Board} board
-   */
-  constructor(session, board) {
+  /** @param {Session} session */
+  constructor(session) {
     this.#session = session;
-    this.#board = board;
-    this.#view = session.view;
-    byId('edit').onclick = () => (this.isOpen ? session.turnTo('game') : this.#show(session.view));
-    byId('editor-cancel').onclick = () => session.turnTo('game');
-    byId('editor-clear').onclick = () => this.#show({ ...this.#view, stones: {}, toMove: 'x' });
-    byId('editor-done').onclick = () => this.#finish();
+    const kept = JSON.parse(read('sessionStorage', KEY) ?? '{}');
+    if (kept.history) [this.#history, this.#index] = [kept.history, kept.index];
+    if (kept.isOpen) session.activity = 'editor';
+    onClick({
+      edit: () => this.isOpen || this.#push({ ...session.view, game: session.game.game }),
+      'editor-cancel': () => session.turnTo('game'),
+      'editor-clear': () => this.#push({ ...this.view, stones: {}, toMove: 'x' }),
+      'editor-done': () =>
+        this.toGame().then(
+          (game) => session.switchTo(game),
+          (error) => showError('editor-error', error),
+        ),
+    });
     for (const input of radios('to-move'))
-      input.onchange = () => this.#show({ ...this.#view, toMove: /** @type {Side} */ (input.value) });
-    session.watch(() => showCard('editor', this.isOpen));
+      input.onchange = () => this.#push({ ...this.view, toMove: /** @type {Side} */ (input.value) });
+    session.watch(() => this.#draw());
   }
 
   get isOpen() {
     return this.#session.activity === 'editor';
   }
 
-  /**
-   * Changes the rules, and keeps the stones that fit the new board.
-   * @param {string} game
-   * @param {Rules['family']} family
-   */
-  async setRules(game, family) {
-    /** @type {View} */
-    const empty = await ask('view', { record: { game } });
-    const { width, height } = empty.rules;
-    const isKept = this.isOpen && (family === 'connect4') === (this.#view.rules.family === 'connect4');
-    const stones = Object.entries(isKept ? this.#view.stones : {}).filter(([cell]) => {
-      const { column, row } = coordinates(cell);
-      return column < width && row < height;
-    });
-    const toMove = isKept ? this.#view.toMove : 'x';
-    this.#show({ ...empty, rules: { ...empty.rules, family }, stones: Object.fromEntries(stones), toMove });
+  get view() {
+    return this.#history[this.#index];
   }
 
+  /** @param {number} step */
+  canStep(step) {
+    return Boolean(this.#history[this.#index + step]);
+  }
+
+  /** Undoes or redoes. @param {number} step */
+  step(step) {
+    if (this.canStep(step)) this.#index += step;
+    say('editor-error', '');
+    this.#session.turnTo('editor');
+  }
+
+  /** @param {SetUp} setUp */
+  #push({ game, rules, stones, toMove }) {
+    const earlier = this.#history.slice(0, this.#index + 1).slice(-MOST_UNDOS);
+    [this.#history, this.#index] = [
+      [...earlier, { game, rules, stones, toMove, ...NO_PLAY }],
+      earlier.length,
+    ];
+    this.step(0);
+  }
+
+  /** Changes the rules, and keeps the stones that fit the new board. @type {(game: string, family: Family) => Promise<void>} */
+  setRules = async (spec, family) => {
+    const { game, rules } = await checkedGame({ game: spec }, 1, family);
+    const isKept = (family === 'connect4') === (this.view.rules.family === 'connect4');
+    const stones = Object.entries(isKept ? this.view.stones : {}).filter(([cell]) => {
+      const { column, row } = coordinates(cell);
+      return column < rules.width && row < rules.height;
+    });
+    this.#push({ game, rules, stones: Object.fromEntries(stones), toMove: isKept ? this.view.toMove : 'x' });
+  };
+
   /** @param {Place} place */
-  #place({ column, row }) {
-    const { rules, toMove } = this.#view;
-    const stones = { ...this.#view.stones };
+  place({ column, row }) {
+    const { rules, toMove } = this.view;
+    const stones = { ...this.view.stones };
     const tool = radios('tool').find((input) => input.checked)?.value;
     const side = tool === 'x' || tool === 'o' ? tool : toMove;
     let cell = cellName(column, row);
@@ -70,39 +96,38 @@ export class Editor {
       if (tool !== 'erase' && filled === rules.height) return;
       cell = cellName(column, tool === 'erase' ? filled - 1 : filled);
     }
-    const isRemoval = tool === 'erase' || (tool === 'turns' ? stones[cell] : stones[cell] === side);
+    const old = stones[cell];
+    const isRemoval = tool === 'erase' || (tool === 'turns' ? old : old === side);
     if (isRemoval) delete stones[cell];
     else stones[cell] = side;
-    this.#show({ ...this.#view, stones, toMove: tool === 'turns' && !isRemoval ? other(side) : toMove });
+    // A stone that is taken off gives its turn back.
+    const next = tool === 'x' || tool === 'o' ? toMove : isRemoval ? (old ?? toMove) : other(side);
+    this.#push({ ...this.view, stones, toMove: next });
   }
 
-  /** @param {View} view */
-  #show(view) {
-    this.#view = { ...view, steps: [], ply: 0, legal: [], forbidden: {}, result: null, line: [] };
+  /** Throws if the position cannot be. */
+  async toGame() {
+    const { view } = this;
+    const tree = await ask('setup', view).catch((error) => {
+      // The engine calls the sides x and o.
+      const named = (/** @type {Side} */ side) => sideName(view, side);
+      throw new Error(
+        `this position cannot be played. ${sentence(error.message.replace(/\b[xo]\b/g, named))}`,
+      );
+    });
+    return afresh(fromTree(tree, this.#session.game.level, view.rules.family));
+  }
+
+  #draw() {
+    const { view, isOpen } = this;
+    if (isOpen || !byId('editor').hidden)
+      write('sessionStorage', KEY, JSON.stringify({ history: this.#history, index: this.#index, isOpen }));
+    showCard('editor', isOpen);
+    if (!isOpen) return;
     for (const side of SIDES) {
       for (const label of byId('editor').querySelectorAll(`[data-side="${side}"]`))
         label.replaceChildren(icon(view.rules.family, side), sideName(view, side));
     }
     for (const input of radios('to-move')) input.checked = input.value === view.toMove;
-    say(byId('editor-error'), '');
-    this.#board.edited = { view: this.#view, place: (place) => this.#place(place) };
-    if (this.isOpen) this.#session.announce();
-    else this.#session.turnTo('editor');
-  }
-
-  async #finish() {
-    const { record, rules, stones, toMove } = this.#view;
-    try {
-      const { game, start } = await ask('setup', { game: record.game, stones, toMove });
-      await this.#session.start({ game, start, family: rules.family, root: newRoot() });
-    } catch (error) {
-      // The engine calls the sides x and o.
-      const cause = sentence(` ${error instanceof Error ? error.message : error}`).replace(
-        /\b[xo]\b/g,
-        (side) => sideName(this.#view, /** @type {Side} */ (side)),
-      );
-      say(byId('editor-error'), `This position cannot be played:${cause}`);
-      byId('editor-error').scrollIntoView({ block: 'nearest' });
-    }
   }
 }

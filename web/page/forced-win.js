@@ -1,101 +1,102 @@
 // "Find a forced win": the solution by threats, and the answer to any defence that the person tries.
 
-/** @import { Line, MoveNode, Side } from './types.js' */
-/** @import { Preview } from './preview.js' */
-/** @import { Session } from './session.js' */
-
-import { follow } from './api.js';
-import { byId, enable, say, sentence, showCard } from './dom.js';
+import { Search } from './api.js';
+import { enable, onClick, say, sentence, show, showCard } from './dom.js';
 import { other, sideName } from './names.js';
 import { pathTo } from './tree.js';
 
-/** @typedef {{line: Line, by: 'vcf' | 'vct'} | {line?: undefined, isRuledOut: boolean}} Answer */
+/** @typedef {{line?: Line, by: 'vcf' | 'vct', isRuledOut: boolean}} Answer */
 
 const METHODS = { vcf: 'by fours (VCF)', vct: 'by threats (VCT)' };
 
-/** @type {(session: Session, preview: Preview) => void} */
-export function setUpForcedWin(session, preview) {
-  const note = byId('win-note');
+/** @param {Session} session */
+export function setUpForcedWin(session) {
+  const search = new Search();
   /** @type {{from: MoveNode, attacker: Side} | null} */
   let hunt = null;
   /** @type {MoveNode | null} The position that the card speaks of. */
   let subject = null;
   /** @type {Line | null} */
   let solution = null;
-  let search = new AbortController();
-  /** @type {WeakMap<MoveNode, string>} What is said of each of the attacker's moves. */
-  const remarks = new WeakMap();
+  /** @type {WeakMap<MoveNode, Line>} By a position of the attacker's, the win that was begun from it. */
+  const wins = new WeakMap();
 
   /** @param {Line} line */
-  async function attack({ moves, score }) {
-    const from = session.node;
-    const name = sideName(session.view, session.view.toMove);
-    search.abort();
-    await session.addLine(from, [moves[0].cell], 1);
-    if (session.node.parent !== from) return;
-    remarks.set(session.node, `${name} ${score.text}, counting ${moves[0].label}.`);
-    subject = null;
-    refresh();
+  function attack(line) {
+    search.stop();
+    wins.set(session.node, line);
+    session.addLine(line.moves.slice(0, 1), 1);
   }
 
-  /** @param {boolean} isAnswerToDefence */
-  async function seek(isAnswerToDefence) {
-    const { signal } = (search = new AbortController());
+  /** @type {(take: (line: Line, by: Answer['by']) => void) => Promise<boolean>} Each win is shorter than the last. */
+  function seek(take) {
     const name = sideName(session.view, session.view.toMove);
-    say(note, `Looking for a forced win for ${name}…`);
-    try {
-      await follow('win', { record: session.shown }, signal, (/** @type {Answer} */ answer) => {
-        if (signal.aborted) return;
-        if (!answer.line) {
-          const verdict = answer.isRuledOut
-            ? `${name} has no win by fours and threats here.`
-            : `No forced win for ${name} was found in the time. There may still be one.`;
-          return say(note, verdict);
-        }
-        if (isAnswerToDefence) return attack(answer.line);
-        // A shorter win takes the place of the first, unless the person is stepping through that.
-        if (!solution || (preview.caption && !preview.canStep(1))) preview.open(answer.line);
-        solution = answer.line;
-        say(
-          note,
-          `${name} ${solution.score.text} ${METHODS[answer.by]}: ${solution.moves.map(({ label }) => label).join(' ')}.`,
-        );
-        for (const id of ['win-show', 'win-defend']) byId(id).hidden = false;
-      });
-    } catch (error) {
-      if (!signal.aborted) say(note, sentence(error));
+    const hear = (/** @type {Answer} */ { line, by, isRuledOut }) => {
+      if (line) take(line, by);
+      else if (isRuledOut) say('win-note', `${name} has no win by fours and threats here.`);
+      else say('win-note', `No forced win for ${name} was found in the time. There may still be one.`);
+    };
+    say('win-note', `Looking for a forced win for ${name}…`);
+    return search.run('win', session.record, hear, (error) => say('win-note', sentence(error)));
+  }
+
+  /** @param {boolean} isShown */
+  const solve = (isShown) =>
+    seek((line, by) => {
+      const { view, preview } = session;
+      // A shorter win takes the place of the first, unless the person is stepping through that.
+      if (solution ? preview?.count === solution.moves.length : isShown) session.showLine(line.moves);
+      solution = line;
+      const name = sideName(view, view.toMove);
+      say('win-note', `${name} ${line.score.text} ${METHODS[by]}: ${line.moves.join(' ')}.`);
+      show({ 'win-show': true, 'win-defend': true });
+    });
+
+  /** Keeps to the solution if the defence does. Otherwise it waits for a win that brings the count down. */
+  async function answer() {
+    const { cell, parent } = session.node;
+    const earlier = parent?.parent && wins.get(parent.parent);
+    const left = earlier ? earlier.score.moves - 1 : Infinity;
+    if (earlier && earlier.moves[0] === parent.cell && earlier.moves[1] === cell && earlier.moves[2]) {
+      const score = { ...earlier.score, moves: left, text: `wins within ${left}` };
+      return attack({ score, moves: earlier.moves.slice(2) });
     }
+    const isDone = await seek((line) => (line.score.moves <= left ? attack(line) : (solution = line)));
+    if (isDone && solution) attack(solution);
   }
 
-  function refresh() {
+  function refresh(isShown = false) {
     const { node, view, activity } = session;
-    byId('find-win').hidden = !view.hasThreatSolver;
+    show({ 'find-win': view.hasThreatSolver });
     enable('find-win', !view.result);
     if (activity !== 'forced-win') hunt = null;
     if (hunt && pathTo(node)[hunt.from.ply] !== hunt.from) return session.turnTo('game');
     showCard('win-card', Boolean(hunt));
     if (subject === (hunt && node)) return;
-    const isNewDefence = node.parent === subject && node.children.length === 0 && node.notes.by === 'human';
     [subject, solution] = [hunt && node, null];
-    search.abort();
-    for (const id of ['win-show', 'win-defend']) byId(id).hidden = true;
+    search.stop();
+    show({ 'win-show': false, 'win-defend': false });
     if (!hunt) return;
+    if (view.result) return say('win-note', 'The game is over. Step back to try another defence.');
+    if (view.toMove === hunt.attacker) return session.isAnswerDue ? answer() : solve(isShown);
+    const win = node.parent && wins.get(node.parent);
+    const count = `${sideName(view, hunt.attacker)} ${win?.score.text}, counting ${node.cell}. `;
     const invitation = `Play any defence for ${sideName(view, other(hunt.attacker))}.`;
-    if (view.result) say(note, 'The game is over. Step back to try another defence.');
-    else if (view.toMove === hunt.attacker) seek(isNewDefence);
-    else say(note, `${remarks.get(node) ?? ''} ${invitation}`);
+    say('win-note', (win?.moves[0] === node.cell ? count : '') + invitation);
   }
 
-  byId('find-win').onclick = () => {
-    if (session.view.result || !session.view.hasThreatSolver || session.activity === 'editor') return;
-    [hunt, subject] = [{ from: session.node, attacker: session.view.toMove }, null];
-    session.turnTo('forced-win');
-  };
-  byId('win-show').onclick = () => solution && preview.open(solution);
-  byId('win-defend').onclick = () => solution && attack(solution);
-  byId('win-done').onclick = () => {
-    preview.close();
-    session.turnTo('game');
-  };
+  onClick({
+    'find-win': () => {
+      const { node, view, activity } = session;
+      if (view.result || !view.hasThreatSolver || activity === 'editor') return;
+      [hunt, subject] = [{ from: node, attacker: view.toMove }, node];
+      session.turnTo('forced-win');
+      subject = null;
+      refresh(true);
+    },
+    'win-show': () => solution && session.showLine(solution.moves),
+    'win-defend': () => solution && attack(solution),
+    'win-done': () => session.turnTo('game'),
+  });
   session.watch(refresh);
 }

@@ -1,10 +1,8 @@
 // A whole game: making one, what it says of itself, and the form in which the engine reads and writes it.
 
-/** @import { Draft, Family, Game, GameTree, MoveNode, Side, View } from './types.js' */
-
 import { ask } from './api.js';
-import { SIDES, sideAfter } from './names.js';
-import { cellsTo, endOf, flatten, grow, growLine, indices, newRoot, pathTo } from './tree.js';
+import { SIDES, sideAfter, swapped } from './names.js';
+import { cellsTo, grow, newRoot, pathTo } from './tree.js';
 
 export const newId = () => `${Date.now().toString(36)}-${Math.random().toString(36).slice(2, 10)}`;
 
@@ -12,113 +10,116 @@ export const newId = () => `${Date.now().toString(36)}-${Math.random().toString(
 export const localDate = (time) =>
   new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 
-/** @type {(game: {game: string, start?: string | null}, node: MoveNode) => import('./types.js').GameRecord} */
-export const recordTo = ({ game, start = null }, node) => ({ game, start, moves: cellsTo(node) });
-
-/**
- * A game with no variations. The engine spells its moves, which may come as columns.
- * @param {import('./types.js').GameRecord} record
- * @param {number} ply How many of the moves are on the board.
- * @returns {Promise<Draft>}
- */
-export async function draftOfLine(record, ply) {
-  /** @type {View} */
-  const view = await ask('view', { record });
-  const { game, start, moves } = view.record;
+/** What no two games share. */
+function blank() {
   const root = newRoot();
-  return { game, start, root, node: pathTo(growLine(root, moves))[Math.min(ply, moves.length)] };
-}
-
-/**
- * Has the engine check the main line, and fills in what the draft leaves open.
- * @param {Draft} draft
- * @param {number} level
- * @returns {Promise<Game>}
- */
-export async function completed({ family, ...draft }, level) {
-  const end = endOf(draft.root);
-  /** @type {View} */
-  const { record, rules, first, result, whyNoSwap2 } = await ask('view', { record: recordTo(draft, end) });
-  if (draft.swap2 && whyNoSwap2) throw new Error(whyNoSwap2);
-  if (result) end.notes.ending = { result };
-  // Crosses and stones suit the same games, so the person's choice stands.
-  const suits = [family, rules.family].every((name) => name === 'tictactoe' || name === 'gomoku');
   return {
     id: newId(),
     revision: null,
     changed: Date.now(),
-    names: { x: null, o: null },
     date: localDate(Date.now()),
     title: null,
-    seats: { x: 'human', o: 'human' },
-    level,
+    names: { x: null, o: null },
     seed: 1 + Math.floor(Math.random() * 2 ** 32),
     isPaused: false,
-    ...draft,
-    game: record.game,
-    start: record.start ?? null,
-    rules: suits ? { ...rules, family: /** @type {Family} */ (family) } : rules,
-    first,
-    node: draft.node ?? end,
+    isRecord: false,
+    isTakingBack: false,
+    root,
+    end: root,
+    node: root,
   };
 }
 
-/** @param {Game} game */
-export const mainLine = (game) => pathTo(endOf(game.root));
+/** A new game that begins as `game` did. @type {(game: Game) => Game} */
+export const afresh = (game) => ({
+  ...game,
+  ...blank(),
+  seats: swapped(game.seats, Boolean(game.opening?.isSwapped)),
+  opening: game.opening && { rule: game.opening.rule, choices: [] },
+});
 
-/** @param {Game} game */
-export const endingOf = (game) => mainLine(game).findLast(({ notes }) => notes.ending)?.notes.ending;
+/** @type {(game: Game, node: MoveNode) => boolean} */
+export const isInGame = (game, node) => pathTo(game.end)[node.ply] === node;
+
+/** The stones up to the last choice of the opening, which cannot be taken back. @param {Game} game */
+export const settledPlies = (game) => game.opening?.choices.at(-1)?.ply ?? 0;
+
+/** @type {(game: Game, node: MoveNode) => GameRecord} The opening rule binds only the game, not what is tried. */
+export function recordTo(game, node) {
+  const isBound = isInGame(game, node) && node.ply >= settledPlies(game);
+  return { game: game.game, start: game.start, moves: cellsTo(node), opening: isBound ? game.opening : null };
+}
 
 /**
- * The name given to a side, or else who played its moves of the main line.
+ * The name given to a side, or else who played its moves.
  * @type {(game: Game, side: Side) => string | null}
  */
 export function playerName(game, side) {
-  const own = mainLine(game).filter(
-    ({ ply, notes }) => notes.by && !notes.isGiven && sideAfter(game, ply - 1) === side,
-  );
-  const players = new Set(
-    own.map(({ notes }) => (notes.by === 'human' ? 'Person' : `inarow level ${notes.by}`)),
-  );
-  return game.names[side] ?? ([...players].join(' and ') || null);
+  const players = pathTo(game.end)
+    .filter(({ ply, notes }) => notes.by && !notes.isGiven && sideAfter(game, ply - 1) === side)
+    .map(({ notes }) => (notes.by === 'human' ? 'Person' : `inarow level ${notes.by}`));
+  return game.names[side] ?? ([...new Set(players)].join(' and ') || null);
 }
+
+/** @type {(cells: string[]) => GameTree['moves']} */
+export const lineOf = (cells) => cells.map((cell, index) => ({ cell, parent: index > 0 ? index - 1 : null }));
 
 /** @type {(game: Game) => GameTree} */
 export function toTree(game) {
-  const moves = flatten(game.root).slice(1);
-  const [places, ending] = [indices(moves), endingOf(game)];
+  const { root, end } = game;
+  /** @type {GameTree['moves']} */
+  const moves = [];
+  /** @type {(nodes: MoveNode[], parent: number | null) => void} */
+  const list = (nodes, parent) => {
+    for (const node of nodes) {
+      moves.push({ cell: node.cell, parent, comment: node.notes.comment });
+      // A file's main line runs to its last move. So what was tried after the game hangs on a repeat of that move.
+      if (node === end && node.children.length > 0) moves.push({ cell: node.cell, parent });
+      list(node.children, moves.length - 1);
+    }
+  };
+  list(root.children, null);
   return {
     game: game.game,
     start: game.start,
-    moves: moves.map(({ cell, parent, notes }) => ({
-      cell,
-      parent: places.get(parent) ?? null,
-      comment: notes.comment,
-    })),
+    moves,
     names: SIDES.map((side) => playerName(game, side)),
     date: game.date,
-    comment: game.root.notes.comment ?? '',
-    opening: mainLine(game).filter(({ notes }) => notes.isGiven).length,
-    result: ending?.result ?? null,
-    forfeit: ending?.how ?? null,
+    comment: root.notes.comment ?? '',
+    opening: pathTo(end).filter(({ notes }) => notes.isGiven).length,
+    result: end.notes.ending?.result ?? null,
+    forfeit: end.notes.ending?.how ?? null,
   };
 }
 
-/** @type {(tree: GameTree) => Draft} */
-export function fromTree({ game, start, moves, names, date, comment, opening, result, forfeit }) {
-  const root = newRoot(comment ? { comment } : {});
+/** Two people sit at the game. @type {(tree: CheckedTree, level: number, family?: string | null) => Game} */
+export function fromTree(tree, level, family) {
+  const { game, start, rules, first, names, date, result } = tree;
+  const root = newRoot(tree.comment ? { comment: tree.comment } : {});
   /** @type {MoveNode[]} */
   const nodes = [];
-  for (const move of moves) {
-    const node = grow(move.parent === null ? root : nodes[move.parent], move.cell);
+  let end = root;
+  for (const { cell, parent, comment } of tree.moves) {
+    const node = grow(parent === null ? root : nodes[parent], cell);
     // A file may give the same move twice from one position.
-    if (move.comment) node.notes.comment = [node.notes.comment, move.comment].filter(Boolean).join('\n');
-    nodes.push(node);
+    if (comment) node.notes.comment = [node.notes.comment, comment].filter(Boolean).join('\n');
+    if (nodes.push(node) === node.ply) end = node;
   }
-  for (const node of pathTo(endOf(root)).slice(1, opening + 1)) node.notes.isGiven = true;
-  if (result) endOf(root).notes.ending = { result, how: forfeit };
-  return { game, start, root, names: { x: names[0], o: names[1] }, date };
+  for (const node of pathTo(end).slice(1, tree.opening + 1)) node.notes.isGiven = true;
+  if (result) end.notes.ending = { result, how: tree.forfeit };
+  // Crosses and stones suit the same games, so the person's choice stands.
+  const suits = [family, rules.family].every((name) => name === 'tictactoe' || name === 'gomoku');
+  return {
+    ...blank(),
+    ...{ game, start, first, date, level, root, end, node: end, opening: null },
+    rules: suits ? { ...rules, family: /** @type {Family} */ (family) } : rules,
+    names: { x: names[0], o: names[1] },
+    seats: { x: 'human', o: 'human' },
+  };
 }
 
-/** @type {(games: Game[]) => Promise<string>} */
-export const toSgf = async (games) => (await ask('export', games.map(toTree))).sgf;
+/**
+ * Has the engine check a game and its moves.
+ * @type {(tree: Partial<GameTree>, level: number, family?: string | null) => Promise<Game>}
+ */
+export const checkedGame = async (tree, level, family) => fromTree(await ask('tree', tree), level, family);

@@ -1,9 +1,7 @@
 // The graph of a review.
 
-/** @import { Game, MoveNode } from './types.js' */
-
 import { svg } from './dom.js';
-import { sideName } from './names.js';
+import { isMistake, sideName } from './names.js';
 
 const [WIDTH, HEIGHT, PADDING] = [320, 96, 8];
 
@@ -19,14 +17,15 @@ export function graph(game, line, cursor) {
   const x = (/** @type {number} */ ply) =>
     PADDING + (ply / Math.max(1, line.length - 1)) * (WIDTH - 2 * PADDING);
   const y = (/** @type {number} */ standing) => HEIGHT / 2 - standing * (HEIGHT / 2 - 2.5 * PADDING);
-  const points = line.flatMap(({ ply, notes: { value, fault } }) =>
-    value ? [{ cx: x(ply), cy: y(value.standing), isProven: value.score.kind !== 'estimate', fault }] : [],
-  );
+  const points = line.flatMap((node) => {
+    const { value } = node.notes;
+    return value ? { node, cx: x(node.ply), cy: y(value.standing), kind: value.score.kind } : [];
+  });
   const places = points.map(({ cx, cy }) => `${cx},${cy}`);
   const outline = [`${points[0]?.cx ?? 0},${y(0)}`, ...places, `${points.at(-1)?.cx ?? 0},${y(0)}`];
-  const segments = points.slice(1).map(({ isProven }, index) =>
+  const segments = points.slice(1).map(({ kind }, index) =>
     svg('path', {
-      class: isProven && points[index].isProven ? 'proven' : 'estimated',
+      class: [kind, points[index].kind].includes('estimate') ? 'estimated' : 'proven',
       d: `M${places[index]}L${places[index + 1]}`,
     }),
   );
@@ -40,7 +39,7 @@ export function graph(game, line, cursor) {
     svg('text', { x: PADDING, y: HEIGHT - 6 }, `${sideName(game, 'o')} wins`),
     ...segments,
     ...points
-      .filter(({ fault }) => fault)
+      .filter(({ node }) => isMistake(node))
       .map(({ cx, cy }) => svg('circle', { class: 'fault', cx, cy, r: 4 })),
   );
 }

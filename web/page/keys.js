@@ -1,9 +1,5 @@
 // The keys that work wherever the focus is.
 
-/** @import { Board } from './board.js' */
-/** @import { Preview } from './preview.js' */
-/** @import { Session } from './session.js' */
-
 import { byId } from './dom.js';
 import { pathTo } from './tree.js';
 
@@ -33,14 +29,19 @@ const BUTTONS = {
   '?': 'keys',
 };
 
-/** @type {(session: Session, board: Board, preview: Preview) => void} */
-export function setUpKeys(session, board, preview) {
-  /** Goes to the next or the previous variation, at the nearest move that has any. @param {number} step */
+/** @type {(session: Session, board: Board) => void} */
+export function setUpKeys(session, board) {
+  /** Goes to the next or the previous variation, at the nearest move that has one. @param {number} step */
   const switchLine = (step) =>
     session.goTo(() => {
-      const fork = pathTo(session.node).findLast(({ parent }) => parent && parent.children.length > 1);
-      const siblings = fork?.parent?.children ?? [];
-      return fork ? siblings[siblings.indexOf(fork) + step] : session.node.children[step];
+      const { game, node } = session;
+      const neighbours = pathTo(node).map((each) => {
+        const siblings = each.parent?.children ?? [];
+        // What was tried after the game's end is below that end.
+        return siblings[siblings.indexOf(each) + step] ?? (step < 0 && each.parent === game.end && game.end);
+      });
+      const below = step > 0 ? node.children[node === game.end ? 0 : 1] : null;
+      return neighbours.findLast(Boolean) ?? below;
     });
 
   /** @type {(event: KeyboardEvent) => (() => unknown) | undefined} */
@@ -48,16 +49,18 @@ export function setUpKeys(session, board, preview) {
     const key = typed.toLowerCase();
     const press = (/** @type {string | undefined} */ id) => (id ? () => byId(id).click() : undefined);
     if (ctrlKey || metaKey) {
-      const edit = session.lastEdit;
-      const isAtEdit = edit && [edit.node, edit.node.parent].includes(session.node);
+      const edit = session.edits.at(-1);
+      const isAtEdit =
+        session.activity === 'game' && edit && [edit.node, edit.node.parent].includes(session.node);
       return press({ z: shiftKey ? 'redo' : isAtEdit ? 'restore' : 'undo', y: 'redo' }[key]);
     }
-    const isForBoard =
-      key.startsWith('arrow') && (session.activity === 'editor' || session.line.length === 1);
+    const hasNoLine =
+      ['editor', 'puzzle'].includes(session.activity) || session.game.root.children.length === 0;
+    const isForBoard = key.startsWith('arrow') && hasNoLine;
     if (key === 'b' || isForBoard || (target === document.body && ['enter', ' '].includes(key)))
       return () => board.focus();
     if (key === 'arrowup' || key === 'arrowdown') return () => switchLine(key === 'arrowup' ? -1 : 1);
-    if (key === 'escape') return () => (preview.caption ? preview.close() : board.blur());
+    if (key === 'escape') return () => (session.preview ? session.showLine([]) : board.blur());
     const { family, width } = board.view.rules;
     if (family === 'connect4' && /^[1-9]$/.test(key) && Number(key) <= width)
       return () => board.play({ column: Number(key) - 1, row: 0 });
@@ -68,8 +71,9 @@ export function setUpKeys(session, board, preview) {
     const { target, key } = event;
     if (event.defaultPrevented || event.altKey || document.querySelector('dialog[open]')) return;
     // The focus stays in a dialog for a moment after it has closed.
-    if (target instanceof Element && !target.closest('dialog')) {
-      if (target.matches('select, textarea, input[type=text]')) return;
+    if (target instanceof HTMLElement && !target.closest('dialog')) {
+      if (target.matches('select, textarea, input[type=text]'))
+        return key === 'Escape' ? target.blur() : undefined;
       if (target.matches('[type=range], [type=radio]') && /^(Arrow|Home|End)/.test(key)) return;
     }
     const action = actionOf(event);

@@ -1,65 +1,63 @@
 // The games that the browser keeps: each under a key of its own, so that no game can overwrite another.
 
-/** @import { Game } from './types.js' */
-
-import { completed, newId } from './game.js';
+import { afresh, newId } from './game.js';
+import { SIDES } from './names.js';
 import { digest, readSaved, readVersion1, revisionOf, writeSaved } from './saved.js';
-import { asBegun } from './swap2.js';
-import { flatten, newRoot } from './tree.js';
+import { cellsTo, newRoot } from './tree.js';
 
 const GAME = 'inarow:game:';
 /** In a tab's session, its own game. In the local storage, the last game of any tab, less its moves. */
 const CURRENT = 'inarow:current';
+/** In a tab's session, the id of its game if that reached the local storage. */
+const STORED = 'inarow:stored';
 const VERSION_1 = 'inarow';
 const MIGRATED = 'inarow:migrated:';
 
-/** @typedef {'sessionStorage' | 'localStorage'} Place */
+/** @typedef {'sessionStorage' | 'localStorage'} Storage */
 
-/** @type {(place: Place, key: string) => string | null} */
-function read(place, key) {
+/** @type {<T>(work: () => T) => T | null} */
+function orNull(work) {
   try {
-    return window[place].getItem(key);
+    return work();
   } catch {
     return null;
   }
 }
 
-/** @type {(place: Place, key: string, text: string) => 'full' | 'barred' | null} Gives any trouble. */
-function write(place, key, text) {
+/** @type {(storage: Storage, key: string) => string | null} A browser may bar the storage. */
+export const read = (storage, key) => orNull(() => window[storage].getItem(key));
+
+/** @type {(storage: Storage, key: string, text: string) => 'full' | 'barred' | null} Gives any trouble. */
+export function write(storage, key, text) {
   try {
-    window[place].setItem(key, text);
+    window[storage].setItem(key, text);
     return null;
   } catch (error) {
     return error instanceof DOMException && error.name === 'QuotaExceededError' ? 'full' : 'barred';
   }
 }
 
-function storedKeys() {
-  try {
-    return Object.keys(localStorage).filter((key) => key.startsWith(GAME));
-  } catch {
-    return [];
-  }
-}
-
 /** @type {(text: string | null) => Game | null} */
-function readable(text) {
-  try {
-    return text ? readSaved(text) : null;
-  } catch {
-    return null;
-  }
-}
+const readable = (text) => (text ? orNull(() => readSaved(text)) : null);
 
-/** Two games that are the same but for their reviews and settings have the same. @param {Game} game */
-const fingerprint = ({ game, start, names, rules, root }) =>
-  JSON.stringify([
-    game,
-    start,
-    names,
-    rules.family,
-    flatten(root).map(({ cell, ply, notes }) => [cell, ply, notes.comment]),
-  ]);
+/** An empty board with the rules and the players of `game`, which is not worth keeping. @type {(game: Game) => Game} */
+export const emptied = (game) => ({ ...afresh(game), start: null, first: 'x' });
+
+/** Whether `game` has every name, move, comment and finding of `part`. @type {(game: Game, part: Game) => boolean} */
+function holds(game, part) {
+  /** @type {(node: MoveNode | undefined, wanted: MoveNode) => boolean} */
+  const has = (node, { notes, children }) =>
+    Boolean(node && (node.notes.comment ?? '').includes(notes.comment ?? '')) &&
+    Boolean(node?.notes.value || !notes.value) &&
+    children.every((child) =>
+      has(
+        node?.children.find(({ cell }) => cell === child.cell),
+        child,
+      ),
+    );
+  const hasNames = SIDES.every((side) => [null, game.names[side]].includes(part.names[side]));
+  return game.game === part.game && game.start === part.start && hasNames && has(game.root, part.root);
+}
 
 export class Library {
   /** @type {'full' | 'barred' | null} Why some games are not stored. */
@@ -76,46 +74,44 @@ export class Library {
 
   /** The games, latest first, and the number that cannot be read. Those are left as they are. */
   list() {
-    const ids = new Set([...storedKeys().map((key) => key.slice(GAME.length)), ...this.#unstored.keys()]);
+    const keys = orNull(() => Object.keys(localStorage).filter((key) => key.startsWith(GAME))) ?? [];
+    const ids = new Set([...keys.map((key) => key.slice(GAME.length)), ...this.#unstored.keys()]);
     const games = [...ids].flatMap((id) => readable(this.#text(id)) ?? []);
-    return { games: games.sort((a, b) => b.changed - a.changed), unreadable: ids.size - games.length };
-  }
-
-  /** @returns {(game: Game) => Game | undefined} Finds the kept copy of a game that is opened again. */
-  twinFinder() {
-    const kept = new Map(this.list().games.map((game) => [fingerprint(game), game]));
-    return (game) => kept.get(fingerprint(game));
+    games.sort((a, b) => b.changed - a.changed || a.id.localeCompare(b.id));
+    return { games, unreadable: ids.size - games.length };
   }
 
   /**
-   * Stores a game. If another tab has changed it meanwhile, this one becomes a game of its own.
-   * @param {Game} game
+   * Keeps a game from a file or a link, and gives the copy that is kept. Of two copies with one id, one gives way only
+   * if the other has all that it has.
+   * @type {(game: Game) => Game}
    */
-  keep(game) {
-    if (game.revision === null && game.root.children.length === 0 && !game.start) return;
-    const [revision, text] = [revisionOf(game), this.#text(game.id)];
-    const stored = readable(text)?.revision;
-    if (revision === game.revision) {
-      // Only the place or the settings are new, which is no reason to undo another tab's change or deletion.
-      if (stored !== revision) return;
-    } else {
-      if (text && stored !== game.revision && stored !== revision) game.id = newId();
-      [game.revision, game.changed] = [revision, Date.now()];
+  adopt(game) {
+    const kept = readable(this.#text(game.id));
+    const isExport = game.revision !== null;
+    if (kept && holds(kept, game)) {
+      if (isExport ? kept.changed >= game.changed : `${cellsTo(kept.end)}` === `${cellsTo(game.end)}`)
+        return kept;
     }
-    this.#unstored.set(game.id, writeSaved(game));
-    this.#flush();
+    const isLater = kept && isExport && game.changed > kept.changed && holds(game, kept);
+    if (this.#text(game.id) && !isLater) return this.adopt({ ...game, id: digest(game.id) });
+    this.store(game);
+    return game;
   }
 
-  /** Stores a game that was deleted, or that may never have been stored. @param {Game} game */
-  restore(game) {
-    if (game.revision !== null && !this.#text(game.id)) this.#unstored.set(game.id, writeSaved(game));
+  /** Stores a game as it is, unless there is nothing in it. @param {Game} game */
+  store(game) {
+    const { revision, root, start, isRecord } = game;
+    if (!revision && root.children.length === 0 && !root.notes.comment && !start && !isRecord) return;
+    game.revision = revisionOf(game);
+    this.#unstored.set(game.id, writeSaved(game));
     this.#flush();
   }
 
   /** @param {string} id */
   remove(id) {
     this.#unstored.delete(id);
-    if (read('localStorage', GAME + id)) localStorage.removeItem(GAME + id);
+    orNull(() => localStorage.removeItem(GAME + id));
     this.#flush();
   }
 
@@ -131,50 +127,46 @@ export class Library {
 
   /** Keeps the game on the board, and makes it the one that a reload or a new tab opens. @param {Game} game */
   keepCurrent(game) {
-    this.keep(game);
+    const [revision, text] = [revisionOf(game), this.#text(game.id)];
+    const stored = readable(text)?.revision;
+    const isChanged = revision !== game.revision;
+    if (isChanged) game.changed = Date.now();
+    // If another tab has changed it meanwhile, this one becomes a game of its own.
+    if (isChanged && text && stored !== game.revision && stored !== revision) game.id = newId();
+    // A new place or setting is no reason to undo another tab's change or deletion.
+    if (isChanged || stored === revision) this.store(game);
+
     // A stale copy must not win over the stored game at the next reload.
-    if (write('sessionStorage', CURRENT, writeSaved(game)) && read('sessionStorage', CURRENT))
-      sessionStorage.removeItem(CURRENT);
+    if (write('sessionStorage', CURRENT, writeSaved(game))) orNull(() => sessionStorage.removeItem(CURRENT));
+    write('sessionStorage', STORED, game.revision && !this.#unstored.has(game.id) ? game.id : '');
     const root = newRoot();
-    write('localStorage', CURRENT, writeSaved({ ...game, root, node: root }));
+    write('localStorage', CURRENT, writeSaved({ ...game, root, end: root, node: root }));
   }
 
-  /** This tab's game from before a reload. Throws if it cannot be read. */
-  ownGame() {
+  /** This tab's game from before a reload, unless another tab has deleted it. Throws if it cannot be read. */
+  async ownGame() {
     const text = read('sessionStorage', CURRENT);
     const game = text ? readSaved(text) : null;
-    if (game) this.restore(game);
-    return game;
+    if (!game) return null;
+    if (read('sessionStorage', STORED) === game.id) return this.#text(game.id) ? game : emptied(game);
+    return game.revision ? this.adopt(game) : game;
   }
 
   /** The last game of any tab. If that had no moves or is deleted, an empty game of its kind. */
   lastGame() {
     const last = readable(read('localStorage', CURRENT));
-    if (!last) return null;
-    return (
-      readable(this.#text(last.id)) ?? {
-        ...last,
-        ...asBegun(last),
-        id: newId(),
-        revision: null,
-        names: { x: null, o: null },
-        title: null,
-      }
-    );
+    return last && (readable(this.#text(last.id)) ?? emptied(last));
   }
 
   /**
    * Brings the one saved game of version 1 into the list, once. Its old key stays as it is.
-   * @param {Place} place
+   * @param {Storage} storage
    */
-  async migrate(place) {
-    const text = read(place, VERSION_1);
-    if (!text || read(place, MIGRATED + digest(text))) return null;
-    const draft = await readVersion1(text);
-    const id = `v1-${digest(text)}`;
-    const game = readable(this.#text(id)) ?? (await completed({ ...draft, id }, 1));
-    this.keep(game);
-    if (!this.trouble) write(place, MIGRATED + digest(text), 'yes');
+  async migrate(storage) {
+    const text = read(storage, VERSION_1);
+    if (!text || read(storage, MIGRATED + digest(text))) return null;
+    const game = this.adopt(await readVersion1(text));
+    if (!this.trouble) write(storage, MIGRATED + digest(text), 'yes');
     return game;
   }
 }

@@ -1,79 +1,97 @@
-// The format of a link. It has a version, and every version stays readable.
-//
-// Version 1 is one line of moves. Version 2 adds variations: each `var` is the number of the move that it follows, a
-// dot, and its cells. Moves are numbered from 1 in the order in which the link gives them; 0 is the start.
+// The format of a link, whose fields `docs/board.md` lists. Each version adds to the one before.
 
-/** @import { Draft, Game } from './types.js' */
+import { checkedGame, toTree } from './game.js';
+import { digest } from './saved.js';
+import { flatten, grow, growLine, newRoot, pathTo, rows } from './tree.js';
 
-import { ask } from './api.js';
-import { draftOfLine, playerName } from './game.js';
-import { SIDES } from './names.js';
-import { flatten, grow, indices } from './tree.js';
-
-const VERSION = 2;
+const VERSION = 3;
 
 /** @param {Game} game */
 export function linkTo(game) {
-  const nodes = flatten(game.root);
-  const places = indices(nodes);
+  const { start, names, date, opening: given, result, forfeit } = toTree(game);
+  const nodes = rows(game.root);
   const lines = [''];
-  for (const [index, { cell, parent }] of nodes.entries()) {
-    if (parent && parent !== nodes[index - 1]) lines.push(`${places.get(parent)}.`);
-    lines[lines.length - 1] += cell;
+  for (const [index, { node, parent }] of nodes.entries()) {
+    if (parent < index - 1) lines.push(`${parent}.`);
+    lines[lines.length - 1] += node.cell;
   }
-  const [moves, ...variations] = lines;
-  // The oldest version that holds the game, so that the most people can open it.
-  const fields = new URLSearchParams({ v: variations.length > 0 ? '2' : '1', game: game.game });
-  if (!game.game.startsWith(game.rules.family)) fields.set('look', game.rules.family);
-  for (const side of SIDES) if (game.names[side]) fields.set(side, playerName(game, side) ?? '');
-  if (game.start) fields.set('start', game.start);
-  if (moves) fields.set('moves', moves);
-  for (const variation of variations) fields.append('var', variation);
-  if (variations.length > 0) fields.set('at', String(places.get(game.node)));
-  else if (game.node.ply < nodes.length - 1) fields.set('ply', String(game.node.ply));
-  return `${location.origin}${location.pathname}#${fields}`;
+  const at = nodes.findIndex(({ node }) => node === game.node);
+  // A name such as "Person" describes who has moved so far, and would be wrong once the game goes on.
+  const isNamed = game.isRecord || result;
+  const fields = {
+    v: VERSION,
+    id: game.id,
+    game: game.game,
+    look: !game.game.startsWith(game.rules.family) && game.rules.family,
+    x: isNamed ? names[0] : game.names.x,
+    o: isNamed ? names[1] : game.names.o,
+    ...{ date, start, given, result, forfeit },
+    record: game.isRecord && 1,
+    opening: game.opening?.rule,
+    choice: game.opening?.choices.map(({ ply, choice }) => `${ply}.${choice}`),
+    moves: lines[0],
+    var: lines.slice(1),
+    note: nodes.map(({ node }, index) => node.notes.comment && `${index}.${node.notes.comment}`),
+    end: game.end.children.length > 0 && `${game.end.ply}`,
+    at: game.node !== game.end && `${at}`,
+  };
+  const pairs = Object.entries(fields).flatMap(([name, values]) =>
+    [values].flat().flatMap((value) => (value ? [[name, `${value}`]] : [])),
+  );
+  // A reader takes a stop at the very end for that of a sentence.
+  const text = `${new URLSearchParams(pairs)}`.replace(/\.$/, '%2E').replace(/\*$/, '%2A');
+  return `${location.origin}${location.pathname}#${text}`;
 }
 
 /** @param {string | null} text */
 const words = (text) => text?.match(/\D+\d*|\d+/g) ?? [];
 
 /**
- * The game of the first link in `text`, checked by the engine.
- * @param {string} text
- * @returns {Promise<Draft | null>} Null if there is no link of ours.
+ * The game of the first link in `text`, checked by the engine. Null if there is no link of ours.
+ * @type {(text: string, level: number) => Promise<Game | null>}
  */
-export async function readLink(text) {
+export async function readLink(text, level) {
   // A sentence or a bracket may close right after a link.
   const fragment = /#(v=\d[^\s"')\]>]*)/.exec(text)?.[1].replace(/[.,;:!?*]+$/, '');
   if (!fragment) return null;
   const fields = new URLSearchParams(fragment.replaceAll('&amp;', '&'));
-  if (!['1', '2'].includes(fields.get('v') ?? ''))
-    throw new Error(
-      `its format is version ${fields.get('v')}, and this page reads up to ${VERSION}. Update inarow`,
-    );
-  const number = (/** @type {string} */ name) =>
-    /^\d+$/.test(fields.get(name) ?? '') ? Number(fields.get(name)) : Infinity;
-  const record = {
-    game: fields.get('game') ?? '',
-    start: fields.get('start'),
-    moves: words(fields.get('moves')),
-  };
-  const draft = await draftOfLine(record, number('ply'));
+  const { v, id, game: spec, start, x, o, date, result, forfeit, ...more } = Object.fromEntries(fields);
+  if (!(Number(v) >= 1 && Number(v) <= VERSION))
+    throw new Error(`its format is version ${v}, and this page reads up to ${VERSION}. Update inarow`);
 
-  const nodes = flatten(draft.root);
-  for (const variation of fields.getAll('var')) {
-    const [, after, cells] = /^(\d+)\.((?:[a-z][1-9]\d?)+)$/.exec(variation) ?? [];
-    let node = nodes[Number(after)];
-    if (!node) throw new Error('a variation is damaged. Ask for the whole link again');
-    for (const cell of words(cells)) nodes.push((node = grow(node, cell)));
-  }
-  if (fields.has('var')) {
-    const moves = flatten(draft.root).slice(1);
-    const places = indices(moves);
-    await ask('export', [
-      { ...record, moves: moves.map(({ cell, parent }) => ({ cell, parent: places.get(parent) })) },
-    ]);
-  }
-  const names = { x: fields.get('x'), o: fields.get('o') };
-  return { ...draft, node: nodes[number('at')] ?? draft.node, names, family: fields.get('look') };
+  const root = newRoot();
+  const nodes = pathTo(growLine(root, words(more.moves)));
+  const end = nodes[Number(more.end)] ?? nodes[nodes.length - 1];
+  /** @type {(name: string, take: (node: MoveNode, text: string) => void) => void} For fields such as `4.text`. */
+  const eachNumbered = (name, take) => {
+    for (const field of fields.getAll(name)) {
+      const [, number, text] = /^(\d+)\.(.+)$/s.exec(field) ?? [];
+      if (!nodes[Number(number)]) throw new Error('a part is damaged. Ask for the whole link again');
+      take(nodes[Number(number)], text);
+    }
+  };
+  eachNumbered('var', (node, cells) => words(cells).forEach((cell) => nodes.push((node = grow(node, cell)))));
+  eachNumbered('note', (node, comment) => (node.notes.comment = comment));
+  /** @type {Opening['choices']} */
+  const choices = [];
+  eachNumbered('choice', ({ ply }, choice) => choices.push({ ply, choice }));
+
+  const moves = rows(root)
+    .slice(1)
+    .map(({ node, parent }) => ({ ...node.notes, cell: node.cell, parent: parent > 0 ? parent - 1 : null }));
+  const opening = Number(more.given ?? 0);
+  const tree = { game: spec, start, moves, names: [x, o], date, comment: root.notes.comment, opening };
+  const game = await checkedGame(tree, level, more.look);
+  const checked = (/** @type {MoveNode} */ node) =>
+    flatten(game.root)[flatten(root).indexOf(node)] ?? game.end;
+  if (result === 'x' || result === 'o' || result === 'draw')
+    checked(end).notes.ending ??= { result, how: forfeit };
+  return {
+    ...game,
+    id: id ?? digest([tree, more.look]),
+    isRecord: Boolean(more.record),
+    opening: more.opening ? { rule: more.opening, choices } : null,
+    end: checked(end),
+    node: checked(nodes[Number(more.at ?? more.ply)] ?? end),
+  };
 }

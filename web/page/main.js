@@ -1,100 +1,85 @@
 // Starts the page.
 
-/** @import { Game } from './types.js' */
-
 import { setUpAnalysis } from './analysis.js';
 import { ask } from './api.js';
 import { onWarning } from './backend.js';
 import { Board } from './board.js';
 import { setUpControls } from './controls.js';
-import { byId, say, sentence, toast } from './dom.js';
+import { onClick, say, sentence, show, toast } from './dom.js';
 import { Editor } from './editor.js';
 import { setUpForcedWin } from './forced-win.js';
-import { completed } from './game.js';
+import { afresh, checkedGame } from './game.js';
 import { setUpKeys } from './keys.js';
 import { Library } from './library.js';
 import { setUpMoveList } from './moves.js';
 import { setUpMyGames } from './my-games.js';
-import { followLink, setUpOpening } from './open.js';
-import { Preview } from './preview.js';
-import { Puzzles } from './puzzles.js';
+import { followLink, setUpOpen } from './open.js';
+import { setUpPuzzles } from './puzzles.js';
 import { setUpReview } from './review.js';
 import { Session } from './session.js';
 import { setUpNewGame, setUpPlayers } from './setup.js';
 import { setUpSharing } from './share.js';
 import { setUpStatus } from './status.js';
 import { setUpThreats } from './threats.js';
-import { newRoot } from './tree.js';
 
-/** @typedef {{game: string | null, level: number | null, middlingLevel: number, isAddressTemporary: boolean}} Options */
+/** @typedef {{game: string | null, level: number | null, defaultLevel: number, isAddressTemporary: boolean}} Options */
 
 /**
- * This tab's own game; else the one asked for on the command line; else the last one played.
- * @type {(options: Options, library: Library) => Promise<Session>}
+ * This tab's own game; else none, if the command line asks for one; else the last one played.
+ * @type {(options: Options, library: Library) => Promise<Game | null>}
  */
-async function firstSession({ game, level, middlingLevel }, library) {
-  /** @type {<T>(read: () => T | Promise<T>) => Promise<T | null>} */
-  const tried = async (read) => {
-    try {
-      return await read();
-    } catch (error) {
-      toast(`A saved game cannot be opened, and is left as it is. ${sentence(error)}`);
-      return null;
-    }
+async function savedGame({ game, level }, library) {
+  const refuse = (/** @type {unknown} */ error) => {
+    toast(`A saved game cannot be opened, and is left as it is. ${sentence(error)}`);
+    return null;
   };
-  const oldOwn = await tried(() => library.migrate('sessionStorage'));
-  const oldLast = await tried(() => library.migrate('localStorage'));
+  const oldOwn = await library.migrate('sessionStorage').catch(refuse);
+  const oldLast = await library.migrate('localStorage').catch(refuse);
+  const own = oldOwn ?? (await library.ownGame().catch(refuse));
   const last = game ? null : (oldLast ?? library.lastGame());
-  /** @type {Game | null} */
-  const saved =
-    oldOwn ?? (await tried(() => library.ownGame())) ?? (last && { ...last, ...(level && { level }) });
-  // If the saved game fails to open, nothing is saved until the person has chosen between it and a new one.
-  if (saved && !byId('start-afresh').dataset.chosen) return Session.open(saved, library);
-  const seats = /** @type {const} */ ({ x: 'human', o: 'engine' });
-  const fresh = await completed({ game: game ?? 'connect4', root: newRoot(), seats }, level ?? middlingLevel);
-  return Session.open(fresh, library);
+  return own ?? (last && { ...last, level: level ?? last.level });
 }
 
-async function start() {
-  /** @type {Options} */
-  const options = await ask('options', {});
-  const session = await firstSession(options, new Library());
-  const board = new Board(session);
-  const preview = new Preview(session, board);
-  const editor = new Editor(session, board);
-  setUpStatus(session, board, preview);
-  setUpControls(session, board, preview);
-  setUpKeys(session, board, preview);
-  setUpPlayers(session);
-  setUpNewGame(session, board, editor);
-  setUpMoveList(session);
-  setUpAnalysis(session, board, preview);
-  setUpThreats(session, board);
-  setUpReview(session, board, new Puzzles(session, board));
-  setUpForcedWin(session, preview);
-  setUpSharing(session);
-  setUpOpening(session);
-  setUpMyGames(session, options.isAddressTemporary);
-  window.onhashchange = () => followLink(session);
-  if (!(await followLink(session))) session.begin();
-  document.body.removeAttribute('aria-busy');
+/** @type {(options: Options) => Promise<Game>} */
+async function newGame({ game, level, defaultLevel }) {
+  const empty = await checkedGame({ game: game ?? 'connect4' }, level ?? defaultLevel);
+  return { ...afresh(empty), seats: { x: 'human', o: 'engine' } };
 }
 
-async function tryToStart() {
-  byId('failure').hidden = true;
+/** If the saved game fails to open, nothing is saved until the person has chosen between it and a new one. */
+async function start(isAfresh = false) {
+  show({ failure: false });
   try {
-    await start();
+    /** @type {Options} */
+    const options = await ask('options', {});
+    const library = new Library();
+    const saved = isAfresh ? null : await savedGame(options, library);
+    const session = await Session.open(saved ?? (await newGame(options)), library);
+    const editor = new Editor(session);
+    const board = new Board(session, editor);
+    setUpStatus(session, board);
+    setUpControls(session, board, editor);
+    setUpKeys(session, board);
+    setUpPlayers(session);
+    setUpNewGame(session, board, editor);
+    setUpMoveList(session);
+    setUpAnalysis(session, board);
+    setUpThreats(session, board);
+    setUpReview(session, board, setUpPuzzles(session, board));
+    setUpForcedWin(session);
+    setUpSharing(session, editor);
+    setUpOpen(session);
+    setUpMyGames(session, options.isAddressTemporary);
+    window.onhashchange = () => followLink(session);
+    if (!(await followLink(session))) session.begin();
+    document.body.removeAttribute('aria-busy');
   } catch (error) {
-    say(byId('headline'), 'The board cannot start');
-    say(byId('failure-text'), `${sentence(error)} Your saved games are untouched.`);
-    byId('failure').hidden = false;
+    say('headline', 'The board cannot start');
+    say('failure-text', `${sentence(error)} Your saved games are untouched.`);
+    show({ failure: true });
   }
 }
 
 onWarning(toast);
-byId('retry').onclick = () => location.reload();
-byId('start-afresh').onclick = () => {
-  byId('start-afresh').dataset.chosen = 'yes';
-  tryToStart();
-};
-await tryToStart();
+onClick({ retry: () => location.reload(), 'start-afresh': () => start(true) });
+await start();

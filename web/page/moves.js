@@ -1,12 +1,10 @@
 // The list of moves with their variations, and the tools that rearrange it.
 
-/** @import { MoveNode } from './types.js' */
-/** @import { Session } from './session.js' */
-
 import { icon } from './art.js';
-import { byId, enable, html, say } from './dom.js';
+import { button, byId, enable, html, onClick, say, show } from './dom.js';
+import { isInGame } from './game.js';
 import { FAULTS, moveLabel, sideAfter, sideName } from './names.js';
-import { flatten, isOnMainLine } from './tree.js';
+import { flatten } from './tree.js';
 
 /** A larger tree, such as an opening book, shows only the first move of each variation that is not on the board. */
 const MOST_MOVES_UNFOLDED = 400;
@@ -22,6 +20,8 @@ export function setUpMoveList(session) {
   let unfolded = null;
   /** @type {HTMLElement | undefined} */
   let current;
+  /** The position of the comment in its box, which stays while it is typed, though the engine moves. */
+  let commented = session.node;
 
   /** @type {(node: MoveNode, isMain: boolean, hasMore?: boolean) => HTMLElement} */
   function item(node, isMain, hasMore = false) {
@@ -29,9 +29,9 @@ export function setUpMoveList(session) {
     const { cell, ply, notes } = node;
     const [side, fault] = [sideAfter(game, ply - 1), notes.fault && FAULTS[notes.fault.name]];
     const unseen = (/** @type {string} */ text) => html('span', { class: 'unseen' }, text);
-    const button = html(
-      'button',
-      { type: 'button', tabindex: -1, class: notes.comment ? 'commented' : '' },
+    const made = button(
+      { tabindex: -1, class: notes.comment ? 'commented' : '' },
+      () => session.goTo(() => node),
       html('small', {}, `${ply}.`),
       icon(game.rules.family, side),
       unseen(`${sideName(game, side)}${game.rules.family === 'connect4' ? ' column' : ''}`),
@@ -41,63 +41,70 @@ export function setUpMoveList(session) {
         : []),
       ...(isMain ? [] : [unseen('variation')]),
     );
-    button.onclick = () => session.goTo(() => node);
-    buttons.set(node, button);
-    return html('li', {}, button);
+    buttons.set(node, made);
+    return html('li', {}, made);
+  }
+
+  /** @type {(firsts: MoveNode[]) => HTMLElement[]} */
+  function variations(firsts) {
+    const folded = firsts.filter((first) => unfolded && !unfolded.has(first));
+    const lines = firsts.filter((first) => !folded.includes(first)).map((first) => items(first, false));
+    if (folded.length > 0)
+      lines.unshift(folded.map((first) => item(first, false, first.children.length > 0)));
+    return lines.map((line) => html('li', { class: 'variation' }, html('ol', {}, ...line)));
   }
 
   /**
    * A line from `first` on. The alternatives to each move come right after it, as in a book.
-   * @type {(first: MoveNode | undefined, isMain: boolean) => HTMLElement[]}
+   * @type {(first: MoveNode, isMain: boolean) => HTMLElement[]}
    */
   function items(first, isMain) {
-    const made = [];
-    for (let node = first; node; node = node.children[0]) {
-      made.push(item(node, isMain));
-      const [main, ...others] = node.parent?.children ?? [];
-      if (main !== node) continue;
-      const folded = others.filter((other) => unfolded && !unfolded.has(other));
-      const lines = others.filter((other) => !folded.includes(other)).map((other) => items(other, false));
-      if (folded.length > 0)
-        lines.unshift(folded.map((other) => item(other, false, other.children.length > 0)));
-      made.push(...lines.map((line) => html('li', { class: 'variation' }, html('ol', {}, ...line))));
+    const made = first.parent ? [item(first, isMain)] : [];
+    let node = first;
+    while (node !== session.game.end && node.children.length > 0) {
+      made.push(item(node.children[0], isMain), ...variations(node.children.slice(1)));
+      node = node.children[0];
     }
-    return made;
+    return [...made, ...variations(node.children)];
   }
 
-  byId('promote').onclick = () => session.promote();
-  byId('prune').onclick = () => session.prune();
-  byId('restore').onclick = () => session.restore();
+  function showComment() {
+    if (document.activeElement !== comment) comment.value = (commented = session.node).notes.comment ?? '';
+  }
+
+  onClick({
+    promote: () => session.promote(),
+    prune: () => session.prune(),
+    restore: () => session.restore(),
+  });
+  comment.onblur = showComment;
   comment.oninput = () => {
-    session.node.notes.comment = comment.value || undefined;
+    commented.notes.comment = comment.value || undefined;
     session.annotated();
   };
 
   session.watch(() => {
-    const { game, node, lastEdit } = session;
+    const { game, node, edits } = session;
     const hadFocus = list.contains(document.activeElement);
     if (edition !== session.edition || (unfolded && !unfolded.has(node))) {
       edition = session.edition;
       unfolded = flatten(game.root).length > MOST_MOVES_UNFOLDED ? new Set(session.line) : null;
       buttons.clear();
-      list.replaceChildren(...items(game.root.children[0], true));
+      list.replaceChildren(...items(game.root, true));
     }
-    const button = buttons.get(node) ?? buttons.get(game.root.children[0]);
-    const hasMoved = button !== current;
+    const shown = buttons.get(node) ?? buttons.get(game.root.children[0]);
+    if (shown && shown !== current) list.scrollTop = shown.offsetTop - list.clientHeight / 2;
     current?.removeAttribute('aria-current');
     current?.setAttribute('tabindex', '-1');
     // One stop for the Tab key; the arrow keys walk the tree.
-    button?.setAttribute('tabindex', '0');
-    button?.setAttribute('aria-current', String(node.ply > 0));
-    current = button;
-    if (button && hasMoved) list.scrollTop = button.offsetTop - list.clientHeight / 2;
-    if (hadFocus) button?.focus({ preventScroll: true });
+    shown?.setAttribute('tabindex', '0');
+    shown?.setAttribute('aria-current', String(node.ply > 0));
+    current = shown;
+    if (hadFocus) shown?.focus({ preventScroll: true });
 
-    byId('no-moves').hidden = buttons.size > 0;
-    byId('promote').hidden = isOnMainLine(node);
+    show({ 'no-moves': buttons.size === 0, promote: !isInGame(game, node), restore: edits.length > 0 });
     enable('prune', node.ply > 0);
-    byId('restore').hidden = !lastEdit;
-    say(byId('restore'), `Undo ${lastEdit?.name}`);
-    if (comment.value !== (node.notes.comment ?? '')) comment.value = node.notes.comment ?? '';
+    say('restore', `Undo ${edits.at(-1)?.name}`);
+    showComment();
   });
 }

@@ -1,12 +1,11 @@
 // "My games": every game that was played or opened, and the warning when the browser will not keep one.
 
-/** @import { Game } from './types.js' */
-/** @import { Session } from './session.js' */
-
-import { byId, download, enable, html, say, sentence } from './dom.js';
-import { endingOf, localDate, playerName, toSgf } from './game.js';
+import { ask } from './api.js';
+import { button, byId, download, enable, html, onClick, say, show, showError } from './dom.js';
+import { localDate, playerName } from './game.js';
+import { emptied } from './library.js';
 import { SIDES, counted, gameDetails, gameTitle, sideName } from './names.js';
-import { endOf, newRoot } from './tree.js';
+import { exportedTree } from './saved.js';
 
 const TROUBLES = {
   full: 'The browser’s storage is full, so your latest moves are not saved. In My games, export all and delete some.',
@@ -17,19 +16,15 @@ const TROUBLES = {
 const GAMES_AT_ONCE = 10;
 
 /** @param {Game} game */
-function describe(game) {
-  const ending = endingOf(game);
-  const result = !ending
-    ? 'Unfinished'
-    : ending.result === 'draw'
-      ? 'Draw'
-      : `${sideName(game, ending.result)} won`;
-  const names = SIDES.map((side) => playerName(game, side) ?? sideName(game, side)).join(' against ');
-  const facts = [result, counted(endOf(game.root).ply, 'move'), game.date ?? localDate(game.changed)];
+export function describe(game) {
+  const { result, how } = game.end.notes.ending ?? {};
+  const name = (/** @type {Side} */ side) => playerName(game, side) ?? sideName(game, side);
+  const won = result && result !== 'draw' && `${sideName(game, result)} won${how ? ` after ${how}` : ''}`;
+  const verdict = won || (result ? 'Draw' : 'Unfinished');
   return {
-    title: game.title ?? names,
+    title: game.title ?? SIDES.map(name).join(' against '),
     rules: `${gameTitle(game.rules)}, ${gameDetails(game.rules)}${game.start ? ', from a set position' : ''}`,
-    facts: facts.filter(Boolean).join(' · '),
+    facts: [verdict, counted(game.end.ply, 'move'), game.date ?? localDate(game.changed)].join(' · '),
   };
 }
 
@@ -38,15 +33,13 @@ export function setUpMyGames(session, isAddressTemporary) {
   const { library } = session;
   const dialog = byId('games-dialog', HTMLDialogElement);
   const filter = byId('games-filter', HTMLInputElement);
-  const fail = (/** @type {unknown} */ error) => say(byId('games-error'), sentence(error));
+  const fail = (/** @type {unknown} */ error) => showError('games-error', error);
   /** @type {Game[]} */
   const deleted = [];
 
   /** @param {Game} game */
   async function remove(game) {
-    const { game: spec, rules, seats } = game;
-    if (game.id === session.game.id)
-      await session.start({ game: spec, family: rules.family, root: newRoot(), seats });
+    if (game.id === session.game.id) await session.switchTo(emptied(session.game));
     library.remove(game.id);
     deleted.push(game);
     draw();
@@ -57,20 +50,15 @@ export function setUpMyGames(session, isAddressTemporary) {
   function item(game) {
     const { title, rules, facts } = describe(game);
     if (![title, rules, facts].join(' ').toLowerCase().includes(filter.value.trim().toLowerCase())) return [];
-    const open = html(
-      'button',
-      { type: 'button', class: 'entry', 'aria-current': String(game.id === session.game.id) },
+    const open = button(
+      { class: 'entry', 'aria-current': String(game.id === session.game.id) },
+      () => session.switchTo(game).then(() => dialog.close(), fail),
       html('strong', {}, title),
       html('span', {}, rules),
       html('span', {}, facts),
     );
-    open.onclick = () => session.switchTo(() => game).then(() => dialog.close(), fail);
-    const discard = html(
-      'button',
-      { type: 'button', class: 'small', 'aria-label': `Delete ${title}, ${facts}` },
-      'Delete',
-    );
-    discard.onclick = () => remove(game).catch(fail);
+    const label = `Delete ${title}, ${facts}`;
+    const discard = button({ class: 'small', 'aria-label': label }, () => remove(game).catch(fail), 'Delete');
     return [html('li', {}, open, discard)];
   }
 
@@ -82,38 +70,33 @@ export function setUpMyGames(session, isAddressTemporary) {
       : 'This browser keeps them for this address. Export them to keep a copy, or to take them elsewhere.';
     const broken = unreadable > 0 ? ` ${counted(unreadable, 'other')} cannot be read by this page.` : '';
     const none = 'No games yet. Every game that you play or open will be here.';
-    say(
-      byId('games-note'),
-      (games.length === 0
-        ? none
-        : `${counted(games.length, 'game')}. ${library.trouble ? TROUBLES[library.trouble] : kept}`) + broken,
-    );
-    say(byId('games-error'), '');
-    filter.hidden = games.length < 6 && !filter.value;
-    byId('undelete').hidden = deleted.length === 0;
+    const count = `${counted(games.length, 'game')}. ${library.trouble ? TROUBLES[library.trouble] : kept}`;
+    say('games-note', (games.length > 0 ? count : none) + broken);
+    say('games-error', '');
+    show({ 'games-filter': games.length > 5 || filter.value, undelete: deleted.length > 0 });
     enable('export-all', games.length > 0);
   }
 
-  byId('my-games').onclick = () => {
-    draw();
-    dialog.showModal();
-  };
-  filter.oninput = draw;
-  byId('undelete').onclick = () => {
-    for (const game of deleted.splice(-1)) library.restore(game);
-    draw();
-  };
-  byId('export-all').onclick = async () => {
-    const { games } = library.list();
+  async function exportAll() {
+    const trees = library.list().games.map(exportedTree);
     let text = '';
-    try {
-      while (games.length > 0) text += await toSgf(games.splice(0, GAMES_AT_ONCE));
-      if (text) download('inarow-games.sgf', text);
-    } catch (error) {
-      fail(error);
-    }
-  };
-  library.onChange = () => say(byId('storage-trouble'), library.trouble ? TROUBLES[library.trouble] : '');
+    while (trees.length > 0) text += await ask('export', trees.splice(0, GAMES_AT_ONCE));
+    if (text) download('inarow-games.sgf', text);
+  }
+
+  onClick({
+    'my-games': () => {
+      draw();
+      dialog.showModal();
+    },
+    undelete: () => {
+      for (const game of deleted.splice(-1)) library.adopt(game);
+      draw();
+    },
+    'export-all': () => exportAll().catch(fail),
+  });
+  filter.oninput = draw;
+  library.onChange = () => say('storage-trouble', library.trouble ? TROUBLES[library.trouble] : '');
   library.onChange();
   window.onbeforeunload = (event) => void (library.trouble && event.preventDefault());
 }

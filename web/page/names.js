@@ -1,7 +1,5 @@
 // What things are called.
 
-/** @import { Family, Rules, Score, Side } from './types.js' */
-
 /** @type {Record<Family, {title: string, x: string, o: string}>} */
 const FAMILIES = {
   connect4: { title: 'Connect Four', x: 'Red', o: 'Yellow' },
@@ -29,6 +27,9 @@ export const sideName = ({ rules }, side) => FAMILIES[rules.family][side];
 /** @type {(side: Side) => Side} */
 export const other = (side) => (side === 'x' ? 'o' : 'x');
 
+/** @type {<T>(pair: Record<Side, T>, isSwapped?: boolean) => Record<Side, T>} */
+export const swapped = ({ x, o }, isSwapped = true) => (isSwapped ? { x: o, o: x } : { x, o });
+
 /** @type {(game: {first: Side}, ply: number) => Side} */
 export const sideAfter = ({ first }, ply) => (ply % 2 === 0 ? first : other(first));
 
@@ -49,19 +50,31 @@ export const moveLabel = ({ rules }, cell) =>
 export const spokenMove = (game, cell) =>
   `${game.rules.family === 'connect4' ? 'column ' : ''}${moveLabel(game, cell)}`;
 
+/** @type {(game: Game, node: MoveNode) => string} Such as "Red’s column 4". */
+export const playedMove = (game, { ply, cell }) =>
+  `${sideName(game, sideAfter(game, ply - 1))}’s ${spokenMove(game, cell)}`;
+
 /** @param {Score} score */
 export const spokenScore = (score) => (score.kind === 'estimate' ? `estimate ${score.text}` : score.text);
 
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count || 'no'} ${noun}${count === 1 ? '' : 's'}`;
 
-/** @type {Record<import('./types.js').Fault, {words: string, sign: string}>} */
+const LEVELS = 'Beginner,Novice,Casual,Keen,Steady,Sharp,Strong,Expert,Master,Full strength'.split(',');
+
+/** @param {number} level */
+export const levelName = (level) => `${level} · ${LEVELS[level - 1]}`;
+
+/** By the engine's name for each mark of a review. */
 export const FAULTS = {
-  'threw-win': { words: 'threw away the win', sign: '??' },
-  'threw-draw': { words: 'threw away the draw', sign: '??' },
-  'allowed-win': { words: 'loses by force', sign: '?' },
-  'missed-win': { words: 'missed a forced win', sign: '?' },
+  threw_win: { words: 'threw away the win', sign: '??' },
+  threw_draw: { words: 'threw away the draw', sign: '??' },
+  loses: { words: 'loses by force', sign: '?' },
+  missed_win: { words: 'missed a forced win', sign: '?' },
   forbidden: { words: 'is forbidden', sign: '??' },
-  'hastens-loss': { words: 'hastens the loss', sign: '?!' },
-  doubtful: { words: 'looks like a mistake', sign: '?!' },
+  mistake: { words: 'looks like a mistake', sign: '?!' },
+  hastens_loss: { words: 'hastens the loss', sign: '' },
 };
+
+/** A move that only shortens a lost game is none. @param {MoveNode} node */
+export const isMistake = ({ notes }) => Boolean(notes.fault && notes.fault.name !== 'hastens_loss');

@@ -1,24 +1,41 @@
 // Games coming in, as links, text and files.
 
-/** @import { Draft, GameTree, Rules } from './types.js' */
-/** @import { Session } from './session.js' */
-
 import { ask } from './api.js';
-import { byId, complain, html, say, sentence, toast } from './dom.js';
-import { completed, fromTree } from './game.js';
+import { byId, complain, html, onClick, say, sentence, showCard, showError, toast } from './dom.js';
+import { fromTree } from './game.js';
 import { readLink } from './link.js';
-import { counted, other, sideAfter } from './names.js';
+import { SIDES, counted, other, sideAfter } from './names.js';
+import { describe } from './my-games.js';
 import { rulesPicker } from './picker.js';
-import { endOf } from './tree.js';
-
-/** @typedef {{title: string | null, tree: GameTree}} Entry */
+import { digest, savedIn } from './saved.js';
 
 const LARGEST_FILE_MB = 15;
 /** A longer text is a file of games, though it may mention a link. */
 const LONGEST_MESSAGE = 100_000;
 
+/**
+ * The games of a file. One that has no id takes it from its contents, so that it is the same game when opened again.
+ * @type {(trees: CheckedTree[], session: Session, family?: Family) => Game[]}
+ */
+function gamesOf(trees, session, family) {
+  const [ids, now] = [new Map(), Date.now()];
+  return trees.map((tree, index) => {
+    const saved = savedIn(tree);
+    if (saved) return saved;
+    const game = fromTree(tree, session.game.level, family);
+    const contents = digest([tree, game.rules.family]);
+    ids.set(contents, (ids.get(contents) ?? 0) + 1);
+    const isRecord = Boolean(tree.result || tree.date) || SIDES.some((side) => game.names[side]);
+    // Someone who plays the engine goes on doing so from a bare position, and has the move.
+    if (!isRecord && tree.moves.length === game.end.ply && session.engineCount === 1)
+      game.seats[other(sideAfter(game, game.end.ply))] = 'engine';
+    // My games lists the latest first, so this keeps the file's order.
+    return { ...game, id: `${contents}-${ids.get(contents)}`, changed: now - index, isRecord };
+  });
+}
+
 /** @param {Session} session */
-export function setUpOpening(session) {
+export function setUpOpen(session) {
   const dialog = byId('open-dialog', HTMLDialogElement);
   const text = byId('import-text', HTMLTextAreaElement);
   const file = byId('import-file', HTMLInputElement);
@@ -28,18 +45,14 @@ export function setUpOpening(session) {
   const picker = rulesPicker(question);
   /** @type {Blob | null} The file that waits for its game or its notation to be named. */
   let waiting = null;
-  /** @type {{entries: Entry[], family?: string, id?: string}} The last file, and the id of its game on the board. */
-  let opened = { entries: [] };
+  /** @type {{games: Game[], shown?: Game}} The last file, and its game on the board. */
+  let opened = { games: [] };
 
-  /** @type {(entry: Entry, family?: string) => Draft} */
-  function draftOf({ tree }, family) {
-    const draft = { ...fromTree(tree), family };
-    const isBarePosition =
-      !tree.result && !tree.names.some(Boolean) && tree.moves.length === endOf(draft.root).ply;
-    if (!isBarePosition || session.engineCount !== 1) return draft;
-    // Someone who plays the engine goes on doing so, and has the move.
-    const toMove = sideAfter({ first: tree.start?.endsWith(' o') ? 'o' : 'x' }, tree.moves.length);
-    return { ...draft, seats: { x: 'human', o: 'human', [other(toMove)]: 'engine' } };
+  /** @type {(games: Game[], index: number) => Promise<void>} */
+  async function show(games, index) {
+    await session.load(structuredClone(games[index]));
+    opened = { games, shown: session.game };
+    session.announce();
   }
 
   /** @type {(source: Blob) => Promise<boolean>} False if the game has to be asked for. */
@@ -47,62 +60,64 @@ export function setUpOpening(session) {
     if (source.size > LARGEST_FILE_MB * 2 ** 20)
       throw new Error(`it is over the limit of ${LARGEST_FILE_MB} MB. Split it, or use “inarow review”`);
     const message = source.size < LONGEST_MESSAGE ? await source.text() : '';
-    const linked = /\(\s*;|^\s*(\{|<\?xml)/.test(message) ? null : await readLink(message);
+    const linked = /\(\s*;|^\s*(\{|<\?xml)/.test(message)
+      ? null
+      : await readLink(message, session.game.level);
     if (linked) return session.load(linked).then(() => true);
     const chosen = question.hidden ? null : picker.read();
-    const head = JSON.stringify({
-      game: chosen?.game,
-      likely: session.game.game,
-      notation: notation.value || null,
-    });
-    /** @type {{games: Entry[], warning: string | null, suggested?: Rules}} */
-    const { games, warning, suggested } = await ask('import', new Blob([head, '\n', source]));
+    const head = { game: chosen?.game, likely: session.game.game, notation: notation.value || null };
+    /** @type {{trees: CheckedTree[], warning: string, suggested?: Rules}} */
+    const { trees, warning, suggested } = await ask('import', new Blob([JSON.stringify(head), '\n', source]));
     if (suggested) {
       picker.fill(suggested);
       return false;
     }
-    await session.load(draftOf(games[0], chosen?.family));
-    opened = { entries: games, family: chosen?.family, id: session.game.id };
-    chooser.replaceChildren(
-      ...games.map(({ title }, index) => html('option', {}, title ?? `Game ${index + 1}`)),
-    );
-    session.announce();
+    const games = gamesOf(trees, session, chosen?.family);
+    const names = games.map(describe).map(({ title, facts }, index) => `${index + 1}. ${title} · ${facts}`);
+    await show(games, 0);
+    chooser.replaceChildren(...names.map((name) => html('option', {}, name)));
     if (warning) toast(sentence(warning));
     return true;
   }
 
-  function showDialog() {
-    say(byId('open-error'), '');
-    if (!dialog.open) dialog.showModal();
-  }
-
   /** @param {Blob} source */
   async function open(source) {
+    say('open-error', '');
     try {
       if (await read(source)) return dialog.close();
-      showDialog();
+      dialog.showModal();
       question.hidden = false;
       picker.focus();
     } catch (error) {
-      showDialog();
-      say(byId('open-error'), sentence(error));
-      byId('open-error').scrollIntoView({ block: 'nearest' });
+      dialog.showModal();
+      showError('open-error', error);
     }
   }
 
   /** @param {File | null} source */
   function choose(source) {
     [waiting, question.hidden] = [source, true];
-    say(byId('open-error'), '');
-    say(byId('open-name'), source ? `Opening ${source.name}` : '');
+    if (!dialog.open) notation.value = '';
+    say('open-error', '');
+    say('open-name', source ? `Opening ${source.name}` : '');
     if (source) open(source);
   }
 
-  byId('open').onclick = () => {
-    choose(null);
-    showDialog();
-    text.select();
-  };
+  onClick({
+    open: () => {
+      choose(null);
+      dialog.showModal();
+      text.select();
+    },
+    'keep-all': () => {
+      const { library } = session;
+      for (const game of opened.games) {
+        library.adopt({ ...game });
+        if (library.trouble) return toast('The storage would not take them all. The file still has them.');
+      }
+      toast(`My games has the file’s ${counted(opened.games.length, 'game')}.`);
+    },
+  });
   byId('open-form').onsubmit = (event) => {
     event.preventDefault();
     open(waiting ?? new Blob([text.value]));
@@ -112,28 +127,8 @@ export function setUpOpening(session) {
     choose(file.files?.[0] ?? null);
     file.value = '';
   };
-  chooser.onchange = async () => {
-    await session.load(draftOf(opened.entries[chooser.selectedIndex], opened.family)).catch(complain);
-    opened.id = session.game.id;
-    session.announce();
-  };
-  byId('keep-all').onclick = async () => {
-    const [{ library, game }, { entries, family }] = [session, opened];
-    const twinOf = library.twinFinder();
-    try {
-      for (const { tree } of entries) {
-        const each = await completed({ ...fromTree(tree), family }, game.level);
-        if (!twinOf(each)) library.keep(each);
-        if (library.trouble) return toast('The storage would not take them all. The file still has them.');
-      }
-      toast(`My games has the file’s ${counted(entries.length, 'game')}.`);
-    } catch (error) {
-      complain(error);
-    }
-  };
-  session.watch(
-    () => (byId('games-card').hidden = opened.entries.length < 2 || opened.id !== session.game.id),
-  );
+  chooser.onchange = () => show(opened.games, chooser.selectedIndex).catch(complain);
+  session.watch(() => showCard('games-card', opened.games.length > 1 && opened.shown === session.game));
 
   document.onpaste = (event) => {
     const pasted = event.clipboardData?.getData('text');
@@ -160,7 +155,7 @@ export function setUpOpening(session) {
  */
 export async function followLink(session) {
   try {
-    const linked = await readLink(location.hash);
+    const linked = await readLink(location.hash, session.game.level);
     if (!linked) return false;
     await session.load(linked);
     history.replaceState(null, '', location.pathname + location.search);

@@ -1,7 +1,5 @@
 // The fields that choose a game and its rules, for New game and for Open.
 
-/** @import { Family } from './types.js' */
-
 import { byId } from './dom.js';
 
 /** @type {Record<string, {width: number, height: number, k: number}>} */

@@ -1,58 +1,52 @@
-// The game in this tab: its tree, the place in it, who plays, and the engine's turns.
+// The game in this tab: the place in it, who plays, and the engine's turns.
+//
+// A move is either played, and so changes the game, or tried, and so makes a variation. `#isPlaying` tells which.
 
-/** @import { Details, Draft, Game, MoveNode, Notes, Side, Step, View } from './types.js' */
-/** @import { Library } from './library.js' */
-
-import { ask } from './api.js';
+import { Search, ask } from './api.js';
 import { complain } from './dom.js';
-import { completed, recordTo } from './game.js';
-import { SIDES } from './names.js';
-import { actorAfter, choiceOf, openingTurn, takeSide } from './swap2.js';
-import { endOf, grow, growLine, pathTo, promote, prune } from './tree.js';
+import { afresh, isInGame, recordTo, settledPlies } from './game.js';
+import { SIDES, other, sideAfter, swapped } from './names.js';
+import { cellsTo, endOf, grow, growLine, merge, pathTo, promote, prune } from './tree.js';
 
 /** An instant reply would land before the person's own move has. */
 const SHORTEST_THOUGHT_MS = 450;
 
-/**
- * The position of `node`, and of any `further` moves.
- * @type {(game: Game, node: MoveNode, further?: string[]) => Promise<View>}
- */
-async function viewOf(game, node, further = []) {
-  const record = recordTo(game, node);
-  record.moves.push(...further);
-  return { ...(await ask('view', { record })), rules: game.rules };
-}
+/** @type {(game: Game, record: GameRecord) => Promise<View>} */
+const viewOf = async ({ rules }, record) => ({ ...(await ask('view', record)), rules });
 
 export class Session {
   /** @type {'idle' | 'move' | 'hint'} What the engine is thinking about. */
   thought = 'idle';
-  /** @type {Step | null} */
+  /** @type {string | null} */
   hint = null;
   /** @type {'game' | 'editor' | 'puzzle' | 'forced-win'} What the board is used for. The engine plays only a game. */
   activity = 'game';
+  /** @type {{cells: string[], count: number} | null} A line of the engine's, with `count` of its stones on the board. */
+  preview = null;
+  /** Whether the position waits for an answer, as it came by a move and not by stepping. */
+  isAnswerDue = false;
   /** Counts the changes of the tree and its notes, so that a list can tell when to redraw. */
   edition = 0;
+  /** @type {{name: string, node: MoveNode, end: MoveNode}[]} Promotions and deletions, with the game's end before. */
+  edits = [];
   /** @type {(() => void)[]} */
   #listeners = [];
   /** @type {Promise<unknown>} Changes take turns, so that quick clicks are all played, and in order. */
   #queue = Promise.resolve();
-  #search = new AbortController();
-  /** @type {{undo: () => void, node: MoveNode, name: string}[]} */
-  #edits = [];
+  #search = new Search();
+  /** Counts the turns, so that the engine's answer to an earlier one is dropped. */
+  #turn = 0;
   /** The furthest move shown of the line at hand, so that stepping back and forward stays in a variation. */
   #tip;
-  /** Whether the engine should move here even though the game goes on. */
-  #isEngineAsked = false;
-  /** Whether the person has chosen to add two stones to the offer on the board. */
-  #isAdding = false;
 
-  /** @type {(game: Game, library: Library) => Promise<Session>} */
-  static open = async (game, library) => new Session(game, await viewOf(game, game.node), library);
+  /** @type {(game: Game, library: import('./library.js').Library) => Promise<Session>} */
+  static open = async (game, library) =>
+    new Session(game, await viewOf(game, recordTo(game, game.node)), library);
 
   /**
    * @param {Game} game
    * @param {View} view
-   * @param {Library} library
+   * @param {import('./library.js').Library} library
    */
   constructor(game, view, library) {
     this.game = game;
@@ -66,19 +60,19 @@ export class Session {
     this.#listeners.push(listener);
   }
 
+  announce() {
+    for (const listener of this.#listeners) listener();
+  }
+
   /** Saves the game, and lets the engine move if it is its turn. */
   begin() {
     this.library.keepCurrent(this.game);
-    this.#search.abort();
-    this.hint = null;
-    this.thought = 'idle';
-    const isAtEnd = this.node.children.length === 0 && !this.node.notes.ending;
-    if (this.isEnginesTurn && !this.game.isPaused && (isAtEnd || this.#isEngineAsked)) this.#playEngine();
+    this.#search.stop();
+    [this.hint, this.thought] = [null, 'idle'];
+    this.#turn++;
+    const isDue = this.isAnswerDue || (this.node === this.game.end && this.#isPlaying);
+    if (this.isEnginesTurn && !this.game.isPaused && isDue) this.#playEngine();
     this.announce();
-  }
-
-  announce() {
-    for (const listener of this.#listeners) listener();
   }
 
   /** Saves a change of the notes or the names. */
@@ -92,64 +86,65 @@ export class Session {
     return this.game.node;
   }
 
+  /** The position on the board, as the engine is asked about it. */
+  get record() {
+    return recordTo(this.game, this.node);
+  }
+
   /** The line through the position on the board, from the root to its end. */
   get line() {
-    return pathTo(endOf(this.#tip));
-  }
-
-  get isEnginesTurn() {
-    return this.activity === 'game' && !this.view.result && actorAfter(this.game, this.node.ply) === 'engine';
-  }
-
-  /** The turn of swap2 that is due on the board, if any. */
-  get opening() {
-    const turn = this.activity === 'game' && !this.view.result ? openingTurn(this.game, this.node.ply) : null;
-    return turn && { ...turn, isChoice: turn.isChoice && !this.#isAdding };
-  }
-
-  /** Whether something else must happen before a person can play a stone. */
-  get isWaiting() {
-    return this.thought === 'move' || Boolean(this.opening?.isChoice);
-  }
-
-  get canHint() {
-    return this.activity === 'game' && !this.view.result && this.thought === 'idle' && !this.opening;
+    return pathTo(isInGame(this.game, this.#tip) ? this.game.end : endOf(this.#tip));
   }
 
   get engineCount() {
     return SIDES.filter((side) => this.game.seats[side] === 'engine').length;
   }
 
-  /** The moves up to the position on the board. */
-  get shown() {
-    return recordTo(this.game, this.node);
+  /** The turn of the opening that is due on the board, if any. */
+  get opening() {
+    return (this.activity === 'game' && this.view.opening?.turn) || null;
   }
 
-  /** The nearest earlier turn of a person, as the engine would only answer again. */
-  get undoTarget() {
-    return this.line.findLast((node) => node.ply < this.node.ply && this.#isStop(node));
+  get isEnginesTurn() {
+    const seat = this.game.seats[this.opening?.side ?? this.view.toMove];
+    return this.activity === 'game' && !this.view.result && seat === 'engine';
   }
 
-  get redoTarget() {
-    return this.line.find(
-      (node) => node.ply > this.node.ply && (this.#isStop(node) || node.children.length === 0),
-    );
+  /** Whether something else must happen before a person can play a stone. */
+  get isWaiting() {
+    return this.thought === 'move' || Boolean(this.opening?.choices.length);
   }
 
-  /** What `restore` would undo. */
-  get lastEdit() {
-    return this.#edits.at(-1);
+  get canHint() {
+    return this.activity === 'game' && !this.view.result && this.thought === 'idle' && !this.opening;
   }
 
-  /** @param {MoveNode} node */
-  #isStop({ ply }) {
-    if (ply < (choiceOf(this.game)?.ply ?? 0)) return false;
-    return actorAfter(this.game, ply) === 'human' || this.engineCount === 2;
+  /** Whether a move from here is the game's: at its end, after Undo, or against the engine while it goes on. */
+  get #isPlaying() {
+    const { game, node } = this;
+    if (this.activity !== 'game' || game.isRecord) return false;
+    if (!isInGame(game, node) || node.ply < settledPlies(game)) return false;
+    const { ending, by } = game.end.notes;
+    // The end of a game stands, unless it was played here and is taken back.
+    if (ending) return game.isTakingBack && Boolean(by);
+    return node === game.end || game.isTakingBack || this.engineCount > 0;
+  }
+
+  /** The nearest turn of a person, back or forward, as the engine would only answer again. @param {number} step */
+  turnTarget(step) {
+    const { game, node, line } = this;
+    const isStop = (/** @type {MoveNode} */ { ply }) => {
+      const next = line[ply + 1]?.notes;
+      if (ply < settledPlies(game)) return false;
+      if (!next || this.engineCount !== 1) return true;
+      return next.isGiven && next.by ? next.by === 'human' : game.seats[sideAfter(game, ply)] === 'human';
+    };
+    return step < 0 ? line.slice(0, node.ply).findLast(isStop) : line.slice(node.ply + 1).find(isStop);
   }
 
   /**
    * Runs a change once those before it are done. Each asks the engine first, so one that fails changes nothing.
-   * @param {() => Promise<unknown> | unknown} change
+   * @param {() => unknown} change
    */
   #attempt(change) {
     const done = this.#queue.then(change);
@@ -157,226 +152,220 @@ export class Session {
     return done;
   }
 
-  /** @param {() => Promise<unknown> | unknown} change */
+  /** @param {() => unknown} change */
   #change(change) {
     return this.#attempt(change).catch(complain);
   }
 
-  /** @type {(node: MoveNode, view: View, isEngineAsked?: boolean) => void} */
-  #arrive(node, view, isEngineAsked = false) {
+  /** @type {(node: MoveNode, view: View, isAnswerDue?: boolean) => void} */
+  #arrive(node, view, isAnswerDue = false) {
     if (view.result) node.notes.ending ??= { result: view.result };
     if (pathTo(this.#tip)[node.ply] !== node) this.#tip = node;
-    [this.game.node, this.view, this.#isEngineAsked] = [node, view, isEngineAsked];
-    this.#isAdding = false;
+    [this.game.node, this.view, this.isAnswerDue, this.preview] = [node, view, isAnswerDue, null];
     this.begin();
   }
 
-  /** @param {() => MoveNode | null | undefined} choose */
-  goTo(choose) {
-    return this.#change(async () => {
+  /** @param {MoveNode} node */
+  async #show(node) {
+    this.#arrive(node, await viewOf(this.game, recordTo(this.game, node)));
+  }
+
+  /** @param {MoveNode} end */
+  #endAt(end) {
+    promote(end);
+    this.game.end = end;
+    this.edition++;
+  }
+
+  /** @type {(choose: () => MoveNode | null | undefined, isTakingBack?: boolean) => Promise<unknown>} */
+  goTo = (choose, isTakingBack = false) =>
+    this.#change(async () => {
       const node = this.activity === 'editor' ? null : choose();
       if (!node || node === this.node) return;
-      const view = await viewOf(this.game, node);
       if (this.engineCount === 2) this.game.isPaused = true;
-      this.#arrive(node, view);
+      this.game.isTakingBack = isTakingBack;
+      await this.#show(node);
     });
-  }
 
-  /**
-   * Plays moves. In swap2, the player may first take a `side`.
-   * @type {(cells: string[], notes: Notes, side?: Side) => Promise<void>}
-   */
-  #add = async (cells, notes, side) => {
-    const view = await viewOf(this.game, this.node, cells);
-    if (side) takeSide(this.game, this.node, side);
+  /** Makes a choice of the opening, or moves, or both. @type {(by: Notes['by'], cells: string[], choice?: string) => Promise<void>} */
+  #act = async (by, cells, choice) => {
+    const { game, record } = this;
+    const isPlaying = this.#isPlaying;
+    let opening = isPlaying ? record.opening : null;
+    if (opening && choice)
+      opening = { ...opening, choices: [...opening.choices, { ply: this.node.ply, choice }] };
+    const before = choice ? await viewOf(game, { ...record, opening }) : this.view;
+    const view = await viewOf(game, { ...record, opening, moves: [...record.moves, ...cells] });
+
+    if (opening && choice) {
+      const isSwap = view.opening?.isSwapped !== this.view.opening?.isSwapped;
+      [game.seats, game.names] = [swapped(game.seats, isSwap), swapped(game.names, isSwap)];
+      game.opening = { ...opening, isSwapped: view.opening?.isSwapped };
+    }
+    const notes = { by, ...(opening && before.opening?.turn && { isGiven: true }) };
+    const node = cells.reduce((parent, cell) => grow(parent, cell, { ...notes }), this.node);
+    if (isPlaying && !isInGame(game, node)) {
+      Object.assign(node.notes, notes);
+      this.#endAt((this.#tip = node));
+    }
+    if (by === 'human' && this.engineCount === 1) game.isPaused = false;
     this.edition++;
-    const end = cells.reduce((node, cell) => grow(node, cell, { ...notes }), this.node);
-    this.#arrive(end, view, true);
+    this.#arrive(node, view, true);
   };
 
-  /** Makes a person's choice of colour in swap2. @param {Side} side */
-  take(side) {
-    return this.#change(() => {
-      if (!this.opening?.isChoice || this.thought === 'move') return;
-      if (this.engineCount === 1) this.game.isPaused = false;
-      return this.#add([], {}, side);
-    });
-  }
-
-  /** Lets a person add two stones to an offer of swap2. */
-  addTwo() {
-    return this.#change(() => {
-      this.#isAdding = this.node.ply < (this.opening?.goal ?? 0);
-      this.announce();
-    });
+  /** Makes a person's choice in the opening. @param {string} choice */
+  choose(choice) {
+    const isOffered = () => this.opening?.choices.includes(choice) && this.thought !== 'move';
+    return this.#change(() => isOffered() && this.#act('human', [], choice));
   }
 
   /**
-   * Plays a person's move. From an earlier position it starts a variation.
-   * @param {(view: View) => string | null} choose Gives the cell, or throws the reason why not.
+   * Plays or tries a person's move.
+   * @param {() => string | null} choose Gives the cell, or throws the reason why not.
    */
   play(choose) {
-    return this.#change(() => {
-      const cell = this.view.result || this.thought === 'move' ? null : choose(this.view);
-      if (cell && this.opening?.isChoice) throw new Error('choose a colour first');
-      if (cell && this.engineCount === 1 && this.activity === 'game') this.game.isPaused = false;
-      return cell && this.#add([cell], { by: 'human' });
+    return this.#change(async () => {
+      // A move made partway along a line goes on from the stones that are seen. At its end, a click puts it away.
+      const { preview } = this;
+      if (preview && preview.count === preview.cells.length) return this.showLine([]);
+      if (preview) await this.#tryLine(preview.cells, preview.count);
+      const cell = this.view.result || this.thought === 'move' ? null : choose();
+      if (cell && this.isWaiting) throw new Error('choose a colour first');
+      if (cell) await this.#act('human', [cell]);
     });
   }
 
-  /**
-   * Adds a line after `from`, and shows the first `count` of its moves.
-   * @type {(from: MoveNode, cells: string[], count: number) => Promise<unknown>}
-   */
-  addLine = (from, cells, count) =>
-    this.#change(async () => {
-      if (from !== this.node) return;
-      const view = await viewOf(this.game, from, cells.slice(0, count));
-      this.#tip = growLine(from, cells);
-      this.edition++;
-      // The engine would bury the line under a reply.
-      this.game.isPaused = this.engineCount > 0;
-      this.#arrive(pathTo(this.#tip)[from.ply + count], view);
-    });
+  /** Lays the first `count` stones of a line on the board. @type {(cells: string[], count?: number) => void} */
+  showLine = (cells, count = cells.length) => {
+    this.preview = count > 0 ? { cells, count: Math.min(count, cells.length) } : null;
+    this.announce();
+  };
 
-  /** @param {() => Partial<Details>} decide The new players, level or pause. */
+  /** @type {(cells: string[], count: number) => Promise<void>} */
+  #tryLine = async (cells, count) => {
+    const { record, node } = this;
+    const moves = [...record.moves, ...cells.slice(0, count)];
+    const view = await viewOf(this.game, { ...record, moves, opening: null });
+    this.#tip = growLine(node, cells);
+    this.edition++;
+    this.#arrive(pathTo(this.#tip)[moves.length], view);
+  };
+
+  /** Adds a line as a variation, and shows `count` of its moves. @type {(cells: string[], count: number) => Promise<unknown>} */
+  addLine = (cells, count) => {
+    const from = this.node;
+    return this.#change(() => from === this.node && this.#tryLine(cells, count));
+  };
+
+  /** @param {() => Partial<Game>} decide The new players, level or pause. */
   set(decide) {
     return this.#change(() => {
       const change = decide();
       Object.assign(this.game, change);
-      this.#isEngineAsked ||= change.isPaused === false;
+      this.isAnswerDue ||= change.isPaused === false;
       this.begin();
     });
   }
 
   /** @param {Session['activity']} activity */
   turnTo(activity) {
-    // After a puzzle or a forced win, the engine waits to be asked.
-    if (
-      this.engineCount > 0 &&
-      activity !== this.activity &&
-      this.activity !== 'editor' &&
-      activity !== 'editor'
-    )
-      this.game.isPaused = true;
-    this.activity = activity;
+    [this.activity, this.isAnswerDue, this.preview] = [activity, false, null];
     this.begin();
   }
 
+  /** Makes the line on the board the game. */
   promote() {
     return this.#change(() => {
-      if (this.activity !== 'game' || pathTo(endOf(this.game.root))[this.node.ply] === this.node) return;
-      this.#edits.push({ undo: promote(this.node), node: this.node, name: 'promotion' });
-      this.annotated();
+      const { game, node } = this;
+      if (this.activity !== 'game' || isInGame(game, node)) return;
+      this.edits.push({ name: 'promotion', node, end: game.end });
+      this.#endAt(endOf(this.#tip));
+      return this.#show(node);
     });
   }
 
   /** Deletes the last move shown, and all after it. */
   prune() {
     return this.#change(async () => {
-      const { node } = this;
+      const { game, node } = this;
       if (!node.parent || this.activity !== 'game') return;
-      const view = await viewOf(this.game, node.parent);
-      this.#edits.push({ undo: prune(node), node, name: 'deletion' });
-      this.edition++;
-      this.#tip = node.parent;
-      this.game.isPaused = this.engineCount > 0;
+      const view = await viewOf(game, recordTo(game, node.parent));
+      this.edits.push({ name: 'deletion', node, end: game.end });
+      this.#endAt(isInGame(game, node) ? node.parent : game.end);
+      prune(node);
+      [this.#tip, game.isPaused] = [node.parent, this.engineCount > 0];
       this.#arrive(node.parent, view);
     });
   }
 
   /** Undoes the last promotion or deletion. */
   restore() {
-    return this.#change(async () => {
-      const edit = this.lastEdit;
-      if (!edit || this.activity !== 'game') return;
-      const view = await viewOf(this.game, edit.node);
-      this.#edits.pop()?.undo();
-      this.edition++;
-      // Undoing may merge moves that were played again, so the node is found by its moves.
-      this.#tip = growLine(this.game.root, view.record.moves);
-      this.#arrive(this.#tip, view);
+    return this.#change(() => {
+      const edit = this.activity === 'game' && this.edits.pop();
+      if (!edit) return;
+      // A deleted move may have been played again since, so nodes are found by their moves.
+      const [node, end] = [edit.node, edit.end].map((old) => growLine(this.game.root, cellsTo(old)));
+      if (node !== edit.node) merge(node, edit.node);
+      const hasChangedGame = edit.name === 'promotion' || pathTo(end)[node.ply] === node;
+      this.#endAt(hasChangedGame ? end : this.game.end);
+      return this.#show((this.#tip = node));
     });
   }
 
   /**
    * Puts another game on the board. The one before stays in the library. Rejects if the engine refuses the new one.
-   * @param {() => Promise<Game> | Game} make
+   * @param {Game} game
+   * @param {(game: Game) => Game} [adopt] May give another copy of it, which is then shown at the same place.
    */
-  switchTo(make) {
+  switchTo(game, adopt = () => game) {
     return this.#attempt(async () => {
-      const game = await make();
-      const view = await viewOf(game, game.node);
-      [this.game, this.#tip, this.#edits, this.activity] = [game, game.node, [], 'game'];
+      const view = await viewOf(game, recordTo(game, game.node));
+      this.game = adopt(game);
+      [this.#tip, this.edits, this.activity] = [growLine(this.game.root, view.moves), [], 'game'];
       this.edition++;
-      this.#arrive(game.node, view);
+      this.#arrive(this.#tip, { ...view, rules: this.game.rules });
     });
   }
 
-  /** @param {Draft} draft */
-  start(draft) {
-    return this.switchTo(() => completed(draft, this.game.level));
+  /** Opens a game from a file or a link, which may be kept already. @param {Game} game */
+  load(game) {
+    return this.switchTo(game, () => this.library.adopt(game));
   }
 
-  /** As `start`, but a game that is kept already is not kept twice. @param {Draft} draft */
-  load(draft) {
-    return this.switchTo(async () => {
-      const game = await completed(draft, this.game.level);
-      const twin = this.library.twinFinder()(game);
-      if (!twin) return game;
-      return { ...twin, seats: game.seats, node: growLine(twin.root, recordTo(game, game.node).moves) };
-    });
+  /** Starts a game of its own against the engine, in which the moves so far are given and the person is to move. */
+  playEngineFromHere() {
+    const game = { ...afresh(this.game), opening: null };
+    game.seats = { x: 'human', o: 'human', [other(this.view.toMove)]: 'engine' };
+    game.node = game.end = this.view.moves.reduce(
+      (node, cell) => grow(node, cell, { isGiven: true }),
+      game.root,
+    );
+    return this.switchTo(game);
   }
 
   async askForHint() {
     if (!this.canHint) return;
-    this.hint = (await this.#think('hint', 'move', { record: this.shown }))?.[0] ?? this.hint;
+    const take = (/** @type {Line} */ { moves }) => ([this.hint, this.thought] = [moves[0], 'idle']);
+    this.thought = 'hint';
     this.announce();
+    if (await this.#search.run('move', this.record, take, this.#fail)) this.announce();
   }
 
-  async #playEngine() {
-    const { level, seed } = this.game;
-    const turn = openingTurn(this.game, this.node.ply);
-    const question = { record: this.shown, level, seed };
-    const thinking = this.#think('move', turn ? 'swap2' : 'move', question, SHORTEST_THOUGHT_MS);
-    const { signal } = this.#search;
-    const cells = (await thinking)?.slice(0, turn ? undefined : 1).map(({ cell }) => cell);
-    if (!cells) return;
-    if (cells.length === 0 && !turn?.isChoice) return this.#fail('every stone here would end the game');
-    // At a choice, no stone takes X and one takes O.
-    const side = turn?.isChoice ? SIDES[cells.length] : undefined;
-    this.#attempt(() => signal.aborted || this.#add(cells, { by: level }, side)).catch((error) =>
-      this.#fail(error),
-    );
-  }
-
-  /**
-   * @param {'move' | 'hint'} thought
-   * @param {'move' | 'swap2'} route
-   * @param {object} question
-   * @returns {Promise<Step[] | null>} Null if it failed, or if the game changed meanwhile.
-   */
-  async #think(thought, route, question, leastMs = 0) {
-    const { signal } = (this.#search = new AbortController());
-    this.thought = thought;
-    if (thought === 'hint') this.announce();
-    const pause = new Promise((resolve) => setTimeout(resolve, leastMs));
-    try {
-      /** @type {[{moves: Step[]}, unknown]} */
-      const [line] = await Promise.all([ask(route, question, signal), pause]);
-      signal.throwIfAborted();
-      if (thought === 'hint') this.thought = 'idle';
-      return line.moves;
-    } catch (error) {
-      if (!signal.aborted) this.#fail(error);
-      return null;
-    }
+  #playEngine() {
+    const [{ level, seed }, turn] = [this.game, this.#turn];
+    const pause = new Promise((resolve) => setTimeout(resolve, SHORTEST_THOUGHT_MS));
+    const take = async (/** @type {{moves: string[], choice?: string}} */ { moves, choice }) => {
+      await pause;
+      this.#attempt(() => turn === this.#turn && this.#act(level, moves, choice)).catch(this.#fail);
+    };
+    this.thought = 'move';
+    this.#search.run('move', { ...this.record, level, seed }, take, this.#fail);
   }
 
   /** @param {unknown} error */
-  #fail(error) {
+  #fail = (error) => {
     complain(error);
     this.thought = 'idle';
     this.announce();
-  }
+  };
 }

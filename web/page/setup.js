@@ -1,37 +1,17 @@
 // Choosing the game, the players and the level.
 
-/** @import { Seat } from './types.js' */
-/** @import { Board } from './board.js' */
-/** @import { Editor } from './editor.js' */
-/** @import { Session } from './session.js' */
-
-import { icon } from './art.js';
-import { byId, say, sentence } from './dom.js';
-import { SIDES, sideName } from './names.js';
+import { icon, range } from './art.js';
+import { byId, html, onClick, say, show, showError } from './dom.js';
+import { afresh, checkedGame } from './game.js';
+import { SIDES, levelName, sideName } from './names.js';
 import { rulesPicker } from './picker.js';
-import { asBegun } from './swap2.js';
-import { newRoot } from './tree.js';
-
-const LEVELS = [
-  'Beginner',
-  'Novice',
-  'Casual',
-  'Keen',
-  'Steady',
-  'Sharp',
-  'Strong',
-  'Expert',
-  'Master',
-  'Full strength',
-];
 
 /** @param {Session} session */
 export function setUpPlayers(session) {
   const level = byId('level', HTMLInputElement);
   const showLevel = () => {
-    const name = `${level.value} · ${LEVELS[level.valueAsNumber - 1]}`;
-    say(byId('level-name'), name);
-    level.setAttribute('aria-valuetext', name);
+    say('level-name', levelName(level.valueAsNumber));
+    level.setAttribute('aria-valuetext', levelName(level.valueAsNumber));
   };
   let shownLevel = 0;
   level.oninput = showLevel;
@@ -75,46 +55,54 @@ export function setUpNewGame(session, board, editor) {
   const players = byId('new-players', HTMLSelectElement);
   const picker = rulesPicker(byId('new-rules'));
   const opening = byId('new-opening', HTMLSelectElement);
+  const level = byId('new-level', HTMLSelectElement);
+  level.append(...range(10).map((index) => html('option', { value: index + 1 }, levelName(index + 1))));
   let isForEditor = false;
 
-  const hasOpening = () => !isForEditor && picker.read().family !== 'connect4';
-  const showOpening = () => (byId('new-opening-field').hidden = !hasOpening());
-  byId('new-rules').onchange = showOpening;
+  const showFields = () =>
+    show({
+      'new-opening-field': !isForEditor && picker.read().family !== 'connect4',
+      'new-players-field': !isForEditor,
+      'new-level-field': !isForEditor && players.value.includes('engine'),
+    });
 
   /** @param {boolean} forEditor */
-  function show(forEditor) {
+  function open(forEditor) {
     const { root, start } = session.game;
-    const { seats, swap2 } = asBegun(session.game);
-    isForEditor = forEditor;
-    picker.fill(board.view.rules);
-    opening.value = swap2 ? 'swap2' : 'free';
-    showOpening();
+    const like = afresh(session.game);
     // An opened game seats two people, which says nothing of whom the person likes to play.
     const isOpened = (start || root.children.length > 0) && !root.children[0]?.notes.by;
-    if (session.engineCount > 0 || !isOpened) players.value = `${seats.x} ${seats.o}`;
-    say(byId('new-title'), forEditor ? 'Rules' : 'New game');
-    say(byId('new-start'), forEditor ? 'Use these' : 'Start');
-    byId('new-players-field').hidden = forEditor;
-    say(byId('new-error'), '');
+    if (session.engineCount > 0 || !isOpened) players.value = `${like.seats.x} ${like.seats.o}`;
+    [isForEditor, opening.value, level.value] = [forEditor, like.opening?.rule ?? 'free', `${like.level}`];
+    picker.fill(board.view.rules);
+    showFields();
+    say('new-title', forEditor ? 'Rules' : 'New game');
+    say('new-start', forEditor ? 'Use these' : 'Start');
+    say('new-error', '');
     dialog.showModal();
     picker.focus();
   }
 
-  byId('new').onclick = () => show(false);
-  byId('editor-rules').onclick = () => show(true);
+  /** @type {(spec: string, family: Family) => Promise<unknown>} */
+  async function start(spec, family) {
+    const game = afresh(await checkedGame({ game: spec }, Number(level.value), family));
+    [game.seats.x, game.seats.o] = /** @type {Seat[]} */ (players.value.split(' '));
+    if (family !== 'connect4' && opening.value !== 'free')
+      game.opening = { rule: opening.value, choices: [] };
+    return session.switchTo(game);
+  }
+
+  onClick({ new: () => open(false), 'editor-rules': () => open(true) });
+  byId('new-form').onchange = showFields;
   byId('new-form').onsubmit = async (event) => {
     event.preventDefault();
     const { game, family } = picker.read();
-    const [x, o] = /** @type {Seat[]} */ (players.value.split(' '));
-    const swap2 = hasOpening() && opening.value === 'swap2' ? 'pending' : undefined;
     try {
-      await (isForEditor
-        ? editor.setRules(game, family)
-        : session.start({ game, family, root: newRoot(), seats: { x, o }, swap2 }));
+      await (isForEditor ? editor.setRules : start)(game, family);
       dialog.close();
       board.welcome();
     } catch (error) {
-      say(byId('new-error'), sentence(error));
+      showError('new-error', error);
     }
   };
 }

@@ -1,14 +1,15 @@
 // A game going out, as a link or as text.
 
-/** @import { Session } from './session.js' */
-
-import { byId, download, html, say, sentence } from './dom.js';
-import { toSgf } from './game.js';
+import { ask } from './api.js';
+import { byId, complain, download, html, onClick, say } from './dom.js';
+import { lineOf, toTree } from './game.js';
 import { linkTo } from './link.js';
+import { exportedTree } from './saved.js';
+import { cellsTo } from './tree.js';
 
-/** @type {Record<string, string | undefined>} */
 const NOTATIONS = {
-  sgf: 'SGF: the whole game, with variations',
+  sgf: 'SGF: the whole game, with variations and its review',
+  plain: 'SGF: only what other programs read',
   protocol: 'Protocol commands, up to here',
   pons: 'Columns from 1 (Pons), up to here',
   digits: 'Columns from 0, up to here',
@@ -17,46 +18,51 @@ const NOTATIONS = {
   fen: 'This board only (FEN)',
 };
 
-/** @param {Session} session */
-export function setUpSharing(session) {
+/** @type {(session: Session, editor: Editor) => void} */
+export function setUpSharing(session, editor) {
   const link = byId('link', HTMLInputElement);
   const notation = byId('export-notation', HTMLSelectElement);
   const text = byId('export-text', HTMLTextAreaElement);
-  const note = byId('share-note');
   /** @type {Record<string, string>} By notation. */
   let texts = {};
+  const showText = () => (text.value = texts[notation.value]);
+
+  async function share() {
+    const game = editor.isOpen ? await editor.toGame() : session.game;
+    const tree = toTree(game);
+    const result = game.node === game.end ? tree.result : null;
+    link.value = linkTo(game);
+    texts = {
+      ...(await ask('notations', { ...tree, moves: lineOf(cellsTo(game.node)), result })),
+      sgf: await ask('export', [exportedTree(game)]),
+      plain: await ask('export', [tree]),
+    };
+    const offered = Object.entries(NOTATIONS).filter(([name]) => texts[name]);
+    notation.replaceChildren(...offered.map(([value, words]) => html('option', { value }, words)));
+    showText();
+    say('share-note', '');
+    byId('share-dialog', HTMLDialogElement).showModal();
+  }
 
   /** @param {HTMLInputElement | HTMLTextAreaElement} field */
   async function copy(field) {
     field.select();
     try {
       await navigator.clipboard.writeText(field.value);
-      say(note, 'Copied.');
+      say('share-note', 'Copied.');
     } catch {
-      say(note, 'The browser would not copy it. It is selected: press Ctrl+C.');
+      say('share-note', 'The browser would not copy it. It is selected: press Ctrl+C.');
     }
   }
 
-  const showText = () => (text.value = texts[notation.value]);
-  byId('share').onclick = async () => {
-    const { game, view } = session;
-    link.value = linkTo(game);
-    say(note, '');
-    texts = Object.fromEntries(view.exports.map((each) => [each.notation, each.text]));
-    texts.sgf = await toSgf([game]).catch((error) => {
-      say(note, sentence(error));
-      return '';
-    });
-    const names = Object.keys(NOTATIONS).filter((name) => texts[name]);
-    notation.replaceChildren(...names.map((value) => html('option', { value }, NOTATIONS[value] ?? value)));
-    showText();
-    byId('share-dialog', HTMLDialogElement).showModal();
-  };
   notation.onchange = showText;
-  byId('copy-link').onclick = () => copy(link);
-  byId('copy-text').onclick = () => copy(text);
-  byId('download').onclick = () => {
-    const extension = ['psq', 'sgf'].includes(notation.value) ? notation.value : 'txt';
-    download(`${session.game.rules.family}.${extension}`, `${text.value.trimEnd()}\n`);
-  };
+  onClick({
+    share: () => share().catch(complain),
+    'copy-link': () => copy(link),
+    'copy-text': () => copy(text),
+    download: () => {
+      const extension = { sgf: 'sgf', plain: 'sgf', psq: 'psq' }[notation.value] ?? 'txt';
+      download(`${session.game.rules.family}.${extension}`, `${text.value.trimEnd()}\n`);
+    },
+  });
 }

@@ -1,113 +1,95 @@
 // The overlay that says why: threats, forced replies and forbidden points, on the board and in words.
 
-/** @import { Side, View } from './types.js' */
-/** @import { Board } from './board.js' */
-/** @import { Session } from './session.js' */
-
-import { ask } from './api.js';
+import { Search } from './api.js';
 import { forbiddenMark, threatMark } from './art.js';
-import { byId, html, sentence, showCard, svg } from './dom.js';
+import { byId, html, sentence, show, showCard, svg } from './dom.js';
 import { SIDES, other, sideName, spokenMove } from './names.js';
 
-/** @typedef {'win' | 'block' | 'odd' | 'even' | 'double' | 'forcing'} Kind */
-/** @typedef {{cell: string, side: Side, kind: Kind}} Threat */
+/** @typedef {{cell: string, side: Side, kind: string}} Threat */
+/** @typedef {{threats: Threat[], defences: string[], forbidden: Record<string, string>}} Answer */
 
-/** @type {(view: View, side: Side, cells: string[], canWin: boolean) => Record<Kind, string>} Most urgent first. */
-function sentences(view, side, cells, canWin) {
-  const [name, rival] = [sideName(view, side), sideName(view, other(side))];
-  const moves = cells.map((cell) => spokenMove(view, cell)).join(', ');
-  const places = cells.map((cell) => `${spokenMove(view, cell)} row ${cell.slice(1)}`).join(', ');
-  const plight =
-    cells.length > 1
-      ? `${rival} cannot block them all`
-      : view.forbidden[cells[0]]
-        ? `${rival} is forbidden to block`
-        : `${rival} must block`;
-  // Under Caro, a stone at the end of a line defends too.
-  const reply = canWin || view.rules.rule.startsWith('caro') ? '' : ` ${plight}.`;
-  return {
-    win: `${name} wins at once: ${moves}.`,
-    block: `${name} threatens to win: ${moves}.${reply}`,
-    odd: `${name} has ${cells.length > 1 ? 'odd threats' : 'an odd threat'}: ${places}.`,
-    even: `${name} has ${cells.length > 1 ? 'even threats' : 'an even threat'}: ${places}.`,
-    double: `${name} ${side === view.toMove ? 'can' : 'threatens to'} make two ways to win: ${moves}.`,
-    forcing: `${name} ${side === view.toMove ? 'can' : 'could'} force a reply: ${moves}.`,
-  };
-}
-
-/** @type {Record<Kind, string>} */
-const NOTES = {
-  win: 'wins here',
-  block: 'threatens to win here',
-  odd: 'has an odd threat',
-  even: 'has an even threat',
-  double: 'makes two ways to win here',
-  forcing: 'forces a reply here',
+/** @type {Record<string, {shape: string, text?: string, does: string}>} Most urgent first. */
+const KINDS = {
+  win: { shape: 'square', text: '✓', does: 'wins at once' },
+  block: { shape: 'square', text: '!', does: 'threatens to win' },
+  two_ways: { shape: 'diamond', does: 'CAN make two ways to win' },
+  forbidden_block: { shape: 'diamond', does: 'CAN win by a four whose block is forbidden' },
+  four_three: { shape: 'diamond', text: '3', does: 'CAN win by a four-three' },
+  double_three: { shape: 'diamond', text: '3', does: 'CAN win by a double three' },
+  odd: { shape: 'ring', text: 'odd', does: 'has an odd threat' },
+  even: { shape: 'ring', text: 'even', does: 'has an even threat' },
+  four: { shape: 'dot', does: 'COULD force a reply' },
+  three: { shape: 'speck', does: 'COULD make an open three' },
 };
 
 /** @type {(mark: SVGElement, text: string) => HTMLElement} */
-const item = (mark, text) =>
-  html(
-    'li',
-    {},
-    svg('svg', { class: 'icon key', viewBox: '-50 -50 100 100', 'aria-hidden': 'true' }, mark),
-    text,
-  );
+function item(mark, text) {
+  const key = svg('svg', { class: 'icon key', viewBox: '-50 -50 100 100', 'aria-hidden': 'true' }, mark);
+  return html('li', {}, key, text);
+}
 
 /** @type {(session: Session, board: Board) => void} */
 export function setUpThreats(session, board) {
-  const toggle = byId('threats', HTMLInputElement);
+  const search = new Search();
   /** @type {View | null} */
   let subject = null;
 
-  /** @type {(view: View, threats: Threat[]) => void} */
-  function show(view, threats) {
-    const canWin = threats.some(({ kind }) => kind === 'win');
-    const items = /** @type {Kind[]} */ (Object.keys(NOTES)).flatMap((kind) =>
-      SIDES.flatMap((side) => {
-        const cells = threats
-          .filter((each) => each.kind === kind && each.side === side)
-          .map(({ cell }) => cell);
-        return cells.length > 0
-          ? [item(threatMark(kind, side), sentences(view, side, cells, canWin)[kind])]
-          : [];
-      }),
-    );
-    const forbidden = Object.entries(view.forbidden).map(([cell, why]) => `${cell} (${why})`);
-    if (forbidden.length > 0)
-      items.push(item(forbiddenMark(), `Forbidden to Black: ${forbidden.join(', ')}.`));
-    const quiet =
-      view.rules.family === 'connect4'
-        ? 'Neither side is one disc short of a line.'
-        : 'Neither side has a forcing move.';
-    if (items.length === 0) items.push(html('li', {}, view.result ? 'The game is over.' : quiet));
-    byId('threat-list').replaceChildren(...items);
+  /** @type {(view: View, answer: Answer) => void} */
+  function list(view, { threats, defences, forbidden }) {
+    const mark = (/** @type {Threat} */ { kind, side }) =>
+      threatMark(KINDS[kind].shape, side, KINDS[kind].text);
+    const words = (/** @type {Threat} */ { kind, side }) => {
+      const [can, could] = side === view.toMove ? ['can', 'can'] : ['threatens to', 'could'];
+      return `${sideName(view, side)} ${KINDS[kind].does.replace('CAN', can).replace('COULD', could)}`;
+    };
+    const row = (/** @type {Threat} */ { kind, cell }) =>
+      KINDS[kind].shape === 'ring' ? ` row ${cell.slice(1)}` : '';
+    /** @param {Threat[]} wins Those of the side that is not to move. */
+    const plight = (wins) => {
+      if (defences.length > 0)
+        return `must block: ${defences.map((cell) => spokenMove(view, cell)).join(' or ')}`;
+      return wins.length === 1 && forbidden[wins[0].cell] ? 'is forbidden to block' : 'cannot stop it';
+    };
+    const items = Object.keys(KINDS)
+      .flatMap((kind) =>
+        SIDES.map((side) => threats.filter((each) => each.kind === kind && each.side === side)),
+      )
+      .filter((group) => group.length > 0)
+      .map((group) => {
+        const places = group.map((each) => spokenMove(view, each.cell) + row(each)).join(', ');
+        const mustReply = group[0].kind === 'block' && !threats.some(({ kind }) => kind === 'win');
+        const reply = mustReply ? ` ${sideName(view, other(group[0].side))} ${plight(group)}.` : '';
+        return item(mark(group[0]), `${words(group[0])}: ${places}.${reply}`);
+      });
+    const fouls = Object.entries(forbidden).map(([cell, why]) => `${cell} (${why})`);
+    if (fouls.length > 0) items.push(item(forbiddenMark(), `Forbidden to Black: ${fouls.join(', ')}.`));
+    const quiet = view.result ? 'The game is over.' : 'Neither side has a forcing move.';
+    byId('threat-list').replaceChildren(...(items.length > 0 ? items : [html('li', {}, quiet)]));
     const { family, height } = view.rules;
-    byId('parity-note').hidden = family !== 'connect4' || height % 2 === 1 || Boolean(session.game.start);
-    board.showMarks(
-      threats.map(({ cell, side, kind }) => ({
-        cell,
-        shape: threatMark(kind, side),
-        note: `${sideName(view, side)} ${NOTES[kind]}${kind === 'odd' || kind === 'even' ? ` in row ${cell.slice(1)}` : ''}`,
-      })),
-    );
+    show({ 'parity-note': family === 'connect4' && height % 2 === 0 && !session.game.start });
+
+    const marks = threats.map((each) => ({
+      cell: each.cell,
+      shape: mark(each),
+      note: `${words(each)} here${row(each)}`,
+    }));
+    // On Black's turn the board shows them anyway.
+    for (const cell of Object.keys(forbidden).filter((each) => !view.forbidden[each]))
+      marks.push({ cell, shape: forbiddenMark(), note: 'forbidden to Black' });
+    board.show({ marks });
   }
 
-  async function refresh() {
-    const view = toggle.checked && !['editor', 'puzzle'].includes(session.activity) ? session.view : null;
-    showCard('threat-card', Boolean(view));
+  session.watch(() => {
+    const isOn =
+      byId('threats', HTMLInputElement).checked && !['editor', 'puzzle'].includes(session.activity);
+    const view = isOn ? session.view : null;
+    showCard('threat-card', isOn);
     if (view === subject) return;
     subject = view;
-    board.showMarks([]);
-    if (!view) return;
-    try {
-      const threats = await ask('threats', { record: view.record });
-      if (subject === view) show(view, threats);
-    } catch (error) {
-      if (subject === view) byId('threat-list').replaceChildren(html('li', {}, sentence(error)));
-    }
-  }
-
-  toggle.onchange = refresh;
-  session.watch(refresh);
+    search.stop();
+    board.show({ marks: [] });
+    const fail = (/** @type {unknown} */ error) =>
+      byId('threat-list').replaceChildren(html('li', {}, sentence(error)));
+    if (view) search.run('threats', session.record, (answer) => list(view, answer), fail);
+  });
 }

@@ -1,7 +1,5 @@
 // A game's moves as a tree. It knows no rules: the engine checks each move before it is added.
 
-/** @import { MoveNode, Notes } from './types.js' */
-
 /** @type {(notes?: Notes) => MoveNode} */
 export const newRoot = (notes = {}) => ({ cell: '', ply: 0, parent: null, children: [], notes });
 
@@ -28,18 +26,11 @@ export function pathTo(node) {
   return path;
 }
 
-/** @param {MoveNode} node */
-export const cellsTo = (node) =>
-  pathTo(node)
-    .slice(1)
-    .map(({ cell }) => cell);
+/** @type {(node: MoveNode) => string[]} */
+export const cellsTo = (node) => (node.parent ? [...cellsTo(node.parent), node.cell] : []);
 
 /** @type {(node: MoveNode) => MoveNode} The end of the line that goes on from `node`. */
 export const endOf = (node) => (node.children.length > 0 ? endOf(node.children[0]) : node);
-
-/** @param {MoveNode} node */
-export const isOnMainLine = (node) =>
-  pathTo(node).every((each) => !each.parent || each.parent.children[0] === each);
 
 /**
  * `root` and all after it, depth first: the main line, and then each variation.
@@ -54,46 +45,31 @@ export function flatten(root) {
   return nodes;
 }
 
-/** @type {(nodes: MoveNode[]) => Map<MoveNode | null, number>} */
-export const indices = (nodes) => new Map(nodes.map((node, index) => [node, index]));
-
 /**
- * Puts `node` at `index` among its parent's children. If its move has been played there since, the two are merged.
- * @type {(node: MoveNode, index: number) => void}
+ * Each node of `flatten`, with the index of its parent.
+ * @param {MoveNode} root
  */
-function graft(node, index) {
-  const siblings = node.parent?.children ?? [];
-  const twinIndex = siblings.findIndex(({ cell }) => cell === node.cell);
-  const [twin] = twinIndex < 0 ? [] : siblings.splice(twinIndex, 1);
-  siblings.splice(index, 0, node);
-  if (twin && twin !== node) absorb(node, twin);
+export function rows(root) {
+  const nodes = flatten(root);
+  const indices = new Map(nodes.map((node, index) => [node, index]));
+  return nodes.map((node) => ({ node, parent: indices.get(node.parent ?? root) ?? 0 }));
 }
 
-/** @type {(node: MoveNode, twin: MoveNode) => void} */
-function absorb(node, twin) {
-  node.notes = { ...node.notes, ...twin.notes };
-  for (const child of twin.children) absorb(grow(node, child.cell), child);
+/** @type {(node: MoveNode, from: MoveNode) => void} Adds the notes and the later moves of `from`. */
+export function merge(node, from) {
+  node.notes = { ...from.notes, ...node.notes };
+  for (const child of from.children) merge(grow(node, child.cell), child);
 }
 
-/**
- * Takes out a move and all after it.
- * @param {MoveNode} node
- * @returns {() => void} Puts them back.
- */
+/** Takes out a move and all after it. @param {MoveNode} node */
 export function prune(node) {
-  const siblings = node.parent?.children ?? [];
-  const index = siblings.indexOf(node);
-  siblings.splice(index, 1);
-  return () => graft(node, index);
+  node.parent?.children.splice(node.parent.children.indexOf(node), 1);
 }
 
-/**
- * Makes the line to `node` the main line.
- * @param {MoveNode} node
- * @returns {() => void} Restores the old order.
- */
+/** Makes each move up to `node` the first among its siblings. @param {MoveNode} node */
 export function promote(node) {
-  const places = pathTo(node).map((each) => ({ each, index: each.parent?.children.indexOf(each) ?? 0 }));
-  for (const { each } of places) graft(each, 0);
-  return () => places.forEach(({ each, index }) => graft(each, index));
+  for (const each of pathTo(node)) {
+    prune(each);
+    each.parent?.children.unshift(each);
+  }
 }

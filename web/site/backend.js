@@ -4,14 +4,10 @@ import { Signaller } from '../../bindings/js/lib/signals.js';
 import { EngineThread } from '../../bindings/js/lib/thread.js';
 
 /** @type {Record<string, string | undefined>} Searches that may run side by side have a worker each. */
-const LANES = {
-  move: 'player',
-  swap2: 'player',
-  attempt: 'player',
-  analysis: 'analyst',
-  review: 'reviewer',
-  win: 'player',
-};
+const LANES = { move: 'player', attempt: 'player', win: 'player', analysis: 'analyst', review: 'reviewer' };
+/** A worker that has not stopped by then waits for a download, and would hold up the next search. */
+const LONGEST_STOP_MS = 3000;
+const STUCK = new Error('the engine did not stop');
 /** @type {Map<string, Promise<EngineThread>>} */
 const threads = new Map();
 
@@ -44,28 +40,34 @@ function threadOf(lane) {
 
 /** @type {typeof import('../page/backend.js').request} */
 export async function request(route, question, take, signal) {
-  const lane = LANES[route];
+  const lane = LANES[route] ?? 'clerk';
   const body = new Uint8Array(await question.arrayBuffer());
-  const thread = await threadOf(lane ?? 'clerk');
-  signal?.throwIfAborted();
-  const signaller = lane ? new Signaller() : null;
-  const stop = () => signaller?.raise('stop');
+  const thread = await threadOf(lane);
+  if (signal?.aborted) return;
+  const signaller = LANES[route] ? new Signaller() : null;
+  let timer = 0;
+  const stop = () => {
+    signaller?.raise('stop');
+    if (signaller) timer = window.setTimeout(() => thread.end(STUCK), LONGEST_STOP_MS);
+  };
   signal?.addEventListener('abort', stop);
   try {
     await thread.run({ route, body, movetime, flags: signaller?.flags ?? [] }, ({ kind, text }) => {
-      if (kind === 'output' && !signal?.aborted) take(JSON.parse(text));
+      if (kind === 'output') take(text);
+      if (kind === 'fetched')
+        navigator.serviceWorker?.ready.then(({ active }) => active?.postMessage(`engine/dist/${text}`));
       if (kind === 'missing')
         warn(`The engine is weaker for now, as it could not download ${text}. Go online once to fetch it.`);
     });
   } catch (error) {
-    if (!thread.death) throw error;
-    threads.delete(lane ?? 'clerk');
-    throw new Error(`${thread.death.message}. Try again`);
+    if (thread.death && (await threads.get(lane)) === thread) threads.delete(lane);
+    if (error !== STUCK) throw error;
+    await request(route, question, take, signal);
   } finally {
+    clearTimeout(timer);
     signal?.removeEventListener('abort', stop);
     signaller?.dispose();
   }
-  signal?.throwIfAborted();
 }
 
 // Browsers allow this only over HTTPS and on localhost. Elsewhere the page works, though not offline.

@@ -21,7 +21,7 @@ if (
 await import('../../bindings/js/build.js');
 
 rmSync(join(site, 'engine'), { recursive: true, force: true });
-cpSync(join(ROOT, 'web', 'page'), site, { recursive: true, filter: (path) => !path.endsWith('types.js') });
+cpSync(join(ROOT, 'web', 'page'), site, { recursive: true, filter: (path) => !path.endsWith('types.d.ts') });
 for (const folder of ['lib', 'dist'])
   cpSync(join(ROOT, 'bindings', 'js', folder), join(site, 'engine', folder), { recursive: true });
 const source = (/** @type {string} */ name) => readFileSync(join(ROOT, 'web', 'site', name), 'utf8');
@@ -34,10 +34,14 @@ const files = readdirSync(site, { recursive: true, encoding: 'utf8' })
 const contents = (/** @type {string} */ file) => readFileSync(join(site, file));
 const version = files.reduce((hash, file) => hash.update(contents(file)), createHash('sha256')).digest('hex');
 const first = files.filter((file) => /\.(html|css|js|svg|wasm)$/.test(file));
+const large = files
+  .filter((file) => /\.(book|net)$/.test(file))
+  .map((file) => [file, createHash('sha256').update(contents(file)).digest('base64')]);
 writeFileSync(
   join(site, 'offline.js'),
   source('offline.js')
     .replace("'unbuilt'", `'${version.slice(0, 16)}'`)
+    .replace('FILES = {}', `FILES = ${JSON.stringify(Object.fromEntries(large))}`)
     .replace('FILES = []', `FILES = ${JSON.stringify(['./', ...first])}`),
 );
 

@@ -1,8 +1,10 @@
-// The service worker, which keeps the site for use offline. `build.js` fills in the two constants.
+// The service worker, which keeps the site for use offline. `build.js` fills in the constants.
 
 const VERSION = 'unbuilt';
-/** @type {string[]} Every file but the book and the networks, which are kept once a game has fetched them. */
+/** @type {string[]} Every file but the large ones. */
 const FILES = [];
+/** @type {Record<string, string>} The book and the networks, with their digests. Each is kept once a game needs it. */
+const LARGE_FILES = {};
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 // Sites under other paths of the same host share the list of caches.
@@ -15,26 +17,39 @@ worker.addEventListener('install', (event) => {
   event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(requests)));
 });
 
-worker.addEventListener('activate', (event) => {
-  const takeOver = async () => {
-    const old = (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE);
-    await Promise.all(old.map((name) => caches.delete(name)));
-    await worker.clients.claim();
-  };
-  event.waitUntil(takeOver());
-});
+/**
+ * Keeps a large file if it is the right one, as a host may answer with a page of its own.
+ * @type {(file: string, response?: Response) => Promise<Response | null>}
+ */
+async function keep(file, response) {
+  if (!response) return null;
+  const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', await response.clone().arrayBuffer()));
+  if (btoa(String.fromCharCode(...digest)) !== LARGE_FILES[file]) return null;
+  // A full disk must not cost the game its file.
+  await (await caches.open(CACHE)).put(file, response.clone()).catch(() => {});
+  return response;
+}
 
 /** @param {Request} request */
 async function answer(request) {
-  const cache = await caches.open(CACHE);
-  const kept = await cache.match(request, { ignoreSearch: true, ignoreVary: true });
-  if (kept) return kept;
-  const response = await fetch(request);
-  // A full disk must not cost the game its file.
-  if (response.ok && /\.(book|net)$/.test(request.url))
-    await cache.put(request, response.clone()).catch(() => {});
-  return response;
+  const kept = await caches.match(request, { cacheName: CACHE, ignoreSearch: true, ignoreVary: true });
+  const file = request.url.slice(worker.registration.scope.length);
+  if (kept || !LARGE_FILES[file]) return kept ?? fetch(request);
+  return (await keep(file, await fetch(file, { cache: 'no-cache' }))) ?? Response.error();
 }
+
+async function takeOver() {
+  for (const cacheName of (await caches.keys()).filter((name) => name.startsWith(PREFIX) && name !== CACHE)) {
+    for (const file of Object.keys(LARGE_FILES)) await keep(file, await caches.match(file, { cacheName }));
+    await caches.delete(cacheName);
+  }
+  await worker.clients.claim();
+}
+
+worker.addEventListener('activate', (event) => event.waitUntil(takeOver()));
+
+// The page names each file that its engine has fetched, which may have been before this worker was in control.
+worker.addEventListener('message', (event) => event.waitUntil(answer(new Request(event.data))));
 
 worker.addEventListener('fetch', (event) => {
   const { method, url } = event.request;

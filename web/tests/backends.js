@@ -23,17 +23,25 @@ export async function server(...options) {
 }
 
 export async function site(movetime = 20_000) {
-  const backend = { requested: [], isUp: true };
+  const held = new Map();
+  /** Delays the answers for a file, and gives the way to let them go. */
+  const hold = (name) => {
+    let release;
+    held.set(name, new Promise((resolve) => (release = resolve)));
+    return release;
+  };
+  const backend = { requested: [], isUp: true, hold, edit: null };
   const host = createServer(async (request, response) => {
     if (!backend.isUp) return request.socket.destroy();
     const { pathname } = new URL(request.url, 'http://127.0.0.1');
     const name = pathname.slice(FOLDER.length) || 'index.html';
     backend.requested.push(name);
+    await held.get(name);
     const body = pathname.startsWith(FOLDER) && (await readFile(join(SITE, name)).catch(() => null));
     response.writeHead(body ? 200 : 404, {
       'content-type': TYPES[extname(name)] ?? 'application/octet-stream',
     });
-    response.end(body || '');
+    response.end(backend.edit?.(name, body) ?? (body || ''));
   });
   await once(host.listen(0, '127.0.0.1'), 'listening');
   const address = `http://127.0.0.1:${host.address().port}${FOLDER}?movetime=${movetime}`;

@@ -118,7 +118,7 @@ export class Tab {
   }
 
   async play(places) {
-    await this.page.locator('#board:not(.shielded)').waitFor();
+    await this.page.locator('dialog[open]').waitFor({ state: 'detached' });
     for (const name of places.split(' ')) await this.place(name).click({ force: true });
   }
 
@@ -154,28 +154,79 @@ export class Tab {
     return this.page.waitForFunction(isSo, [selector, count]);
   }
 
+  /** Delays the server's answers on a route, and gives the way to let them go. */
+  async hold(route) {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    await this.page.route(`**/api/${route}`, (request) => released.then(() => request.continue()));
+    return release;
+  }
+
   closes(dialog) {
     return this.page.locator(dialog).waitFor({ state: 'hidden' });
   }
 
-  async startGame(name, fields = {}) {
+  async startGame(name, fields = {}, choices = {}) {
     await this.press('New game');
     const dialog = this.page.locator('#new-dialog');
     await dialog.getByText(name, { exact: true }).click();
     for (const [field, text] of Object.entries(fields))
       await dialog.getByLabel(field, { exact: true }).fill(text);
+    for (const [field, value] of Object.entries(choices)) await dialog.getByLabel(field).selectOption(value);
     await this.press('Start');
   }
 
-  async share() {
+  async share(staysOpen = false) {
     await this.press('Share');
     await this.page.locator('#share-dialog').waitFor();
-    return { hash: new URL(await this.value('#link')).hash, sgf: await this.value('#export-text') };
+    const shared = { hash: new URL(await this.value('#link')).hash, sgf: await this.value('#export-text') };
+    if (!staysOpen) await this.press('Done');
+    return shared;
   }
 
   async download(button) {
     const [file] = await Promise.all([this.page.waitForEvent('download'), this.press(button)]);
     return { name: file.suggestedFilename(), buffer: readFileSync(await file.path()) };
+  }
+
+  /** All that the browser keeps of each game, latest first. */
+  library() {
+    return this.page.evaluate(() =>
+      Object.keys(localStorage)
+        .filter((key) => key.startsWith('inarow:game:'))
+        .map((key) => JSON.parse(localStorage[key]))
+        .sort((a, b) => b.changed - a.changed),
+    );
+  }
+
+  /** The moves of the exported game, as SGF. */
+  async moves() {
+    return (await this.share()).sgf.replace(/^.*|\n/g, '');
+  }
+
+  /** The first half of a double click or tap. It gives the second half. */
+  async doublePress(selector, isTouch) {
+    const { x, y, width, height } = await this.page.locator(selector).boundingBox();
+    const spot = [x + width / 2, y + height / 2];
+    // The browser is told when each tap happened, so that a slow machine cannot part them.
+    const [browser, timestamp] = [await this.page.context().newCDPSession(this.page), Date.now() / 1000];
+    const send = (type, clickCount) =>
+      isTouch
+        ? browser.send('Input.dispatchTouchEvent', {
+            type: type === 'mousePressed' ? 'touchStart' : 'touchEnd',
+            touchPoints: type === 'mousePressed' ? [{ x: spot[0], y: spot[1] }] : [],
+            timestamp: timestamp + clickCount / 10,
+          })
+        : browser.send('Input.dispatchMouseEvent', {
+            type,
+            x: spot[0],
+            y: spot[1],
+            button: 'left',
+            clickCount,
+          });
+    const press = (count) => send('mousePressed', count).then(() => send('mouseReleased', count));
+    await press(1);
+    return () => press(2);
   }
 
   /** What My games says of each game. */

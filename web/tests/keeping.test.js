@@ -64,11 +64,18 @@ againstBoth((site) => {
       await tab.sees('#byline', 'Move 2 of 3: O played c3');
       await tab.hasStones(4);
     });
-    const { hash } = new URL(sampleText('link-v2.txt'));
-    await site.visit(hash, async (tab) => {
+    await site.visit(new URL(sampleText('link-v2.txt')).hash, async (tab) => {
       await tab.sees('#byline', 'Variation, move 3: X played d4');
       await tab.sees('#game-players', 'A against B');
-      assert.equal((await tab.share()).hash, hash);
+      await tab.has('#moves button', 6);
+    });
+    const { hash } = new URL(sampleText('link-v3.txt'));
+    await site.visit(hash, async (tab) => {
+      await tab.sees('#headline', 'X won after a crash');
+      assert.equal(await tab.value('#comment'), 'The end.');
+      const shared = await tab.share();
+      assert.equal(shared.hash, hash);
+      assert.match(shared.sgf, /PB\[A\]PW\[B\]RE\[B\+F?\]DT\[2026-12-30\]XO\[3\]/);
     });
   });
 
@@ -76,6 +83,7 @@ againstBoth((site) => {
     ['sessionStorage', 'inarow', 1],
     ['localStorage', 'inarow', 1],
     ['sessionStorage', 'inarow:current', 2],
+    ['sessionStorage', 'inarow:current', 3],
   ]) {
     const text = sampleText(`saved-game-v${version}.json`);
     const opensWhole = async (tab) => {
@@ -92,16 +100,30 @@ againstBoth((site) => {
       site.visit('', opensWhole, stored(place, key, text)));
   }
 
+  test('a game of version 2 keeps its review and its swap2 choice', () =>
+    site.visit(
+      '',
+      async (tab) => {
+        await tab.sees('#faults', 'Move 6: O’s c1 loses by force. Better was c2 (draw).');
+        await tab.press('New game');
+        assert.deepEqual(
+          [await tab.value('#new-opening'), await tab.value('#new-players')],
+          ['swap2', 'human engine'],
+        );
+      },
+      stored('sessionStorage', 'inarow:current', sampleText('saved-game-v2-swap2.json')),
+    ));
+
   test('a damaged link or saved game is reported and left alone', () =>
     site.visit(linked('tictactoe', 'b2b2'), async (tab) => {
       await tab.sees('#toast', 'Move 2: cell b2 is occupied');
       await tab.page.goto(`${site.address}#v=2&game=tictactoe&moves=b2a1&var=1.c3c3`);
       await tab.sees('#toast', 'Move 3: cell c3 is occupied');
-      await tab.page.goto(`${site.address}#v=3&game=renju`);
-      await tab.sees('#toast', 'version 3');
+      await tab.page.goto(`${site.address}#v=4&game=renju`);
+      await tab.sees('#toast', 'version 4');
       await tab.page.evaluate(() => {
         history.replaceState(null, '', location.pathname);
-        localStorage['inarow:game:later'] = sessionStorage['inarow:current'] = '{"version":3}';
+        localStorage['inarow:game:later'] = sessionStorage['inarow:current'] = '{"version":4}';
       });
       await tab.reload();
       await tab.sees('#toast', 'A saved game cannot be opened');

@@ -97,7 +97,8 @@ againstBoth((site) => {
       await tab.press('To the start');
       await tab.sees('#byline', 'Move 0 of 2');
       await tab.play('1');
-      await tab.sees('#byline', /^Variation, move 2: Yellow played/);
+      await tab.has('#moves button', 4);
+      await tab.sees('#byline', /^Yellow played/);
       assert.match(await tab.label(1), /^Column 1, from the bottom Red/);
     }));
 
@@ -144,7 +145,9 @@ againstBoth((site) => {
         'Move 5: X’s a2 threw away the draw. ',
       ]);
       assert.deepEqual([await tab.count('#graph .proven'), await tab.count('#graph .fault')], [6, 3]);
-      await tab.page.getByText('Better was c1 (draw).').click();
+      assert.equal(await tab.page.getByText('Better was c1 (draw).').isVisible(), false);
+      await tab.page.getByText('Move 5: X’s a2').click();
+      await tab.page.getByText('Better was c1 (draw).').waitFor();
       await tab.hasStones(4);
       assert.equal(await tab.label('c1'), 'c1, empty, suggested');
       await tab.play('c1');
@@ -177,7 +180,7 @@ againstBoth((site) => {
         await tab.press('Open');
         await tab.hasStones(4);
         await tab.sees('#headline', 'Your move');
-        await tab.share();
+        await tab.share(true);
         await tab.page.locator('#export-notation').selectOption('protocol');
         await tab.press('Copy text');
         await tab.sees('#share-note', 'Copied');
@@ -191,7 +194,7 @@ againstBoth((site) => {
 
   test('a .psq file goes out and comes back', () =>
     site.visit(linked('renju+11x9', 'a1k9c2'), async (tab) => {
-      await tab.share();
+      await tab.share(true);
       await tab.page.locator('#export-notation').selectOption('psq');
       const { name, buffer } = await tab.download('Download');
       assert.equal(name, 'renju.psq');
@@ -261,8 +264,16 @@ againstBoth((site) => {
     site.visit(linked('tictactoe', 'b2b1a1c1c3'), async (tab) => {
       await tab.seat('O', 'Engine');
       await tab.keys('v');
-      await tab.sees('#faults', 'c1 hastens the loss');
+      await tab.sees('#review-note', '1 mistake found');
+      await tab.sees('#faults .minor', 'c1 hastens the loss');
+      assert.equal(await tab.count('#graph .fault'), 1);
       assert.equal(await tab.page.locator('#headline').innerText(), 'X wins');
+    }));
+
+  test('a review says that a game was lost from the start', () =>
+    site.visit(linked('tictactoe+4x3', 'b2a1c2a2d2'), async (tab) => {
+      await tab.keys('v');
+      await tab.sees('#review-note', 'no mistakes found. With best play, O was lost from the start.');
     }));
 
   test('Open asks for the game of a wrapped pos string, and finds a link in a message', () =>

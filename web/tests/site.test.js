@@ -38,6 +38,55 @@ against(
         }
       }));
 
+    const hint = async (tab, game) => {
+      await tab.page.goto(site.address + linked(game, 'h8'));
+      await tab.sees('h1', new RegExp(game, 'i'));
+      await tab.press('Hint');
+    };
+    const isKept = (tab) =>
+      tab.page.evaluate(async () => Boolean(await caches.match('engine/dist/renju.net')));
+
+    test('a network that comes before the service worker is kept, and a new version keeps it too', async () => {
+      const release = site.backend.hold('offline.js');
+      await site.visit('', async (tab) => {
+        await hint(tab, 'renju');
+        await tab.sees('#byline', 'Hint: play');
+        release();
+        while (!(await isKept(tab))) await tab.page.waitForFunction(() => navigator.serviceWorker.controller);
+
+        site.backend.edit = (name, body) =>
+          name === 'offline.js' ? `skipWaiting(); ${body}`.replace("VERSION = '", "VERSION = 'new") : body;
+        await tab.page.evaluate(async () => {
+          const changed = new Promise((resolve) => (navigator.serviceWorker.oncontrollerchange = resolve));
+          await (await navigator.serviceWorker.ready).update();
+          await changed;
+        });
+        site.backend.edit = null;
+        assert.match(`${await tab.page.evaluate(() => caches.keys())}`, /^[^,]* new[^,]*$/);
+        assert.ok(await isKept(tab));
+      });
+    });
+
+    test('a page in place of a network is not kept, and a download that hangs blocks no other game', () =>
+      site.visit('', async (tab) => {
+        await tab.page.waitForFunction(() => navigator.serviceWorker.controller);
+        site.backend.edit = (name, body) => (name.endsWith('renju.net') ? '<p>Log in first</p>' : body);
+        await hint(tab, 'renju');
+        await tab.sees('#toast', 'could not download renju.net');
+        site.backend.edit = null;
+        assert.equal(await isKept(tab), false);
+
+        const release = site.backend.hold('engine/dist/gomoku.net');
+        site.backend.requested.length = 0;
+        await hint(tab, 'gomoku');
+        while (large().length === 0) await tab.sees('#byline', 'Looking for a hint');
+        await tab.page.goto(site.address + linked('tictactoe', 'a1b1a2b2'));
+        await tab.hasStones(4);
+        await tab.press('Hint');
+        await tab.sees('#byline', 'Hint: play a3');
+        release();
+      }));
+
     test('with no shared memory, the package stops an endless search and keeps its table', () =>
       site.visit('', async (tab) => {
         const { isIsolated, fresh, later } = await tab.page.evaluate(async () => {

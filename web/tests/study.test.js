@@ -5,8 +5,6 @@ import { test } from 'node:test';
 
 import { againstBoth, linked } from './harness.js';
 
-const moves = async (tab) => (await tab.share()).sgf.replace(/^.*|\n/g, '');
-
 againstBoth((site) => {
   test('a variation is made, walked, promoted and deleted, with undo', () =>
     site.visit(linked('tictactoe', 'b2a1c3'), async (tab) => {
@@ -27,7 +25,7 @@ againstBoth((site) => {
       await tab.has('#moves button', 5);
       await tab.press('Undo deletion');
       await tab.has('#moves button', 6);
-      assert.equal(await moves(tab), ';B[bb](;W[ac];B[ca])(;W[bc](;B[aa])(;B[cc])))');
+      assert.equal(await tab.moves(), ';B[bb](;W[ac];B[ca])(;W[bc](;B[cc])(;B[aa])))');
     }));
 
   test('variations travel in SGF and in links', () =>
@@ -38,7 +36,7 @@ againstBoth((site) => {
       await tab.sees('#byline', 'X played a3');
       await site.visit((await tab.share()).hash, async (friend) => {
         await friend.sees('#byline', 'Variation, move 3: X played a3');
-        assert.equal(await moves(friend), tree);
+        assert.equal(await friend.moves(), tree);
       });
     }));
 
@@ -89,7 +87,8 @@ againstBoth((site) => {
       await tab.sees('#byline', 'Line, move 3 of 5');
       assert.deepEqual(await tab.page.locator('.number').allTextContents(), ['1', '2', '3']);
       await tab.press('Add to the game');
-      await tab.sees('#byline', 'Move 5 of 7');
+      await tab.sees('#byline', 'Variation, move 5');
+      assert.match((await tab.myGames())[0], /Unfinished · 2 moves/);
     }));
 
   test('the overlay names forced replies, odd and even threats, and forbidden points', () =>
@@ -100,18 +99,39 @@ againstBoth((site) => {
       assert.match(await tab.label(4), /Red threatens to win here/);
       await tab.page.goto(site.address + linked('renju', 'g8a1h8a2f9a3f10o1'));
       await tab.sees('#threat-list', 'Forbidden to Black: f8 (double three)');
-      await tab.sees('#threat-list', 'White could force a reply: a5, a4');
+      await tab.sees('#threat-list', 'White could force a reply: a4, a5');
     }));
 
-  test('a forced win is shown, and any defence is answered', () =>
+  test('the overlay says only what is so', () =>
+    site.visit(linked('gomoku', 'h8a1i8a2j8a3o15a4'), async (tab) => {
+      await tab.keys('t');
+      await tab.sees('#threat-list', /^!White threatens to win: a5. Black must block: a5.$/);
+      await tab.page.goto(site.address + linked('gomoku', 'h8a1i8a15j9o1j10o15'));
+      await tab.sees('#threat-list', /Black can win by a double three: [^.]*j8/);
+      await tab.page.goto(site.address + linked('renju', 'g8e7h8d6f9c5f10o1a3'));
+      await tab.sees('#threat-list', 'White can win by a four whose block is forbidden: b4');
+      await tab.sees('#threat-list', 'Forbidden to Black: f8 (double three)');
+      await tab.has('#board .forbidden', 1);
+      await tab.reload();
+      await tab.sees('#threat-list', 'Forbidden to Black');
+    }));
+
+  test('a forced win is shown, any defence is answered each time, and the game stays as it was', () =>
     site.visit(linked('renju', 'h8a1i8a15j8o1'), async (tab) => {
       await tab.press('Find a forced win');
       await tab.sees('#win-note', /Black wins (with)?in 2 by fours/);
       await tab.has('.foreseen .piece', 3);
       await tab.press('Try a defence');
-      await tab.sees('#win-note', 'Play any defence for White');
-      await tab.play('o15');
-      await tab.sees('#headline', 'Black wins');
+      for (let time = 0; time < 2; time++) {
+        await tab.sees('#win-note', 'Play any defence for White');
+        await tab.play('o15');
+        await tab.sees('#headline', 'Black wins');
+        await tab.press('One move back');
+        await tab.sees('#win-note', /Black wins (with)?in 1/);
+        await tab.press('One move back');
+      }
+      assert.match((await tab.myGames())[0], /Unfinished · 6 moves/);
+      assert.doesNotMatch((await tab.share()).sgf, /RE\[/);
       await tab.press('To the start');
       await tab.closes('#win-card');
       await tab.press('Find a forced win');

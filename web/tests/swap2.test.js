@@ -5,16 +5,8 @@ import { test } from 'node:test';
 
 import { againstBoth } from './harness.js';
 
-async function start(tab, name, players, fields = {}) {
-  await tab.press('New game');
-  const dialog = tab.page.locator('#new-dialog');
-  await dialog.getByText(name, { exact: true }).click();
-  for (const [field, text] of Object.entries(fields))
-    await dialog.getByLabel(field, { exact: true }).fill(text);
-  await dialog.getByLabel('Opening').selectOption('swap2');
-  await dialog.getByLabel('Players').selectOption(players);
-  await tab.press('Start');
-}
+const start = (tab, name, players, fields) =>
+  tab.startGame(name, fields, { Opening: 'swap2', Players: players });
 
 const seats = (tab) =>
   Promise.all(['x', 'o'].map((side) => tab.page.locator(`#seat-${side} :checked`).inputValue()));
@@ -27,6 +19,7 @@ againstBoth((site) => {
         await start(tab, 'Gomoku', 'engine human');
         await tab.sees('#headline', 'Choose a colour');
         await tab.hasStones(3);
+        assert.match((await tab.myGames())[0], /^Black against White/);
         await tab.isAccessible();
         assert.ok(await tab.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
         await tab.reload();

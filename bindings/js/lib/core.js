@@ -17,12 +17,12 @@ import { FETCHED, readNow } from './files.js';
  * @typedef {object} Host
  * @property {(text: string) => void} output
  * @property {(text: string) => void} error A refusal, or the cause of a panic.
- * @property {(name: string) => void} missing A book or a network cannot be had, so the engine does without.
+ * @property {(name: string, hasCome: boolean) => void} fetched A book or a network, without which the engine is weaker.
  * @property {() => number} signals
  */
 
 /** A search asks for its files several times, and should not wait for each to fail. */
-const RETRY_MS = 10_000;
+const RETRY_MS = 60_000;
 
 /**
  * @param {WebAssembly.Module} module
@@ -50,10 +50,9 @@ export async function instantiate(module, host) {
       if (started - (failures.get(name) ?? -Infinity) < RETRY_MS) return false;
       file = readNow(FETCHED[name]) ?? new Uint8Array();
       waited += performance.now() - started;
-      if (file.length === length) return true;
-      failures.set(name, performance.now());
-      host.missing(name);
-      return false;
+      if (file.length !== length) failures.set(name, performance.now());
+      host.fetched(name, file.length === length);
+      return file.length === length;
     },
     take_file(address) {
       bytes(address, file.length).set(file);

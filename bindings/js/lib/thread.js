@@ -19,7 +19,7 @@ import { Signaller } from './signals.js';
 /** @typedef {Task & {turn: number, flags: Flag[]}} Order */
 /**
  * Every order ends with `done`, whose text is any refusal, or with `died`.
- * @typedef {{turn: number, kind: 'output' | 'searching' | 'missing' | 'done' | 'died', text: string}} News
+ * @typedef {{turn: number, kind: 'output' | 'searching' | 'fetched' | 'missing' | 'done' | 'died', text: string}} News
  */
 
 /** @type {Promise<WebAssembly.Module> | undefined} Shared by all workers. */

@@ -38,7 +38,7 @@ async function carryOut({ module, line, route, body, movetime = 0, ...order }) {
       core = await instantiate(module, {
         output: (text) => tell('output', text),
         error: (text) => (lastError = text),
-        missing: (name) => tell('missing', name),
+        fetched: (name, hasCome) => tell(hasCome ? 'fetched' : 'missing', name),
         signals: () => signals(),
       });
     }

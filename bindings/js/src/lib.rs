@@ -5,8 +5,11 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
+use inarow_core::common::Signals;
 use inarow_core::engine::Session;
-use inarow_study::{Console, ConsoleHost, Options, PageRequest, Route};
+use inarow_core::platform::with_chore;
+use inarow_core::protocol::{Console, ConsoleHost};
+use inarow_study::{Options, answer};
 
 // SAFETY: `lib/core.js` gives these functions, with these signatures.
 #[link(wasm_import_module = "host")]
@@ -66,15 +69,12 @@ extern "C" fn inarow_proceed() -> u32 {
 extern "C" fn inarow_request(name_length: usize, movetime_ms: u32) {
     let input = INPUT.take();
     let (name, body) = input.split_at(name_length);
-    let Some(route) = str::from_utf8(name).ok().and_then(Route::named) else {
-        return say(Channel::Error, "there is no such request");
-    };
     let options = Options { movetime: Duration::from_millis(movetime_ms.into()), ..Options::default() };
-    match PageRequest::read(route, body, &options) {
-        Err(error) => say(Channel::Error, &error.to_string()),
-        Ok(PageRequest::Answered(answer)) => say(Channel::Output, &answer.to_string()),
-        Ok(PageRequest::Search(search)) => SESSION.with_borrow_mut(|session| {
-            search.run_until(session, || signals() != 0, &|answer| say(Channel::Output, &answer.to_string()));
-        }),
-    }
+    let (route, stopper) = (String::from_utf8_lossy(name), Signals::default());
+    let watched = stopper.clone();
+    let watch = move || _ = (signals() != 0).then(|| stopper.stop());
+    let send = |line: &str| say(Channel::Output, line);
+    SESSION.with_borrow_mut(|session| {
+        with_chore(watch, || answer(&route, body, &options, session, &watched, &send))
+    });
 }

@@ -1,172 +1,176 @@
-//! Games, positions and scores as the page sees them. `page/types.js` describes the same shapes.
+//! Games, positions and scores as the page sees them.
 
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use std::collections::BTreeMap;
 
-use super::error::RequestError;
-use super::exchange::{exports, set_up};
-use super::words::{move_label, score_phrase};
+use anyhow::{Context, Result};
 use inarow_core::common::{Line, Score, Value};
-use inarow_core::engine::check_swap2;
 use inarow_core::game::{Cell, Game, Move, Outcome, Player, Position, Rule};
-use inarow_core::notation::play_words;
+use inarow_core::notation::{RecordedGame, play_words};
+use inarow_core::reasons::{Reasons, Tactic, Threat};
 use inarow_core::threats::ThreatKind;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
 
-/// A whole game. Moves are cells, also with gravity.
-#[derive(Deserialize, Serialize)]
-pub(super) struct Record {
-    pub game: String,
+use crate::opening::{OpeningRecord, Progress};
+use crate::words::{UNKNOWN_DISTANCE, score_phrase};
+
+/// A position, and what else the page says when it asks about one.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Question {
+    game: String,
     /// A FEN, if the game did not begin on the empty board.
-    pub start: Option<String>,
-    #[serde(default)]
-    pub moves: Vec<String>,
+    start: Option<String>,
+    moves: Vec<String>,
+    opening: Option<OpeningRecord>,
+    pub level: Option<u8>,
+    pub seed: u64,
+    /// How many of the moves were given, and are not judged.
+    pub given: usize,
+    /// The score of the position before the last move.
+    pub before: Option<ScoreView>,
 }
 
-impl Record {
-    pub fn new(position: &Position) -> Self {
-        let moves = position.history().iter().map(|played| played.cell().to_string()).collect();
-        Self { game: position.game().to_string(), start: set_up(position), moves }
-    }
-
-    pub fn position(&self) -> Result<Position, RequestError> {
+impl Question {
+    pub fn position(&self) -> Result<Position> {
         let game = self.game.parse()?;
-        let start = match &self.start {
-            Some(fen) => Position::from_fen(game, fen)?,
-            None => Position::new(game),
-        };
+        let start =
+            self.start.as_ref().map_or(Ok(Position::new(game)), |fen| Position::from_fen(game, fen))?;
         Ok(play_words(start, self.moves.iter().map(String::as_str))?)
     }
-}
 
-/// A move, and what the board's labels call it.
-#[derive(Serialize)]
-pub(super) struct MoveView {
-    cell: String,
-    label: String,
-}
-
-impl MoveView {
-    pub fn new(game: Game, played: Move) -> Self {
-        Self { cell: played.cell().to_string(), label: move_label(game, played.cell()) }
+    pub fn opening(&self, position: &Position) -> Result<Option<Progress>> {
+        self.opening.as_ref().map(|opening| opening.progress(position)).transpose()
     }
 }
 
-#[derive(Serialize)]
+/// A score as the page shows it, and saves it in a review.
+#[derive(Deserialize, Serialize)]
 pub(super) struct ScoreView {
-    kind: &'static str,
+    kind: String,
     /// The winner's moves to the end.
-    moves: Option<i32>,
-    cp: Option<i32>,
+    moves: Option<u16>,
+    cp: Option<i16>,
     text: String,
 }
 
 impl ScoreView {
     pub fn new(score: Score) -> Self {
-        let (kind, cp) = match score.value {
-            Value::Win(_) => ("win", None),
-            Value::Loss(_) => ("loss", None),
-            Value::Draw => ("draw", None),
-            Value::Estimate(cp) => ("estimate", Some(cp)),
+        let kind = match score.value {
+            Value::Win(_) | Value::Estimate(UNKNOWN_DISTANCE..) => "win",
+            Value::Draw => "draw",
+            Value::Estimate(cp) if cp > -UNKNOWN_DISTANCE => "estimate",
+            _ => "loss",
         };
-        Self { kind, moves: score.mate().map(i32::abs), cp, text: score_phrase(score) }
+        let cp = if let Value::Estimate(cp) = score.value { Some(cp as i16) } else { None };
+        let moves = score.mate().map(|moves| moves.unsigned_abs() as u16);
+        Self { kind: kind.into(), moves, cp, text: score_phrase(score) }
     }
-}
 
-/// A [`ScoreView`] that the page sends back.
-#[derive(Deserialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub(super) enum KnownScore {
-    Win { moves: u16 },
-    Loss { moves: u16 },
-    Draw,
-    Estimate { cp: i16 },
-}
-
-impl From<KnownScore> for Value {
-    fn from(known: KnownScore) -> Self {
-        match known {
-            KnownScore::Win { moves } => Self::Win((2 * u32::from(moves)).saturating_sub(1)),
-            KnownScore::Loss { moves } => Self::Loss(2 * u32::from(moves)),
-            KnownScore::Draw => Self::Draw,
-            KnownScore::Estimate { cp } => Self::Estimate(cp.into()),
+    pub fn value(&self) -> Value {
+        let plies = 2 * u32::from(self.moves.unwrap_or(0));
+        match (self.cp, self.kind.as_str()) {
+            (Some(cp), _) => Value::Estimate(cp.into()),
+            (_, "win") => Value::Win(plies.saturating_sub(1)),
+            (_, "loss") => Value::Loss(plies),
+            _ => Value::Draw,
         }
     }
 }
 
-pub(super) fn result_name(outcome: Outcome) -> String {
-    match outcome {
-        Outcome::Win(winner) => winner.letter().to_string(),
-        Outcome::Draw => "draw".into(),
-    }
+/// The page spells every move as its cell, also with gravity.
+pub(super) fn cells(moves: &[Move]) -> Vec<String> {
+    moves.iter().map(|played| played.cell().to_string()).collect()
 }
 
-pub(super) fn read_side(name: &str) -> Result<Player, RequestError> {
-    match name {
-        "x" => Ok(Player::X),
-        "o" => Ok(Player::O),
-        _ => Err(RequestError("bad request: a side is x or o".into())),
-    }
+pub(super) fn line(line: &Line) -> Json {
+    json!({ "score": ScoreView::new(line.score), "moves": cells(&line.moves) })
 }
 
-#[derive(Serialize)]
-pub(super) struct VariationView {
-    score: ScoreView,
-    moves: Vec<MoveView>,
+fn by_cell<T>(entries: impl IntoIterator<Item = (Cell, T)>) -> BTreeMap<String, T> {
+    entries.into_iter().map(|(cell, value)| (cell.to_string(), value)).collect()
 }
 
-impl VariationView {
-    pub fn new(game: Game, line: &Line) -> Self {
-        let moves = line.moves.iter().map(|&played| MoveView::new(game, played)).collect();
-        Self { score: ScoreView::new(line.score), moves }
-    }
+/// All that the page draws of a position.
+pub(super) fn position(question: &Question) -> Result<Json> {
+    let position = question.position()?;
+    let stones = position.game().cells().filter_map(|cell| Some((cell, position.stone(cell)?.letter())));
+    let foul = |cell| Some((cell, position.foul(cell)?.to_string()));
+    Ok(json!({
+        "moves": cells(position.history()),
+        "toMove": position.to_move().letter(),
+        "stones": by_cell(stones),
+        "legal": cells(&position.legal_moves()),
+        "forbidden": by_cell(position.forbidden_cells().into_iter().filter_map(foul)),
+        "result": position.outcome().map(|outcome| match outcome {
+            Outcome::Win(winner) => winner.letter().to_string(),
+            Outcome::Draw => "draw".into(),
+        }),
+        "winningCells": position.winning_cells().iter().map(Cell::to_string).collect::<Vec<_>>(),
+        "hasThreatSolver": ThreatKind::Vct.check(position.game()).is_ok(),
+        "opening": question.opening(&position)?,
+    }))
 }
 
-/// All that the page draws of `whole`, as it stood after `ply` moves.
-pub(super) fn of_game(whole: &Position, ply: usize) -> serde_json::Value {
-    let game = whole.game();
-    let mut shown = whole.clone();
-    while shown.history().len() > ply {
-        shown.undo();
-    }
-    let names = |cells: Vec<Cell>| cells.iter().map(Cell::to_string).collect::<Vec<_>>();
-    let by_cell = |describe: &dyn Fn(Cell) -> Option<String>| -> serde_json::Map<_, _> {
-        game.cells().filter_map(|cell| Some((cell.to_string(), describe(cell)?.into()))).collect()
+pub(super) fn threats(question: &Question) -> Result<Json> {
+    let position = question.position()?;
+    let Reasons { threats, defences, forbidden } = Reasons::of(&position);
+    let describe = |Threat { side, cell, tactic }| {
+        let kind = match tactic {
+            Tactic::Win if side == position.to_move() => "win",
+            Tactic::Win => "block",
+            Tactic::WinLater => ["odd", "even"][cell.row() % 2],
+            Tactic::TwoWays => "two_ways",
+            Tactic::ForbiddenBlock => "forbidden_block",
+            Tactic::FourThree => "four_three",
+            Tactic::DoubleThree => "double_three",
+            Tactic::Four => "four",
+            Tactic::Three => "three",
+        };
+        json!({ "cell": cell.to_string(), "side": side.letter(), "kind": kind })
     };
-    let forbidden = shown.forbidden_cells();
-    json!({
-        "record": Record::new(whole),
-        "rules": rules(game),
-        "hasThreatSolver": ThreatKind::Vct.check(game).is_ok(),
-        "whyNoSwap2": check_swap2(&Position::new(game)).err().map(|error| error.to_string()),
-        "first": whole.start().to_move().letter(),
-        "steps": whole.history().iter().map(|&played| MoveView::new(game, played)).collect::<Vec<_>>(),
-        "ply": shown.history().len(),
-        "toMove": shown.to_move().letter(),
-        "stones": by_cell(&|cell| Some(shown.stone(cell)?.letter().into())),
-        "legal": names(shown.legal_moves().into_iter().map(Move::cell).collect()),
-        "forbidden": by_cell(&|cell| Some(shown.foul(*forbidden.iter().find(|&&c| c == cell)?)?.to_string())),
-        "result": shown.outcome().map(result_name),
-        "line": names(shown.winning_cells()),
-        "exports": exports(&shown),
-    })
+    Ok(json!({
+        "threats": threats.into_iter().map(describe).collect::<Vec<_>>(),
+        "defences": defences.iter().map(Cell::to_string).collect::<Vec<_>>(),
+        "forbidden": by_cell(forbidden),
+    }))
 }
 
-pub(super) fn rules(game: Game) -> serde_json::Value {
-    json!({
-        "family": family(game),
-        "width": game.width(),
-        "height": game.height(),
-        "k": game.k(),
-        "rule": game.rule().to_string(),
-    })
+/// A game whose moves have been checked, with what the page needs to draw it.
+pub(super) fn tree(recorded: &RecordedGame) -> Json {
+    let mut tree = json!(recorded);
+    tree["rules"] = rules(recorded.start().game());
+    tree["first"] = json!(recorded.start().to_move().letter());
+    tree
 }
 
-/// The named game whose board and stones suit this one.
-fn family(game: Game) -> &'static str {
-    match game.rule() {
+pub(super) fn rules(game: Game) -> Json {
+    // The named game whose board and stones suit this one.
+    let family = match game.rule() {
         _ if game.has_gravity() => "connect4",
         Rule::Renju => "renju",
         _ if game.k() < Game::GOMOKU.k() => "tictactoe",
         _ => "gomoku",
-    }
+    };
+    let rule = game.rule().to_string();
+    json!({ "family": family, "width": game.width(), "height": game.height(), "k": game.k(), "rule": rule })
+}
+
+/// The stones of the editor, by cell.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct SetUp {
+    game: String,
+    stones: BTreeMap<String, char>,
+    to_move: char,
+}
+
+/// The game that starts from these stones, if one can.
+pub(super) fn set_up(SetUp { game, stones, to_move }: SetUp) -> Result<Json> {
+    let game: Game = game.parse()?;
+    let cells = by_cell(game.cells().map(|cell| (cell, cell)));
+    let side = |letter| if letter == 'x' { Player::X } else { Player::O };
+    let stones = stones.iter().map(|(name, &letter)| Some((*cells.get(name)?, side(letter))));
+    let stones: Vec<_> = stones.collect::<Option<_>>().context("a stone lies off the board")?;
+    Ok(tree(&RecordedGame::new(&Position::with_side_to_move(game, stones, side(to_move))?)))
 }

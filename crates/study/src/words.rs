@@ -4,7 +4,9 @@ use inarow_core::common::{Score, Value};
 use inarow_core::game::{Cell, Game};
 
 /// The level of a first game: it punishes a careless move, and can be beaten.
-pub const MIDDLING_LEVEL: u8 = 5;
+pub const DEFAULT_LEVEL: u8 = 5;
+/// The engine gives a proven win this estimate while it has no whole line for it.
+pub(crate) const UNKNOWN_DISTANCE: i32 = 20_000;
 
 /// What the board's labels call a move to `cell`: its column from 1 with gravity, else its name.
 pub fn move_label(game: Game, cell: Cell) -> String {
@@ -21,25 +23,8 @@ pub fn score_phrase(score: Score) -> String {
         Value::Win(_) => format!("wins {within} {moves}"),
         Value::Loss(_) => format!("loses {within} {moves}"),
         Value::Draw => "draw".into(),
+        Value::Estimate(UNKNOWN_DISTANCE..) => "wins".into(),
+        Value::Estimate(cp) if cp <= -UNKNOWN_DISTANCE => "loses".into(),
         Value::Estimate(cp) => format!("{:+.2}", f64::from(cp) / 100.0),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_bound_is_not_passed_off_as_a_distance() {
-        for (value, exact, phrase) in [
-            (Value::Win(9), true, "wins in 5"),
-            (Value::Win(9), false, "wins within 5"),
-            (Value::Loss(6), true, "loses in 3"),
-            (Value::Draw, true, "draw"),
-            (Value::Estimate(0), false, "+0.00"),
-            (Value::Estimate(-135), false, "-1.35"),
-        ] {
-            assert_eq!(score_phrase(Score { value, exact }), phrase);
-        }
     }
 }

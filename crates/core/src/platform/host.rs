@@ -53,7 +53,7 @@ impl HostInstant {
 }
 
 /// Runs `work`, and in its course `chore` every few milliseconds. It stands in for a thread that watches a search.
-pub(crate) fn with_chore(chore: impl FnMut() + 'static, work: impl FnOnce()) {
+pub fn with_chore(chore: impl FnMut() + 'static, work: impl FnOnce()) {
     CHORE.set(Some((Box::new(chore), HostInstant(Duration::ZERO))));
     work();
     CHORE.take();

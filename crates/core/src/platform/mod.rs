@@ -23,7 +23,9 @@ pub(crate) use errands::ErrandThread;
 #[cfg(wasm_host)]
 pub use host::HostInstant as Instant;
 #[cfg(wasm_host)]
-pub(crate) use host::{ErrandQueue as ErrandThread, fetched, run_errands, with_chore};
+pub use host::with_chore;
+#[cfg(wasm_host)]
+pub(crate) use host::{ErrandQueue as ErrandThread, fetched, run_errands};
 pub(crate) use lanes::Portable;
 pub(crate) use lanes::{Halves, LANES, LaneJob, Lanes, Mask, Pair, Vector, lanes_of, run_on_lanes};
 pub(crate) use memory::{CacheLine, MEGABYTE, Pages, largest_that_fits, prefetch};

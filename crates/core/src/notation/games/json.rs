@@ -32,11 +32,12 @@ struct JsonGame {
     opening: usize,
     result: Option<String>,
     forfeit: Option<String>,
+    saved: Option<String>,
 }
 
 impl JsonGame {
     fn checked(self) -> Result<RecordedGame, NotationError> {
-        let Self { game, start, moves, names, date, comment, opening, result: word, forfeit } = self;
+        let Self { game, start, moves, names, date, comment, opening, result: word, forfeit, saved } = self;
         let game = game.parse()?;
         let start = start.map_or(Ok(Position::new(game)), |fen| Position::from_fen(game, &fen))?;
         let result =
@@ -46,7 +47,7 @@ impl JsonGame {
         }
         let moves = moves.into_iter().map(|each| (each.cell, each.parent, each.comment));
         let recorded = RecordedGame::with_variations(&start, moves)?;
-        Ok(RecordedGame { names, result, forfeit, date, comment, opening_plies: opening, ..recorded })
+        Ok(RecordedGame { names, result, forfeit, date, comment, saved, opening_plies: opening, ..recorded })
     }
 }
 
@@ -59,7 +60,8 @@ impl<'de> Deserialize<'de> for RecordedGame {
 impl Serialize for RecordedGame {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let outcome = self.outcome();
-        let Self { start, moves, names, forfeit, date, comment, opening_plies: opening, .. } = self.clone();
+        let Self { start, moves, names, forfeit, date, comment, saved, opening_plies: opening, .. } =
+            self.clone();
         let json_move = |RecordedMove { played, parent, comment }| JsonMove {
             cell: played.cell().to_string(),
             parent,
@@ -69,6 +71,7 @@ impl Serialize for RecordedGame {
         let result =
             RESULTS.into_iter().find(|(_, result)| Some(*result) == outcome).map(|(name, _)| name.into());
         let (game, start) = (start.game().to_string(), start.is_set_up().then(|| start.fen()));
-        JsonGame { game, start, moves, names, date, comment, opening, result, forfeit }.serialize(serializer)
+        JsonGame { game, start, moves, names, date, comment, opening, result, forfeit, saved }
+            .serialize(serializer)
     }
 }
