@@ -27,7 +27,7 @@ thread_local! {
 
 /// A reading of the host's clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct HostInstant(Duration);
+pub struct HostInstant(Duration);
 
 impl HostInstant {
     /// A search reads the clock often, so this is also when the chore of [`with_chore`] gets its turn.
