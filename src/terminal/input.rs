@@ -3,7 +3,7 @@
 use inarow_core::game::{Cell, Game, Move, MoveError, Position, excerpt};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Wish {
+pub(super) enum Command {
     Play(Move),
     Undo,
     Hint,
@@ -14,15 +14,15 @@ pub(super) enum Wish {
 }
 
 /// The error is a sentence for the person.
-pub(super) fn read(position: &Position, line: &str) -> Result<Wish, String> {
+pub(super) fn read(position: &Position, line: &str) -> Result<Command, String> {
     Ok(match line.trim().to_lowercase().as_str() {
-        "undo" | "u" => Wish::Undo,
-        "hint" => Wish::Hint,
-        "verdict" | "eval" | "v" => Wish::Verdict,
-        "board" | "show" => Wish::Board,
-        "help" | "?" => Wish::Help,
-        "quit" | "exit" | "q" => Wish::Quit,
-        _ => Wish::Play(read_move(position, line.trim())?),
+        "undo" | "u" => Command::Undo,
+        "hint" => Command::Hint,
+        "verdict" | "eval" | "v" => Command::Verdict,
+        "board" | "show" => Command::Board,
+        "help" | "?" => Command::Help,
+        "quit" | "exit" | "q" => Command::Quit,
+        _ => Command::Play(read_move(position, line.trim())?),
     })
 }
 

@@ -6,7 +6,7 @@ mod screen;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use input::Wish;
+use input::Command;
 
 use inarow_core::common::{Limits, Line, Value};
 use inarow_core::engine::Engine;
@@ -15,7 +15,7 @@ use inarow_core::notation::Lines;
 use inarow_study::export::commands;
 use inarow_study::words::{move_label, score_phrase};
 
-const COMMANDS: &str = "  undo     take back your last move
+const HELP: &str = "  undo     take back your last move
   hint     ask for the best move
   verdict  ask who stands better
   board    draw the board again
@@ -74,16 +74,16 @@ impl<W: Write> TerminalGame<'_, W> {
                 continue;
             }
             match self.ask()? {
-                Wish::Play(played) => self.push(played)?,
-                Wish::Undo => self.undo()?,
-                Wish::Hint => self.hint()?,
-                Wish::Verdict => self.verdict()?,
-                Wish::Board => self.draw()?,
-                Wish::Help => self.help()?,
-                Wish::Quit => break,
+                Command::Play(played) => self.push(played)?,
+                Command::Undo => self.undo()?,
+                Command::Hint => self.hint()?,
+                Command::Verdict => self.verdict()?,
+                Command::Board => self.draw()?,
+                Command::Help => self.help()?,
+                Command::Quit => break,
             }
         }
-        self.take_leave()
+        self.print_result()
     }
 
     fn seat(&self, player: Player) -> Seat {
@@ -119,13 +119,13 @@ impl<W: Write> TerminalGame<'_, W> {
     }
 
     /// Prompts until a line makes sense. The end of the input quits.
-    fn ask(&mut self) -> io::Result<Wish> {
+    fn ask(&mut self) -> io::Result<Command> {
         loop {
             write!(self.output, "{} to move: ", screen::name(self.position.to_move()))?;
             self.output.flush()?;
             let Some(line) = self.input.next().transpose()? else {
                 writeln!(self.output)?;
-                return Ok(Wish::Quit);
+                return Ok(Command::Quit);
             };
             let text = line.text.trim();
             if self.setup.echo {
@@ -135,7 +135,7 @@ impl<W: Write> TerminalGame<'_, W> {
                 continue;
             }
             match input::read(&self.position, text) {
-                Ok(request) => return Ok(request),
+                Ok(command) => return Ok(command),
                 Err(reason) => writeln!(self.output, "{reason}")?,
             }
         }
@@ -176,10 +176,10 @@ impl<W: Write> TerminalGame<'_, W> {
     }
 
     fn help(&mut self) -> io::Result<()> {
-        writeln!(self.output, "To move, type {}. Or:\n{COMMANDS}", input::move_form(self.position.game()))
+        writeln!(self.output, "To move, type {}. Or:\n{HELP}", input::move_form(self.position.game()))
     }
 
-    fn take_leave(&mut self) -> io::Result<()> {
+    fn print_result(&mut self) -> io::Result<()> {
         let game = self.position.game();
         let counting = if game.has_gravity() { ", which counts columns from 0" } else { "" };
         writeln!(self.output, "The game in the engine's protocol{counting}:")?;

@@ -156,7 +156,7 @@ export function threatMark(shape, side, text = '') {
       ? svg('rect', { x: -24, y: -24, width: 48, height: 48, rx: 10 })
       : shape === 'diamond'
         ? svg('path', { d: 'M0 -36L36 0L0 36L-36 0z' })
-        : svg('circle', { r: { ring: 31, dot: 15 }[shape] ?? 8 });
+        : svg('circle', { r: { ring: 31, dot: 15 }[shape] ?? 10 });
   return svg('g', { class: `threat ${shape} ${side}` }, outline, svg('text', {}, text));
 }
 

@@ -63,9 +63,12 @@ export function toast(text) {
   toastTimer = window.setTimeout(() => element.replaceChildren(), 4000 + 50 * text.length);
 }
 
-/** @param {unknown} error */
+/** The engine speaks of the command line's options, for which the page has fields. @param {unknown} error */
 export function sentence(error) {
-  const text = error instanceof Error ? error.message : String(error);
+  const text = (error instanceof Error ? error.message : String(error))
+    .replace(/; [^;]*--column.*/, '; keep only the column of the moves')
+    .replace(/--(notation|game) /g, 'the $1 ')
+    .replace(/^bad k '.*'; expected/, '“In a row” needs');
   return `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, '')}.`;
 }
 

@@ -1,6 +1,6 @@
 // The games that the browser keeps: each under a key of its own, so that no game can overwrite another.
 
-import { afresh, newId } from './game.js';
+import { afresh, newId, playerName } from './game.js';
 import { SIDES } from './names.js';
 import { digest, readSaved, readVersion1, revisionOf, writeSaved } from './saved.js';
 import { cellsTo, newRoot } from './tree.js';
@@ -46,16 +46,13 @@ export const emptied = (game) => ({ ...afresh(game), start: null, first: 'x' });
 /** Whether `game` has every name, move, comment and finding of `part`. @type {(game: Game, part: Game) => boolean} */
 function holds(game, part) {
   /** @type {(node: MoveNode | undefined, wanted: MoveNode) => boolean} */
-  const has = (node, { notes, children }) =>
-    Boolean(node && (node.notes.comment ?? '').includes(notes.comment ?? '')) &&
-    Boolean(node?.notes.value || !notes.value) &&
-    children.every((child) =>
-      has(
-        node?.children.find(({ cell }) => cell === child.cell),
-        child,
-      ),
-    );
-  const hasNames = SIDES.every((side) => [null, game.names[side]].includes(part.names[side]));
+  const has = (node, { notes, children }) => {
+    if (!node || (notes.value && !node.notes.value)) return false;
+    const twin = (/** @type {MoveNode} */ child) => node.children.find(({ cell }) => cell === child.cell);
+    const hasComment = (node.notes.comment ?? '').includes(notes.comment ?? '');
+    return hasComment && children.every((child) => has(twin(child), child));
+  };
+  const hasNames = SIDES.every((side) => [null, playerName(game, side)].includes(part.names[side]));
   return game.game === part.game && game.start === part.start && hasNames && has(game.root, part.root);
 }
 

@@ -20,8 +20,12 @@ const LONGEST_MESSAGE = 100_000;
 function gamesOf(trees, session, family) {
   const [ids, now] = [new Map(), Date.now()];
   return trees.map((tree, index) => {
-    const saved = savedIn(tree);
-    if (saved) return saved;
+    try {
+      const saved = savedIn(tree);
+      if (saved) return saved;
+    } catch (error) {
+      toast(`Game ${index + 1} opens without its review and settings. ${sentence(error)}`);
+    }
     const game = fromTree(tree, session.game.level, family);
     const contents = digest([tree, game.rules.family]);
     ids.set(contents, (ids.get(contents) ?? 0) + 1);

@@ -3,7 +3,7 @@
 import { icon, range } from './art.js';
 import { byId, html, onClick, say, show, showError } from './dom.js';
 import { afresh, checkedGame } from './game.js';
-import { SIDES, levelName, sideName } from './names.js';
+import { SIDES, levelName, other, sideName } from './names.js';
 import { rulesPicker } from './picker.js';
 
 /** @param {Session} session */
@@ -19,6 +19,15 @@ export function setUpPlayers(session) {
   session.watch(() => {
     if (shownLevel !== session.game.level) level.valueAsNumber = shownLevel = session.game.level;
     showLevel();
+  });
+
+  // A name that is being typed follows its player to the other colour.
+  let isSwapped = Boolean(session.game.opening?.isSwapped);
+  session.watch(() => {
+    const typed = SIDES.find((side) => document.activeElement === byId(`name-${side}`));
+    const wasSwapped = isSwapped;
+    isSwapped = Boolean(session.game.opening?.isSwapped);
+    if (typed && isSwapped !== wasSwapped) byId(`name-${other(typed)}`).focus();
   });
 
   for (const side of SIDES) {

@@ -4,7 +4,14 @@ import { Signaller } from '../../bindings/js/lib/signals.js';
 import { EngineThread } from '../../bindings/js/lib/thread.js';
 
 /** @type {Record<string, string | undefined>} Searches that may run side by side have a worker each. */
-const LANES = { move: 'player', attempt: 'player', win: 'player', analysis: 'analyst', review: 'reviewer' };
+const LANES = {
+  move: 'player',
+  attempt: 'player',
+  win: 'player',
+  threats: 'explainer',
+  analysis: 'analyst',
+  review: 'reviewer',
+};
 /** A worker that has not stopped by then waits for a download, and would hold up the next search. */
 const LONGEST_STOP_MS = 3000;
 const STUCK = new Error('the engine did not stop');

@@ -79,6 +79,27 @@ against(['server'], (site) => {
       assert.deepEqual(dates, ['2021-03-04', '2020-01-02', '2020-01-02']);
     }));
 
+  test('one’s own link opens the game that is kept', () =>
+    site.visit(linked('tictactoe'), async (tab) => {
+      await tab.play('a1 b1 a2 b2 a3');
+      await tab.sees('#headline', 'X wins');
+      await tab.paste((await tab.share()).hash);
+      await tab.closes('#open-dialog');
+      assert.equal((await tab.library()).length, 1);
+    }));
+
+  test('a name that is being typed follows its player through a swap', () =>
+    site.visit('', async (tab) => {
+      await tab.startGame('Tic-tac-toe', {}, { Opening: 'swap2', Players: 'human engine', Level: '10' });
+      const release = await tab.hold('move');
+      await tab.play('a1 b1 b2');
+      await tab.page.locator('#name-x').pressSequentially('An');
+      release();
+      await tab.sees('#byline', 'The engine took X');
+      await tab.page.keyboard.type('na');
+      await tab.sees('#game-players', 'X against Anna');
+    }));
+
   test('an export that another program has edited opens as edited', () =>
     site.visit(linked('tictactoe', 'b2a3'), async (tab) => {
       await tab.paste((await tab.share()).sgf.replace(';W[aa]', ';W[aa];B[cc]'));

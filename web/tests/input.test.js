@@ -87,7 +87,7 @@ against(['server'], (site) => {
       PHONE,
     ));
 
-  test('a rematch keeps the names, and Open forgets a notation that was cancelled', () =>
+  test('a rematch keeps the names, and Open forgets a cancelled notation and names no option', () =>
     site.visit(`${linked('tictactoe', 'a1b1a2b2a3')}&x=Ann&o=Bob`, async (tab) => {
       await tab.seat('O', 'Engine');
       await tab.press('Rematch, swap sides');
@@ -97,5 +97,9 @@ against(['server'], (site) => {
       await tab.press('Cancel');
       await tab.press('Open');
       assert.equal(await tab.value('#import-notation'), '');
+      await tab.paste('first,second\na1 b2,b2 c3');
+      await tab.page.locator('#open-error:not(:empty), #open-question:visible').waitFor();
+      await tab.press('Open');
+      await tab.sees('#open-error', /^[^-]*keep only the column of the moves/);
     }));
 });

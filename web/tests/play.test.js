@@ -62,7 +62,7 @@ againstBoth((site) => {
   test('a game that cannot be is refused in the dialog, and the rule can be chosen', () =>
     site.visit('', async (tab) => {
       await tab.startGame('Gomoku', { Columns: '4', Rows: '4' });
-      await tab.sees('#new-error', 'fits on the 4x4 board');
+      await tab.sees('#new-error', /^“In a row” needs .* fits on the 4x4 board/);
       await tab.page.locator('#new-rules [name=width]').fill('9');
       await tab.page.locator('#new-rules [name=rule]').selectOption('exact');
       await tab.press('Start');

@@ -1,9 +1,9 @@
-// Phones, and the findings of axe-core on every screen.
+// Phones, and the findings of axe-core on every screen. Nothing here depends on the back end.
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { againstBoth, linked } from './harness.js';
+import { against, linked } from './harness.js';
 
 const phone = (width, height) => ({ viewport: { width, height }, hasTouch: true, isMobile: true });
 
@@ -15,7 +15,7 @@ const outOfSight = (tab, selectors) =>
     return selectors.filter((selector) => isOut(document.querySelector(selector).getBoundingClientRect()));
   }, selectors);
 
-againstBoth((site) => {
+against(['server'], (site) => {
   for (const [width, height] of [
     [320, 568],
     [667, 320],

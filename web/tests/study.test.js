@@ -138,6 +138,16 @@ againstBoth((site) => {
       await tab.sees('#win-note', 'Black has no win');
     }));
 
+  test('each answer to a defence brings the count down', () =>
+    site.visit(linked('gomoku', 'h8a1i8a15j9o1j10o15'), async (tab) => {
+      await tab.press('Find a forced win');
+      await tab.sees('#win-note', /Black wins (with)?in 3 by threats/);
+      await tab.press('Try a defence');
+      await tab.sees('#win-note', 'Play any defence');
+      await tab.play('b2');
+      await tab.sees('#win-note', /Black wins (with)?in 2, counting/);
+    }));
+
   test('Try again takes any move that keeps the value, and leaves the game as it was', () =>
     site.visit(linked('tictactoe', 'b2b1b3a1a2c1'), async (tab) => {
       await tab.press('Review');

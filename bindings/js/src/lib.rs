@@ -61,7 +61,7 @@ extern "C" fn inarow_send() -> u32 {
 /// Goes on with the console's search, and returns its state.
 #[unsafe(no_mangle)]
 extern "C" fn inarow_proceed() -> u32 {
-    CONSOLE.with_borrow_mut(Console::proceed) as u32
+    CONSOLE.with_borrow(Console::proceed) as u32
 }
 
 /// Answers a request of the page. The input is the route's name, of `name_length` bytes, and then the body.
