@@ -35,11 +35,11 @@ mod web;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::{run_command_line, run_hosted_command_line};
-pub use inarow_core::common::{
-    Clock, Effort, Event, Limits, Line, Report, Score, Signals, Value, ValueRange,
-};
 pub use inarow_core::engine::{Engine, Search, Session, Settings, evaluate};
 pub use inarow_core::eval::{Network, NetworkError};
+pub use inarow_core::framework::{
+    Clock, Effort, Event, Limits, Line, Report, Score, Signals, Value, ValueRange,
+};
 pub use inarow_core::game::{
     Cell, FenError, Game, GameError, Move, MoveError, Outcome, Player, Position, Rule,
 };

@@ -6,11 +6,11 @@ use std::time::Duration;
 use super::data::{Assessment, DataArgs, Goal, warn_of_smaller_table};
 use super::limits::LimitArgs;
 use super::output::progress_bar;
-use inarow_core::common::{Limits, Signals, ThreatKind, ThreatOutcome};
 use inarow_core::engine::{Session, Settings};
+use inarow_core::framework::{Limits, Signals, ThreatKind, ThreatOutcome};
 use inarow_core::game::Position;
 use inarow_core::search::Algorithm;
-use inarow_core::solve::{Judge, Solution};
+use inarow_core::solve::{Evaluator, Solution};
 
 /// Search positions, one a line, within a limit; with none, for a second each
 #[derive(clap::Args)]
@@ -66,20 +66,20 @@ pub fn run(
         let mut session = Session::default();
         warn_of_smaller_table(data.hash, session.set_hash(data.hash));
         *session.settings_mut() = settings.clone();
-        LimitedJudge { session, limits: limits.clone() }
+        LimitedEvaluator { session, limits: limits.clone() }
     })
 }
 
-struct LimitedJudge {
+struct LimitedEvaluator {
     session: Session,
     limits: Limits,
 }
 
-impl Judge for LimitedJudge {
-    type Ruling = Assessment;
+impl Evaluator for LimitedEvaluator {
+    type Answer = Assessment;
     const CAN_JOIN: bool = false;
 
-    fn judge(&mut self, position: &Position, signals: &Signals) -> Option<Assessment> {
+    fn evaluate(&mut self, position: &Position, signals: &Signals) -> Option<Assessment> {
         self.session.clear();
         let report = self.session.search_with(position, &self.limits, signals, drop);
         if report.threats == Some(ThreatOutcome::Unknown) {

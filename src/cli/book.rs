@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use inarow_arena::OutputFile;
-use inarow_core::common::Signals;
+use inarow_core::framework::Signals;
 use inarow_core::game::Game;
 use inarow_core::solve::{BookBuilder, BookPart, BookPlan, Draft, MAX_HASH_MB, MAX_THREADS, read_book};
 use indicatif::ProgressBar;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use inarow_arena::{EngineSpec, Protocol, Spelling};
-use inarow_core::common::Signals;
+use inarow_core::framework::Signals;
 use inarow_core::game::Game;
 use inarow_core::notation::Notation;
 

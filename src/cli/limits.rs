@@ -3,7 +3,7 @@
 use std::num::ParseIntError;
 use std::time::Duration;
 
-use inarow_core::common::Limits;
+use inarow_core::framework::Limits;
 
 #[derive(clap::Args)]
 pub(super) struct LimitArgs {

@@ -9,10 +9,10 @@ use indicatif::HumanCount;
 use super::data::{Assessment, DataArgs, Goal, warn_of_smaller_table};
 use super::limits::milliseconds;
 use super::output::{progress_bar, tell};
-use inarow_core::common::{Effort, Signals};
 use inarow_core::engine::Settings;
+use inarow_core::framework::{Effort, Signals};
 use inarow_core::game::Position;
-use inarow_core::solve::{Judge, Query, Solver, SolverOptions};
+use inarow_core::solve::{Evaluator, Query, Solver, SolverOptions};
 
 /// A position that takes longer than this shows its progress, and again at that interval.
 const PROGRESS_SECONDS: u64 = 10;
@@ -54,20 +54,20 @@ pub fn run(SolveArgs { data, weak, movetime }: SolveArgs) -> anyhow::Result<Exit
             progress.suspend(|| tell(&format!("progress: {nodes} nodes a thread in {seconds} s{bounds}")));
         }
     };
-    data.stream(format, &progress, || BoundingJudge { solver: &solver, query, watcher: &watcher })
+    data.stream(format, &progress, || BoundingEvaluator { solver: &solver, query, watcher: &watcher })
 }
 
-struct BoundingJudge<'a> {
+struct BoundingEvaluator<'a> {
     solver: &'a Solver,
     query: Query,
     watcher: &'a (dyn Fn(Effort) + Sync),
 }
 
-impl Judge for BoundingJudge<'_> {
-    type Ruling = Assessment;
+impl Evaluator for BoundingEvaluator<'_> {
+    type Answer = Assessment;
     const CAN_JOIN: bool = true;
 
-    fn judge(&mut self, position: &Position, signals: &Signals) -> Option<Assessment> {
+    fn evaluate(&mut self, position: &Position, signals: &Signals) -> Option<Assessment> {
         match self.solver.attempt(position, &self.query, signals, Some(self.watcher)) {
             Ok(solution) => Some(Assessment { solution: Some(solution), ..Assessment::default() }),
             Err(_) if signals.is_stopped() => None,

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::Result;
 use inarow_arena::CaseVerdict::{Blessed, Failed, Passed, Refused, Skipped};
 use inarow_arena::{Examiner, OutputFile, Suite, bless, junit_xml, limit};
-use inarow_core::common::Limits;
+use inarow_core::framework::Limits;
 use indicatif::ProgressBar;
 
 use super::input::DialectArgs;

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use input::Command;
 
-use inarow_core::common::{Limits, Line, Value};
 use inarow_core::engine::Engine;
+use inarow_core::framework::{Limits, Line, Value};
 use inarow_core::game::{Move, Outcome, Player, Position, Rule};
 use inarow_core::notation::Lines;
 use inarow_study::export::commands;

@@ -4,8 +4,8 @@ use std::convert::Infallible;
 use std::sync::{Arc, Mutex};
 
 use axum::body::{Body, Bytes};
-use inarow_core::common::Signals;
 use inarow_core::engine::Session;
+use inarow_core::framework::Signals;
 use inarow_study::Options;
 use tokio::sync::{Semaphore, mpsc};
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use inarow_core::common::{Limits, Value};
 use inarow_core::engine::Session;
+use inarow_core::framework::{Limits, Value};
 use inarow_core::game::{Game, Position, random_opening};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;

@@ -11,8 +11,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::record::{SelfPlayRecord, SelfPlayStep, WON};
 use inarow_core::board::{Board, with_board};
-use inarow_core::common::{Budget, NodeCounter, Root, Signals, TranspositionTable, Value};
 use inarow_core::eval::{EVAL_LIMIT, MoveList, Network};
+use inarow_core::framework::{Budget, NodeCounter, Root, Signals, TranspositionTable, Value};
 use inarow_core::game::{Game, Move, Position, random_opening};
 use inarow_core::search::{Algorithm, IterativeDeepening, NetworkCache};
 

@@ -5,9 +5,9 @@
 use std::cell::RefCell;
 use std::time::Duration;
 
-use inarow_core::common::Signals;
 use inarow_core::engine::Session;
-use inarow_core::platform::with_chore;
+use inarow_core::framework::Signals;
+use inarow_core::platform::with_polling;
 use inarow_core::protocol::{Console, ConsoleHost};
 use inarow_study::{Options, answer};
 
@@ -75,6 +75,6 @@ extern "C" fn inarow_request(name_length: usize, movetime_ms: u32) {
     let watch = move || _ = (signals() != 0).then(|| stopper.stop());
     let send = |line: &str| say(Channel::Output, line);
     SESSION.with_borrow_mut(|session| {
-        with_chore(watch, || answer(&route, body, &options, session, &watched, &send))
+        with_polling(watch, || answer(&route, body, &options, session, &watched, &send))
     });
 }

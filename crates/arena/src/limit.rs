@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use inarow_core::common::{Clock, Limits};
+use inarow_core::framework::{Clock, Limits};
 use inarow_core::game::excerpt;
 
 /// Longer than any game, and short enough that sums of times cannot overflow.

@@ -5,9 +5,9 @@
 
 pub mod bitboard;
 pub mod board;
-pub mod common;
 pub mod engine;
 pub mod eval;
+pub mod framework;
 pub mod game;
 pub mod notation;
 pub mod platform;

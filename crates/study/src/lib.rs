@@ -13,8 +13,8 @@ pub mod words;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use inarow_core::common::Signals;
 use inarow_core::engine::{Session, Settings};
+use inarow_core::framework::Signals;
 use inarow_core::game::Game;
 use inarow_core::notation::RecordedGame;
 use searches::Searcher;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use inarow_core::common::{Event, Limits, Line, Report, Score, Signals, Value};
 use inarow_core::engine::{OpeningTurn, Session, Settings};
+use inarow_core::framework::{Event, Limits, Line, Report, Score, Signals, Value};
 use inarow_core::game::{Choice, Move, Player, Position};
 use inarow_core::platform::Instant;
 use inarow_core::review::{Mark, MoveReview, one_ply_earlier, standing, walk_back};

@@ -1,4 +1,4 @@
-use inarow_core::common::{Score, Value};
+use inarow_core::framework::{Score, Value};
 use inarow_core::game::testing::random_games;
 
 use super::*;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
-use inarow_core::common::{Line, Score, Value};
+use inarow_core::framework::{Line, Score, Value};
 use inarow_core::game::{Cell, Game, Move, Outcome, Player, Position, Rule};
 use inarow_core::notation::{RecordedGame, play_words};
 use inarow_core::reasons::{Reasons, Tactic, Threat};

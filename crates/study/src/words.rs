@@ -1,6 +1,6 @@
 //! Moves and scores as people say them.
 
-use inarow_core::common::{Score, Value};
+use inarow_core::framework::{Score, Value};
 use inarow_core::game::{Cell, Game};
 
 /// The level of a first game: it punishes a careless move, and can be beaten.

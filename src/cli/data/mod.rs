@@ -13,7 +13,7 @@ use clap::builder::RangedU64ValueParser;
 use inarow_core::engine::Settings;
 use inarow_core::notation::{DataLine, Lines, TableReader, TableRow, TableSpec, format_of_games};
 use inarow_core::solve::{
-    Batch, DEFAULT_HASH_MB, Desk, Judge, MAX_HASH_MB, MAX_THREADS, Solution, read_book,
+    Batch, BatchThread, DEFAULT_HASH_MB, Evaluator, MAX_HASH_MB, MAX_THREADS, Solution, read_book,
 };
 use indicatif::ProgressBar;
 use row::Format;
@@ -85,12 +85,12 @@ impl DataArgs {
         Ok(Format { game, notation, output: self.output, goal, all_moves: self.all_moves })
     }
 
-    /// Answers every line of the input, with a judge for each thread.
-    pub fn stream<J: Judge<Ruling = Assessment>>(
+    /// Answers every line of the input, with an evaluator for each thread.
+    pub fn stream<E: Evaluator<Answer = Assessment>>(
         &self,
         format: Format,
         progress: &ProgressBar,
-        judge: impl Fn() -> J,
+        evaluator: impl Fn() -> E,
     ) -> Result<ExitCode> {
         let (source, name) = open_input(&self.file)?;
         let spec =
@@ -103,7 +103,7 @@ impl DataArgs {
         if self.output == Output::Csv && !self.no_header {
             print(&format.csv_header())?;
         }
-        let (judges, mut status) = ((0..self.threads).map(|_| judge()).collect(), ExitCode::SUCCESS);
+        let (evaluators, mut status) = ((0..self.threads).map(|_| evaluator()).collect(), ExitCode::SUCCESS);
         let print_all = |printouts: Vec<Printout>| {
             progress.inc(printouts.len() as u64);
             for Printout { complaint, is_refused, .. } in &printouts {
@@ -112,7 +112,7 @@ impl DataArgs {
             }
             print(&printouts.into_iter().map(|printout| printout.row).collect::<String>())
         };
-        batch.run(judges, |row, desk| answer(&format, &row, desk), print_all)?;
+        batch.run(evaluators, |row, batch_thread| answer(&format, &row, batch_thread), print_all)?;
         progress.finish_and_clear();
         reader.join().expect("the reader does not panic").with_context(|| format!("cannot read '{name}'"))?;
         Ok(status)
@@ -153,13 +153,17 @@ fn feed(batch: &Batch<TableRow, Printout>, source: impl Read + Send, spec: Table
     reading
 }
 
-fn answer<J: Judge<Ruling = Assessment>>(format: &Format, row: &TableRow, desk: &mut Desk<J>) -> Printout {
+fn answer<E: Evaluator<Answer = Assessment>>(
+    format: &Format,
+    row: &TableRow,
+    batch_thread: &mut BatchThread<E>,
+) -> Printout {
     let DataLine { id, position } = match row.text() {
         Ok(text) => format.notation.read_line(format.game, text),
         Err(cause) => DataLine { id: None, position: Err(cause) },
     };
     let assessment = position.as_ref().ok().and_then(|position| match Solution::at_the_end(position) {
-        None => desk.judge(position),
+        None => batch_thread.evaluate(position),
         solution => Some(Assessment { solution, ..Assessment::default() }),
     });
     let complaint = match &position {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use inarow_core::common::{Score, ThreatKind, ThreatOutcome, Value, ValueRange};
+use inarow_core::framework::{Score, ThreatKind, ThreatOutcome, Value, ValueRange};
 use inarow_core::game::{Game, Move, Position, Rule, excerpt};
 use inarow_core::notation::{Notation, TableRow, first_word};
 use inarow_core::solve::Solution;

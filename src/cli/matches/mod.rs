@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use clap::ArgMatches;
 use gates::Gates;
 use inarow_arena::{EngineSpec, Match, MatchPlan, Report, Standings, keep_watch, limit};
-use inarow_core::common::Limits;
+use inarow_core::framework::Limits;
 use indicatif::ProgressBar;
 
 use super::input::stopped_by_ctrl_c;

@@ -19,7 +19,7 @@ use crate::cli::output::{print, progress_bar, tell};
 use inarow_core::game::Game;
 use inarow_core::notation::{GameReader, Notation, NotationError, RecordedGame};
 use inarow_core::review::Reviewer;
-use inarow_core::solve::{Batch, DEFAULT_HASH_MB, Desk, MAX_HASH_MB, MAX_THREADS};
+use inarow_core::solve::{Batch, BatchThread, DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS};
 
 /// Judge every move of every game in some files
 #[derive(clap::Args)]
@@ -85,8 +85,8 @@ pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
     if output == Output::Csv {
         print(&format!("{MOVE_FIELDS}\n"))?;
     }
-    let review = |(place, read): Submission, desk: &mut Desk<Reviewer>| {
-        let (reviewer, signals) = desk.parts();
+    let review = |(place, read): Submission, batch_thread: &mut BatchThread<Reviewer>| {
+        let (reviewer, signals) = batch_thread.parts();
         let review = |recorded: RecordedGame| {
             let moves = reviewer.review_with(&recorded.main_line(), recorded.opening_plies, signals);
             let game = ReviewedGame { recorded, moves: moves.unwrap_or_default() };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use inarow_arena::{OutputFile, move_field};
-use inarow_core::common::Signals;
+use inarow_core::framework::Signals;
 use inarow_core::game::{Game, Position};
 use inarow_core::review::{Mark, Reviewer};
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use inarow_core::common::{Limits, Signals};
+use inarow_core::framework::{Limits, Signals};
 use inarow_core::game::{Game, Move, Position};
 use inarow_core::notation::Reason;
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::builder::PossibleValuesParser;
-use inarow_core::common::Signals;
+use inarow_core::framework::Signals;
 use inarow_core::game::{Game, OpeningRule, Position};
 use inarow_core::notation::Reason;
 use inarow_core::protocol::variant_games;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use inarow_core::common::{Clock, Limits};
+use inarow_core::framework::{Clock, Limits};
 use inarow_core::game::{Game, Move, Opening, OpeningRule, Position, Rule};
 
 use super::diagnosis::is_stray;

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 pub(crate) use failure::Failure;
-use inarow_core::common::{Limits, Signals};
+use inarow_core::framework::{Limits, Signals};
 use inarow_core::game::{Game, Position};
 pub use own_program::OwnProgram;
 pub(crate) use process::Process;

@@ -8,7 +8,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
-use inarow_core::common::Signals;
+use inarow_core::framework::Signals;
 use inarow_core::notation::{Lines, Reason};
 
 use super::failure::{Failure, printable};

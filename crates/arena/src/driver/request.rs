@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use inarow_core::common::{Clock, Limits, Score};
+use inarow_core::framework::{Clock, Limits, Score};
 use inarow_core::game::{Action, Game, Move, Opening, Position, excerpt};
 use inarow_core::notation::Reason;
 

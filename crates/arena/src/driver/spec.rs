@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
-use inarow_core::common::{Limits, Signals};
+use inarow_core::framework::{Limits, Signals};
 use inarow_core::game::excerpt;
 
 use super::failure::Failure;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use inarow_core::common::Score;
+use inarow_core::framework::Score;
 use inarow_core::game::{Game, Player, Position};
 use inarow_core::protocol::variant_name;
 

@@ -1,8 +1,8 @@
 //! Proves the result of a game in play. It never looks at what the players say.
 
 use inarow_core::board::is_large;
-use inarow_core::common::{Limits, Signals, ThreatKind, ThreatOutcome, Value};
 use inarow_core::engine::Session;
+use inarow_core::framework::{Limits, Signals, ThreatKind, ThreatOutcome, Value};
 use inarow_core::game::{Game, Outcome, Position};
 use inarow_core::solve::{Query, Solver, SolverOptions};
 

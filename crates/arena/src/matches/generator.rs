@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use anyhow::{Result, bail, ensure};
-use inarow_core::common::{Limits, Signals, Value};
 use inarow_core::engine::Session;
+use inarow_core::framework::{Limits, Signals, Value};
 use inarow_core::game::{Game, Position, random_opening};
 use inarow_core::solve::{Query, Solver, Unsolved};
 use rand::SeedableRng;

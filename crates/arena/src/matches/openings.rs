@@ -4,8 +4,8 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use inarow_core::common::Signals;
 use inarow_core::engine::Session;
+use inarow_core::framework::Signals;
 use inarow_core::game::{Game, Opening, OpeningRule, Position};
 use inarow_core::notation::{Lines, TableReader, TableRow, TableSpec, list_words, read_opening};
 use inarow_core::solve::Solver;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::value_parser;
-use inarow_core::common::{Clock, Signals};
+use inarow_core::framework::{Clock, Signals};
 use inarow_core::game::{Move, Opening, OpeningRule, Outcome, Player, Position};
 use inarow_core::notation::{MatchGame, Reason};
 

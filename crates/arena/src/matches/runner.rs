@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use anyhow::{Context, Result, bail, ensure};
-use inarow_core::common::Signals;
+use inarow_core::framework::Signals;
 use inarow_core::notation::Reason;
 use inarow_core::platform::search_thread;
 

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use inarow_core::common::Signals;
+use inarow_core::framework::Signals;
 use inarow_core::game::Position;
 
 use super::openings::Openings;

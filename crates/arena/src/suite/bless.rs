@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
-use inarow_core::common::Score;
+use inarow_core::framework::Score;
 use inarow_core::game::Move;
 
 use super::case::{Case, fields};

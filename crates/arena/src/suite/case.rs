@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use inarow_core::common::{Limits, Score};
+use inarow_core::framework::{Limits, Score};
 use inarow_core::game::{Game, Move, Position, excerpt};
 use inarow_core::notation::{list_words, read_setup};
 

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use inarow_core::common::{Limits, Signals};
+use inarow_core::framework::{Limits, Signals};
 use inarow_core::game::Move;
 use inarow_core::notation::Reason;
 use inarow_core::solve::{Query, Solver};

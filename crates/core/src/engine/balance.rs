@@ -9,7 +9,7 @@ use super::placements::{Placement, placements};
 use super::plan::Plan;
 use super::session::Session;
 use super::settings::Settings;
-use crate::common::{Budget, Effort, Event, Limits, Line, Report, Score, Signals, TimeLimits, Value};
+use crate::framework::{Budget, Effort, Event, Limits, Line, Report, Score, Signals, TimeLimits, Value};
 use crate::game::{Move, Position};
 use crate::platform::Instant;
 use crate::search::time_limits;

@@ -1,7 +1,7 @@
 //! The bench signature: a node count that changes only when the search does.
 
 use super::session::Session;
-use crate::common::{Effort, Limits, ThreatKind};
+use crate::framework::{Effort, Limits, ThreatKind};
 use crate::game::testing::position;
 use crate::platform::Instant;
 

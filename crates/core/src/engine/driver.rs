@@ -9,7 +9,7 @@ use super::settings::Settings;
 use super::threat_turns::ThreatTurns;
 use super::whole_line::whole_line;
 use crate::board::{Board, is_large};
-use crate::common::{Effort, Event, Line, NodeCounter, Report, Root, Stopped, ThreatKind, Value};
+use crate::framework::{Effort, Event, Line, NodeCounter, Report, Root, Stopped, ThreatKind, Value};
 use crate::search::{Algorithm, IterativeDeepening, NetworkCache, TIME_FACTOR_OF_A_WIN};
 use crate::solve::{AnyProver, MAX_THREADS, Prover, Ranking};
 use crate::threats::ThreatTable;

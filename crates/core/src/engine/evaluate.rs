@@ -2,8 +2,8 @@
 
 use super::settings::Settings;
 use crate::board::with_board;
-use crate::common::{Score, Value};
 use crate::eval::leaf_value;
+use crate::framework::{Score, Value};
 use crate::game::Position;
 use crate::search::Algorithm;
 

@@ -26,7 +26,6 @@ pub use placements::Placement;
 pub(crate) use plan::Plan;
 pub use session::Session;
 pub use settings::Settings;
-pub use swap2::check_swap2;
 pub use task::Search;
 pub(crate) use task::{Task, Watch};
 pub use threaded::Engine;

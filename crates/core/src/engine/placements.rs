@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::evaluate::evaluate;
 use crate::board::with_board;
-use crate::common::{Report, Value, dice};
+use crate::framework::{Report, Value, dice};
 use crate::game::{Move, Position, random_opening};
 use crate::search::first_order;
 

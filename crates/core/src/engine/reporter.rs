@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
-use crate::common::{Budget, Effort, Event, ValueRange};
+use crate::framework::{Budget, Effort, Event, ValueRange};
 use crate::solve::HashTables;
 
 pub(super) struct Reporter<'a> {

@@ -8,18 +8,13 @@ use std::time::Duration;
 use super::balance::OpeningTurn;
 use super::placements::Placement;
 use super::session::Session;
-use crate::common::{Event, Limits, Report, Value};
-use crate::game::{Opening, OpeningError, OpeningRule, Position};
+use crate::framework::{Event, Limits, Report, Value};
 
 /// Within this score, the choice of colour is worth less than getting out of an opening that the opponent has prepared.
 const LEVEL: i32 = 25;
 
-pub fn check_swap2(position: &Position) -> Result<(), OpeningError> {
-    Opening::new(OpeningRule::Swap2, position).map(drop)
-}
-
 impl Session {
-    /// A turn that has passed [`check_swap2`]. With no stone the engine takes Black, and with one White. With more,
+    /// A turn of swap2. With no stone the engine takes Black, and with one White. With more,
     /// the opponent chooses.
     pub fn swap2(&mut self, turn: OpeningTurn, on_event: &mut dyn FnMut(Event)) -> Placement {
         match turn.position.stone_count() {

@@ -2,7 +2,7 @@
 
 use crossbeam_channel::Receiver;
 
-use crate::common::{Event, Report, Signals};
+use crate::framework::{Event, Report, Signals};
 
 /// What it takes to follow and steer a task. The events end when its answer is ready.
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ pub(crate) struct Task<T> {
 impl<T> Task<T> {
     pub fn wait(self) -> T {
         #[cfg(wasm_host)]
-        crate::platform::run_errands();
+        crate::platform::run_tasks();
         self.answer.recv().expect("the search thread has panicked")
     }
 }

@@ -10,7 +10,7 @@ use super::session::Session;
 use super::settings::Settings;
 use super::whole_line::whole_line;
 use crate::board::{is_large, with_board};
-use crate::common::{
+use crate::framework::{
     Budget, Event, Limits, Line, NodeCounter, Report, Root, Score, Signals, TranspositionTable, Value,
 };
 use crate::game::testing::{position, random_games};

@@ -11,7 +11,7 @@ use super::settings::Settings;
 use super::task::{Search, Task};
 use super::worker::Worker;
 use crate::bitboard::mix;
-use crate::common::{Effort, Event, Limits, Report, Score};
+use crate::framework::{Effort, Event, Limits, Report, Score};
 use crate::game::{Game, Move, Position};
 use crate::platform::Instant;
 use crate::search::perft_by_move;
@@ -111,7 +111,7 @@ impl Engine {
         })
     }
 
-    /// Starts a turn of swap2, in a position that has passed [`check_swap2`](super::check_swap2).
+    /// Starts a turn of swap2, in a position that the rule allows.
     pub(crate) fn start_swap2(&mut self, limits: Limits, started: Instant) -> Task<Placement> {
         self.start_opening_turn(limits, started, |session, turn, on_event| session.swap2(turn, on_event))
     }

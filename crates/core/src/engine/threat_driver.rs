@@ -2,10 +2,10 @@
 
 use super::reporter::Reporter;
 use crate::board::with_board;
-use crate::common::{
+use crate::eval::EVAL_LIMIT;
+use crate::framework::{
     Event, Limits, Line, NodeCounter, Report, Root, Score, ThreatKind, ThreatOutcome, Value,
 };
-use crate::eval::EVAL_LIMIT;
 use crate::game::Move;
 use crate::search::{Algorithm, IterativeDeepening};
 use crate::threats::{ThreatSearch, ThreatTable};

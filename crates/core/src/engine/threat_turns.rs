@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use super::reporter::Reporter;
-use crate::common::{Line, NodeCounter, Root, ThreatKind, Value};
+use crate::framework::{Line, NodeCounter, Root, ThreatKind, Value};
 use crate::threats::{ThreatSearch, ThreatTable};
 
 /// The threat solver gets so many nodes at the start, on top of its share.

@@ -5,8 +5,8 @@
 
 use crate::bitboard::Square;
 use crate::board::{Board, Verdict, with_board};
-use crate::common::{Bound, Budget, Line, NodeCounter, Score, Signals, TranspositionTable, Value};
 use crate::eval::EVAL_LIMIT;
+use crate::framework::{Bound, Budget, Line, NodeCounter, Score, Signals, TranspositionTable, Value};
 use crate::game::{Move, Outcome, Player, Position};
 use crate::search::{first_order, win_at};
 use crate::solve::{Prover, win_in};

@@ -18,11 +18,11 @@ unsafe extern "C" {
     fn take_file(bytes: *mut u8);
 }
 
-type HostChore = Box<dyn FnMut()>;
+type Poll = Box<dyn FnMut()>;
 
 thread_local! {
-    static ERRANDS: RefCell<VecDeque<Box<dyn FnOnce()>>> = RefCell::default();
-    static CHORE: RefCell<Option<(HostChore, HostInstant)>> = RefCell::default();
+    static TASKS: RefCell<VecDeque<Box<dyn FnOnce()>>> = RefCell::default();
+    static POLL: RefCell<Option<(Poll, HostInstant)>> = RefCell::default();
 }
 
 /// A reading of the host's clock.
@@ -30,15 +30,15 @@ thread_local! {
 pub struct HostInstant(Duration);
 
 impl HostInstant {
-    /// A search reads the clock often, so this is also when the chore of [`with_chore`] gets its turn.
+    /// A search reads the clock often, so this is also when the poll of [`with_polling`] gets its turn.
     pub fn now() -> Self {
         const PAUSE: Duration = Duration::from_millis(20);
         let now = Self(Duration::from_micros((now() * 1000.0) as u64));
-        if let Some((mut chore, _)) = CHORE
-            .with_borrow_mut(|chore| chore.take_if(|(_, last)| now.saturating_duration_since(*last) >= PAUSE))
+        if let Some((mut poll, _)) = POLL
+            .with_borrow_mut(|poll| poll.take_if(|(_, last)| now.saturating_duration_since(*last) >= PAUSE))
         {
-            chore();
-            CHORE.set(Some((chore, now)));
+            poll();
+            POLL.set(Some((poll, now)));
         }
         now
     }
@@ -52,33 +52,33 @@ impl HostInstant {
     }
 }
 
-/// Runs `work`, and in its course `chore` every few milliseconds. It stands in for a thread that watches a search.
-pub fn with_chore(chore: impl FnMut() + 'static, work: impl FnOnce()) {
-    CHORE.set(Some((Box::new(chore), HostInstant(Duration::ZERO))));
+/// Runs `work`, and in its course `poll` every few milliseconds. It stands in for a thread that watches a search.
+pub fn with_polling(poll: impl FnMut() + 'static, work: impl FnOnce()) {
+    POLL.set(Some((Box::new(poll), HostInstant(Duration::ZERO))));
     work();
-    CHORE.take();
+    POLL.take();
 }
 
-/// Stands in for a thread that owns a `State`: its errands wait for [`run_errands`].
+/// Stands in for a thread that owns a `State`: its tasks wait for [`run_tasks`].
 #[derive(Debug)]
-pub(crate) struct ErrandQueue<State>(Arc<Mutex<State>>);
+pub(crate) struct TaskQueue<State>(Arc<Mutex<State>>);
 
-impl<State: Default + 'static> ErrandQueue<State> {
+impl<State: Default + 'static> TaskQueue<State> {
     pub fn spawn() -> Self {
         Self(Arc::default())
     }
 
-    pub fn send(&self, errand: impl FnOnce(&mut State) + Send + 'static) {
+    pub fn send(&self, task: impl FnOnce(&mut State) + Send + 'static) {
         let state = self.0.clone();
-        let errand = move || errand(&mut state.lock().expect("a panic ends the worker"));
-        ERRANDS.with_borrow_mut(|errands| errands.push_back(Box::new(errand)));
+        let task = move || task(&mut state.lock().expect("a panic ends the worker"));
+        TASKS.with_borrow_mut(|tasks| tasks.push_back(Box::new(task)));
     }
 }
 
-/// Runs every errand that has been sent.
-pub(crate) fn run_errands() {
-    while let Some(errand) = ERRANDS.with_borrow_mut(VecDeque::pop_front) {
-        errand();
+/// Runs every task that has been sent.
+pub(crate) fn run_tasks() {
+    while let Some(task) = TASKS.with_borrow_mut(VecDeque::pop_front) {
+        task();
     }
 }
 

@@ -4,32 +4,32 @@ mod arithmetic;
 mod built_in;
 #[cfg(not(wasm_host))]
 mod clock;
-#[cfg(not(wasm_host))]
-mod errands;
 #[cfg(wasm_host)]
 mod host;
 mod lanes;
 mod mapping;
 mod memory;
 mod simd;
+#[cfg(not(wasm_host))]
+mod task_thread;
 mod threads;
 
 pub(crate) use arithmetic::{Arithmetic, Block, LAYER_BITS, Layer, NetworkJob, Sums, run_network};
 pub(crate) use built_in::built_in;
 #[cfg(not(wasm_host))]
 pub use clock::Instant;
-#[cfg(not(wasm_host))]
-pub(crate) use errands::ErrandThread;
 #[cfg(wasm_host)]
 pub use host::HostInstant as Instant;
 #[cfg(wasm_host)]
-pub use host::with_chore;
+pub use host::with_polling;
 #[cfg(wasm_host)]
-pub(crate) use host::{ErrandQueue as ErrandThread, fetched, run_errands};
+pub(crate) use host::{TaskQueue as TaskThread, fetched, run_tasks};
 pub(crate) use lanes::Portable;
 pub(crate) use lanes::{Halves, LANES, LaneJob, Lanes, Mask, Pair, Vector, lanes_of, run_on_lanes};
 pub(crate) use memory::{CacheLine, MEGABYTE, Pages, largest_that_fits, prefetch};
 pub(crate) use simd::Simd;
+#[cfg(not(wasm_host))]
+pub(crate) use task_thread::TaskThread;
 pub(crate) use threads::STACK_BYTES;
 pub use threads::search_thread;
 pub(crate) use threads::with_stack_for;

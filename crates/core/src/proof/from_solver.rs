@@ -10,7 +10,7 @@ use super::error::ProofError;
 use super::job::ProofJob;
 use super::plain_board::PlainBoard;
 use crate::bitboard::mix_wide;
-use crate::common::Value;
+use crate::framework::Value;
 use crate::game::{Move, Outcome, Player, Position};
 use crate::solve::{Query, Solution, Solver, SolverOptions};
 

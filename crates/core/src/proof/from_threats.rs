@@ -7,7 +7,7 @@ use super::error::ProofError;
 use super::job::ProofJob;
 use super::plain_board::PlainBoard;
 use crate::bitboard::Square;
-use crate::common::{Budget, NodeCounter, ThreatKind, TimeLimits};
+use crate::framework::{Budget, NodeCounter, ThreatKind, TimeLimits};
 use crate::game::{Outcome, Player};
 use crate::platform::largest_that_fits;
 use crate::solve::{MAX_HASH_MB, MAX_THREADS};
@@ -119,7 +119,7 @@ impl TreeCopier<'_, '_> {
         self.numbers[step] = Some(number);
         self.nodes.push(ProofNode::default());
         let words = |squares: &Vec<Square>| {
-            squares.iter().map(|&square| self.search.to_move(square).to_string()).collect()
+            squares.iter().map(|&square| self.search.move_at(square).to_string()).collect()
         };
         match &self.tree.steps[step].0 {
             WinStep::Finish(fours) => node.finish = Some(words(fours)),
@@ -133,7 +133,7 @@ impl TreeCopier<'_, '_> {
                 let mut replies = replies.clone();
                 replies.sort_by_key(|&(_, next)| std::cmp::Reverse(self.tree.steps[next].1));
                 for (square, next) in replies {
-                    let reply = self.search.to_move(square);
+                    let reply = self.search.move_at(square);
                     if !node.otherwise.as_ref().is_some_and(|fours| self.board.is_answered(reply, fours)) {
                         node.replies.push(self.copy_after(square, next)?);
                     }
@@ -145,7 +145,7 @@ impl TreeCopier<'_, '_> {
     }
 
     fn copy_after(&mut self, square: Square, step: usize) -> Result<(String, usize), ProofError> {
-        let (played, length) = (self.search.to_move(square), self.board.line().len());
+        let (played, length) = (self.search.move_at(square), self.board.line().len());
         self.board.play(played);
         let number = self.copy(step)?;
         self.board.rewind(length);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::checked::Proof;
 use super::document::Strategy;
 use super::error::ProofError;
-use crate::common::Signals;
+use crate::framework::Signals;
 use crate::game::{Outcome, Player, Position};
 use crate::platform::Instant;
 use crate::solve::DEFAULT_HASH_MB;

@@ -9,7 +9,7 @@ use super::from_solver::prove_by_solver;
 use super::from_threats::prove_by_threats;
 use super::job::{ProofJob, ProofProgress, ProveOptions};
 use crate::board::is_large;
-use crate::common::{Signals, ThreatKind};
+use crate::framework::{Signals, ThreatKind};
 use crate::game::Position;
 use crate::platform::{Instant, with_stack_for};
 

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::conversation::{Conversation, State};
 use crate::notation::Lines;
-use crate::platform::{Instant, run_errands, with_chore};
+use crate::platform::{Instant, run_tasks, with_polling};
 
 /// The lines that have a signal, by its bit, and then the end of input. `bindings/js/lib/signals.js` has the same list.
 const SIGNALLED: [Option<&str>; 5] = [Some("stop"), Some("ponderhit"), Some("quit"), Some("end"), None];
@@ -39,7 +39,7 @@ impl Console {
     /// Runs the search that was asked for, and gives its answer unless that has to wait for a signal.
     pub fn proceed(&self) -> State {
         let watcher = self.clone();
-        with_chore(move || watcher.attend(), run_errands);
+        with_polling(move || watcher.attend(), run_tasks);
         self.attend();
         if !self.0.borrow().is_open() {
             self.0.borrow_mut().finish();

@@ -9,7 +9,7 @@ use crossbeam_channel::{Receiver, never};
 use super::dialect::{Command, Dialect, Ending, Input, Running};
 use super::gomocup::Gomocup;
 use super::uci::Uci;
-use crate::common::Event;
+use crate::framework::Event;
 use crate::game::Game;
 use crate::notation::TextLine;
 use crate::platform::Instant;

@@ -2,8 +2,8 @@
 
 use std::fmt::{Display, Write};
 
-use crate::common::{Effort, Event};
 use crate::engine::Watch;
+use crate::framework::{Effort, Event};
 use crate::notation::TextLine;
 use crate::platform::Instant;
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::common::{Score, Value};
+use crate::framework::{Score, Value};
 
 /// The fall in [`standing`] from which one estimate after another is called a mistake.
 const MISTAKE_FALL: f64 = 0.6;

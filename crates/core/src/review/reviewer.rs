@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use super::walk::{MoveReview, walk_back};
 use crate::board::is_large;
-use crate::common::{Limits, Score, Signals};
 use crate::engine::{Plan, Session};
+use crate::framework::{Limits, Score, Signals};
 use crate::game::{Game, Move, Position};
-use crate::solve::{DEFAULT_HASH_MB, Judge, Query, Solution, Solver, SolverOptions};
+use crate::solve::{DEFAULT_HASH_MB, Evaluator, Query, Solution, Solver, SolverOptions};
 
 /// For each position, if no limit is given.
 const USUAL_TIME: Duration = Duration::from_millis(250);
@@ -105,11 +105,11 @@ impl Reviewer {
     }
 }
 
-impl Judge for Reviewer {
-    type Ruling = (Score, Move);
+impl Evaluator for Reviewer {
+    type Answer = (Score, Move);
     const CAN_JOIN: bool = false;
 
-    fn judge(&mut self, position: &Position, signals: &Signals) -> Option<(Score, Move)> {
+    fn evaluate(&mut self, position: &Position, signals: &Signals) -> Option<(Score, Move)> {
         self.best(position, Vec::new(), signals)
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::*;
-use crate::common::{Limits, Score, Value};
+use crate::framework::{Limits, Score, Value};
 use crate::game::testing::position;
 use crate::game::{Move, Position};
 

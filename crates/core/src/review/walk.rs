@@ -1,7 +1,7 @@
 //! Going through a game backwards, as what is proven late helps to prove what came before.
 
 use super::mark::Mark;
-use crate::common::{Score, Value};
+use crate::framework::{Score, Value};
 use crate::game::{Move, Outcome, Player, Position};
 
 /// The judgement of one move. Its scores are for the side that played it.

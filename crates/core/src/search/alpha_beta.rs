@@ -15,8 +15,8 @@ use super::selectivity::{NodeInfo, NodeType};
 use super::shortlist::Shortlist;
 use crate::bitboard::{MAX_CELLS, Square};
 use crate::board::{Board, Omitted, is_large};
-use crate::common::{Bound, NodeCounter, Stopped, TableEntry, TranspositionTable};
 use crate::eval::{Appraisal, EVAL_LIMIT, Margins, MoveList};
+use crate::framework::{Bound, NodeCounter, Stopped, TableEntry, TranspositionTable};
 
 /// ABDADA starts at this depth. Shallower nodes finish too soon to be worth sharing among threads.
 const SHARED_DEPTH: Depth = 2 * PLY;

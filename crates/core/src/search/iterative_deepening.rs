@@ -12,8 +12,8 @@ use super::selectivity::{Lateness, NodeInfo, NodeType};
 use super::textbook::Textbook;
 use crate::bitboard::Square;
 use crate::board::Board;
-use crate::common::{Line, NodeCounter, Root, Score, Stopped, TranspositionTable, Value};
 use crate::eval::{EVAL_LIMIT, Margins};
+use crate::framework::{Line, NodeCounter, Root, Score, Stopped, TranspositionTable, Value};
 
 /// The factor on the soft limit of time once a win is proven.
 pub(crate) const TIME_FACTOR_OF_A_WIN: f32 = 0.1;

@@ -2,7 +2,7 @@
 
 use crate::bitboard::Square;
 use crate::board::{Board, with_board};
-use crate::common::Signals;
+use crate::framework::Signals;
 use crate::game::{Move, Position};
 
 /// The number of sequences of exactly `depth` legal moves. A game that ends sooner counts for nothing.

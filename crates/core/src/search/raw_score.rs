@@ -2,8 +2,8 @@
 
 use crate::bitboard::MAX_CELLS;
 use crate::board::Verdict;
-use crate::common::Value;
 use crate::eval::EVAL_LIMIT;
+use crate::framework::Value;
 
 pub(super) type RawScore = i32;
 

@@ -3,8 +3,8 @@
 use super::raw_score::{self, INFINITE, RawScore, WON};
 use crate::bitboard::{SQUARES, Square};
 use crate::board::Board;
-use crate::common::{NodeCounter, Stopped};
 use crate::eval::{leaf_value, lines_through};
+use crate::framework::{NodeCounter, Stopped};
 use crate::game::Position;
 
 #[derive(Clone)]

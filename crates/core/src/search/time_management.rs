@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::common::{Clock, Limits, TimeLimits};
+use crate::framework::{Clock, Limits, TimeLimits};
 
 /// The soft and hard limits of a search with these `limits`. `overhead` is kept back for the caller.
 pub(crate) fn time_limits(limits: &Limits, overhead: Duration, empty_cells: usize) -> TimeLimits {

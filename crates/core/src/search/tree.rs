@@ -4,7 +4,7 @@ use super::raw_score::{INFINITE, RawScore, WON, to_value};
 use super::textbook::{Onlooker, Textbook};
 use crate::bitboard::Square;
 use crate::board::{Board, with_board};
-use crate::common::{Budget, NodeCounter, Signals, Value};
+use crate::framework::{Budget, NodeCounter, Signals, Value};
 use crate::game::{Move, Position};
 
 #[derive(Clone, Copy)]

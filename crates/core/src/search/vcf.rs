@@ -4,8 +4,8 @@ use super::alpha_beta::AlphaBeta;
 use super::raw_score::{self, RawScore};
 use crate::bitboard::Square;
 use crate::board::Board;
-use crate::common::{Bound, NodeCounter, Stopped, TableEntry};
 use crate::eval::{MoveList, ScoredMove, take_best};
+use crate::framework::{Bound, NodeCounter, Stopped, TableEntry};
 
 impl<B: Board> AlphaBeta<'_, B> {
     /// The score of a VCF for the side to move, if it has one. Its moves are left in `lines`.

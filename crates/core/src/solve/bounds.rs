@@ -3,7 +3,7 @@
 //! A draw is 0. A win by the last or last but one stone that fits on the board is 1, by the two before them
 //! 2, and so on; a loss is the negative. Such a score does not depend on the root, so tables can share it.
 
-use crate::common::{Score, Value, ValueRange};
+use crate::framework::{Score, Value, ValueRange};
 
 /// The score of a win in `plies`, with `empty` cells now.
 pub(crate) const fn win_in(plies: u32, empty: u32) -> i32 {

@@ -7,8 +7,8 @@ use super::bounds::{Bounds, plies_of, win_in};
 use super::prover::{Answer, Prover};
 use crate::bitboard::Square;
 use crate::board::{Board, Omitted, Verdict, with_board};
-use crate::common::{Bound, NodeCounter, Stopped, TableEntry, TranspositionTable};
 use crate::eval::{MoveList, ScoredMove, take_best};
+use crate::framework::{Bound, NodeCounter, Stopped, TableEntry, TranspositionTable};
 use crate::game::Position;
 
 /// Mixed into each key, to keep this solver's entries apart from alpha-beta's in the same table.

@@ -7,7 +7,7 @@ use super::general::GeneralSolver;
 use super::mnk::MnkSolver;
 use super::prover::Prover;
 use crate::board::is_large;
-use crate::common::TranspositionTable;
+use crate::framework::TranspositionTable;
 use crate::game::Game;
 use crate::platform::{Pages, largest_that_fits};
 

@@ -11,7 +11,7 @@ mod query;
 mod ranking;
 mod solver;
 
-pub use batch::{Batch, Desk, Judge};
+pub use batch::{Batch, BatchThread, Evaluator};
 #[cfg(test)]
 pub(crate) use bounds::Bounds;
 pub(crate) use bounds::win_in;
@@ -29,4 +29,4 @@ pub(crate) use prover::Prover;
 pub(crate) use prover::ask_about;
 pub use query::{Query, Solution};
 pub(crate) use ranking::Ranking;
-pub use solver::{ExactJudge, Solver, SolverOptions, Unsolved};
+pub use solver::{Solver, SolverOptions, Unsolved};

@@ -1,7 +1,7 @@
 //! Exact solving by null windows: yes-or-no questions to a prover, until the value is known.
 
 use super::bounds::{Bounds, win_in};
-use crate::common::{NodeCounter, Stopped};
+use crate::framework::{NodeCounter, Stopped};
 use crate::game::{Move, Outcome, Position};
 
 /// The answer to "is the score at least `target`?".

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::bounds::Bounds;
 use super::prover::{Prover, ask_about, ask_among, value_of};
-use crate::common::{NodeCounter, Score, Stopped};
+use crate::framework::{NodeCounter, Score, Stopped};
 use crate::game::{Game, Move, Position};
 
 /// What to find out about a position, and how much that may cost.

@@ -2,7 +2,7 @@
 
 use super::bounds::{Bounds, plies_of, win_in};
 use super::prover::{Answer, Prover, ask_among};
-use crate::common::{Line, NodeCounter, Root, Score, Stopped, Value};
+use crate::framework::{Line, NodeCounter, Root, Score, Stopped, Value};
 use crate::game::{Move, Position};
 
 #[derive(Clone)]

@@ -5,13 +5,13 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::batch::{Batch, Desk, Judge};
+use super::batch::{Batch, BatchThread, Evaluator};
 use super::bounds::Bounds;
 use super::connect4::Book;
 use super::hash::{DEFAULT_HASH_MB, HashTables, MAX_HASH_MB, MAX_THREADS, Purpose};
 use super::prover::Prover;
 use super::query::{Query, Solution, answer, best_moves};
-use crate::common::{Budget, Effort, NodeCounter, Signals, Stopped, TimeLimits, ValueRange};
+use crate::framework::{Budget, Effort, NodeCounter, Signals, Stopped, TimeLimits, ValueRange};
 use crate::game::{Game, Move, Position};
 use crate::platform::{Instant, with_stack_for};
 
@@ -155,9 +155,9 @@ impl Solver {
                 let nodes = AtomicU64::new(0);
                 let count = |effort: Effort| _ = nodes.fetch_max(effort.nodes, Relaxed);
                 let watcher = on_nodes.is_some().then_some::<&(dyn Fn(Effort) + Sync)>(&count);
-                let judge = ExactJudge { solver: self, query: *query, watcher };
+                let evaluator = ExactEvaluator { solver: self, query: *query, watcher };
                 let on_progress = |_| _ = on_nodes.inspect(|tell| tell(nodes.load(Relaxed)));
-                self.run_batch(std::slice::from_ref(position), judge, signals, on_progress).remove(0)
+                self.run_batch(std::slice::from_ref(position), evaluator, signals, on_progress).remove(0)
             }
             settled => settled,
         }
@@ -179,25 +179,25 @@ impl Solver {
         signals: &Signals,
         on_progress: impl FnMut(usize),
     ) -> Vec<Result<Solution, Unsolved>> {
-        let judge = ExactJudge { solver: self, query: *query, watcher: None };
-        self.run_batch(positions, judge, signals, on_progress)
+        let evaluator = ExactEvaluator { solver: self, query: *query, watcher: None };
+        self.run_batch(positions, evaluator, signals, on_progress)
     }
 
-    /// Gives each thread a copy of `judge`.
+    /// Gives each thread a copy of `evaluator`.
     fn run_batch(
         &self,
         positions: &[Position],
-        judge: ExactJudge,
+        evaluator: ExactEvaluator,
         signals: &Signals,
         mut on_progress: impl FnMut(usize),
     ) -> Vec<Result<Solution, Unsolved>> {
         let mut answers = Vec::with_capacity(positions.len());
         if self.options.threads > 1 {
-            let judges = vec![judge; self.options.threads];
-            let solve = |position: &Position, desk: &mut Desk<ExactJudge>| {
-                self.check(position).and_then(|()| desk.judge(position).ok_or(Unsolved::Limit))
+            let evaluators = vec![evaluator; self.options.threads];
+            let solve = |position: &Position, batch_thread: &mut BatchThread<ExactEvaluator>| {
+                self.check(position).and_then(|()| batch_thread.evaluate(position).ok_or(Unsolved::Limit))
             };
-            let ended = Batch::of(positions).run(judges, solve, |some| {
+            let ended = Batch::of(positions).run(evaluators, solve, |some| {
                 // A position that the stop has cut short must not pass for one that reached its limit.
                 if signals.is_stopped() {
                     return Err(std::io::ErrorKind::Interrupted.into());
@@ -210,7 +210,7 @@ impl Solver {
             let _ = ended.inspect_err(|error| log::debug!("the batch ended early: {error}"));
         }
         for position in &positions[answers.len()..] {
-            answers.push(self.solve_here(position, &judge.query, signals, None));
+            answers.push(self.solve_here(position, &evaluator.query, signals, None));
             on_progress(answers.len());
         }
         answers
@@ -324,17 +324,17 @@ pub type Watcher<'a> = &'a dyn Fn(Effort);
 
 /// A solver and its query, as one thread of a [`Batch`].
 #[derive(Clone, Copy)]
-pub struct ExactJudge<'a> {
+struct ExactEvaluator<'a> {
     pub solver: &'a Solver,
     pub query: Query,
     pub watcher: Option<&'a (dyn Fn(Effort) + Sync)>,
 }
 
-impl Judge for ExactJudge<'_> {
-    type Ruling = Solution;
+impl Evaluator for ExactEvaluator<'_> {
+    type Answer = Solution;
     const CAN_JOIN: bool = true;
 
-    fn judge(&mut self, position: &Position, signals: &Signals) -> Option<Solution> {
+    fn evaluate(&mut self, position: &Position, signals: &Signals) -> Option<Solution> {
         self.solver.solve_here(position, &self.query, signals, self.watcher.map(|tell| tell as Watcher)).ok()
     }
 }

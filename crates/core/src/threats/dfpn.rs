@@ -8,8 +8,8 @@ use super::expand::{Expansion, Thoroughness, ThreatGame};
 use super::table::{Estimates, NodeKey, NodeStatus, ThreatTable};
 use super::vcf::plies_of;
 use crate::bitboard::{Square, mix, stone_key};
-use crate::common::{NodeCounter, Stopped};
 use crate::eval::ScoredMove;
+use crate::framework::{NodeCounter, Stopped};
 
 // These were tuned on positions from self-play.
 /// A move's weight is the best move's probability over its own, to this power.

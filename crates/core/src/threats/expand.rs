@@ -5,8 +5,8 @@ use super::table::NodeStatus;
 use super::vcf::{Fours, VcfSearch, plies_of};
 use crate::bitboard::{Square, SquareSet, square_of};
 use crate::board::{Board, FourBoard, Grid};
-use crate::common::{NodeCounter, Stopped, ThreatKind};
 use crate::eval::{Network, ScoredMove};
+use crate::framework::{NodeCounter, Stopped, ThreatKind};
 use crate::game::{Move, Player, Position};
 
 /// The nodes of a quick search for a VCF.

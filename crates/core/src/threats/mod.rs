@@ -29,7 +29,7 @@ mod tests;
 mod vcf;
 mod win_tree;
 
-pub use crate::common::{ThreatKind, ThreatOutcome, UnservedGame};
+pub use crate::framework::{ThreatKind, ThreatOutcome, UnservedGame};
 pub(crate) use search::ThreatSearch;
 pub(crate) use table::ThreatTable;
 pub(crate) use win_tree::{TreeError, WinStep, WinTree};

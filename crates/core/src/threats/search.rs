@@ -6,8 +6,8 @@ use super::main_line::main_line;
 use super::table::ThreatTable;
 use super::win_tree::{TreeError, WinTree};
 use crate::bitboard::{Square, coordinates};
-use crate::common::{Budget, Line, NodeCounter, Score, Stopped, ThreatKind, Value};
 use crate::eval::Network;
+use crate::framework::{Budget, Line, NodeCounter, Score, Stopped, ThreatKind, Value};
 use crate::game::{Move, Player, Position};
 
 /// A win whose strategy has more steps than this gets no line. It bounds the memory that a line takes to find.
@@ -76,7 +76,7 @@ impl<'a> ThreatSearch<'a> {
         let plies = tree.steps.last().expect("a tree has a root").1;
         let mut moves: Vec<Move> = main_line(&tree, &mut self.threads[0].game)
             .into_iter()
-            .map(|square| self.to_move(square))
+            .map(|square| self.move_at(square))
             .collect();
         if let (1, Some(allowed)) = (plies, self.first_moves) {
             let wins =
@@ -123,7 +123,7 @@ impl<'a> ThreatSearch<'a> {
         budget.with_helpers(helpers, help, || leader.solve(plies, thoroughness, counter))
     }
 
-    pub fn to_move(&self, square: Square) -> Move {
+    pub fn move_at(&self, square: Square) -> Move {
         let (game, (column, row)) = (self.root.game(), coordinates(square));
         Move::new(game, game.cell(column, row).expect("the square is a cell"))
     }

@@ -9,7 +9,7 @@ use super::vcf::VcfSearch;
 use super::{ThreatKind, ThreatSearch, ThreatTable};
 use crate::bitboard::{Square, coordinates, square_of};
 use crate::board::FourBoard;
-use crate::common::{Budget, Line, NodeCounter, Signals, Value};
+use crate::framework::{Budget, Line, NodeCounter, Signals, Value};
 use crate::game::{Cell, DIRECTIONS, Game, Outcome, Player, Position};
 
 /// Unfinished positions with `stones` at random. They are thick with fours, counter-fours and forbidden points.

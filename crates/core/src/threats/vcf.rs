@@ -4,7 +4,7 @@
 
 use crate::bitboard::{Square, mix, stone_key};
 use crate::board::FourBoard;
-use crate::common::{NodeCounter, Stopped};
+use crate::framework::{NodeCounter, Stopped};
 
 /// The attacker's moves of a VCF. After the last the defender cannot stop a five.
 pub(crate) type Fours = Vec<Square>;

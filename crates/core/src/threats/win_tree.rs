@@ -9,7 +9,7 @@ use super::dfpn::Dfpn;
 use super::expand::{Expansion, Thoroughness};
 use super::vcf::{Fours, plies_of};
 use crate::bitboard::Square;
-use crate::common::{NodeCounter, Stopped, ThreatKind};
+use crate::framework::{NodeCounter, Stopped, ThreatKind};
 
 /// A position of the strategy. The numbers are those of other steps.
 pub(crate) enum WinStep {

@@ -10,7 +10,7 @@ mod tests;
 use std::time::Duration;
 
 use crate::board::is_large;
-use crate::common::{Limits, TimeLimits};
+use crate::framework::{Limits, TimeLimits};
 use crate::game::Position;
 use crate::search::time_limits;
 

@@ -6,8 +6,8 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::common::{Clock, Limits, Report, ThreatKind};
 use crate::engine::Session;
+use crate::framework::{Clock, Limits, Report, ThreatKind};
 use crate::game::testing::{position, random_games};
 use crate::game::{Game, Position};
 use crate::solve::{Query, Solver};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::common::{Clock, Limits};
+use crate::framework::{Clock, Limits};
 use crate::game::{Rule, excerpt};
 use crate::notation::gomocup_rule;
 use crate::protocol::words::{DEEPEST, integer, milliseconds};

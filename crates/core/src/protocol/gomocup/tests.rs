@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::*;
-use crate::common::Limits;
+use crate::framework::Limits;
 use crate::notation::Lines;
 
 /// Runs lines, which `|` separates, and returns the replies.

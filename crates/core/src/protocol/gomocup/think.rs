@@ -3,8 +3,8 @@
 use super::Gomocup;
 use super::board::Point;
 use super::yixin::{send_for_player, send_pair, send_swap2_step};
-use crate::common::{Limits, Report};
 use crate::engine::{Placement, Task};
+use crate::framework::{Limits, Report};
 use crate::game::{Cell, Move, Opening, OpeningRule, Outcome};
 use crate::platform::Instant;
 use crate::protocol::dialect::{Begun, Ending, Running, nodes_per_second};

@@ -1,7 +1,7 @@
 //! What is particular to Yixin-Board: the commands of its own engine, and what it shows to the player.
 
 use super::board::Point;
-use crate::common::{Report, Value};
+use crate::framework::{Report, Value};
 use crate::game::{Cell, Game, Move};
 use crate::protocol::dialect::Replies;
 use crate::protocol::words::spaced;

@@ -1,8 +1,8 @@
 //! `go`: its words, and the answer of the search that it begins.
 
 use super::Uci;
-use crate::common::{Clock, Limits, Report, ThreatKind, ThreatOutcome};
 use crate::engine::Task;
+use crate::framework::{Clock, Limits, Report, ThreatKind, ThreatOutcome};
 use crate::game::{Move, Opening, OpeningRule, Position, excerpt};
 use crate::platform::Instant;
 use crate::protocol::dialect::{Begun, Ending, Running};

@@ -13,8 +13,8 @@ use super::dialect::{
     nodes_per_second,
 };
 use super::words::{clean, explain, spaced, split_word};
-use crate::common::{Effort, Event, Report};
 use crate::engine::Engine;
+use crate::framework::{Effort, Event, Report};
 use crate::game::{Game, Move, excerpt};
 use crate::notation::TextLine;
 use crate::platform::Instant;

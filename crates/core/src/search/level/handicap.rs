@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::intuition;
 use crate::board::is_large;
-use crate::common::{Limits, Line, Value, dice};
+use crate::framework::{Limits, Line, Value, dice};
 use crate::game::{Move, Position};
 
 /// Which moves a level weighs.

@@ -1,4 +1,4 @@
-//! The threads of a batch: any that feeds it, the judges, and the caller's own, which takes the answers.
+//! The threads of a batch: any that feeds it, the evaluators, and the caller's own, which takes the answers.
 //!
 //! Easy positions take microseconds, so items are fed and taken in bunches, and no thread wakes another while there
 //! is work at hand.
@@ -8,8 +8,8 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ScopedJoinHandle};
 use std::time::Duration;
 
-use super::desk::{Desk, Judge, Team, lock};
 use super::queue::{Queue, Ticket};
+use super::team::{BatchThread, Evaluator, Team, lock};
 use crate::platform::search_thread;
 
 /// The longest that an answer waits for others to be taken with it.
@@ -20,7 +20,7 @@ const JOIN_DELAY: Duration = Duration::from_millis(1);
 pub struct Batch<In, Out> {
     queue: Mutex<Queue<In, Out>>,
     for_feeder: Condvar,
-    for_judges: Condvar,
+    for_evaluators: Condvar,
     for_taker: Condvar,
 }
 
@@ -30,7 +30,7 @@ impl<In: Send, Out: Send> Batch<In, Out> {
         Self {
             queue: Mutex::new(Queue::new()),
             for_feeder: Condvar::new(),
-            for_judges: Condvar::new(),
+            for_evaluators: Condvar::new(),
             for_taker: Condvar::new(),
         }
     }
@@ -48,7 +48,7 @@ impl<In: Send, Out: Send> Batch<In, Out> {
         let mut queue = wait_while(&self.for_feeder, lock(&self.queue), |queue| queue.is_full());
         items.into_iter().for_each(|(item, bytes)| queue.add(item, bytes));
         drop(queue);
-        self.for_judges.notify_all();
+        self.for_evaluators.notify_all();
         self.for_taker.notify_one();
     }
 
@@ -57,28 +57,33 @@ impl<In: Send, Out: Send> Batch<In, Out> {
         self.for_taker.notify_one();
     }
 
-    /// Gives each judge a thread on which to `answer` items, and hands the answers to `take` in order. While there
+    /// Gives each evaluator a thread on which to `answer` items, and hands the answers to `take` in order. While there
     /// is work `take` is called every few milliseconds, with answers or without. An error from it ends the batch.
-    pub fn run<J: Judge>(
+    pub fn run<E: Evaluator>(
         &self,
-        judges: Vec<J>,
-        answer: impl Fn(In, &mut Desk<J>) -> Out + Sync,
+        evaluators: Vec<E>,
+        answer: impl Fn(In, &mut BatchThread<E>) -> Out + Sync,
         take: impl FnMut(Vec<Out>) -> io::Result<()>,
     ) -> io::Result<()> {
-        let (team, answer) = (&Team::new(judges.len(), J::CAN_JOIN), &answer);
+        let (team, answer) = (&Team::new(evaluators.len(), E::CAN_JOIN), &answer);
         thread::scope(|scope| {
             let _on_return_or_panic = Closing { batch: self, team };
-            let spawn = |(index, judge)| {
-                search_thread().spawn_scoped(scope, move || self.work(Desk { judge, team, index }, answer))
+            let spawn = |(index, evaluator)| {
+                search_thread()
+                    .spawn_scoped(scope, move || self.work(BatchThread { evaluator, team, index }, answer))
             };
-            let threads = judges.into_iter().enumerate().map(spawn).collect::<io::Result<Vec<_>>>()?;
+            let threads = evaluators.into_iter().enumerate().map(spawn).collect::<io::Result<Vec<_>>>()?;
             self.take_all(&threads, take)
         })
     }
 
-    fn work<J: Judge>(&self, mut desk: Desk<J>, answer: impl Fn(In, &mut Desk<J>) -> Out) {
-        while let Some((ticket, item)) = self.next_item(&mut desk) {
-            let answer = answer(item, &mut desk);
+    fn work<E: Evaluator>(
+        &self,
+        mut batch_thread: BatchThread<E>,
+        answer: impl Fn(In, &mut BatchThread<E>) -> Out,
+    ) {
+        while let Some((ticket, item)) = self.next_item(&mut batch_thread) {
+            let answer = answer(item, &mut batch_thread);
             let mut queue = lock(&self.queue);
             queue.answer(ticket, answer);
             if !queue.can_start() && queue.has_answer() {
@@ -88,22 +93,23 @@ impl<In: Send, Out: Send> Batch<In, Out> {
         }
     }
 
-    /// Waits for an item, and meanwhile helps the other judges. `None` once the batch has ended.
-    fn next_item<J: Judge>(&self, desk: &mut Desk<J>) -> Option<(Ticket, In)> {
+    /// Waits for an item, and meanwhile helps the other evaluators. `None` once the batch has ended.
+    fn next_item<E: Evaluator>(&self, batch_thread: &mut BatchThread<E>) -> Option<(Ticket, In)> {
         let mut queue = lock(&self.queue);
-        while !desk.team.signals.is_stopped() {
+        while !batch_thread.team.signals.is_stopped() {
             if let Some(started) = queue.start() {
                 return Some(started);
             }
-            if !desk.team.is_joinable || queue.is_empty() {
-                queue = self.for_judges.wait(queue).unwrap_or_else(PoisonError::into_inner);
+            if !batch_thread.team.is_joinable || queue.is_empty() {
+                queue = self.for_evaluators.wait(queue).unwrap_or_else(PoisonError::into_inner);
                 continue;
             }
-            let waited = self.for_judges.wait_timeout_while(queue, JOIN_DELAY, |queue| !queue.can_start());
+            let waited =
+                self.for_evaluators.wait_timeout_while(queue, JOIN_DELAY, |queue| !queue.can_start());
             queue = waited.unwrap_or_else(PoisonError::into_inner).0;
             if !queue.can_start() {
                 drop(queue);
-                desk.help();
+                batch_thread.help();
                 queue = lock(&self.queue);
             }
         }
@@ -112,7 +118,7 @@ impl<In: Send, Out: Send> Batch<In, Out> {
 
     fn take_all(
         &self,
-        judges: &[ScopedJoinHandle<()>],
+        evaluators: &[ScopedJoinHandle<()>],
         mut take: impl FnMut(Vec<Out>) -> io::Result<()>,
     ) -> io::Result<()> {
         loop {
@@ -128,17 +134,17 @@ impl<In: Send, Out: Send> Batch<In, Out> {
             }
             let answers = queue.take_answers();
             drop(queue);
-            assert!(!judges.iter().any(ScopedJoinHandle::is_finished), "a search thread has panicked");
+            assert!(!evaluators.iter().any(ScopedJoinHandle::is_finished), "a search thread has panicked");
             if !answers.is_empty() {
                 self.for_feeder.notify_one();
-                self.for_judges.notify_all();
+                self.for_evaluators.notify_all();
             }
             take(answers)?;
         }
     }
 }
 
-/// Sends the judges home when it is dropped.
+/// Ends the threads when it is dropped.
 struct Closing<'a, In, Out, R> {
     batch: &'a Batch<In, Out>,
     team: &'a Team<R>,
@@ -147,9 +153,9 @@ struct Closing<'a, In, Out, R> {
 impl<In, Out, R> Drop for Closing<'_, In, Out, R> {
     fn drop(&mut self) {
         self.team.stop();
-        // Taking the lock means that a judge has either not looked at the signals yet or is already asleep.
+        // Taking the lock means that an evaluator has either not looked at the signals yet or is already asleep.
         drop(lock(&self.batch.queue));
-        self.batch.for_judges.notify_all();
+        self.batch.for_evaluators.notify_all();
     }
 }
 

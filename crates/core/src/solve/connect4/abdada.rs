@@ -3,7 +3,7 @@
 
 use super::transposition::Slots;
 use crate::bitboard::{NativeBitboard, mix_wide};
-use crate::common::Visit;
+use crate::framework::Visit;
 use crate::platform::Vector;
 
 /// Shallower nodes finish too soon to be worth sharing.

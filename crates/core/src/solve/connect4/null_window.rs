@@ -14,7 +14,7 @@ use super::near_table::NearTable;
 use super::node::{Node, Question};
 use super::transposition::ExactTable;
 use crate::bitboard::{Bitboard, NativeBitboard};
-use crate::common::{AbdadaTable, NodeCounter, Stopped};
+use crate::framework::{AbdadaTable, NodeCounter, Stopped};
 use crate::game::Game;
 use crate::platform::{Lanes, Vector, lanes_of};
 

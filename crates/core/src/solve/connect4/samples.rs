@@ -17,7 +17,7 @@ use super::ordering::{self, FEATURES, OrderingView};
 use super::solver::{Connect4Solver, Dispatch};
 use super::transposition::ExactTable;
 use crate::bitboard::Bitboard;
-use crate::common::{Budget, NodeCounter, Signals};
+use crate::framework::{Budget, NodeCounter, Signals};
 use crate::game::{Game, Position};
 use crate::platform::{LANES, Lanes, MEGABYTE, Pages, Portable, Simd, lanes_of, run_on_lanes};
 use crate::solve::bounds::Bounds;

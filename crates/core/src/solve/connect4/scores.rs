@@ -11,7 +11,7 @@ use super::forecast::{MOST_STONES, PLANES, planes};
 use super::node::Node;
 use super::solver::Connect4Solver;
 use crate::bitboard::Bitboard;
-use crate::common::{Budget, NodeCounter, Signals};
+use crate::framework::{Budget, NodeCounter, Signals};
 use crate::game::{Game, Position};
 use crate::platform::MEGABYTE;
 use crate::solve::prover::Prover;

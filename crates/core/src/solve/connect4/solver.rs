@@ -9,7 +9,7 @@ use super::node::{Node, Question};
 use super::null_window::{NullWindowSearch, Resources};
 use super::store::Store;
 use crate::bitboard::{Bitboard, Layout, NativeBitboard};
-use crate::common::{AbdadaTable, NodeCounter, Stopped};
+use crate::framework::{AbdadaTable, NodeCounter, Stopped};
 use crate::game::{Game, Move, Position};
 use crate::platform::{LaneJob, Lanes, Pair, Simd, Vector, run_on_lanes};
 use crate::solve::bounds::{Bounds, win_in};

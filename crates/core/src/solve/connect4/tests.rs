@@ -11,7 +11,7 @@ use super::scores::random_game;
 use super::solver::{Connect4Prover, Connect4Solver};
 use crate::bitboard::{Bitboard, NativeBitboard, mix};
 use crate::board::{Board, GravityBoard};
-use crate::common::{Budget, NodeCounter, Signals};
+use crate::framework::{Budget, NodeCounter, Signals};
 use crate::game::Position;
 use crate::game::testing::{position, random_games};
 use crate::platform::{Lanes, MEGABYTE, Pair, Portable, Simd};

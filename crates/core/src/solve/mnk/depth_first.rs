@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::attack::{Attack, AttackState, Defence, Role, Win, is_blocked};
 use super::open_lines::{Cells, OpenLines};
-use crate::common::{Bound, NodeCounter, Stopped, TableEntry, TranspositionTable};
+use crate::framework::{Bound, NodeCounter, Stopped, TableEntry, TranspositionTable};
 
 /// How many replies to test statically, by pairing and potential, before any is searched.
 const MANY_GLANCES: usize = 20;

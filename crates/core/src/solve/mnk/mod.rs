@@ -20,7 +20,7 @@ use symmetry::cell_at;
 
 use super::bounds::{Bounds, plies_of, win_in};
 use super::prover::{Answer, Prover};
-use crate::common::{NodeCounter, Stopped, TranspositionTable};
+use crate::framework::{NodeCounter, Stopped, TranspositionTable};
 use crate::game::{Game, Move, Position};
 
 pub(crate) struct MnkSolver<'a> {

@@ -8,7 +8,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use super::attack::{AttackState, Role};
 use super::depth_first::{DepthFirstSearch, FEW_GLANCES, Settled};
 use super::open_lines::{Cells, WHOLE};
-use crate::common::{Bound, Stopped, TableEntry};
+use crate::framework::{Bound, Stopped, TableEntry};
 
 /// Proof and disproof numbers: the work that it may take to show that the mover gets his way, and that he does not.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::open_lines::{OpenLines, WHOLE};
 use super::pairing::has_pairing;
 use crate::bitboard::Bitboard;
-use crate::common::{Budget, Signals};
+use crate::framework::{Budget, Signals};
 use crate::game::testing::random_games;
 
 use super::*;

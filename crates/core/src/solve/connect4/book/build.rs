@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::format::{Book, code};
 use super::plan::{BookError, BookPlan};
 use super::positions::{self, Candidate};
-use crate::common::{Budget, NodeCounter, Signals, Stopped};
+use crate::framework::{Budget, NodeCounter, Signals, Stopped};
 use crate::game::Position;
 use crate::platform::{MEGABYTE, largest_that_fits, search_thread};
 use crate::solve::connect4::solver::Connect4Solver;

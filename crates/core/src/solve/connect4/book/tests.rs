@@ -12,7 +12,7 @@ use super::draft::Draft;
 use super::format::Book;
 use super::plan::BookPlan;
 use super::positions;
-use crate::common::Signals;
+use crate::framework::Signals;
 use crate::game::{Game, Position};
 use crate::platform::MEGABYTE;
 use crate::solve::connect4::solver::Connect4Solver;
