@@ -1,28 +1,10 @@
 //! The commands that change the board or ask about it.
 
 use super::Uci;
+use super::doubt::Doubt;
 use crate::game::{Game, Outcome, Player, Position, excerpt};
 use crate::notation::{play_digits, play_words, split_cells};
 use crate::protocol::words::{explain, integer, spaced, split_at_keyword, split_word};
-
-/// What was refused, so that the board is not the one that the caller means. A later one is harder to mend.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Doubt {
-    Move,
-    Position,
-    Game,
-}
-
-impl Doubt {
-    pub fn after_refusing(command: &str) -> Option<Self> {
-        match command {
-            "play" | "undo" => Some(Self::Move),
-            "position" => Some(Self::Position),
-            "newgame" => Some(Self::Game),
-            _ => None,
-        }
-    }
-}
 
 impl Uci {
     /// The position, unless there is a doubt about it beyond what the command at hand `mends`.

@@ -1,12 +1,13 @@
 //! Our own protocol, which is UCI and UGI with more commands.
 
 mod board;
+mod doubt;
 mod go;
 mod options;
 
 pub use options::{variant_games, variant_name};
 
-use board::Doubt;
+use doubt::Doubt;
 
 use super::dialect::{
     AUTHOR, Answer, Begun, Command, Dialect, Input, NAME, Replies, Running, VERSION, bench_line,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Uci;
-use super::board::Doubt;
+use super::doubt::Doubt;
 use crate::engine::Settings;
 use crate::eval::Network;
 use crate::game::{Game, excerpt};
