@@ -13,7 +13,6 @@ A job that is over sooner than a solver starts needs `--wall`, a quiet machine, 
 
 import argparse
 import importlib.util
-import json
 import resource
 import shlex
 import statistics
@@ -89,7 +88,6 @@ def main() -> None:
     parser.add_argument("--rival", action="append", default=[], metavar="NAME=COMMAND")
     parser.add_argument("--no-bitbully", action="store_true")
     parser.add_argument("--wall", action="store_true", help="time from the first answer to the last")
-    parser.add_argument("--json", type=Path, help="also write the times here, for chart.py")
     args = parser.parse_args()
 
     ours = ["solve", "--notation", "digits", "--no-book", "--game", args.game, "--hash", str(args.hash)]
@@ -114,8 +112,6 @@ def main() -> None:
     for name in list(solvers)[1:]:
         mean = statistics.geometric_mean(times[name] / times["inarow"] for times in results.values())
         print(f"inarow is {mean:.1f} times as fast as {name}, by the geometric mean")
-    if args.json:
-        args.json.write_text(json.dumps(results, indent=1))
 
 
 if __name__ == "__main__":

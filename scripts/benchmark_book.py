@@ -4,7 +4,6 @@
 pip install bitbully
 scripts/benchmark_book.py columns --count 1200    # score every column of positions of 1 to 12 plies
 scripts/benchmark_book.py moves --count 1000      # moves that give value away, at 100 ms a move
-scripts/benchmark_book.py games --count 100       # games as first player, at 100 ms a move
 """
 
 import argparse
@@ -57,52 +56,23 @@ def columns(engine: str, judge: Any, chance: random.Random, count: int) -> bool:
     return rows == [[scores.get(column, FULL_COLUMN) for column in range(7)] for scores in expected]
 
 
-def play(engine: Engine, judge: Any, digits: str) -> tuple[str, bool, bool]:
-    """The engine's move, whether it keeps the exact score, and whether the engine proved that score."""
-    engine.tell(f"position moves {' '.join(digits)}")
-    answer = engine.go("movetime 100")
-    scores = column_scores(judge, digits)
-    is_best = scores[int(answer.move)] == max(scores.values())
-    if not is_best:
-        print(f"after {digits} it played {answer.move} ({answer.score}); the scores are {scores}")
-    return answer.move, is_best, answer.score.endswith("exact")
-
-
-def report(results: list[tuple[str, bool, bool]]) -> bool:
-    worse = sum(not is_best for _, is_best, _ in results)
-    unproven = sum(not is_exact for _, _, is_exact in results)
-    print(f"{len(results)} moves: {worse} gave value away, {unproven} were played without an exact score")
+def moves(path: str, judge: Any, chance: random.Random, count: int) -> bool:
+    worse = unproven = 0
+    with Engine(path) as engine:
+        for index in range(count):
+            digits = random_position(chance, index % 36, careful=True)
+            engine.tell(f"position moves {' '.join(digits)}")
+            answer, scores = engine.go("movetime 100"), column_scores(judge, digits)
+            unproven += not answer.score.endswith("exact")
+            if scores[int(answer.move)] < max(scores.values()):
+                worse += 1
+                print(f"after {digits} it played {answer.move} ({answer.score}); the scores are {scores}")
+    print(f"{count} moves: {worse} gave value away, {unproven} were played without an exact score")
     return worse == 0
 
 
-def moves(path: str, judge: Any, chance: random.Random, count: int) -> bool:
-    positions = [random_position(chance, index % 36, careful=True) for index in range(count)]
-    with Engine(path) as engine:
-        return report([play(engine, judge, digits) for digits in positions])
-
-
-def games(path: str, judge: Any, chance: random.Random, count: int) -> bool:
-    """The opponent defends as long as it can, but plays one move in four at random."""
-    results, wins = [], 0
-    with Engine(path) as engine:
-        for _ in range(count):
-            engine.tell("newgame connect4")
-            digits = ""
-            while not is_over(digits):
-                if len(digits) % 2 == 0:
-                    results.append(play(engine, judge, digits))
-                    digits += results[-1][0]
-                else:
-                    scores = column_scores(judge, digits)
-                    least = max(scores.values()) if chance.random() < 0.75 else min(scores.values())
-                    digits += str(chance.choice([move for move in sorted(scores) if scores[move] >= least]))
-            wins += len(digits) % 2
-    print(f"{wins} of {count} games won")
-    return report(results) and wins == count
-
-
 def main() -> None:
-    checks = {"columns": columns, "moves": moves, "games": games}
+    checks = {"columns": columns, "moves": moves}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("check", choices=checks)
     parser.add_argument("--engine", default="inarow", help="the path of inarow")

@@ -125,5 +125,5 @@ fn a_record_can_be_read_but_not_written_while_its_match_runs() {
     let _first = Running(endless().stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
     wait_until(|| fs::read(folder.path().join("games.jsonl")).is_ok_and(|bytes| bytes.contains(&b'\n')));
     let (status, text) = finish(&mut endless());
-    assert!(status == Some(2) && text.contains("another match is writing"), "{text}");
+    assert!(status == Some(2) && text.contains("another run is writing"), "{text}");
 }

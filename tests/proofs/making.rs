@@ -145,9 +145,7 @@ fn without_a_result_there_is_no_proof() {
 }
 
 fn positional(start: &Position, side: inarow::Player) -> Result<Proof, ProofError> {
-    let mut options = ProveOptions::default();
-    options.positional = Some(side);
-    prove(start, &options)
+    prove(start, &ProveOptions { positional: Some(side), ..ProveOptions::default() })
 }
 
 #[test]

@@ -95,7 +95,7 @@ impl DataArgs {
         let (source, name) = open_input(&self.file)?;
         let spec =
             TableSpec { game: format.game, notation: Some(format.notation), column: self.column.clone() };
-        let batch = Arc::new(Batch::new());
+        let batch = Arc::new(Batch::default());
         let fed = Arc::clone(&batch);
         // Joined only once it has ended the input: it may be waiting for a line when the output is closed.
         let reader = thread::Builder::new().name("input".into()).spawn(move || feed(&fed, source, spec))?;

@@ -72,7 +72,7 @@ pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
     let limits = args.limits.to_limits();
     let reviewers =
         (0..args.threads).map(|_| Reviewer::new(limits.clone()).with_hash_mb(args.hash)).collect();
-    let (output, wants_cases, batch) = (args.output, suite.is_some(), Arc::new(Batch::new()));
+    let (output, wants_cases, batch) = (args.output, suite.is_some(), Arc::new(Batch::default()));
     let fed = Arc::clone(&batch);
     // Never joined: it may be waiting for input when the output is closed.
     thread::Builder::new().name("input".into()).spawn(move || {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::setters::setters;
 use super::threat_kind::ThreatKind;
 use crate::game::Move;
 
@@ -63,64 +64,27 @@ impl Limits {
         Self::default().with_threats(kind)
     }
 
-    /// Seeks only a win by such threats.
-    #[must_use]
-    pub fn with_threats(self, kind: ThreatKind) -> Self {
-        Self { threats: Some(kind), ..self }
-    }
-
-    /// Ends after this many plies too.
-    #[must_use]
-    pub fn with_depth(self, plies: u32) -> Self {
-        Self { depth: Some(plies), ..self }
-    }
-
-    /// Ends after this many nodes too.
-    #[must_use]
-    pub fn with_nodes(self, nodes: u64) -> Self {
-        Self { nodes: Some(nodes), ..self }
-    }
-
-    /// Ends within this time too.
-    #[must_use]
-    pub fn with_movetime(self, time: Duration) -> Self {
-        Self { movetime: Some(time), ..self }
-    }
-
-    /// Takes a share of this clock.
-    #[must_use]
-    pub fn with_clock(self, clock: Clock) -> Self {
-        Self { clock: Some(clock), ..self }
-    }
-
-    /// Ends once a win in this many moves is found or ruled out.
-    #[must_use]
-    pub fn with_mate(self, moves: u32) -> Self {
-        Self { mate: Some(moves), ..self }
-    }
-
-    /// Whether to search until the value is exact.
-    #[must_use]
-    pub fn with_solve(self, solve: bool) -> Self {
-        Self { solve, ..self }
-    }
-
-    /// Whether to hold the answer back until the search is stopped.
-    #[must_use]
-    pub fn with_infinite(self, infinite: bool) -> Self {
-        Self { infinite, ..self }
-    }
-
-    /// Whether to wait for a ponder hit before the clock starts.
-    #[must_use]
-    pub fn with_ponder(self, ponder: bool) -> Self {
-        Self { ponder, ..self }
-    }
-
-    /// Considers only these first moves.
-    #[must_use]
-    pub fn with_search_moves(self, moves: impl IntoIterator<Item = Move>) -> Self {
-        Self { search_moves: moves.into_iter().collect(), ..self }
+    setters! {
+        /// Seeks only a win by such threats.
+        with_threats(kind: ThreatKind) => threats: Some(kind);
+        /// Ends after this many plies too.
+        with_depth(plies: u32) => depth: Some(plies);
+        /// Ends after this many nodes too.
+        with_nodes(nodes: u64) => nodes: Some(nodes);
+        /// Ends within this time too.
+        with_movetime(time: Duration) => movetime: Some(time);
+        /// Takes a share of this clock.
+        with_clock(clock: Clock) => clock: Some(clock);
+        /// Ends once a win in this many moves is found or ruled out.
+        with_mate(moves: u32) => mate: Some(moves);
+        /// Whether to search until the value is exact.
+        with_solve(solve: bool) => solve: solve;
+        /// Whether to hold the answer back until the search is stopped.
+        with_infinite(infinite: bool) => infinite: infinite;
+        /// Whether to wait for a ponder hit before the clock starts.
+        with_ponder(ponder: bool) => ponder: ponder;
+        /// Considers only these first moves.
+        with_search_moves(moves: impl IntoIterator<Item = Move>) => search_moves: moves.into_iter().collect();
     }
 }
 

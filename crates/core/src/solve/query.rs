@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::bounds::Bounds;
 use super::prover::{Prover, ask_about, ask_among, value_of};
-use crate::framework::{NodeCounter, Score, Stopped};
+use crate::framework::{NodeCounter, Score, Stopped, setters};
 use crate::game::{Game, Move, Position};
 
 /// What to find out about a position, and how much that may cost.
@@ -35,28 +35,15 @@ impl Query {
         Self { weak: true, ..Self::default() }
     }
 
-    /// Asks for a best move too.
-    #[must_use]
-    pub fn with_best_move(self) -> Self {
-        Self { best_move: true, ..self }
-    }
-
-    /// Asks for the value of every legal move too.
-    #[must_use]
-    pub fn with_all_moves(self) -> Self {
-        Self { all_moves: true, ..self }
-    }
-
-    /// Gives a position up after this time.
-    #[must_use]
-    pub fn with_movetime(self, time: Duration) -> Self {
-        Self { movetime: Some(time), ..self }
-    }
-
-    /// Gives a position up after this many nodes.
-    #[must_use]
-    pub fn with_nodes(self, nodes: u64) -> Self {
-        Self { nodes: Some(nodes), ..self }
+    setters! {
+        /// Asks for a best move too.
+        with_best_move() => best_move: true;
+        /// Asks for the value of every legal move too.
+        with_all_moves() => all_moves: true;
+        /// Gives a position up after this time.
+        with_movetime(time: Duration) => movetime: Some(time);
+        /// Gives a position up after this many nodes.
+        with_nodes(nodes: u64) => nodes: Some(nodes);
     }
 }
 

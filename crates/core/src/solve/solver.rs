@@ -11,7 +11,7 @@ use super::connect4::Book;
 use super::hash::{DEFAULT_HASH_MB, HashTables, MAX_HASH_MB, MAX_THREADS, Purpose};
 use super::prover::Prover;
 use super::query::{Query, Solution, answer, best_moves};
-use crate::framework::{Budget, Effort, NodeCounter, Signals, Stopped, TimeLimits, ValueRange};
+use crate::framework::{Budget, Effort, NodeCounter, Signals, Stopped, TimeLimits, ValueRange, setters};
 use crate::game::{Game, Move, Position};
 use crate::platform::{Instant, with_stack_for};
 
@@ -31,22 +31,13 @@ pub struct SolverOptions {
 }
 
 impl SolverOptions {
-    /// Sets the size of the transposition table.
-    #[must_use]
-    pub fn with_hash_mb(self, hash_mb: usize) -> Self {
-        Self { hash_mb, ..self }
-    }
-
-    /// Sets the number of threads.
-    #[must_use]
-    pub fn with_threads(self, threads: usize) -> Self {
-        Self { threads, ..self }
-    }
-
-    /// Turns the opening book on or off.
-    #[must_use]
-    pub fn with_book(self, book: bool) -> Self {
-        Self { book, ..self }
+    setters! {
+        /// Sets the size of the transposition table.
+        with_hash_mb(hash_mb: usize) => hash_mb: hash_mb;
+        /// Sets the number of threads.
+        with_threads(threads: usize) => threads: threads;
+        /// Turns the opening book on or off.
+        with_book(book: bool) => book: book;
     }
 }
 

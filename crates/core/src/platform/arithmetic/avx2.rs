@@ -30,21 +30,9 @@ struct Avx2Arithmetic;
 
 impl Arithmetic for Avx2Arithmetic {
     #[inline(always)]
-    fn exchange(self, sum: Block, old: Block, new: Block) -> Block {
-        // SAFETY: see the top of the file. These work on registers alone.
-        cast(unsafe { _mm256_add_epi8(_mm256_sub_epi8(cast(sum), cast(old)), cast(new)) })
-    }
-
-    #[inline(always)]
-    fn activate(self, one: Block, other: Block) -> Block {
-        // SAFETY: as above.
-        cast(unsafe { _mm256_max_epi8(_mm256_adds_epi8(cast(one), cast(other)), _mm256_setzero_si256()) })
-    }
-
-    #[inline(always)]
     fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
         let [low, high]: [__m256i; 2] = cast(sums);
-        // SAFETY: as above.
+        // SAFETY: see the top of the file. These work on registers alone.
         cast(unsafe {
             let change = _mm256_sub_epi8(cast(new), cast(old));
             [
@@ -55,29 +43,9 @@ impl Arithmetic for Avx2Arithmetic {
     }
 
     #[inline(always)]
-    fn add_active(self, sums: Sums, more: Sums) -> Sums {
-        let [[low, high], [more_low, more_high]]: [[__m256i; 2]; 2] = [cast(sums), cast(more)];
-        // SAFETY: as above.
-        cast(unsafe {
-            let zero = _mm256_setzero_si256();
-            [
-                _mm256_add_epi16(low, _mm256_max_epi16(more_low, zero)),
-                _mm256_add_epi16(high, _mm256_max_epi16(more_high, zero)),
-            ]
-        })
-    }
-
-    #[inline(always)]
-    fn higher(self, one: Sums, other: Sums) -> Sums {
-        let [one, other]: [[__m256i; 2]; 2] = [cast(one), cast(other)];
-        // SAFETY: as above.
-        cast(unsafe { [_mm256_max_epi16(one[0], other[0]), _mm256_max_epi16(one[1], other[1])] })
-    }
-
-    #[inline(always)]
     fn narrow(self, sums: Sums) -> Block {
         let [low, high]: [__m256i; 2] = cast(sums);
-        // SAFETY: as above.
+        // SAFETY: see the top of the file. These work on registers alone.
         cast(unsafe {
             let bytes = _mm256_max_epi8(_mm256_packs_epi16(low, high), _mm256_setzero_si256());
             _mm256_unpacklo_epi8(bytes, _mm256_bsrli_epi128::<8>(bytes))
@@ -86,7 +54,7 @@ impl Arithmetic for Avx2Arithmetic {
 
     #[inline(always)]
     fn dot(self, own: [[Block; 2]; 2], gated: [[Block; 2]; 4]) -> i32 {
-        // SAFETY: as above.
+        // SAFETY: see the top of the file. These work on registers alone.
         unsafe {
             let (zero, ones) = (_mm256_setzero_si256(), _mm256_set1_epi16(1));
             // Two products of bytes fit in 16 bits, and so do eight with the small weights.
@@ -124,7 +92,7 @@ impl Arithmetic for Avx2Arithmetic {
                     };
                 }
             }
-            // SAFETY: as above.
+            // SAFETY: see the top of the file. These work on registers alone.
             *output = cast(unsafe {
                 let packed = _mm256_packs_epi32(
                     _mm256_srai_epi32::<LAYER_BITS>(sums[0]),

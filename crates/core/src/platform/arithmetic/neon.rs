@@ -25,24 +25,10 @@ struct NeonArithmetic;
 
 impl Arithmetic for NeonArithmetic {
     #[inline(always)]
-    fn exchange(self, sum: Block, old: Block, new: Block) -> Block {
-        let [sum, old, new]: [[int8x16_t; 2]; 3] = cast([sum, old, new]);
-        // SAFETY: see the top of the file. These work on registers alone.
-        cast([0, 1].map(|half| unsafe { vaddq_s8(vsubq_s8(sum[half], old[half]), new[half]) }))
-    }
-
-    #[inline(always)]
-    fn activate(self, one: Block, other: Block) -> Block {
-        let [one, other]: [[int8x16_t; 2]; 2] = cast([one, other]);
-        // SAFETY: as above.
-        cast([0, 1].map(|half| unsafe { vmaxq_s8(vqaddq_s8(one[half], other[half]), vdupq_n_s8(0)) }))
-    }
-
-    #[inline(always)]
     fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
         let ([even, odd], [old, new]): ([[int16x8_t; 2]; 2], [[int8x16_t; 2]; 2]) =
             (cast(sums), cast([old, new]));
-        // SAFETY: as above.
+        // SAFETY: see the top of the file. These work on registers alone.
         cast(unsafe {
             let pairs = [0, 1].map(|half| vreinterpretq_s16_s8(vsubq_s8(new[half], old[half])));
             [
@@ -53,23 +39,9 @@ impl Arithmetic for NeonArithmetic {
     }
 
     #[inline(always)]
-    fn add_active(self, sums: Sums, more: Sums) -> Sums {
-        let [sums, more]: [[int16x8_t; 4]; 2] = cast([sums, more]);
-        // SAFETY: as above.
-        cast([0, 1, 2, 3].map(|part| unsafe { vaddq_s16(sums[part], vmaxq_s16(more[part], vdupq_n_s16(0))) }))
-    }
-
-    #[inline(always)]
-    fn higher(self, one: Sums, other: Sums) -> Sums {
-        let [one, other]: [[int16x8_t; 4]; 2] = cast([one, other]);
-        // SAFETY: as above.
-        cast([0, 1, 2, 3].map(|part| unsafe { vmaxq_s16(one[part], other[part]) }))
-    }
-
-    #[inline(always)]
     fn narrow(self, sums: Sums) -> Block {
         let [even, odd]: [[int16x8_t; 2]; 2] = cast(sums);
-        // SAFETY: as above.
+        // SAFETY: see the top of the file. These work on registers alone.
         cast([0, 1].map(|half| unsafe {
             let pairs = vzip_s8(vqmovn_s16(even[half]), vqmovn_s16(odd[half]));
             vmaxq_s8(vcombine_s8(pairs.0, pairs.1), vdupq_n_s8(0))
@@ -78,7 +50,7 @@ impl Arithmetic for NeonArithmetic {
 
     #[inline(always)]
     fn dot(self, own: [[Block; 2]; 2], gated: [[Block; 2]; 4]) -> i32 {
-        // SAFETY: as above.
+        // SAFETY: see the top of the file. These work on registers alone.
         unsafe {
             let mut sums = vdupq_n_s32(0);
             for pair in [own[0], own[1], gated[0], gated[1], gated[2], gated[3]] {
@@ -117,7 +89,7 @@ impl Arithmetic for NeonArithmetic {
                 }
             }
             let biases: [int32x4_t; 4] = cast(layer.biases.as_chunks::<16>().0[part]);
-            // SAFETY: as above.
+            // SAFETY: see the top of the file. These work on registers alone.
             let clipped: [int16x4_t; 4] = std::array::from_fn(|quarter| unsafe {
                 let sum = vaddq_s32(vpaddq_s32(sums[quarter][0], sums[quarter][1]), biases[quarter]);
                 vmax_s16(vqshrn_n_s32::<LAYER_BITS>(sum), vdup_n_s16(floor))

@@ -26,16 +26,29 @@ pub(crate) struct Layer<const PAIRS: usize, const OUT: usize> {
     pub biases: [i32; OUT],
 }
 
+/// The compiler turns the provided methods into vector code by itself.
 pub(crate) trait Arithmetic: Copy {
     /// `sum - old + new`, wrapping.
-    fn exchange(self, sum: Block, old: Block, new: Block) -> Block;
+    #[inline(always)]
+    fn exchange(self, Block(sum): Block, Block(old): Block, Block(new): Block) -> Block {
+        Block(from_fn(|i| sum[i].wrapping_sub(old[i]).wrapping_add(new[i])))
+    }
     /// The active numbers of `one + other`, at most 127.
-    fn activate(self, one: Block, other: Block) -> Block;
+    #[inline(always)]
+    fn activate(self, Block(one): Block, Block(other): Block) -> Block {
+        Block(from_fn(|i| one[i].saturating_add(other[i]).max(0)))
+    }
     /// Adds `new - old` to `sums`. No number of either may be negative.
     fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums;
     /// Adds the active numbers of `more` to `sums`.
-    fn add_active(self, sums: Sums, more: Sums) -> Sums;
-    fn higher(self, one: Sums, other: Sums) -> Sums;
+    #[inline(always)]
+    fn add_active(self, Sums(sums): Sums, Sums(more): Sums) -> Sums {
+        Sums(from_fn(|i| sums[i].wrapping_add(more[i].max(0))))
+    }
+    #[inline(always)]
+    fn higher(self, Sums(one): Sums, Sums(other): Sums) -> Sums {
+        Sums(from_fn(|i| one[i].max(other[i])))
+    }
     /// The active numbers, at most 127.
     fn narrow(self, sums: Sums) -> Block;
     /// The products of active numbers with their weights, summed. Those of `gated` are all active, and their weights
@@ -61,16 +74,6 @@ pub(super) struct Plain;
 
 impl Arithmetic for Plain {
     #[inline(always)]
-    fn exchange(self, Block(sum): Block, Block(old): Block, Block(new): Block) -> Block {
-        Block(from_fn(|i| sum[i].wrapping_sub(old[i]).wrapping_add(new[i])))
-    }
-
-    #[inline(always)]
-    fn activate(self, Block(one): Block, Block(other): Block) -> Block {
-        Block(from_fn(|i| one[i].saturating_add(other[i]).max(0)))
-    }
-
-    #[inline(always)]
     fn add_change(self, Sums(sums): Sums, Block(old): Block, Block(new): Block) -> Sums {
         let changes: [i8; BLOCK] = from_fn(|i| new[i] - old[i]);
         let pairs: [i16; BLOCK / 2] =
@@ -80,16 +83,6 @@ impl Arithmetic for Plain {
             from_fn(|i| even[i].wrapping_add(pairs[i] << 8 >> 8)),
             from_fn(|i| odd[i].wrapping_add(pairs[i] >> 8)),
         ])
-    }
-
-    #[inline(always)]
-    fn add_active(self, Sums(sums): Sums, Sums(more): Sums) -> Sums {
-        Sums(from_fn(|i| sums[i].wrapping_add(more[i].max(0))))
-    }
-
-    #[inline(always)]
-    fn higher(self, Sums(one): Sums, Sums(other): Sums) -> Sums {
-        Sums(from_fn(|i| one[i].max(other[i])))
     }
 
     #[inline(always)]

@@ -7,10 +7,10 @@
 use std::arch::aarch64::*;
 use std::arch::asm;
 
-use bytemuck::{cast, cast_ref};
+use bytemuck::cast;
 
 use super::portable::Portable;
-use super::traits::{Halves, LANES, LaneJob, Lanes, Mask, Vector, bit_operators};
+use super::traits::{Halves, LANES, LaneJob, Lanes, Mask, Vector, bit_operators, impl_lanes};
 use crate::platform::memory::CacheLine;
 use crate::platform::simd::{Simd, Width};
 
@@ -58,63 +58,21 @@ fn mask_of(flags: uint16x8_t) -> Mask {
     simd!(vaddvq_u16(vandq_u16(flags, cast(LANE_BITS)))) as Mask
 }
 
-bit_operators!([] Neon, |a, b|
-    & each!(|a, b| vandq_u64(a, b)),
-    | each!(|a, b| vorrq_u64(a, b)),
-    ^ each!(|a, b| veorq_u64(a, b)));
-
-impl Lanes for Neon {
-    type Bitboard = u64;
-    type Numbers = Self;
-
-    #[inline(always)]
-    fn splat(word: u64) -> Self {
-        Self([simd!(vdupq_n_u64(word)); 4])
-    }
-    #[inline(always)]
-    fn from_halves(halves: &Halves) -> Self {
-        Self(cast(halves[0]))
-    }
-    #[inline(always)]
-    fn lane(&self, index: usize) -> u64 {
-        cast_ref::<_, [u64; LANES]>(&self.0)[index % LANES]
-    }
-    #[inline(always)]
-    fn up(self, distance: u32) -> Self {
-        let a = self;
-        each!(|a| vshlq_u64(a, vdupq_n_s64(distance.into())))
-    }
-    #[inline(always)]
-    fn down(self, distance: u32) -> Self {
-        let a = self;
-        each!(|a| vshlq_u64(a, vdupq_n_s64(-i64::from(distance))))
-    }
-    #[inline(always)]
-    fn plus(self, b: Self) -> Self {
-        let a = self;
-        each!(|a, b| vaddq_u64(a, b))
-    }
-    #[inline(always)]
-    fn minus(self, b: Self) -> Self {
-        let a = self;
-        each!(|a, b| vsubq_u64(a, b))
-    }
-    #[inline(always)]
-    fn where_any(self, test: Self, other: Self) -> Self {
-        let a = self;
-        each!(|a, test, other| vbslq_u64(vceqzq_u64(test), other, a))
-    }
-    #[inline(always)]
-    fn folded(self) -> Self {
-        self
-    }
-    /// Counts the bits of each byte, and adds neighbours until a sum fills the lane.
-    #[inline(always)]
-    fn count(self) -> Self {
-        let a = self;
-        each!(|a| vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8(cast(a))))))
-    }
-}
+impl_lanes!(Neon,
+    splat: |word| Self([simd!(vdupq_n_u64(word)); 4]),
+    |a, b|
+    and: each!(|a, b| vandq_u64(a, b)),
+    or: each!(|a, b| vorrq_u64(a, b)),
+    xor: each!(|a, b| veorq_u64(a, b)),
+    plus: each!(|a, b| vaddq_u64(a, b)),
+    minus: each!(|a, b| vsubq_u64(a, b)),
+    |distance|
+    up: each!(|a| vshlq_u64(a, vdupq_n_s64(distance.into()))),
+    down: each!(|a| vshlq_u64(a, vdupq_n_s64(-i64::from(distance)))),
+    |test| where_any: each!(|a, test, b| vbslq_u64(vceqzq_u64(test), b, a)),
+    // Counts the bits of each byte, and adds neighbours until a sum fills the lane.
+    count: each!(|a| vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8(cast(a)))))),
+);
 
 impl Vector for Neon {
     #[inline(always)]
@@ -156,9 +114,5 @@ impl Vector for Neon {
         let values = simd!(vornq_u16(cast(values), wanted));
         let least = simd!(vminvq_u16(values));
         (least, mask_of(simd!(vceqq_u16(values, vdupq_n_u16(least)))).trailing_zeros() as usize % LANES)
-    }
-    #[inline(never)]
-    fn enabled<T>(work: impl FnOnce() -> T) -> T {
-        work()
     }
 }

@@ -1,10 +1,8 @@
 //! Lanes as a plain array, for any processor.
 
 use std::array;
-use std::sync::atomic::Ordering;
 
-use super::traits::{Halves, LANES, Lanes, Mask, Vector, bit_operators};
-use crate::platform::memory::CacheLine;
+use super::traits::{Halves, LANES, Lanes, Mask, Vector, bit_operators, impl_lanes};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Portable([u64; LANES]);
@@ -21,59 +19,22 @@ impl Portable {
     }
 }
 
-bit_operators!([] Portable, |a, b| & a.zip(b, |a, b| a & b), | a.zip(b, |a, b| a | b), ^ a.zip(b, |a, b| a ^ b));
-
-impl Lanes for Portable {
-    type Bitboard = u64;
-    type Numbers = Self;
-
-    #[inline(always)]
-    fn splat(word: u64) -> Self {
-        Self([word; LANES])
-    }
-    #[inline(always)]
-    fn from_halves(halves: &Halves) -> Self {
-        Self(halves[0])
-    }
-    #[inline(always)]
-    fn lane(&self, index: usize) -> u64 {
-        self.0[index % LANES]
-    }
-    #[inline(always)]
-    fn up(self, distance: u32) -> Self {
-        self.map(|word| word << distance)
-    }
-    #[inline(always)]
-    fn down(self, distance: u32) -> Self {
-        self.map(|word| word >> distance)
-    }
-    #[inline(always)]
-    fn plus(self, other: Self) -> Self {
-        self.zip(other, u64::wrapping_add)
-    }
-    #[inline(always)]
-    fn minus(self, other: Self) -> Self {
-        self.zip(other, u64::wrapping_sub)
-    }
-    #[inline(always)]
-    fn where_any(self, test: Self, other: Self) -> Self {
-        other ^ (self ^ other) & test.map(|word| u64::from(word != 0).wrapping_neg())
-    }
-    #[inline(always)]
-    fn folded(self) -> Self {
-        self
-    }
-    #[inline(always)]
-    fn count(self) -> Self {
-        self.map(|word| word.count_ones().into())
-    }
-}
+impl_lanes!(Portable,
+    splat: |word| Self([word; LANES]),
+    |a, b|
+    and: a.zip(b, |a, b| a & b),
+    or: a.zip(b, |a, b| a | b),
+    xor: a.zip(b, |a, b| a ^ b),
+    plus: a.zip(b, u64::wrapping_add),
+    minus: a.zip(b, u64::wrapping_sub),
+    |distance|
+    up: a.map(|word| word << distance),
+    down: a.map(|word| word >> distance),
+    |test| where_any: b ^ (a ^ b) & test.map(|word| u64::from(word != 0).wrapping_neg()),
+    count: a.map(|word| word.count_ones().into()),
+);
 
 impl Vector for Portable {
-    #[inline(always)]
-    fn load(line: &CacheLine) -> Self {
-        Self(array::from_fn(|lane| line.0[lane].load(Ordering::Relaxed)))
-    }
     #[inline(always)]
     fn nonzero(self) -> Mask {
         Self::splat(0).less(self)
@@ -96,10 +57,6 @@ impl Vector for Portable {
         let least =
             (0..LANES).fold(usize::MAX, |least, lane| least.min(usize::from(value(lane)) * LANES + lane));
         ((least / LANES) as u16, least % LANES)
-    }
-    #[inline(never)]
-    fn enabled<T>(work: impl FnOnce() -> T) -> T {
-        work()
     }
     #[inline(never)]
     fn stretch<T>(work: impl FnOnce() -> T) -> T {

@@ -1,6 +1,7 @@
 //! What a type of eight lanes can do.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::sync::atomic::Ordering;
 
 use crate::bitboard::{Bitboard, NativeBitboard};
 use crate::platform::memory::CacheLine;
@@ -56,7 +57,10 @@ pub(crate) trait Lanes:
 /// Eight lanes of 64 bits.
 pub(crate) trait Vector: Lanes<Bitboard = u64, Numbers = Self> {
     /// Each word as a relaxed atomic load would read it.
-    fn load(line: &CacheLine) -> Self;
+    #[inline(always)]
+    fn load(line: &CacheLine) -> Self {
+        Self::from_halves(&[std::array::from_fn(|lane| line.0[lane].load(Ordering::Relaxed)); 2])
+    }
     fn nonzero(self) -> Mask;
     /// The lanes that are less than `other`'s, unsigned.
     fn less(self, other: Self) -> Mask;
@@ -67,7 +71,10 @@ pub(crate) trait Vector: Lanes<Bitboard = u64, Numbers = Self> {
     /// The least of `values` in the lanes of `among`, and its first lane. `u16::MAX` if there is none.
     fn least(values: [u16; LANES], among: Mask) -> (u16, usize);
     /// Calls `work` as a function of its own, compiled for these registers. Whatever it inlines is too.
-    fn enabled<T>(work: impl FnOnce() -> T) -> T;
+    #[inline(never)]
+    fn enabled<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
 
     /// Calls `work`, a long run of lane arithmetic. Without real vectors, inlining it only slows the compiler.
     #[inline(always)]
@@ -110,6 +117,51 @@ macro_rules! bit_operators {
     };
 }
 pub(crate) use bit_operators;
+
+/// Implements [`Lanes`] for a wrapper of eight words, from an expression for each operation.
+macro_rules! impl_lanes {
+    (fn $name:ident(self as $a:ident $(, $parameter:ident: $type:ty)*) = $body:expr) => {
+        #[inline(always)]
+        fn $name(self $(, $parameter: $type)*) -> Self {
+            let $a = self;
+            $body
+        }
+    };
+    (fn $name:ident($parameter:ident: $type:ty) -> Self = $body:expr) => {
+        #[inline(always)]
+        fn $name($parameter: $type) -> Self {
+            $body
+        }
+    };
+    ($lanes:ty,
+        splat: |$word:ident| $splat:expr,
+        |$a:ident, $b:ident| and: $and:expr, or: $or:expr, xor: $xor:expr, plus: $plus:expr, minus: $minus:expr,
+        |$distance:ident| up: $up:expr, down: $down:expr,
+        |$test:ident| where_any: $where_any:expr,
+        count: $count:expr,
+    ) => {
+        bit_operators!([] $lanes, |$a, $b| & $and, | $or, ^ $xor);
+        impl Lanes for $lanes {
+            type Bitboard = u64;
+            type Numbers = Self;
+
+            impl_lanes!(fn splat($word: u64) -> Self = $splat);
+            impl_lanes!(fn from_halves(halves: &Halves) -> Self = Self(bytemuck::cast(halves[0])));
+            impl_lanes!(fn up(self as $a, $distance: u32) = $up);
+            impl_lanes!(fn down(self as $a, $distance: u32) = $down);
+            impl_lanes!(fn plus(self as $a, $b: Self) = $plus);
+            impl_lanes!(fn minus(self as $a, $b: Self) = $minus);
+            impl_lanes!(fn where_any(self as $a, $test: Self, $b: Self) = $where_any);
+            impl_lanes!(fn folded(self as $a) = $a);
+            impl_lanes!(fn count(self as $a) = $count);
+            #[inline(always)]
+            fn lane(&self, index: usize) -> u64 {
+                bytemuck::cast_ref::<_, [u64; LANES]>(&self.0)[index % LANES]
+            }
+        }
+    };
+}
+pub(crate) use impl_lanes;
 
 /// The lanes of `mask`, lowest first.
 #[inline(always)]

@@ -2,12 +2,10 @@
 //! nothing to choose at run time.
 
 use std::arch::wasm32::*;
-use std::sync::atomic::Ordering;
 
-use bytemuck::{cast, cast_ref};
+use bytemuck::cast;
 
-use super::traits::{Halves, LANES, Lanes, Mask, Vector, bit_operators};
-use crate::platform::memory::CacheLine;
+use super::traits::{Halves, LANES, Lanes, Mask, Vector, bit_operators, impl_lanes};
 
 /// Applies an expression to each of the four vectors of some [`Simd128`] variables.
 macro_rules! each {
@@ -40,72 +38,23 @@ impl Simd128 {
     }
 }
 
-bit_operators!([] Simd128, |a, b|
-    & each!(|a, b| v128_and(a, b)),
-    | each!(|a, b| v128_or(a, b)),
-    ^ each!(|a, b| v128_xor(a, b)));
-
-impl Lanes for Simd128 {
-    type Bitboard = u64;
-    type Numbers = Self;
-
-    #[inline(always)]
-    fn splat(word: u64) -> Self {
-        Self([u64x2_splat(word); 4])
-    }
-    #[inline(always)]
-    fn from_halves(halves: &Halves) -> Self {
-        Self(cast(halves[0]))
-    }
-    #[inline(always)]
-    fn lane(&self, index: usize) -> u64 {
-        cast_ref::<_, [u64; LANES]>(&self.0)[index % LANES]
-    }
-    #[inline(always)]
-    fn up(self, distance: u32) -> Self {
-        let a = self;
-        each!(|a| u64x2_shl(a, distance))
-    }
-    #[inline(always)]
-    fn down(self, distance: u32) -> Self {
-        let a = self;
-        each!(|a| u64x2_shr(a, distance))
-    }
-    #[inline(always)]
-    fn plus(self, b: Self) -> Self {
-        let a = self;
-        each!(|a, b| u64x2_add(a, b))
-    }
-    #[inline(always)]
-    fn minus(self, b: Self) -> Self {
-        let a = self;
-        each!(|a, b| u64x2_sub(a, b))
-    }
-    #[inline(always)]
-    fn where_any(self, test: Self, other: Self) -> Self {
-        let a = self;
-        each!(|a, test, other| v128_bitselect(other, a, u64x2_eq(test, u64x2_splat(0))))
-    }
-    #[inline(always)]
-    fn folded(self) -> Self {
-        self
-    }
-    /// Only bytes can be counted in a vector, and adding them up costs more than eight scalar counts.
-    #[inline(always)]
-    fn count(self) -> Self {
-        let a = self;
-        each!(|a| u64x2(
-            u64x2_extract_lane::<0>(a).count_ones().into(),
-            u64x2_extract_lane::<1>(a).count_ones().into()
-        ))
-    }
-}
+impl_lanes!(Simd128,
+    splat: |word| Self([u64x2_splat(word); 4]),
+    |a, b|
+    and: each!(|a, b| v128_and(a, b)),
+    or: each!(|a, b| v128_or(a, b)),
+    xor: each!(|a, b| v128_xor(a, b)),
+    plus: each!(|a, b| u64x2_add(a, b)),
+    minus: each!(|a, b| u64x2_sub(a, b)),
+    |distance|
+    up: each!(|a| u64x2_shl(a, distance)),
+    down: each!(|a| u64x2_shr(a, distance)),
+    |test| where_any: each!(|a, test, b| v128_bitselect(b, a, u64x2_eq(test, u64x2_splat(0)))),
+    // Only bytes can be counted in a vector, and adding them up costs more than eight scalar counts.
+    count: Self(cast(cast::<_, [u64; LANES]>(a.0).map(|word| u64::from(word.count_ones())))),
+);
 
 impl Vector for Simd128 {
-    #[inline(always)]
-    fn load(line: &CacheLine) -> Self {
-        Self(cast::<[u64; LANES], _>(std::array::from_fn(|lane| line.0[lane].load(Ordering::Relaxed))))
-    }
     #[inline(always)]
     fn nonzero(self) -> Mask {
         let a = self;
@@ -144,9 +93,5 @@ impl Vector for Simd128 {
             u16x8_extract_lane::<0>(least),
             i16x8_bitmask(u16x8_eq(values, least)).trailing_zeros() as usize % LANES,
         )
-    }
-    #[inline(never)]
-    fn enabled<T>(work: impl FnOnce() -> T) -> T {
-        work()
     }
 }

@@ -8,7 +8,7 @@ use std::arch::asm;
 use std::mem::transmute;
 
 use super::portable::Portable;
-use super::traits::{Halves, LANES, LaneJob, Lanes, Mask, Vector, bit_operators};
+use super::traits::{Halves, LANES, LaneJob, Lanes, Mask, Vector, bit_operators, impl_lanes};
 use crate::platform::memory::CacheLine;
 use crate::platform::simd::{Simd, Width};
 
@@ -44,56 +44,20 @@ fn least(values: [u16; LANES], among: Mask) -> (u16, usize) {
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
 
-bit_operators!([] Avx512, |a, b|
-    & Self(simd!(_mm512_and_si512(a.0, b.0))),
-    | Self(simd!(_mm512_or_si512(a.0, b.0))),
-    ^ Self(simd!(_mm512_xor_si512(a.0, b.0))));
-
-impl Lanes for Avx512 {
-    type Bitboard = u64;
-    type Numbers = Self;
-
-    #[inline(always)]
-    fn splat(word: u64) -> Self {
-        Self(simd!(_mm512_set1_epi64(word as i64)))
-    }
-    #[inline(always)]
-    fn from_halves(halves: &Halves) -> Self {
-        simd!(transmute::<[u64; LANES], Self>(halves[0]))
-    }
-    #[inline(always)]
-    fn lane(&self, index: usize) -> u64 {
-        simd!(transmute::<&Self, &[u64; LANES]>(self))[index % LANES]
-    }
-    #[inline(always)]
-    fn up(self, distance: u32) -> Self {
-        Self(simd!(_mm512_sllv_epi64(self.0, Self::splat(distance.into()).0)))
-    }
-    #[inline(always)]
-    fn down(self, distance: u32) -> Self {
-        Self(simd!(_mm512_srlv_epi64(self.0, Self::splat(distance.into()).0)))
-    }
-    #[inline(always)]
-    fn plus(self, other: Self) -> Self {
-        Self(simd!(_mm512_add_epi64(self.0, other.0)))
-    }
-    #[inline(always)]
-    fn minus(self, other: Self) -> Self {
-        Self(simd!(_mm512_sub_epi64(self.0, other.0)))
-    }
-    #[inline(always)]
-    fn where_any(self, test: Self, other: Self) -> Self {
-        Self(simd!(_mm512_mask_blend_epi64(test.nonzero(), other.0, self.0)))
-    }
-    #[inline(always)]
-    fn folded(self) -> Self {
-        self
-    }
-    #[inline(always)]
-    fn count(self) -> Self {
-        Self(simd!(_mm512_popcnt_epi64(self.0)))
-    }
-}
+impl_lanes!(Avx512,
+    splat: |word| Self(simd!(_mm512_set1_epi64(word as i64))),
+    |a, b|
+    and: Self(simd!(_mm512_and_si512(a.0, b.0))),
+    or: Self(simd!(_mm512_or_si512(a.0, b.0))),
+    xor: Self(simd!(_mm512_xor_si512(a.0, b.0))),
+    plus: Self(simd!(_mm512_add_epi64(a.0, b.0))),
+    minus: Self(simd!(_mm512_sub_epi64(a.0, b.0))),
+    |distance|
+    up: Self(simd!(_mm512_sllv_epi64(a.0, Self::splat(distance.into()).0))),
+    down: Self(simd!(_mm512_srlv_epi64(a.0, Self::splat(distance.into()).0))),
+    |test| where_any: Self(simd!(_mm512_mask_blend_epi64(test.nonzero(), b.0, a.0))),
+    count: Self(simd!(_mm512_popcnt_epi64(a.0))),
+);
 
 impl Vector for Avx512 {
     #[inline(always)]
@@ -152,6 +116,20 @@ macro_rules! both {
 }
 
 impl Avx2 {
+    /// Looks each four bits up in a table of sixteen counts, and adds the bytes of a lane.
+    #[inline(always)]
+    fn count_by_nibbles(self) -> Self {
+        let counts =
+            simd!(_mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4)));
+        let nibbles = Self::splat(0x0f0f_0f0f_0f0f_0f0f);
+        let (low, high) = (self & nibbles, self.down(4) & nibbles);
+        let bytes = Self(both!(|low, high| _mm256_add_epi8(
+            _mm256_shuffle_epi8(counts, low),
+            _mm256_shuffle_epi8(counts, high)
+        )));
+        Self(both!(|bytes| _mm256_sad_epu8(bytes, _mm256_setzero_si256())))
+    }
+
     /// The top bit of each lane.
     #[inline(always)]
     fn signs(self) -> Mask {
@@ -168,69 +146,20 @@ impl Avx2 {
     }
 }
 
-bit_operators!([] Avx2, |a, b|
-    & Self(both!(|a, b| _mm256_and_si256(a, b))),
-    | Self(both!(|a, b| _mm256_or_si256(a, b))),
-    ^ Self(both!(|a, b| _mm256_xor_si256(a, b))));
-
-impl Lanes for Avx2 {
-    type Bitboard = u64;
-    type Numbers = Self;
-
-    #[inline(always)]
-    fn splat(word: u64) -> Self {
-        Self([simd!(_mm256_set1_epi64x(word as i64)); 2])
-    }
-    #[inline(always)]
-    fn from_halves(halves: &Halves) -> Self {
-        Self(simd!(transmute::<[u64; LANES], [__m256i; 2]>(halves[0])))
-    }
-    #[inline(always)]
-    fn lane(&self, index: usize) -> u64 {
-        simd!(transmute::<&[__m256i; 2], &[u64; LANES]>(&self.0))[index % LANES]
-    }
-    #[inline(always)]
-    fn up(self, distance: u32) -> Self {
-        let (a, b) = (self, Self::splat(distance.into()));
-        Self(both!(|a, b| _mm256_sllv_epi64(a, b)))
-    }
-    #[inline(always)]
-    fn down(self, distance: u32) -> Self {
-        let (a, b) = (self, Self::splat(distance.into()));
-        Self(both!(|a, b| _mm256_srlv_epi64(a, b)))
-    }
-    #[inline(always)]
-    fn plus(self, b: Self) -> Self {
-        let a = self;
-        Self(both!(|a, b| _mm256_add_epi64(a, b)))
-    }
-    #[inline(always)]
-    fn minus(self, b: Self) -> Self {
-        let a = self;
-        Self(both!(|a, b| _mm256_sub_epi64(a, b)))
-    }
-    #[inline(always)]
-    fn where_any(self, test: Self, other: Self) -> Self {
-        self ^ (self ^ other) & test.zeros()
-    }
-    #[inline(always)]
-    fn folded(self) -> Self {
-        self
-    }
-    /// Looks each four bits up in a table of sixteen counts, and adds the bytes of a lane.
-    #[inline(always)]
-    fn count(self) -> Self {
-        let counts =
-            simd!(_mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4)));
-        let nibbles = Self::splat(0x0f0f_0f0f_0f0f_0f0f);
-        let (low, high) = (self & nibbles, self.down(4) & nibbles);
-        let bytes = Self(both!(|low, high| _mm256_add_epi8(
-            _mm256_shuffle_epi8(counts, low),
-            _mm256_shuffle_epi8(counts, high)
-        )));
-        Self(both!(|bytes| _mm256_sad_epu8(bytes, _mm256_setzero_si256())))
-    }
-}
+impl_lanes!(Avx2,
+    splat: |word| Self([simd!(_mm256_set1_epi64x(word as i64)); 2]),
+    |a, b|
+    and: Self(both!(|a, b| _mm256_and_si256(a, b))),
+    or: Self(both!(|a, b| _mm256_or_si256(a, b))),
+    xor: Self(both!(|a, b| _mm256_xor_si256(a, b))),
+    plus: Self(both!(|a, b| _mm256_add_epi64(a, b))),
+    minus: Self(both!(|a, b| _mm256_sub_epi64(a, b))),
+    |distance|
+    up: Self(both!(|a| _mm256_sllv_epi64(a, _mm256_set1_epi64x(distance.into())))),
+    down: Self(both!(|a| _mm256_srlv_epi64(a, _mm256_set1_epi64x(distance.into())))),
+    |test| where_any: a ^ (a ^ b) & test.zeros(),
+    count: a.count_by_nibbles(),
+);
 
 impl Vector for Avx2 {
     #[inline(always)]

@@ -24,20 +24,18 @@ pub struct Batch<In, Out> {
     for_taker: Condvar,
 }
 
-impl<In: Send, Out: Send> Batch<In, Out> {
+impl<In, Out> Default for Batch<In, Out> {
     /// A batch whose items are still to be fed.
-    pub fn new() -> Self {
-        Self {
-            queue: Mutex::new(Queue::new()),
-            for_feeder: Condvar::new(),
-            for_evaluators: Condvar::new(),
-            for_taker: Condvar::new(),
-        }
+    fn default() -> Self {
+        let [for_feeder, for_evaluators, for_taker] = Default::default();
+        Self { queue: Mutex::new(Queue::new()), for_feeder, for_evaluators, for_taker }
     }
+}
 
+impl<In: Send, Out: Send> Batch<In, Out> {
     /// A batch of these items and no more.
     pub fn of(items: impl IntoIterator<Item = In>) -> Self {
-        let batch = Self::new();
+        let batch = Self::default();
         batch.feed(items.into_iter().map(|item| (item, 0)));
         batch.end_input();
         batch

@@ -14,13 +14,25 @@ import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from matches import Record, forfeits, play_match
-
+Record = dict[str, Any]
+FAIR_ENDS = ("line", "no_moves", "only_forbidden", "max_plies", "adjudicated")
 GAMES_IN_A_MATCH = 10
 GAMES_IN_A_PAIRING = 4
 PATIENCE_SECONDS = 300
+
+
+def play_match(command: list[str]) -> list[Record]:
+    """The records of the games that `command` plays."""
+    with tempfile.TemporaryDirectory() as folder:
+        record = Path(folder, "games.jsonl")
+        subprocess.run([*command, "--out", str(record)], check=True, stdout=subprocess.DEVNULL)
+        return [json.loads(line) for line in record.read_text().splitlines()]
+
+
+def forfeits(games: list[Record]) -> list[str]:
+    return [game["detail"] for game in games if game["reason"] not in FAIR_ENDS]
 
 
 class Game(NamedTuple):
