@@ -14,7 +14,6 @@ import time
 from typing import Any
 
 import bitbully
-
 from client import Engine
 
 FULL_COLUMN = -1000

@@ -2,8 +2,6 @@
 
 mod arithmetic;
 mod built_in;
-#[cfg(not(wasm_host))]
-mod clock;
 #[cfg(wasm_host)]
 mod host;
 mod lanes;
@@ -16,8 +14,6 @@ mod threads;
 
 pub(crate) use arithmetic::{Arithmetic, Block, LAYER_BITS, Layer, NetworkJob, Sums, run_network};
 pub(crate) use built_in::built_in;
-#[cfg(not(wasm_host))]
-pub use clock::Instant;
 #[cfg(wasm_host)]
 pub use host::HostInstant as Instant;
 #[cfg(wasm_host)]
@@ -33,3 +29,5 @@ pub(crate) use task_thread::TaskThread;
 pub(crate) use threads::STACK_BYTES;
 pub use threads::search_thread;
 pub(crate) use threads::with_stack_for;
+#[cfg(not(wasm_host))]
+pub use web_time::Instant;

@@ -153,10 +153,10 @@ impl Book {
 
     fn entries(&self, block: &[u8; INDEX_BYTES]) -> impl Iterator<Item = (u64, i8)> {
         let offset = u32::from_le_bytes(*block.last_chunk().expect("four bytes")) as usize;
-        let mut bytes = self.bytes[self.sections.entries.clone()].get(offset..).unwrap_or_default().iter();
+        let mut bytes = self.bytes[self.sections.entries.clone()].get(offset..).unwrap_or_default();
         let mut code = first_code(block);
         let next = move || {
-            let number = read_varint(&mut bytes)?;
+            let number = leb128::read::unsigned(&mut bytes).ok()?;
             code = code.wrapping_add(number >> SCORE_BITS);
             Some((code, (number % (1 << SCORE_BITS)) as i8 - SCORE_OFFSET))
         };
@@ -172,7 +172,8 @@ impl Draft {
                 index.extend(code.to_le_bytes().into_iter().chain((entries.len() as u32).to_le_bytes()));
                 previous = code;
             }
-            write_varint((code - previous) << SCORE_BITS | (score + SCORE_OFFSET) as u64, &mut entries);
+            let number = (code - previous) << SCORE_BITS | (score + SCORE_OFFSET) as u64;
+            leb128::write::unsigned(&mut entries, number).expect("a vector takes any bytes");
             previous = code;
         }
         let finished = self
@@ -205,26 +206,6 @@ impl Draft {
 
 fn first_code(block: &[u8; INDEX_BYTES]) -> u64 {
     u64::from_le_bytes(*block.first_chunk().expect("eight bytes"))
-}
-
-/// Seven bits a byte, lowest first; the top bit says that more follow.
-fn write_varint(mut number: u64, bytes: &mut Vec<u8>) {
-    while number >= 0x80 {
-        bytes.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    bytes.push(number as u8);
-}
-
-fn read_varint(bytes: &mut std::slice::Iter<u8>) -> Option<u64> {
-    let mut number = 0;
-    for (shift, byte) in (0..u64::BITS).step_by(7).zip(bytes) {
-        number |= u64::from(byte & 0x7f) << shift;
-        if byte & 0x80 == 0 {
-            return Some(number);
-        }
-    }
-    None
 }
 
 /// A key with its empty cells squeezed out: for each column a 1 and then a 0 a stone; then for each stone a 1
