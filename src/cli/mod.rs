@@ -1,7 +1,6 @@
 //! The command line: a file per subcommand.
 
 mod analyse;
-mod bench;
 mod book;
 mod check;
 mod data;
@@ -10,7 +9,6 @@ mod input;
 mod limits;
 mod matches;
 mod output;
-mod play;
 mod prove;
 mod review;
 mod solve;
@@ -28,7 +26,7 @@ use review::{ReviewArgs, run_review};
 
 use inarow_arena::OwnProgram;
 use inarow_core::game::Game;
-use inarow_core::protocol::serve_as;
+use inarow_core::protocol::{bench_line, serve_as};
 
 /// An engine and exact solver for Connect Four, tic-tac-toe, Gomoku and Renju.
 ///
@@ -60,10 +58,12 @@ enum CliCommand {
     Suite(suite::SuiteArgs),
     Match(Box<matches::MatchArgs>),
     Check(check::CheckArgs),
-    Play(play::PlayArgs),
+    Play(crate::terminal::PlayArgs),
     Gui(gui::GuiArgs),
     Book(book::BookArgs),
-    Bench(bench::BenchArgs),
+    /// Search fixed positions and print the node count, which changes only when the search does
+    #[command(after_help = "Example:\n  inarow bench")]
+    Bench,
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  inarow completions bash > inarow.bash && source inarow.bash")]
     Completions {
@@ -111,10 +111,10 @@ fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
         Some(CliCommand::Suite(args)) => suite::run(args),
         Some(CliCommand::Match(args)) => matches::run(&args, parsed.subcommand().expect("it was parsed").1),
         Some(CliCommand::Check(args)) => check::run(args),
-        Some(CliCommand::Play(args)) => play::run(args),
+        Some(CliCommand::Play(args)) => crate::terminal::run(args),
         Some(CliCommand::Gui(args)) => gui::run(args),
         Some(CliCommand::Book(args)) => book::run(args),
-        Some(CliCommand::Bench(args)) => bench::run(args),
+        Some(CliCommand::Bench) => output::succeed(&(bench_line(inarow_core::engine::bench()) + "\n")),
         Some(CliCommand::Completions { shell }) => print_completions(shell),
     };
     match outcome {
@@ -139,8 +139,7 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
     // The generator panics on a failed write, so it gets a buffer instead of the pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "inarow", &mut script);
-    io::stdout().write_all(&script)?;
-    Ok(ExitCode::SUCCESS)
+    output::succeed(&String::from_utf8(script)?)
 }
 
 /// A reader such as `head` that has seen enough is no failure.

@@ -24,6 +24,11 @@ pub(super) fn print(text: &str) -> io::Result<()> {
     io::stdout().write_all(harmless(text).as_bytes())
 }
 
+/// Prints the whole result of a command.
+pub(super) fn succeed(text: &str) -> anyhow::Result<ExitCode> {
+    Ok(print(text).map(|()| ExitCode::SUCCESS)?)
+}
+
 /// For a command whose exit status is a verdict: a reader such as `head` must not end it early, with a success.
 pub(super) fn print_despite_closed_pipe(text: &str) -> io::Result<()> {
     print(text).or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })

@@ -77,7 +77,7 @@ pub fn run(args: SuiteArgs) -> Result<ExitCode> {
         results.push((suite, checked));
     }
     bar.finish_and_clear();
-    junit.map_or(Ok(()), |junit| junit.write(junit_xml(&results)?))?;
+    junit.map_or(Ok(()), |junit| junit.write(junit_xml(&results)))?;
 
     let [passed, failed, blessed, skipped, refused] =
         [Passed, Failed, Blessed, Skipped, Refused].map(|it| counts[it as usize]);

@@ -9,7 +9,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use inarow_core::proof::Proof;
 
 use super::input::open_input;
-use super::output::{print, refuse};
+use super::output::{refuse, succeed};
 
 const MOST_BYTES: u64 = 4 << 30;
 
@@ -31,8 +31,7 @@ pub fn run(VerifyArgs { file }: VerifyArgs) -> Result<ExitCode> {
         return Ok(refuse(format!("{name}: it is larger than the limit of {} GB", MOST_BYTES >> 30)));
     }
     match Proof::from_json(&String::from_utf8_lossy(&bytes)) {
-        Ok(proof) => print(&format!("verified: {}\nFEN: {}\n", proof.summary(), proof.position().fen()))?,
-        Err(error) => return Ok(refuse(format!("{name}: {error}"))),
+        Ok(proof) => succeed(&format!("verified: {}\nFEN: {}\n", proof.summary(), proof.position().fen())),
+        Err(error) => Ok(refuse(format!("{name}: {error}"))),
     }
-    Ok(ExitCode::SUCCESS)
 }

@@ -1,30 +1,6 @@
-//! What a person types at the prompt.
+//! Moves as a person types them.
 
 use inarow_core::game::{Cell, Game, Move, MoveError, Position, excerpt};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Command {
-    Play(Move),
-    Undo,
-    Hint,
-    Verdict,
-    Board,
-    Help,
-    Quit,
-}
-
-/// The error is a sentence for the person.
-pub(super) fn read(position: &Position, line: &str) -> Result<Command, String> {
-    Ok(match line.trim().to_lowercase().as_str() {
-        "undo" | "u" => Command::Undo,
-        "hint" => Command::Hint,
-        "verdict" | "eval" | "v" => Command::Verdict,
-        "board" | "show" => Command::Board,
-        "help" | "?" => Command::Help,
-        "quit" | "exit" | "q" => Command::Quit,
-        _ => Command::Play(read_move(position, line.trim())?),
-    })
-}
 
 /// How to type a move of this game.
 pub(super) fn move_form(game: Game) -> String {
@@ -64,7 +40,8 @@ fn parts(text: &str) -> Option<Vec<Token>> {
     Some(parts)
 }
 
-fn read_move(position: &Position, text: &str) -> Result<Move, String> {
+/// The error is a sentence for the person.
+pub(super) fn read_move(position: &Position, text: &str) -> Result<Move, String> {
     use Token::{Letter, Number};
     let (game, typed) = (position.game(), excerpt(text));
     let from_zero = |number: i64| usize::try_from(number).ok()?.checked_sub(1);

@@ -3,17 +3,17 @@
 mod input;
 mod screen;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
 use std::time::Duration;
 
-use input::Command;
-
+use anyhow::Context;
 use inarow_core::engine::Engine;
 use inarow_core::framework::{Limits, Line, Value};
-use inarow_core::game::{Move, Outcome, Player, Position, Rule};
-use inarow_core::notation::Lines;
+use inarow_core::game::{Game, Move, Outcome, Player, Position, Rule, excerpt};
+use inarow_core::notation::{Lines, read_pasted};
 use inarow_study::export::commands;
-use inarow_study::words::{move_label, score_phrase};
+use inarow_study::words::{DEFAULT_LEVEL, move_label, score_phrase};
 
 const HELP: &str = "  undo     take back your last move
   hint     ask for the best move
@@ -22,93 +22,129 @@ const HELP: &str = "  undo     take back your last move
   help     show this list
   quit     leave the game";
 const SHOWN_PLIES: usize = 10;
+/// A random seed is short enough to type again.
+const SEEDS: u64 = 1_000_000;
 
 /// Who plays a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Seat {
+enum Seat {
     Human,
     Engine,
 }
 
-pub(crate) struct Setup {
-    pub position: Position,
-    pub x: Seat,
-    pub o: Seat,
-    pub level: u8,
-    pub seed: u64,
-    pub movetime: Duration,
-    /// Whether to repeat each line after its prompt, as a terminal would have shown it.
-    pub echo: bool,
+/// Play in the terminal, against the engine or another person
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  inarow play\n  inarow play --game gomoku --x engine --level 8\n  \
+                        inarow play --game 'tictactoe 11x11 k 4' --o human")]
+pub struct PlayArgs {
+    /// The game, such as 'tictactoe' or 'connect4 9x6 k 5'
+    #[arg(long, value_name = "SPEC", default_value_t)]
+    game: Game,
+    /// Who plays X, which moves first
+    #[arg(long, value_name = "WHO", ignore_case = true, default_value = "human")]
+    x: Seat,
+    /// Who plays O [default: whoever does not play X]
+    #[arg(long, value_name = "WHO", ignore_case = true)]
+    o: Option<Seat>,
+    /// The engine's strength, from 1 to 10
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_LEVEL)]
+    #[arg(value_parser = clap::value_parser!(u8).range(1..=10))]
+    level: u8,
+    /// Repeat the engine's choices of an earlier game [default: random]
+    #[arg(long, value_name = "N", default_value_t = rand::random_range(1..SEEDS), hide_default_value = true)]
+    seed: u64,
+    /// The longest that the engine thinks about a move or a hint
+    #[arg(long, value_name = "MS", default_value_t = 1000)]
+    movetime: u32,
+    /// Go on from this position, such as the 'position' line of an earlier game
+    #[arg(long, value_name = "TEXT")]
+    position: Option<String>,
 }
 
 /// Plays one game, until it ends, the person quits or the input ends.
-pub(crate) fn play_in_terminal(setup: Setup, input: Lines, output: impl Write) -> io::Result<()> {
-    let game = setup.position.game();
-    let (mut opponent, adviser) = (Engine::new(game), Engine::new(game));
-    opponent.settings_mut().level = setup.level;
-    opponent.settings_mut().seed = setup.seed;
-    TerminalGame { position: setup.position.clone(), setup, opponent, adviser, input, output }.run()
+pub fn run(args: PlayArgs) -> anyhow::Result<ExitCode> {
+    let pasted = args.position.as_ref().map(|text| read_pasted(args.game, text).context("bad --position"));
+    let position = pasted.transpose()?.unwrap_or(Position::new(args.game));
+    let (mut opponent, adviser) = (Engine::new(position.game()), Engine::new(position.game()));
+    opponent.settings_mut().level = args.level;
+    opponent.settings_mut().seed = args.seed;
+    let seats = [args.x, args.o.unwrap_or(if args.x == Seat::Human { Seat::Engine } else { Seat::Human })];
+    let limits = Limits::movetime(Duration::from_millis(args.movetime.into()));
+    TerminalGame { position, seats, limits, opponent, adviser, output: anstream::stdout() }.run(&args)?;
+    Ok(ExitCode::SUCCESS)
 }
 
-struct TerminalGame<'a, W> {
-    setup: Setup,
+struct TerminalGame {
     position: Position,
+    /// Who plays X, and who plays O.
+    seats: [Seat; 2],
+    limits: Limits,
     opponent: Engine,
     /// Apart from the opponent, which would otherwise learn from every hint.
     adviser: Engine,
-    input: Lines<'a>,
-    output: W,
+    output: anstream::Stdout,
 }
 
-impl<W: Write> TerminalGame<'_, W> {
-    fn run(mut self) -> io::Result<()> {
-        self.greet()?;
+impl TerminalGame {
+    fn run(mut self, args: &PlayArgs) -> io::Result<()> {
+        let mut input = Lines::new(io::stdin());
+        self.greet(args)?;
         self.draw()?;
         while self.position.outcome().is_none() {
-            if self.seat(self.position.to_move()) == Seat::Engine {
-                self.output.flush()?;
-                let line = best_line(&mut self.opponent, &self.position, self.setup.movetime);
-                let (mover, label) = (screen::name(self.position.to_move()), self.label(line.moves[0]));
-                writeln!(self.output, "{mover} plays {label}.")?;
-                self.push(line.moves[0])?;
+            let mover = screen::name(self.position.to_move());
+            if self.seats[self.position.to_move() as usize] == Seat::Engine {
+                let played = best_line(&mut self.opponent, &self.position, &self.limits).moves[0];
+                writeln!(self.output, "{mover} plays {}.", self.label(played))?;
+                self.push(played)?;
                 continue;
             }
-            match self.ask()? {
-                Command::Play(played) => self.push(played)?,
-                Command::Undo => self.undo()?,
-                Command::Hint => self.hint()?,
-                Command::Verdict => self.verdict()?,
-                Command::Board => self.draw()?,
-                Command::Help => self.help()?,
-                Command::Quit => break,
+            write!(self.output, "{mover} to move: ")?;
+            self.output.flush()?;
+            let Some(line) = input.next().transpose()? else {
+                writeln!(self.output)?;
+                break;
+            };
+            let text = line.text.trim();
+            // A terminal would have shown the line after its prompt.
+            if !io::stdin().is_terminal() {
+                writeln!(self.output, "{}", excerpt(text))?;
+            }
+            match &*text.to_lowercase() {
+                "undo" | "u" => self.undo()?,
+                "hint" => self.hint()?,
+                "verdict" | "eval" | "v" => self.verdict()?,
+                "board" | "show" => self.draw()?,
+                "help" | "?" => self.help()?,
+                "quit" | "exit" | "q" => break,
+                _ if text.is_empty() || text.starts_with('#') => {}
+                _ => match input::read_move(&self.position, text) {
+                    Ok(played) => self.push(played)?,
+                    Err(reason) => writeln!(self.output, "{reason}")?,
+                },
             }
         }
         self.print_result()
-    }
-
-    fn seat(&self, player: Player) -> Seat {
-        if player == Player::X { self.setup.x } else { self.setup.o }
     }
 
     fn label(&self, played: Move) -> String {
         move_label(self.position.game(), played.cell())
     }
 
-    fn greet(&mut self) -> io::Result<()> {
-        let (game, Setup { level, seed, .. }) = (self.position.game(), &self.setup);
+    fn greet(&mut self, PlayArgs { level, seed, .. }: &PlayArgs) -> io::Result<()> {
+        let game = self.position.game();
         let (x, o) = (screen::name(Player::X), screen::name(Player::O));
         let engine = format!("at level {level} (seed {seed})");
-        let seats = match (self.setup.x, self.setup.o) {
-            (Seat::Human, Seat::Human) => format!("{x} and {o} take turns."),
-            (Seat::Human, Seat::Engine) => format!("You are {x}. The engine is {o}, {engine}."),
-            (Seat::Engine, Seat::Human) => format!("You are {o}. The engine is {x}, {engine}."),
-            (Seat::Engine, Seat::Engine) => format!("The engine plays both sides {engine}."),
+        let seats = match self.seats {
+            [Seat::Human, Seat::Human] => format!("{x} and {o} take turns."),
+            [Seat::Human, Seat::Engine] => format!("You are {x}. The engine is {o}, {engine}."),
+            [Seat::Engine, Seat::Human] => format!("You are {o}. The engine is {x}, {engine}."),
+            [Seat::Engine, Seat::Engine] => format!("The engine plays both sides {engine}."),
         };
         writeln!(self.output, "Playing {game}: get {} in a row. {seats}", game.k())?;
         if game.rule() == Rule::Renju {
             writeln!(self.output, "Points forbidden to {x} are marked {}.", screen::FORBIDDEN_MARK)?;
         }
-        if [self.setup.x, self.setup.o].contains(&Seat::Human) {
+        if self.seats.contains(&Seat::Human) {
             writeln!(self.output, "Type {}; or undo, hint, verdict, help or quit.", input::move_form(game))?;
         }
         Ok(())
@@ -116,29 +152,6 @@ impl<W: Write> TerminalGame<'_, W> {
 
     fn draw(&mut self) -> io::Result<()> {
         writeln!(self.output, "\n{}\n", screen::board(&self.position))
-    }
-
-    /// Prompts until a line makes sense. The end of the input quits.
-    fn ask(&mut self) -> io::Result<Command> {
-        loop {
-            write!(self.output, "{} to move: ", screen::name(self.position.to_move()))?;
-            self.output.flush()?;
-            let Some(line) = self.input.next().transpose()? else {
-                writeln!(self.output)?;
-                return Ok(Command::Quit);
-            };
-            let text = line.text.trim();
-            if self.setup.echo {
-                writeln!(self.output, "{}", inarow_core::game::excerpt(text))?;
-            }
-            if text.is_empty() || text.starts_with('#') {
-                continue;
-            }
-            match input::read(&self.position, text) {
-                Ok(command) => return Ok(command),
-                Err(reason) => writeln!(self.output, "{reason}")?,
-            }
-        }
     }
 
     fn push(&mut self, played: Move) -> io::Result<()> {
@@ -150,7 +163,7 @@ impl<W: Write> TerminalGame<'_, W> {
     fn undo(&mut self) -> io::Result<()> {
         let mut earlier = self.position.clone();
         while earlier.undo().is_some() {
-            if self.seat(earlier.to_move()) == Seat::Human {
+            if self.seats[earlier.to_move() as usize] == Seat::Human {
                 self.position = earlier;
                 return self.draw();
             }
@@ -159,12 +172,12 @@ impl<W: Write> TerminalGame<'_, W> {
     }
 
     fn hint(&mut self) -> io::Result<()> {
-        let line = best_line(&mut self.adviser, &self.position, self.setup.movetime);
+        let line = best_line(&mut self.adviser, &self.position, &self.limits);
         writeln!(self.output, "Hint: play {}.", self.label(line.moves[0]))
     }
 
     fn verdict(&mut self) -> io::Result<()> {
-        let Line { score, moves } = best_line(&mut self.adviser, &self.position, self.setup.movetime);
+        let Line { score, moves } = best_line(&mut self.adviser, &self.position, &self.limits);
         let (mover, phrase) = (screen::name(self.position.to_move()), score_phrase(score));
         let verdict = match score.value {
             Value::Estimate(_) => format!("Nothing is proven yet. The estimate for {mover} is {phrase}."),
@@ -193,7 +206,7 @@ impl<W: Write> TerminalGame<'_, W> {
     }
 }
 
-fn best_line(engine: &mut Engine, position: &Position, movetime: Duration) -> Line {
+fn best_line(engine: &mut Engine, position: &Position, limits: &Limits) -> Line {
     engine.set_position(position.clone());
-    engine.search(Limits::movetime(movetime)).lines.swap_remove(0)
+    engine.search(limits.clone()).lines.swap_remove(0)
 }

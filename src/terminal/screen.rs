@@ -2,8 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use inarow_core::game::{Cell, Game, Player, Position};
-use inarow_study::words::move_label;
+use inarow_core::game::{Cell, Player, Position};
 
 pub(super) const FORBIDDEN_MARK: char = '!';
 
@@ -31,12 +30,9 @@ pub(super) fn board(position: &Position) -> String {
         None if forbidden.contains(&cell) => FORBIDDEN_MARK.into(),
         None => " ".into(),
     };
-    position.diagram(stone, |column| column_label(position.game(), column))
-}
-
-fn column_label(game: Game, column: usize) -> String {
-    match game.cell(column, 0) {
-        Some(cell) if game.has_gravity() => move_label(game, cell),
-        _ => Cell::file_letter(column).into(),
-    }
+    let label = |column: usize| match position.game().has_gravity() {
+        true => (column + 1).to_string(),
+        false => Cell::file_letter(column).into(),
+    };
+    position.diagram(stone, label)
 }

@@ -35,10 +35,7 @@ impl GameReader {
         };
         warnings.call_method1("extend", (&game.warnings,))?;
         instance!(py => RecordedGame {
-            position: py
-                .import("inarow")?
-                .getattr("Position")?
-                .call_method1("_of", (Position(game.main_line()),))?,
+            position: Position(game.main_line()),
             x: &game.names[0],
             o: &game.names[1],
             result: game.outcome().map(outcome_name),

@@ -6,7 +6,7 @@ use inarow::{Game, Solution, Unsolved};
 use pyo3::prelude::*;
 
 use crate::position::{Position, read_cells};
-use crate::values::{move_index, refusal, result_of};
+use crate::values::{move_index, parse, refusal, result_of};
 
 /// Stands where there is no value.
 pub const UNKNOWN: i16 = i16::MIN;
@@ -15,8 +15,6 @@ pub const UNKNOWN: i16 = i16::MIN;
 #[pyclass(module = "inarow._native")]
 pub struct Batch {
     game: Game,
-    /// Whether a bad board raises.
-    is_strict: bool,
     /// The good boards.
     pub positions: Vec<inarow::Position>,
     /// The fault of each bad one, by its index among all.
@@ -26,43 +24,43 @@ pub struct Batch {
 
 #[pymethods]
 impl Batch {
+    /// Each of `items` is a position, the cells of some boards as `cell_bytes` gives them, or the fault of a bad board.
+    /// With `is_strict`, a bad board raises.
     #[new]
-    fn new(empty: &Position, is_strict: bool) -> Self {
-        Self { game: empty.0.game(), is_strict, positions: Vec::new(), errors: BTreeMap::new() }
-    }
-
-    fn add(&mut self, position: &Position) -> PyResult<()> {
-        if position.0.game() != self.game {
-            return self.add_fault(Unsolved::OtherGame(position.0.game(), self.game).to_string());
+    fn new(py: Python<'_>, game: &str, items: &Bound<'_, PyAny>, is_strict: bool) -> PyResult<Self> {
+        let game: Game = parse(game)?;
+        let mut batch = Self { game, positions: Vec::new(), errors: BTreeMap::new() };
+        for item in items.try_iter()? {
+            let item = item?;
+            if let Ok(cells) = item.extract::<&[u8]>() {
+                let read = |board| read_cells(game, board, None).map_err(|fault| fault.to_string());
+                let boards = cells.chunks(game.area() * size_of::<f64>());
+                py.detach(|| boards.for_each(|board| batch.add(read(board).map(|read| read.0))));
+            } else {
+                batch.add(item.cast::<Position>().map(|it| it.get().0.clone()).map_err(|_| item.to_string()));
+            }
+            if let Some((index, fault)) = batch.errors.first_key_value().filter(|_| is_strict) {
+                return Err(refusal(format!("board {index}: {fault}")));
+            }
         }
-        self.positions.push(position.0.clone());
-        Ok(())
+        Ok(batch)
     }
+}
 
-    fn add_fault(&mut self, fault: String) -> PyResult<()> {
-        if self.is_strict {
-            return Err(refusal(format!("board {}: {fault}", self.count())));
-        }
+impl Batch {
+    fn add(&mut self, board: Result<inarow::Position, String>) {
+        let fault = match board {
+            Ok(position) if position.game() == self.game => return self.positions.push(position),
+            Ok(position) => Unsolved::OtherGame(position.game(), self.game).to_string(),
+            Err(fault) => fault,
+        };
         self.errors.insert(self.count(), fault);
-        Ok(())
-    }
-
-    fn add_boards(&mut self, py: Python<'_>, cells: &[u8]) -> PyResult<()> {
-        let mut boards = cells.chunks(self.game.area() * size_of::<f64>());
-        py.detach(|| {
-            boards.try_for_each(|board| match read_cells(self.game, board, None) {
-                Ok(position) => self.add(&Position(position)),
-                Err(fault) => self.add_fault(fault.to_string()),
-            })
-        })
     }
 
     pub fn count(&self) -> usize {
         self.positions.len() + self.errors.len()
     }
-}
 
-impl Batch {
     /// A row for each board: value, mate, Pons's score and the best move; then the values of so many `moves`, and
     /// their Pons's scores.
     pub fn table(&self, answers: Vec<Result<Solution, Unsolved>>, moves: usize) -> Vec<i16> {

@@ -23,7 +23,7 @@ mod _native {
         games::{GameReader, review},
         labels::Batch,
         position::Position,
-        proofs::CheckedProof,
+        proofs::{Proof, prove},
         solver::{CheckedQuery, Solver},
         values::CheckedLimits,
     };

@@ -1,101 +1,163 @@
-//! Positions.
+//! Positions. NumPy is imported only where it is needed, so that the command starts without it.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use inarow::{Game, Notation, NotationError, Player};
 use pyo3::prelude::*;
+use pyo3::types::{PyByteArray, PyTuple};
 
 use crate::values::{PlainMove, move_index, outcome_name, parse, plain_moves, refusal, side, side_name};
 
-#[pyclass(frozen, module = "inarow._native")]
+/// A board of some game, with the moves that led to it. It never changes.
+///
+/// `game` is spelt as in the protocol: `"connect4"`, `"connect4 8x7"`, `"tictactoe 4x4 k 3"`, `"gomoku"`, `"renju"`.
+/// Two positions are equal if they have the same game, stones and side to move, whatever the order of moves.
+#[pyclass(frozen, module = "inarow")]
 pub struct Position(pub inarow::Position);
 
 /// Reads the cells of one board, which NumPy gave as the bytes of floats.
-pub fn read_cells(
-    game: Game,
-    bytes: &[u8],
-    to_move: Option<Player>,
-) -> Result<inarow::Position, NotationError> {
+pub fn read_cells(game: Game, bytes: &[u8], to_move: Option<Player>) -> Result<Position, NotationError> {
     let cells: Vec<f64> = bytes.as_chunks().0.iter().map(|&cell| f64::from_ne_bytes(cell)).collect();
-    inarow::Position::from_numbers(game, &cells, to_move)
+    inarow::Position::from_numbers(game, &cells, to_move).map(Position)
+}
+
+/// A move as the protocol spells it, from text or any kind of integer.
+fn word(played: &Bound<'_, PyAny>) -> PyResult<String> {
+    played.extract().or_else(|_| Ok(played.extract::<i128>()?.to_string()))
 }
 
 #[pymethods]
 impl Position {
     #[new]
-    fn new(game: &str) -> PyResult<Self> {
-        Ok(Self(inarow::Position::new(parse(game)?)))
+    #[pyo3(signature = (game="connect4", moves=None))]
+    fn new(game: &str, moves: Option<Bound<'_, PyAny>>) -> PyResult<Self> {
+        let empty = Self(inarow::Position::new(parse(game)?));
+        let Some(moves) = moves else { return Ok(empty) };
+        match moves.extract().map(str::trim) {
+            Ok("") => Ok(empty),
+            Ok(text) => Self::parse(text, game, "moves"),
+            Err(_) => empty.play(moves.try_iter()?.collect::<PyResult<_>>()?),
+        }
     }
 
+    /// Reads a board of shape (height, width), or flat: the top row first, 0 for empty, 1 for X, 2 or -1 for O.
+    ///
+    /// Unless `to_move` says, X moves at equal counts, else the side with fewer stones. In Renju 1 must be Black.
     #[staticmethod]
-    fn parse(game: &str, notation: &str, text: &str) -> PyResult<Self> {
+    #[pyo3(signature = (board, game="connect4", to_move=None))]
+    fn from_array(board: &Bound<'_, PyAny>, game: &str, to_move: Option<&str>) -> PyResult<Self> {
+        let (game, module): (Game, _) = (parse(game)?, board.py().import("inarow._position")?);
+        let cells = module.call_method1("cell_bytes", ([board], (game.height(), game.width())))?;
+        read_cells(game, cells.extract()?, side("to_move", to_move)?).map_err(refusal)
+    }
+
+    /// Reads a line as `inarow solve` does: in `moves`, `pons`, `digits`, `pos`, `fen`, `kaggle` or `uciml`.
+    #[staticmethod]
+    #[pyo3(signature = (text, game="connect4", notation="moves"))]
+    fn parse(text: &str, game: &str, notation: &str) -> PyResult<Self> {
         parse::<Notation>(notation)?.read(parse(game)?, text.trim()).map(Self).map_err(refusal)
     }
 
-    fn with_cells(&self, cells: &[u8], to_move: Option<&str>) -> PyResult<Self> {
-        read_cells(self.0.game(), cells, side("to_move", to_move)?).map(Self).map_err(refusal)
+    /// The position in one of the notations of `parse`.
+    #[pyo3(signature = (notation="moves"))]
+    fn format(&self, notation: &str) -> PyResult<String> {
+        parse::<Notation>(notation)?.write(&self.0).map_err(refusal)
     }
 
-    fn play(&self, words: Vec<String>) -> PyResult<Self> {
+    /// The board, with the top row first, 0 for empty, 1 for X and 2 for O.
+    fn to_array<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let number = |cell| self.0.stone(cell).map_or(0, |side| side as u8 + 1);
+        let cells = PyByteArray::new(py, &self.0.game().cells().map(number).collect::<Vec<_>>());
+        py.import("numpy")?.call_method1("ndarray", (self.shape(), "int8", cells))
+    }
+
+    /// The position after these moves. An illegal one raises `ValueError`.
+    #[pyo3(signature = (*moves))]
+    fn play(&self, moves: Vec<Bound<'_, PyAny>>) -> PyResult<Self> {
         let mut position = self.0.clone();
-        for (word, number) in words.iter().zip(1..) {
-            let place = if words.len() > 1 { format!("move {number}: ") } else { String::new() };
-            let pushed = position.parse_move(word).and_then(|played| position.push(played));
+        for (played, number) in moves.iter().zip(1..) {
+            let place = if moves.len() > 1 { format!("move {number}: ") } else { String::new() };
+            let pushed = position.parse_move(&word(played)?).and_then(|played| position.push(played));
             pushed.map_err(|error| refusal(format!("{place}{error}")))?;
         }
         Ok(Self(position))
     }
 
-    /// The FEN before its moves.
-    fn start(&self) -> String {
-        self.0.start().fen()
+    /// The place of a legal move in `Labels`: its column with gravity, else its cell, counted from the top left.
+    fn move_index(&self, r#move: &Bound<'_, PyAny>) -> PyResult<usize> {
+        Ok(move_index(self.0.game(), self.0.parse_move(&word(r#move)?).map_err(refusal)?))
     }
 
-    fn write(&self, notation: &str) -> PyResult<String> {
-        parse::<Notation>(notation)?.write(&self.0).map_err(refusal)
-    }
-
-    fn move_index(&self, word: &str) -> PyResult<usize> {
-        Ok(move_index(self.0.game(), self.0.parse_move(word).map_err(refusal)?))
-    }
-
+    /// The game's full spelling.
+    #[getter]
     fn game(&self) -> String {
         self.0.game().to_string()
     }
 
+    /// The height and width of the board.
+    #[getter]
     fn shape(&self) -> (usize, usize) {
         (self.0.game().height(), self.0.game().width())
     }
 
-    fn has_gravity(&self) -> bool {
-        self.0.game().has_gravity()
+    /// The moves that were played. A position from an array or a FEN starts with none.
+    #[getter]
+    fn moves<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, plain_moves(self.0.history()))
     }
 
-    fn to_move(&self) -> &'static str {
-        side_name(self.0.to_move())
-    }
-
-    fn outcome(&self) -> Option<&'static str> {
-        self.0.outcome().map(outcome_name)
-    }
-
-    fn moves(&self) -> Vec<PlainMove> {
-        plain_moves(self.0.history())
-    }
-
+    /// Empty once the game is over. Renju's forbidden points are left out.
+    #[getter]
     fn legal_moves(&self) -> Vec<PlainMove> {
         plain_moves(&self.0.legal_moves())
     }
 
-    /// Row by row from the top left.
-    fn cells(&self) -> Vec<u8> {
-        let number = |stone| if stone == Player::X { 1 } else { 2 };
-        self.0.game().cells().map(|cell| self.0.stone(cell).map_or(0, number)).collect()
+    /// `"x"`, who moves first, or `"o"`.
+    #[getter]
+    fn to_move(&self) -> &'static str {
+        side_name(self.0.to_move())
     }
 
+    /// The winner or `"draw"`, or `None` while the game goes on.
+    #[getter]
+    fn outcome(&self) -> Option<&'static str> {
+        self.0.outcome().map(outcome_name)
+    }
+
+    /// The rows from the top, and the side to move.
+    #[getter]
     fn fen(&self) -> String {
         self.0.fen()
     }
 
-    fn diagram(&self) -> String {
+    fn __eq__(&self, other: &Self) -> bool {
+        // A forbidden move ends a game of Renju in a way that the stones do not show.
+        (self.0.game(), self.fen(), self.0.outcome()) == (other.0.game(), other.fen(), other.0.outcome())
+    }
+
+    fn __hash__(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.fen().hash(&mut hasher);
+        hasher.finish()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<impl IntoPyObject<'py> + use<'py>> {
+        let replay = py.import("inarow._position")?.getattr("_replay")?;
+        Ok((replay, (self.game(), self.0.start().fen(), self.moves(py)?)))
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        Ok(match self.0.start().fen() == inarow::Position::new(self.0.game()).fen() {
+            true => format!("Position('{}', {})", self.game(), self.moves(py)?.to_list()),
+            false => format!("Position.parse('{}', '{}', 'fen')", self.fen(), self.game()),
+        })
+    }
+
+    fn __str__(&self) -> String {
         self.0.to_string()
+    }
+
+    fn _repr_svg_<'py>(this: Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        this.py().import("inarow._picture")?.call_method1("picture", (this,))
     }
 }

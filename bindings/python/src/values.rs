@@ -118,17 +118,15 @@ pub struct CheckedLimits(pub Limits);
 #[pymethods]
 impl CheckedLimits {
     #[new]
-    fn new(depth: Option<i128>, nodes: Option<i128>, seconds: Option<f64>) -> PyResult<Self> {
+    pub fn new(depth: Option<i128>, nodes: Option<i128>, seconds: Option<f64>) -> PyResult<Self> {
         let time = |seconds| {
             let bad =
                 |_| refusal(format!("seconds is {seconds}; expected a finite number that is not negative"));
             Duration::try_from_secs_f64(seconds).map_err(bad)
         };
-        let mut limits = Limits::default();
-        limits.depth = depth.map(|depth| within("depth", depth, 1..=1000)).transpose()?;
-        limits.nodes = nodes.map(|nodes| within("nodes", nodes, 1..=u64::MAX)).transpose()?;
-        limits.movetime = seconds.map(time).transpose()?;
-        Ok(Self(limits))
+        let depth = depth.map(|depth| within("depth", depth, 1..=1000)).transpose()?;
+        let nodes = nodes.map(|nodes| within("nodes", nodes, 1..=u64::MAX)).transpose()?;
+        Ok(Self(Limits { depth, nodes, movetime: seconds.map(time).transpose()?, ..Limits::default() }))
     }
 }
 

@@ -58,7 +58,7 @@ class Agent:
     def _move(self, position: Position) -> Move:
         # The system's randomness differs between forked processes, where a generator's would not.
         seed = int.from_bytes(os.urandom(8), "little") if self._seed is None else self._seed
-        return self._engine._core.search(position._core, _native.Limits(*self._limits), seed=seed).best
+        return self._engine._core.search(position, _native.Limits(*self._limits), seed=seed).best
 
     def __repr__(self) -> str:
         return f"Agent({self._engine.game!r}, level={self._engine.level}, seed={self._seed})"

@@ -101,7 +101,7 @@ class Engine:
         `progress` gets the latest report from time to time.
         """
         limits = _native.Limits(depth, nodes, seconds)
-        return self._core.search(as_position(position, self.game)._core, limits, multipv, progress)
+        return self._core.search(as_position(position, self.game), limits, multipv, progress)
 
     def forced_win(
         self,
@@ -113,7 +113,7 @@ class Engine:
     ) -> ForcedWin:
         """Seeks a win by continuous fours or threats, in Gomoku or Renju. With no limit, it runs until it knows."""
         limits = _native.Limits(None, nodes, seconds)
-        return self._core.forced_win(as_position(position, self.game)._core, kind, limits)
+        return self._core.forced_win(as_position(position, self.game), kind, limits)
 
     def __reduce__(self) -> tuple[type[Engine], tuple[Any, ...]]:
         return type(self), astuple(self)

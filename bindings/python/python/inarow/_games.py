@@ -76,4 +76,4 @@ def review(
 ) -> list[MoveReview]:
     """Judges each move of a game. The limits apply to each position; with none, it gets 250 ms."""
     position, given = (game, 0) if isinstance(game, Position) else (game.position, game.opening_plies)
-    return _native.review(position._core, given, _native.Limits(depth, nodes, seconds))
+    return _native.review(position, given, _native.Limits(depth, nodes, seconds))

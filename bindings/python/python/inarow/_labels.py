@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +11,7 @@ from ._position import Position, as_position, cell_bytes
 
 if TYPE_CHECKING:
     import numpy as np
-    from numpy.typing import ArrayLike, NDArray
+    from numpy.typing import NDArray
 
 UNKNOWN = _native.UNKNOWN
 """Stands in `Labels` where there is no value. It is below every real one, so `argmax` passes over it."""
@@ -75,28 +75,22 @@ class Labels:
         return self._by_move
 
 
-def batch_of(
-    boards: ArrayLike | Iterable[Position | ArrayLike], empty: Position, is_strict: bool
-) -> _native.Batch:
-    """The boards of `empty`'s game. With `is_strict`, a bad one raises."""
+def batch_items(boards: Any, game: str) -> Iterator[Position | bytes | ValueError]:
+    """The boards as `_native.Batch` takes them."""
     import numpy as np
 
     if isinstance(boards, (str, Position)):
         raise TypeError("expected many boards; for one, call solve or put it in a list")
-    batch, game = _native.Batch(empty._core, is_strict), empty.game
-    items: Any = np.asarray(boards) if hasattr(boards, "__array__") else boards
+    items = np.asarray(boards) if hasattr(boards, "__array__") else boards
     if isinstance(items, np.ndarray) and items.dtype != object and items.size:
         for start in range(0, len(items), BOARDS_AT_ONCE):
-            batch.add_boards(cell_bytes(items[start : start + BOARDS_AT_ONCE], items.shape[1:], empty.shape))
-        return batch
+            yield cell_bytes(items[start : start + BOARDS_AT_ONCE], Position(game).shape)
+        return
     for board in items:
         try:
-            position = as_position(board, game)
+            yield as_position(board, game)
         except ValueError as error:
-            batch.add_fault(str(error))
-        else:
-            batch.add(position._core)
-    return batch
+            yield error
 
 
 def labels_of(table: bytearray, errors: dict[int, str], moves: int) -> Labels:

@@ -9,7 +9,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from . import _native
-from ._labels import Labels, batch_of, labels_of
+from ._labels import Labels, batch_items, labels_of
 from ._position import Move, Position, as_position
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ class Solver:
         Past `nodes` or `seconds` it gives up, and the solution has no value.
         """
         query = _native.Query(weak, best_move, all_moves, _native.Limits(None, nodes, seconds))
-        return self._core.solve(as_position(position, self.game)._core, query)
+        return self._core.solve(as_position(position, self.game), query)
 
     def solve_batch(
         self,
@@ -91,9 +91,8 @@ class Solver:
         if errors not in ("raise", "mark"):
             raise ValueError(f"errors is {errors!r}; expected 'raise' or 'mark'")
         query = _native.Query(weak, best_move, all_moves, _native.Limits(None, nodes, seconds))
-        empty = Position(self.game)
-        batch = batch_of(boards, empty, errors == "raise")
-        moves = len(empty.legal_moves) if all_moves else 0
+        batch = _native.Batch(self.game, batch_items(boards, self.game), errors == "raise")
+        moves = len(Position(self.game).legal_moves) if all_moves else 0
 
         def show(done: int, count: int) -> None:
             if progress:

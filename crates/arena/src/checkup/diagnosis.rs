@@ -10,7 +10,7 @@ pub(super) const UNFLUSHED: &str = "the answer came only once the input was clos
     flushed, so end each line with a newline and flush it: print(..., flush=True) in Python, std::endl in C++, \
     fflush(stdout) in C. Also read the input line by line, and not all at once";
 
-/// How long a program gets to give up what it holds, once its input is closed.
+/// How long a program gets to flush its output once its input is closed.
 const LAST_CALL: Duration = Duration::from_secs(3);
 
 /// How long after the last command an answer arrives, if one does within `patience` of it.
@@ -19,7 +19,7 @@ pub(super) fn late_answer(process: &mut Process, patience: Duration) -> Option<D
     await_answer(process, asked + patience).map(|at| at.saturating_duration_since(asked))
 }
 
-/// Whether the end of its input shakes an answer loose. A program that exits flushes what it has printed.
+/// Whether an answer comes once the input is closed. A program that exits flushes what it has printed.
 pub(super) fn withholds_answer(process: &mut Process) -> bool {
     process.close_input();
     await_answer(process, Instant::now() + LAST_CALL).is_some()

@@ -41,12 +41,12 @@ pub(super) const TRIALS: &[Trial] = &[
     },
     Trial {
         name: "full-column",
-        run: crowded_boards,
+        run: |engine| engine.ask_each(&crowded(engine.game), engine.unhurried()),
         cause: "it does not leave out full columns, or it counts columns from 1 (see --moves)",
     },
     Trial {
         name: "taken-cell",
-        run: crowded_boards,
+        run: |engine| engine.ask_each(&crowded(engine.game), engine.unhurried()),
         cause: "it does not leave out taken cells, or it mixes up rows and columns",
     },
     Trial {
@@ -71,7 +71,7 @@ pub(super) const TRIALS: &[Trial] = &[
     },
     Trial {
         name: "stop",
-        run: stop,
+        run: |engine| ask_early(engine, Limits::default().with_infinite(true), Duration::ZERO),
         cause: "it does not read its input while it searches. After 'go infinite', 'stop' must bring a move; one sent sooner will do. Only GUIs send Gomocup's YXSTOP",
     },
     Trial {
@@ -174,17 +174,10 @@ fn play_on(engine: &mut Interview, mut position: Position, earlier: &[Move]) -> 
     Ok(position.history().into())
 }
 
-fn crowded_boards(engine: &mut Interview) -> Tried {
-    engine.ask_each(&crowded(engine.game), engine.unhurried())
-}
-
-/// Its margin is small, as in a match the overruns of a game add up.
+/// The margin is small, since in a match the overruns of all moves add up.
 fn movetime(engine: &mut Interview) -> Tried {
     let time = Duration::from_millis(100);
-    engine.ask_each(
-        &[short_opening(engine.game, 2)],
-        Request::new(Limits::movetime(time), engine.margin.unwrap_or(time)),
-    )
+    ask_early(engine, Limits::movetime(time), engine.margin.unwrap_or(time))
 }
 
 /// As each side, with little time left against an opponent who has plenty.
@@ -200,11 +193,9 @@ fn clock(engine: &mut Interview) -> Tried {
     })
 }
 
-fn stop(engine: &mut Interview) -> Tried {
-    engine.ask_each(
-        &[short_opening(engine.game, 2)],
-        Request::new(Limits::default().with_infinite(true), Duration::ZERO),
-    )
+/// Asks for the third move of a game.
+fn ask_early(engine: &mut Interview, limits: Limits, margin: Duration) -> Tried {
+    engine.ask_each(&[short_opening(engine.game, 2)], Request::new(limits, margin))
 }
 
 /// Full boards and empty ones take turns, so that any stone left over is in the way.
@@ -253,8 +244,8 @@ fn fen(engine: &mut Interview) -> Tried {
 }
 
 fn depth_and_nodes(engine: &mut Interview) -> Tried {
-    let requests = [Limits::depth(1), Limits::nodes(100)].map(|limits| Request::new(limits, Duration::ZERO));
-    requests.into_iter().try_for_each(|request| engine.ask_each(&[short_opening(engine.game, 2)], request))
+    ask_early(engine, Limits::depth(1), Duration::ZERO)?;
+    ask_early(engine, Limits::nodes(100), Duration::ZERO)
 }
 
 fn unknown_command(engine: &mut Interview) -> Tried {

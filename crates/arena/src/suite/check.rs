@@ -66,7 +66,7 @@ impl Examiner {
                 "the case expects nothing; add bm, am or score, or --bless".into(),
             ));
         }
-        // Only our protocol has the word.
+        // Only our protocol can call a score exact.
         case.score.iter_mut().for_each(|score| score.exact &= protocol == Protocol::Inarow);
         if protocol == Protocol::Gomocup {
             if case.score.take().is_some() && !case.expects_move() {
