@@ -41,7 +41,8 @@ pub use inarow_core::framework::{
     Clock, Effort, Event, Limits, Line, Report, Score, Signals, Value, ValueRange,
 };
 pub use inarow_core::game::{
-    Cell, FenError, Game, GameError, Move, MoveError, Outcome, Player, Position, Rule,
+    Cell, Game, Move, MoveError, NotationError as FenError, NotationError as GameError, Outcome, Player,
+    Position, Rule,
 };
 pub use inarow_core::notation::{GameReader, Notation, NotationError, RecordedGame, RecordedMove};
 pub use inarow_core::protocol::serve;

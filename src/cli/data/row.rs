@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use inarow_core::framework::{Score, ThreatKind, ThreatOutcome, Value, ValueRange};
 use inarow_core::game::{Game, Move, Position, Rule, excerpt};
-use inarow_core::notation::{Notation, TableRow, first_word};
+use inarow_core::notation::{Notation, NotationError, TableRow, first_word};
 use inarow_core::solve::Solution;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -113,7 +113,7 @@ impl Format {
         &self,
         source: &TableRow,
         id: Option<&RawValue>,
-        position: &Result<Position, String>,
+        position: &Result<Position, NotationError>,
         found: &Assessment,
     ) -> String {
         let row = match (self.output, position) {
@@ -203,7 +203,7 @@ impl Format {
         &self,
         source: &'a TableRow,
         id: Option<&'a RawValue>,
-        position: &'a Result<Position, String>,
+        position: &'a Result<Position, NotationError>,
         found: &Assessment,
     ) -> Row<'a> {
         let mut row = Row { line: source.line.number, input: &source.line.text, id, ..Row::default() };
@@ -215,7 +215,7 @@ impl Format {
         }
         let line = found.solution.as_ref().map(|_| found.pv.iter().map(Move::to_string).collect());
         row.pv = (self.goal == Goal::Analyse).then_some(line);
-        row.error = position.as_ref().err();
+        row.error = position.as_ref().err().map(|error| &error.0);
         let Ok(position) = position else { return row };
         (row.to_move, row.worth.exact) = (Some(position.to_move().letter()), Some(false));
         (row.lower, row.upper) = found.pons_bounds(position).unzip();

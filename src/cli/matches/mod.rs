@@ -128,10 +128,10 @@ impl MatchArgs {
             let [game, standing] = Report { standings, test: &self.plan.test }.announcement(record);
             bar.set_message(harmless(&standing).into_owned());
             bar.set_position(standings.games());
-            let is_listed = !self.quiet && !self.json;
-            Ok(if is_listed {
-                bar.suspend(|| self.print(&format!("{game}  {standing}\n")))?
-            })
+            if !self.quiet && !self.json {
+                bar.suspend(|| self.print(&format!("{game}  {standing}\n")))?;
+            }
+            Ok(())
         })?;
         Ok((prepared.standings, was_stopped))
     }

@@ -7,7 +7,7 @@ use clap::builder::PossibleValuesParser;
 use inarow_core::framework::Signals;
 use inarow_core::game::{Game, OpeningRule, Position};
 use inarow_core::notation::Reason;
-use inarow_core::protocol::variant_games;
+use inarow_core::notation::cute_chess_variants;
 
 use super::diagnosis::{UNFLUSHED, late_answer, likely_cause, withholds_answer};
 use super::interview::{Interview, Objection};
@@ -62,7 +62,7 @@ impl Checkup {
         let protocol = spec.protocol.expect("it is stated or detected");
         let games = match (plan.game, protocol) {
             (Some(game), _) => vec![game],
-            (None, Protocol::Uci) => variant_games(),
+            (None, Protocol::Uci) => cute_chess_variants().map(|(_, game)| game).into(),
             _ if protocol == Protocol::Gomocup || has_opening_rule => vec![Game::GOMOKU],
             _ => vec![Game::CONNECT4],
         };

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use inarow_core::game::{Cell, Game, Move, Player, Position, Rule};
-use inarow_core::notation::Reason;
+use inarow_core::notation::{GOMOCUP_RULES, Reason};
 
 use super::failure::{Failure, printable};
 use super::process::{Process, hang};
@@ -127,11 +127,8 @@ impl Connection for Brain {
         if !spec.skips_about {
             self.about = self.ask_about(spec.first_words)?.filter(|line| !begins(line, "ERROR"));
         }
-        Ok(self
-            .about
-            .as_deref()
-            .and_then(|line| line.split_once("name=\"")?.1.split('"').next())
-            .map(printable))
+        let name = self.about.as_deref().and_then(|line| line.split_once("name=\"")?.1.split('"').next());
+        Ok(name.map(printable))
     }
 
     fn new_game(&mut self, game: Game) -> Result<(), Failure> {
@@ -152,13 +149,8 @@ impl Connection for Brain {
             complaint(line, Some(line) != self.about.as_deref())?;
             Ok(line.eq_ignore_ascii_case("OK").then_some(()))
         })?;
-        let rule = match game.rule() {
-            Rule::Exact => 1,
-            Rule::Renju => 4,
-            Rule::Caro => 8,
-            Rule::CaroExact => 9,
-            _ => 0,
-        };
+        let rule =
+            GOMOCUP_RULES.into_iter().find(|&(_, rule)| rule == game.rule()).map_or(0, |(number, _)| number);
         self.process.send(&format!("INFO rule {rule}{}", self.options));
         self.await_ready()
     }
@@ -181,11 +173,8 @@ impl Connection for Brain {
             (answer, _) => answer,
         }?;
         // After a turn of swap2 the brain's board is unknown, so play goes on with `BOARD`.
-        self.known = Some(if request.opening.is_some() {
-            Vec::new()
-        } else {
-            [position.history(), &answer.stones].concat()
-        });
+        let played = || [position.history(), &answer.stones].concat();
+        self.known = Some(if request.opening.is_some() { Vec::new() } else { played() });
         Ok(answer)
     }
 

@@ -51,12 +51,8 @@ impl EngineProcess {
 
     /// Another engine like this one, which starts with its first game.
     pub fn twin(&self) -> Self {
-        Self {
-            spec: self.spec.clone(),
-            protocol: self.protocol,
-            signals: self.signals.clone(),
-            running: None,
-        }
+        let (spec, signals) = (self.spec.clone(), self.signals.clone());
+        Self { spec, protocol: self.protocol, signals, running: None }
     }
 
     pub fn new_game(&mut self, game: Game) -> Result<(), Failure> {

@@ -49,13 +49,8 @@ impl EngineSpec {
         let Some(command) = command else {
             let OwnProgram { path: program, arguments } =
                 OwnProgram::find().context("cannot find our program")?;
-            return Ok(Self {
-                command: "inarow".into(),
-                program,
-                arguments,
-                protocol: Some(Protocol::Inarow),
-                ..spec
-            });
+            let protocol = Some(Protocol::Inarow);
+            return Ok(Self { command: "inarow".into(), program, arguments, protocol, ..spec });
         };
         spec.arguments = match command {
             _ if Path::new(command).is_file() => vec![command.into()],

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use inarow_core::framework::Score;
 use inarow_core::game::{Game, Player, Position};
-use inarow_core::protocol::variant_name;
+use inarow_core::notation::cute_chess_variants;
 
 use super::failure::{Failure, printable};
 use super::process::Process;
@@ -67,12 +67,12 @@ impl UciEngine {
     }
 
     fn variant(&mut self, game: Game) -> Result<String, Failure> {
+        let usual = cute_chess_variants().into_iter().find(|&(_, known)| known == game);
+        let unnamed = || {
+            Failure::refused(format!("UCI has no name for {game}; give the engine's {VARIANT} as an option"))
+        };
         let variant =
-            self.chosen_variant.clone().or(variant_name(game).map(String::from)).ok_or_else(|| {
-                Failure::refused(format!(
-                    "UCI has no name for {game}; give the engine's {VARIANT} as an option"
-                ))
-            })?;
+            self.chosen_variant.clone().or(usual.map(|(name, _)| name.into())).ok_or_else(unnamed)?;
         if !self.variants.contains(&variant) {
             // An option may have loaded more variants since the greeting.
             self.handshake(self.process.timeout)?;
@@ -120,17 +120,13 @@ impl Connection for UciEngine {
             // A misspelt option would otherwise be ignored for a whole match. UGI engines need declare none.
             if !self.options.is_empty() && !self.options.iter().any(|known| known.eq_ignore_ascii_case(name))
             {
-                return Err(Failure::refused(format!(
-                    "it has no option '{name}'; it has {}",
-                    self.options.join(", ")
-                )));
+                let known = self.options.join(", ");
+                return Err(Failure::refused(format!("it has no option '{name}'; it has {known}")));
             } else if self.protocol == Protocol::Uci && name.eq_ignore_ascii_case(VARIANT) {
                 self.chosen_variant = Some(value.clone());
             } else {
-                commands += &format!(
-                    "setoption name {name}{}{value}\n",
-                    if value.is_empty() { "" } else { " value " }
-                );
+                let keyword = if value.is_empty() { "" } else { " value " };
+                commands += &format!("setoption name {name}{keyword}{value}\n");
             }
         }
         self.carry_out(&commands, patience).map(|()| own_name)

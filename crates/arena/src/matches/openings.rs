@@ -58,15 +58,12 @@ impl Openings {
             // If there are none, that shows before the record is touched.
             check_opening(rule, &generator.generate(0, signals)?)?;
             let kind = if plan.drawn_openings { "generated draws" } else { "generated" };
-            return Ok(Self {
-                description: format!("{kind}, {plies} plies, seed {seed}"),
-                lines: Vec::new(),
-                generator,
-            });
+            let description = format!("{kind}, {plies} plies, seed {seed}");
+            return Ok(Self { description, lines: Vec::new(), generator });
         };
         let (mut lines, mut checksum, name) = (Vec::new(), crc32fast::Hasher::new(), path.display());
         let mut take = |row: &TableRow| {
-            let text = row.text().map_err(anyhow::Error::msg)?.split('#').next().unwrap_or_default();
+            let text = row.text()?.split('#').next().unwrap_or_default();
             let opening = read_opening(game, text)?;
             check_opening(rule, &opening)?;
             if generator.solver.as_ref().map_or(Ok(true), |solver| is_draw(solver, &opening, signals))? {
@@ -81,11 +78,8 @@ impl Openings {
             let row = row.with_context(|| format!("cannot read {name}"))?;
             take(&row).with_context(|| format!("{name}:{}: bad opening for {game}", row.line.number))?;
         }
-        ensure!(
-            !lines.is_empty(),
-            "{name} holds no {}opening",
-            if plan.drawn_openings { "drawn " } else { "" }
-        );
+        let kind = if plan.drawn_openings { "drawn " } else { "" };
+        ensure!(!lines.is_empty(), "{name} holds no {kind}opening");
         let mut description = format!("file of {}, checksum {:08x}", lines.len(), checksum.finalize());
         if let Some(seed) = plan.seed {
             lines.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use inarow_core::game::{Player, Position};
+use inarow_core::game::{Outcome, Player, Position};
 use inarow_core::notation::{MatchGame, check_version, is_cut_short, read_setup};
 use serde::{Deserialize, Serialize};
 
@@ -88,11 +88,7 @@ impl EngineRecord {
 
 impl GameRecord {
     pub(super) fn winner(&self) -> Option<Player> {
-        (self.played.result != "draw").then_some(if self.played.result == "p1win" {
-            Player::X
-        } else {
-            Player::O
-        })
+        [Player::X, Player::O].into_iter().find(|&side| Outcome::Win(side).to_string() == self.played.result)
     }
 
     /// The side that the engine at this place of `engines` played.
@@ -120,11 +116,8 @@ impl GameRecord {
             engines.join(" against "),
             format!("the opening rule {}", self.swap2.as_ref().map_or("none", |_| "swap2")),
             format!("the openings {}", self.openings),
-            format!("--max-plies {}", self.max_plies.map_or("none".into(), |plies| plies.to_string())),
-            format!(
-                "--adjudicate-nodes {}",
-                self.adjudicate.map_or("none".into(), |nodes| nodes.to_string())
-            ),
+            format!("--max-plies {}", or_none(self.max_plies)),
+            format!("--adjudicate-nodes {}", or_none(self.adjudicate)),
         ]
     }
 
@@ -145,6 +138,10 @@ impl GameRecord {
         );
         Ok(record)
     }
+}
+
+fn or_none(value: Option<impl ToString>) -> String {
+    value.map_or("none".into(), |value| value.to_string())
 }
 
 /// Hands each game of a record to `take`. Returns the number of the last line if a crash cut it short.

@@ -97,10 +97,9 @@ impl Referee<'_> {
                 return Ok(on_the_board(&self.position, outcome));
             }
             if let Some(outcome) = adjudicator.as_mut().and_then(|it| it.result(&self.position, signals)) {
-                let result = if let Outcome::Win(side) = outcome {
-                    format!("a win for {side}")
-                } else {
-                    "a draw".into()
+                let result = match outcome {
+                    Outcome::Win(side) => format!("a win for {side}"),
+                    Outcome::Draw => "a draw".into(),
                 };
                 return Ok((outcome, Reason::Adjudicated, Some(format!("the solver proved {result}"))));
             }
@@ -162,10 +161,9 @@ impl Referee<'_> {
         if let Some(clock) = &mut seat.clock {
             clock.remaining = clock.remaining.saturating_sub(answer.time) + clock.increment;
         }
-        answer
-            .stones
-            .iter()
-            .for_each(|&stone| self.position.push(stone).expect("a driver checks the stones"));
+        for &stone in &answer.stones {
+            self.position.push(stone).expect("a driver checks the stones");
+        }
         Ok(answer)
     }
 

@@ -5,12 +5,15 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use inarow_core::notation::Reason;
+use inarow_core::notation::{MatchGame, Reason};
 use serde::Serialize;
 
 use super::ratings::Meeting;
 use super::record::GameRecord;
 use crate::limit::with_slack;
+
+/// The half points and the course of each of a pair's two games, once it is played.
+type Pair = [Option<(usize, u64)>; 2];
 
 /// The games of one match, or of several between the same engines, from the first one's side.
 #[derive(Default)]
@@ -26,8 +29,8 @@ pub(super) struct Tally {
     /// The games under swap2 in which the first engine was X, and was O.
     pub swap2_sides: [u64; 2],
     pub incidents: Incidents,
-    /// The half points and the course of each pair's two games, by match and pair.
-    games: HashMap<(String, u64), [Option<(usize, u64)>; 2]>,
+    /// By match and pair.
+    games: HashMap<(String, u64), Pair>,
     /// The hashed courses of all games, and of those in complete pairs.
     courses: HashSet<u64>,
     paired_courses: HashSet<u64>,
@@ -38,22 +41,14 @@ impl Tally {
     pub fn add(&mut self, record: &GameRecord, ours: usize) -> Result<bool> {
         let (side, opening) = (record.side_of(ours), record.dealt_opening()?);
         let points = record.winner().map_or(1, |winner| if winner == side { 2 } else { 0 });
-        // Openings that transpose are one opening.
-        let course = (
-            &record.played.game,
-            opening.key(),
-            &record.played.moves[opening.history().len()..],
-            side,
-            points,
-        );
+        // A game's course is a hash of all that was played. The key makes openings that transpose count as one.
+        let (game, moves) = (&record.played.game, &record.played.moves[opening.history().len()..]);
+        let course = (game, opening.key(), moves, side, points);
         let course = BuildHasherDefault::<DefaultHasher>::new().hash_one(course);
         let pair = self.games.entry((record.match_id.clone(), (record.number - 1) / 2)).or_default();
         if let Some((earlier, _)) = pair[record.number as usize % 2].replace((points, course)) {
-            ensure!(
-                earlier == points,
-                "game {} of this match was read before, with another result",
-                record.number
-            );
+            let number = record.number;
+            ensure!(earlier == points, "game {number} of this match was read before, with another result");
             return Ok(false);
         }
         if let [Some(one), Some(other)] = *pair {
@@ -117,10 +112,8 @@ impl Incidents {
             let Some(Ok(movetime)) = engine.limit.strip_prefix("movetime ").map(str::parse::<u32>) else {
                 continue;
             };
-            let first_own = (usize::from(record.played.start.ends_with('o'))
-                + record.played.opening_plies
-                + side as usize)
-                % 2;
+            let MatchGame { start, opening_plies, .. } = &record.played;
+            let first_own = (usize::from(start.ends_with('o')) + opening_plies + side as usize) % 2;
             let most = with_slack(Duration::from_millis(movetime.into())).as_millis() as u64;
             for time in record.times_ms.iter().skip(first_own).step_by(2).filter(|&&time| time > most) {
                 overruns.moves += 1;

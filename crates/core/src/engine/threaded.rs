@@ -111,31 +111,14 @@ impl Engine {
         })
     }
 
-    /// Starts a turn of swap2, in a position that the rule allows.
-    pub(crate) fn start_swap2(&mut self, limits: Limits, started: Instant) -> Task<Placement> {
-        self.start_opening_turn(limits, started, |session, turn, on_event| session.swap2(turn, on_event))
-    }
-
-    /// Starts [`Session::balance`].
-    pub(crate) fn start_balance(
-        &mut self,
-        count: usize,
-        target: i32,
-        limits: Limits,
-        started: Instant,
-    ) -> Task<Placement> {
-        self.start_opening_turn(limits, started, move |session, turn, on_event| {
-            session.balance(turn, count, target, on_event)
-        })
-    }
-
-    fn start_opening_turn(
+    /// Starts a search for the stones of an opening, such as [`Session::swap2`] or [`Session::balance`].
+    pub(crate) fn start_opening_turn(
         &mut self,
         limits: Limits,
         started: Instant,
         place: impl FnOnce(&mut Session, OpeningTurn, &mut dyn FnMut(Event)) -> Placement + Send + 'static,
     ) -> Task<Placement> {
-        // An opening that is offered again can be prepared for. So even a seed gives a series of them.
+        // An opponent could prepare for an opening that came again, so even with a seed each call gives another.
         self.opening_turns += 1;
         let seed = match self.settings.seed {
             // In WebAssembly the hasher is not random, so the time stands in.
@@ -145,11 +128,8 @@ impl Engine {
         let (position, settings) = (self.position.clone(), self.settings.clone());
         self.worker.start(move |session, signals, on_event| {
             *session.settings_mut() = settings;
-            place(
-                session,
-                OpeningTurn { position: &position, limits: &limits, seed, signals, started },
-                on_event,
-            )
+            let turn = OpeningTurn { position: &position, limits: &limits, seed, signals, started };
+            place(session, turn, on_event)
         })
     }
 

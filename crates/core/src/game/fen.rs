@@ -3,57 +3,27 @@
 use std::fmt::Write;
 
 use super::cell::Cell;
+use super::error::{NotationError, Result, ensure, refuse};
 use super::lines::Stones;
 use super::player::Player;
 use super::position::Position;
 use super::rules::Game;
 use super::words::{decimal, excerpt};
 
-/// Why a FEN or a set of stones was refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum FenError {
-    /// The number of rows found, and the number expected.
-    #[error("the FEN has {0} rows; expected {1}, from the top and separated by '/'")]
-    Rows(usize, usize),
-    /// A row, and the number of cells expected.
-    #[error("FEN row '{0}' does not have {1} cells")]
-    RowLength(String, usize),
-    /// A character that is neither a stone nor a digit.
-    #[error("unexpected '{0}' in the FEN; expected x, o or a count of empty cells")]
-    Symbol(String),
-    /// A word after the board that is not the side to move or one of Cute Chess's fields.
-    #[error("unexpected '{0}' after the FEN; expected the side to move, x or o")]
-    Field(String),
-    /// A stone lies off the board, or on another.
-    #[error("cell {0} is off the board or given twice")]
-    Misplaced(Cell),
-    /// With gravity, a stone has an empty cell below it.
-    #[error("the disc on {0} is floating")]
-    Floating(Cell),
-    /// The counts of X's and O's stones.
-    #[error("x has {0} stones and o has {1}; the counts may differ by 1 at most")]
-    Counts(usize, usize),
-    /// The side named to move already has more stones.
-    #[error("{0} cannot be the side to move, as it has more stones")]
-    Turn(Player),
-    /// Both sides have a winning line.
-    #[error("both sides have a winning line")]
-    TwoWinners,
-}
-
 impl Position {
     /// Reads rows from the top, such as `7/7/7/7/3o3/3xx2`, then optionally the side to move.
     ///
     /// Without gravity, a FEN that names the side to move may hold any numbers of stones.
     /// Cute Chess's form is read too: `P1p/1P1/3[PPPppp] b - - 0 2`.
-    pub fn from_fen(game: Game, fen: &str) -> Result<Self, FenError> {
+    pub fn from_fen(game: Game, fen: &str) -> Result<Self> {
         let mut words = fen.split_whitespace();
         let rows = without_reserve(words.next().unwrap_or_default())?;
         let row_count = if rows.is_empty() { 0 } else { rows.split('/').count() };
-        if row_count != game.height() {
-            return Err(FenError::Rows(row_count, game.height()));
-        }
+        let height = game.height();
+        ensure!(
+            row_count == height,
+            "the FEN has {row_count} rows; expected {height}, from the top and separated by '/'"
+        );
         let mut stones = Vec::new();
         for (row, text) in rows.rsplit('/').enumerate() {
             read_row(game, row, text, &mut stones)?;
@@ -64,11 +34,8 @@ impl Position {
             if index < 2 { word == "-" } else { index < 4 && decimal(word).is_some() }
         };
         match words.enumerate().find(|&(index, word)| !is_filler(index, word)) {
-            Some((_, word)) => Err(FenError::Field(excerpt(word))),
-            None => match to_move {
-                Some(side) => Self::with_side_to_move(game, stones, side),
-                None => Self::from_stones(game, stones, None),
-            },
+            Some((_, word)) => Err(bad_field(word)),
+            None => Self::with_side_to_move(game, stones, to_move),
         }
     }
 
@@ -77,31 +44,30 @@ impl Position {
         game: Game,
         stones: impl IntoIterator<Item = (Cell, Player)>,
         to_move: Option<Player>,
-    ) -> Result<Self, FenError> {
+    ) -> Result<Self> {
         let stones: Vec<(Cell, Player)> = stones.into_iter().collect();
         let [x, o] =
             [Player::X, Player::O].map(|side| stones.iter().filter(|&&(_, player)| player == side).count());
         let behind = if x > o { Player::O } else { Player::X };
         let position = Self::from_any_stones(game, stones, to_move.unwrap_or(behind))?;
-        if x.abs_diff(o) > 1 {
-            Err(FenError::Counts(x, o))
-        } else if x != o && position.to_move() != behind {
-            Err(FenError::Turn(position.to_move()))
-        } else {
-            Ok(position)
-        }
+        ensure!(x.abs_diff(o) <= 1, "x has {x} stones and o has {o}; the counts may differ by 1 at most");
+        ensure!(
+            x == o || position.to_move() == behind,
+            "{} cannot be the side to move, as it has more stones",
+            !behind
+        );
+        Ok(position)
     }
 
-    /// As [`Position::from_stones`]. Without gravity the counts are free, as composed problems have them.
+    /// As [`Position::from_stones`]. With a side and no gravity the counts are free, as in composed problems.
     pub fn with_side_to_move(
         game: Game,
         stones: impl IntoIterator<Item = (Cell, Player)>,
-        side: Player,
-    ) -> Result<Self, FenError> {
-        if game.has_gravity() {
-            Self::from_stones(game, stones, Some(side))
-        } else {
-            Self::from_any_stones(game, stones, side)
+        side: impl Into<Option<Player>>,
+    ) -> Result<Self> {
+        match side.into() {
+            Some(side) if !game.has_gravity() => Self::from_any_stones(game, stones, side),
+            side => Self::from_stones(game, stones, side),
         }
     }
 
@@ -110,20 +76,19 @@ impl Position {
         game: Game,
         stones: impl IntoIterator<Item = (Cell, Player)>,
         to_move: Player,
-    ) -> Result<Self, FenError> {
+    ) -> Result<Self> {
         let mut board = Stones::new(game);
         for (cell, player) in stones {
-            if game.cell(cell.column(), cell.row()).is_none() || board.get(cell).is_some() {
-                return Err(FenError::Misplaced(cell));
-            }
+            let is_free = game.cell(cell.column(), cell.row()).is_some() && board.get(cell).is_none();
+            ensure!(is_free, "cell {cell} is off the board or given twice");
             board.set(cell, Some(player));
         }
         let winners =
             [Player::X, Player::O].map(|player| (!board.winning_cells(player).is_empty()).then_some(player));
         let position = Self::set_up(board, to_move, winners[0].or(winners[1]));
         match game.cells().find(|&cell| position.stone(cell).is_some() && position.floats(cell)) {
-            Some(cell) => Err(FenError::Floating(cell)),
-            None if winners.iter().all(Option::is_some) => Err(FenError::TwoWinners),
+            Some(cell) => refuse!("the disc on {cell} is floating"),
+            None if winners.iter().all(Option::is_some) => refuse!("both sides have a winning line"),
             None => Ok(position),
         }
     }
@@ -149,17 +114,17 @@ impl Position {
 }
 
 /// Drops Cute Chess's list of unplayed stones, which follows from the board.
-fn without_reserve(word: &str) -> Result<&str, FenError> {
+fn without_reserve(word: &str) -> Result<&str> {
     let Some(start) = word.find('[') else { return Ok(word) };
     let (rows, reserve) = word.split_at(start);
     match reserve[1..].trim_start_matches(['P', 'p', '-']) {
         "]" => Ok(rows),
-        _ => Err(FenError::Symbol(excerpt(reserve))),
+        _ => Err(bad_symbol(reserve)),
     }
 }
 
-fn read_row(game: Game, row: usize, text: &str, stones: &mut Vec<(Cell, Player)>) -> Result<(), FenError> {
-    let wrong_length = || FenError::RowLength(excerpt(text), game.width());
+fn read_row(game: Game, row: usize, text: &str, stones: &mut Vec<(Cell, Player)>) -> Result<()> {
+    let wrong_length = || format!("FEN row '{}' does not have {} cells", excerpt(text), game.width());
     let mut column = 0_usize;
     let mut rest = text;
     while let Some(symbol) = rest.chars().next() {
@@ -172,21 +137,29 @@ fn read_row(game: Game, row: usize, text: &str, stones: &mut Vec<(Cell, Player)>
         let player = match symbol {
             'x' | 'X' | 'P' => Player::X,
             'o' | 'O' | 'p' => Player::O,
-            _ => return Err(FenError::Symbol(excerpt(&symbol.to_string()))),
+            _ => return Err(bad_symbol(&symbol.to_string())),
         };
         stones.push((game.cell(column, row).ok_or_else(wrong_length)?, player));
         column += 1;
         rest = &rest[1..];
     }
-    if column == game.width() { Ok(()) } else { Err(wrong_length()) }
+    if column == game.width() { Ok(()) } else { Err(wrong_length().into()) }
 }
 
-fn read_side(word: &str) -> Result<Player, FenError> {
+fn read_side(word: &str) -> Result<Player> {
     match word {
         "x" | "X" | "w" | "W" => Ok(Player::X),
         "o" | "O" | "b" | "B" => Ok(Player::O),
-        _ => Err(FenError::Field(excerpt(word))),
+        _ => Err(bad_field(word)),
     }
+}
+
+fn bad_symbol(text: &str) -> NotationError {
+    format!("unexpected '{}' in the FEN; expected x, o or a count of empty cells", excerpt(text)).into()
+}
+
+fn bad_field(word: &str) -> NotationError {
+    format!("unexpected '{}' after the FEN; expected the side to move, x or o", excerpt(word)).into()
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod cell;
 mod diagram;
+mod error;
 mod fen;
 mod key;
 mod legality;
@@ -21,12 +22,14 @@ mod win_condition;
 mod words;
 
 pub use cell::{Cell, DIRECTIONS};
-pub use fen::FenError;
+pub use error::NotationError;
+pub(crate) use error::{Result, ensure, refuse};
 pub use moves::{Move, MoveError};
-pub use opening::{Action, Choice, Opening, OpeningError, OpeningRule};
+pub use opening::{Action, Choice, Opening, OpeningRule};
 pub use player::{Outcome, Player};
 pub use position::Position;
 pub use random_opening::random_opening;
-pub use rules::{Game, GameError, Rule};
+pub use rules::{Game, Rule};
 pub(crate) use win_condition::WinCondition;
-pub use words::excerpt;
+pub(crate) use words::{choices, split_word};
+pub use words::{excerpt, spaced};

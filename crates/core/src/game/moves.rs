@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::cell::Cell;
+use super::error::{NotationError, from_causes};
 use super::rules::Game;
 
 /// A stone put on a cell. Displays as the protocol spells it: the column from 0 with gravity, else the cell.
@@ -55,3 +56,4 @@ pub enum MoveError {
     #[error("the game is already over")]
     GameOver,
 }
+from_causes!(MoveError);

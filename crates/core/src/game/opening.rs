@@ -6,11 +6,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::moves::{Move, MoveError};
+use super::error::{NotationError, Result, ensure, refuse};
+use super::moves::Move;
 use super::player::Player;
 use super::position::Position;
-use super::rules::Game;
-use super::words::excerpt;
+use super::words::{choices, excerpt};
 
 /// How two players settle the first stones and the colours between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,27 +59,6 @@ const SWAP2: [Turn; 3] = {
     ]
 };
 
-/// Why an opening could not begin, or an action was refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum OpeningError {
-    /// The word names no rule.
-    #[error("unknown opening rule '{0}'; expected swap2")]
-    UnknownRule(String),
-    /// The rule cannot be played in this game.
-    #[error("{0} needs a board of at least 9 cells, without gravity, such as gomoku, not {1}")]
-    Game(OpeningRule, Game),
-    /// The position is not one at which a player has a turn.
-    #[error("{0} has no turn here; expected an unfinished game of {1} stones, begun by Black")]
-    NoTurn(OpeningRule, String),
-    /// The action is none of the turn's choices, which are listed.
-    #[error("{0} does not allow that here; expected {1}")]
-    NotAllowed(OpeningRule, String),
-    /// A stone cannot be played.
-    #[error(transparent)]
-    Move(#[from] MoveError),
-}
-
 impl OpeningRule {
     fn turns(self) -> &'static [Turn] {
         match self {
@@ -100,12 +79,13 @@ pub struct Opening {
 
 impl Opening {
     /// The opening at the first turn that `position` can be at, which on the empty board is the opener's.
-    pub fn new(rule: OpeningRule, position: &Position) -> Result<Self, OpeningError> {
+    pub fn new(rule: OpeningRule, position: &Position) -> Result<Self> {
         const FEWEST_CELLS: usize = 9;
         let (game, stones) = (position.game(), position.stone_count());
-        if game.has_gravity() || game.area() < FEWEST_CELLS {
-            return Err(OpeningError::Game(rule, game));
-        }
+        ensure!(
+            !game.has_gravity() && game.area() >= FEWEST_CELLS,
+            "{rule} needs a board of at least 9 cells, without gravity, such as gomoku, not {game}"
+        );
         let whites = game.cells().filter(|&cell| position.stone(cell) == Some(Player::O)).count();
         let is_regular = whites == stones / 2 && position.to_move() as usize == stones % 2;
         let turn = rule.turns().iter().position(|&(before, _)| before == stones);
@@ -115,7 +95,9 @@ impl Opening {
                 let opener = if number % 2 == 0 { position.to_move() } else { !position.to_move() };
                 Ok(Self { rule, position: position.clone(), turn, opener })
             }
-            None => Err(OpeningError::NoTurn(rule, either(rule.turns().iter().map(|turn| turn.0)))),
+            None => refuse!(
+                "{rule} has no turn here; expected an unfinished game of 0, 3 or 5 stones, begun by Black"
+            ),
         }
     }
 
@@ -145,14 +127,14 @@ impl Opening {
     }
 
     /// Takes the turn. A refused action changes nothing.
-    pub fn act(&mut self, action: &Action) -> Result<(), OpeningError> {
+    pub fn act(&mut self, action: &Action) -> Result<()> {
         let (choice, stones) = match action {
             Action::Swap => (Choice::Swap, &[][..]),
             Action::Place(stones) => (Choice::Place(stones.len()), &stones[..]),
         };
         let Some(&(_, then)) = self.options().iter().find(|&&(allowed, _)| allowed == choice) else {
-            let expected = if self.is_over() { "a move".into() } else { either(self.choices()) };
-            return Err(OpeningError::NotAllowed(self.rule, expected));
+            let expected = if self.is_over() { "a move".into() } else { choices(self.choices()) };
+            refuse!("{} does not allow that here; expected {expected}", self.rule);
         };
         let mut position = self.position.clone();
         stones.iter().try_for_each(|&stone| position.push(stone))?;
@@ -175,15 +157,6 @@ impl Opening {
     }
 }
 
-/// `a, b or c`.
-fn either(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
-    let words: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
-    match &words[..] {
-        [others @ .., last] if !others.is_empty() => format!("{} or {last}", others.join(", ")),
-        _ => words.concat(),
-    }
-}
-
 impl fmt::Display for Choice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -203,11 +176,11 @@ impl fmt::Display for OpeningRule {
 }
 
 impl FromStr for OpeningRule {
-    type Err = OpeningError;
+    type Err = NotationError;
 
-    fn from_str(word: &str) -> Result<Self, OpeningError> {
+    fn from_str(word: &str) -> Result<Self> {
         let known = [Self::Swap2].into_iter().find(|rule| rule.to_string().eq_ignore_ascii_case(word));
-        known.ok_or_else(|| OpeningError::UnknownRule(excerpt(word)))
+        known.ok_or_else(|| format!("unknown opening rule '{}'; expected swap2", excerpt(word)).into())
     }
 }
 

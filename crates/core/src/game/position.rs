@@ -30,13 +30,8 @@ pub struct Position {
 impl Position {
     /// The empty board, with X to move.
     pub fn new(game: Game) -> Self {
-        Self {
-            stones: Stones::new(game),
-            stone_count: 0,
-            to_move: Player::X,
-            history: Vec::new(),
-            outcome: None,
-        }
+        let stones = Stones::new(game);
+        Self { stones, stone_count: 0, to_move: Player::X, history: Vec::new(), outcome: None }
     }
 
     /// A position with no history, from stones that the caller has checked.
@@ -199,6 +194,12 @@ impl Position {
         let faces_four = || self.empty_cells().any(|cell| self.stones.wins(Player::O, cell));
         let stalemate = || if faces_four() { Outcome::Win(Player::O) } else { Outcome::Draw };
         self.outcome = winner.map(Outcome::Win).or_else(|| is_stuck().then(stalemate));
+    }
+}
+
+impl Default for Position {
+    fn default() -> Self {
+        Self::new(Game::default())
     }
 }
 

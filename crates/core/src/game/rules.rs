@@ -4,11 +4,15 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::cell::{Cell, MAX_SIDE};
-use super::words::{decimal, excerpt};
+use super::error::{NotationError, Result, ensure, refuse};
+use super::words::{decimal, excerpt, variant};
+
+const FORM: &str = "expected NAME [WxH] [k K] [rule R], such as 'connect4 9x6 k 5'";
+const NAMES: &str = "expected connect4, tictactoe, gomoku or renju";
 
 /// What counts as a winning line of k.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "kebab-case"))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Rule {
     /// k or more.
     Freestyle,
@@ -22,66 +26,19 @@ pub enum Rule {
     CaroExact,
 }
 
-impl Rule {
-    const ALL: [Self; 5] = [Self::Freestyle, Self::Exact, Self::Renju, Self::Caro, Self::CaroExact];
-
-    const fn name(self) -> &'static str {
-        match self {
-            Self::Freestyle => "freestyle",
-            Self::Exact => "exact",
-            Self::Renju => "renju",
-            Self::Caro => "caro",
-            Self::CaroExact => "caro-exact",
-        }
-    }
-}
-
 impl FromStr for Rule {
-    type Err = GameError;
+    type Err = NotationError;
 
-    fn from_str(word: &str) -> Result<Self, GameError> {
-        let known = Self::ALL.into_iter().find(|rule| rule.name().eq_ignore_ascii_case(word));
-        known.ok_or_else(|| GameError::UnknownRule(excerpt(word)))
+    fn from_str(word: &str) -> Result<Self> {
+        const KNOWN: &str = "freestyle, exact, renju, caro or caro-exact";
+        variant(word).ok_or_else(|| format!("unknown rule '{}'; expected {KNOWN}", excerpt(word)).into())
     }
 }
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
+        serde::Serialize::serialize(self, f)
     }
-}
-
-/// Why a game was refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GameError {
-    /// The text was empty.
-    #[error("no game named; expected connect4, tictactoe, gomoku or renju")]
-    MissingName,
-    /// The first word names no game.
-    #[error("unknown game '{0}'; expected connect4, tictactoe, gomoku or renju")]
-    UnknownName(String),
-    /// The word after `rule` names no rule.
-    #[error("unknown rule '{0}'; expected freestyle, exact, renju, caro or caro-exact")]
-    UnknownRule(String),
-    /// A word that has no place in the form.
-    #[error("unexpected '{0}'; expected NAME [WxH] [k K] [rule R], such as 'connect4 9x6 k 5'")]
-    Unexpected(String),
-    /// `k` or `rule` came last.
-    #[error("'{0}' needs a value; expected NAME [WxH] [k K] [rule R], such as 'connect4 9x6 k 5'")]
-    MissingValue(String),
-    /// The width or the height is out of range.
-    #[error("bad size '{0}'; expected WxH with each from 1 to 26")]
-    Size(String),
-    /// k is no number, under 2 or too long for the board.
-    #[error("bad k '{0}'; expected a number that is at least 2 and fits on the {1}x{2} board")]
-    Length(String, usize, usize),
-    /// Renju's forbidden moves are defined only for five in a row.
-    #[error("rule renju needs k 5")]
-    Renju,
-    /// With gravity, any line of k or more wins.
-    #[error("rule '{0}' is for games without gravity; connect4 has only rule freestyle")]
-    Gravity(Rule),
 }
 
 /// A game of k in a row. Parses from and displays as `NAME [WxH] [k K] [rule R]`.
@@ -91,7 +48,7 @@ pub enum GameError {
 ///
 /// let game: Game = "connect4 9x6 k 5".parse()?;
 /// assert_eq!((game.width(), game.height(), game.k(), game.has_gravity()), (9, 6, 5, true));
-/// # Ok::<(), inarow::GameError>(())
+/// # Ok::<(), inarow::NotationError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Game {
@@ -122,19 +79,17 @@ impl Game {
     ];
 
     /// Any game within the limits: sides of 1 to 26, and a k of at least 2 that fits on the board.
-    pub fn new(width: usize, height: usize, k: usize, gravity: bool, rule: Rule) -> Result<Self, GameError> {
-        if !Self::is_side(width) || !Self::is_side(height) {
-            return Err(GameError::Size(format!("{width}x{height}")));
-        }
-        if !(2..=width.max(height)).contains(&k) {
-            return Err(GameError::Length(k.to_string(), width, height));
-        }
-        if gravity && rule != Rule::Freestyle {
-            return Err(GameError::Gravity(rule));
-        }
-        if rule == Rule::Renju && k != 5 {
-            return Err(GameError::Renju);
-        }
+    pub fn new(width: usize, height: usize, k: usize, gravity: bool, rule: Rule) -> Result<Self> {
+        ensure!(
+            Self::is_side(width) && Self::is_side(height),
+            "bad size '{width}x{height}'; expected WxH with each from 1 to 26"
+        );
+        ensure!((2..=width.max(height)).contains(&k), "{}", bad_length(&k.to_string(), width, height));
+        ensure!(
+            !gravity || rule == Rule::Freestyle,
+            "rule '{rule}' is for games without gravity; connect4 has only rule freestyle"
+        );
+        ensure!(rule != Rule::Renju || k == 5, "rule renju needs k 5");
         Ok(Self { width: width as u8, height: height as u8, k: k as u8, gravity, rule })
     }
 
@@ -209,17 +164,17 @@ impl Default for Game {
 }
 
 impl FromStr for Game {
-    type Err = GameError;
+    type Err = NotationError;
 
-    fn from_str(text: &str) -> Result<Self, GameError> {
+    fn from_str(text: &str) -> Result<Self> {
         let mut words = text.split_whitespace();
-        let name = words.next().ok_or(GameError::MissingName)?;
+        let name = words.next().ok_or_else(|| format!("no game named; {NAMES}"))?;
         let named = Self::NAMED.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        let (_, base) = named.ok_or_else(|| GameError::UnknownName(excerpt(name)))?;
+        let (_, base) = named.ok_or_else(|| format!("unknown game '{}'; {NAMES}", excerpt(name)))?;
 
         let (mut size, mut k, mut rule) = (None, None, None);
         while let Some(word) = words.next() {
-            let mut value = || words.next().ok_or_else(|| GameError::MissingValue(excerpt(word)));
+            let mut value = || words.next().ok_or_else(|| format!("'{word}' needs a value; {FORM}"));
             let repeated = if word.eq_ignore_ascii_case("k") {
                 k.replace(value()?).is_some()
             } else if word.eq_ignore_ascii_case("rule") {
@@ -227,28 +182,30 @@ impl FromStr for Game {
             } else {
                 size.replace(parse_size(word)?).is_some()
             };
-            if repeated {
-                return Err(GameError::Unexpected(excerpt(word)));
-            }
+            ensure!(!repeated, "unexpected '{}'; {FORM}", excerpt(word));
         }
 
         let (width, height) = size.unwrap_or((base.width(), base.height()));
-        let k = match k {
-            None => base.k(),
-            Some(word) => decimal(word)
-                .filter(|&k| k <= Self::MAX_SIDE)
-                .ok_or_else(|| GameError::Length(excerpt(word), width, height))?,
-        };
+        let read_k =
+            |word| decimal(word).filter(|&k| k <= MAX_SIDE).ok_or_else(|| bad_length(word, width, height));
+        let k = k.map_or(Ok(base.k()), read_k)?;
         Self::new(width, height, k, base.gravity, rule.unwrap_or(base.rule))
     }
 }
 
-fn parse_size(word: &str) -> Result<(usize, usize), GameError> {
+fn bad_length(k: &str, width: usize, height: usize) -> String {
+    format!(
+        "bad k '{}'; expected a number that is at least 2 and fits on the {width}x{height} board",
+        excerpt(k)
+    )
+}
+
+fn parse_size(word: &str) -> Result<(usize, usize)> {
     let (width, height) = word.split_once(['x', 'X']).unzip();
     match (width.and_then(decimal), height.and_then(decimal)) {
         (Some(width), Some(height)) if Game::is_side(width) && Game::is_side(height) => Ok((width, height)),
-        (None, None) => Err(GameError::Unexpected(excerpt(word))),
-        _ => Err(GameError::Size(excerpt(word))),
+        (None, None) => refuse!("unexpected '{}'; {FORM}", excerpt(word)),
+        _ => refuse!("bad size '{}'; expected WxH with each from 1 to 26", excerpt(word)),
     }
 }
 

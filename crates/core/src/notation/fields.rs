@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::game::{Result, refuse};
+
 const DELIMITERS: [char; 2] = [',', ';'];
 
 pub(super) fn is_padding(letter: char) -> bool {
@@ -32,15 +34,13 @@ pub(super) fn is_spreadsheet_error(text: &str) -> bool {
 
 /// Refuses digits that are split, as those before the split would be another position. In a line a separator may also
 /// end the field, but not in text that is known to be `one_field`.
-pub(super) fn check_digits_whole(text: &str, one_field: bool) -> Result<(), String> {
+pub(super) fn check_digits_whole(text: &str, one_field: bool) -> Result<()> {
     let is_digit = |word: &&str| matches!(word.as_bytes(), [b'0'..=b'9']);
     if words(text).take(3).take_while(is_digit).count() == 3 {
-        return Err("the digits stand apart; run them together, as in 4455, or use --notation moves".into());
+        refuse!("the digits stand apart; run them together, as in 4455, or use --notation moves");
     }
     if one_field && text.contains(is_padding) || has_thousands_separator(text) {
-        return Err(
-            "the digits have a separator among them; expected them run together and saved as text".into()
-        );
+        refuse!("the digits have a separator among them; expected them run together and saved as text");
     }
     Ok(())
 }
@@ -69,9 +69,9 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Taking the next word for an empty field would read a score as a position.
-pub fn first_word(text: &str) -> Result<&str, String> {
+pub fn first_word(text: &str) -> Result<&str> {
     if text.trim_start_matches('"').starts_with(DELIMITERS) {
-        return Err("the first field is empty; expected a position, or '-' for the empty board".into());
+        refuse!("the first field is empty; expected a position, or '-' for the empty board");
     }
     Ok(words(text).next().unwrap_or_default())
 }
@@ -97,14 +97,15 @@ pub(super) fn is_name(word: &str) -> bool {
 }
 
 /// Refuses a list of moves that is split both by spaces and as a table's row is, such as `3 3 4,2`.
-pub(super) fn check_moves_end(text: &str) -> Result<(), String> {
+pub(super) fn check_moves_end(text: &str) -> Result<()> {
     let mut filled = fields(text).filter(|field| !field.is_empty());
     let is_keyword = |word: &&str| is_name(word) || word.eq_ignore_ascii_case("startpos");
     let is_list = |field: &str| field.split_whitespace().filter(|word| !is_keyword(word)).count() > 1;
     if filled.clone().count() > 1 && filled.any(is_list) {
-        return Err("both spaces and commas, semicolons or tabs split this line, so it is unclear whether all of it is moves or \
+        refuse!(
+            "both spaces and commas, semicolons or tabs split this line, so it is unclear whether all of it is moves or \
                     one field; name that with --column 1 or --column 2, or split the moves in one way"
-            .into());
+        );
     }
     Ok(())
 }

@@ -1,7 +1,6 @@
 //! Positions, tables of positions and whole games, as other programs write them and people save them.
 
 mod boards;
-mod error;
 mod fields;
 mod games;
 mod move_list;
@@ -13,13 +12,12 @@ mod tests;
 mod text;
 mod write;
 
-pub use error::NotationError;
+pub use crate::game::NotationError;
 pub use fields::first_word;
 pub use games::{
-    GameReader, MatchGame, RECORD_VERSION, Reason, RecordedGame, RecordedMove, check_version,
-    format_of_games, is_cut_short,
+    GOMOCUP_RULES, GameReader, MatchGame, RECORD_VERSION, Reason, RecordedGame, RecordedMove, check_version,
+    cute_chess_variants, format_of_games, is_cut_short,
 };
-pub(crate) use games::{cute_chess_variants, gomocup_rule};
 pub(crate) use move_list::play_digits;
 pub use move_list::{list_words, play_words, split_cells};
 pub use position::{DataLine, Notation};

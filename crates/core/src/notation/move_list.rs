@@ -1,7 +1,6 @@
 //! Positions given as the moves that led to them.
 
-use super::error::{NotationError, refuse};
-use crate::game::{Move, MoveError, Position, excerpt};
+use crate::game::{Move, MoveError, Position, Result, ensure, excerpt, refuse};
 
 /// The words of a list, however it was separated.
 pub fn list_words(text: &str) -> impl Iterator<Item = &str> {
@@ -10,22 +9,17 @@ pub fn list_words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Plays moves spelt as in the protocol.
-pub fn play_words<'a>(
-    start: Position,
-    words: impl IntoIterator<Item = &'a str>,
-) -> Result<Position, NotationError> {
+pub fn play_words<'a>(start: Position, words: impl IntoIterator<Item = &'a str>) -> Result<Position> {
     play(start, words, |position, word| Ok(position.parse_move(word)?))
 }
 
 /// Plays columns run together, a digit each; `first` names the leftmost. A lone `-` is no move at all.
-pub(crate) fn play_digits(start: Position, digits: &str, first: usize) -> Result<Position, NotationError> {
+pub(crate) fn play_digits(start: Position, digits: &str, first: usize) -> Result<Position> {
     let game = start.game();
     let last = (first + game.width() - 1).min(9);
     let digits = if digits == "-" { "" } else { digits };
     play(start, digits.split_inclusive(|_| true), |position, word| {
-        if !game.has_gravity() {
-            refuse!("digits name columns, which needs a game with gravity");
-        }
+        ensure!(game.has_gravity(), "digits name columns, which needs a game with gravity");
         let digit = usize::from(word.as_bytes()[0].wrapping_sub(b'0'));
         if !(first..=last).contains(&digit) {
             refuse!("'{}' is not a column; expected a digit in {first}..{last}", excerpt(word));
@@ -38,8 +32,8 @@ pub(crate) fn play_digits(start: Position, digits: &str, first: usize) -> Result
 fn play<'a>(
     mut position: Position,
     words: impl IntoIterator<Item = &'a str>,
-    read: impl Fn(&Position, &str) -> Result<Move, NotationError>,
-) -> Result<Position, NotationError> {
+    read: impl Fn(&Position, &str) -> Result<Move>,
+) -> Result<Position> {
     for (word, number) in words.into_iter().zip(1..) {
         if position.outcome().is_some() {
             refuse!("move {number}: '{}' comes after the end: the game is already over", excerpt(word));

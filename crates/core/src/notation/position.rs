@@ -7,10 +7,9 @@ use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::boards;
-use super::error::NotationError;
 use super::fields;
 use super::move_list::{play_digits, play_words, split_cells};
-use crate::game::{Game, Position, excerpt};
+use crate::game::{Game, NotationError, Position, Result, excerpt, refuse, spaced};
 
 /// How a line spells a position. Parses from and displays as its name in lower case.
 ///
@@ -45,15 +44,11 @@ pub enum Notation {
 impl FromStr for Notation {
     type Err = NotationError;
 
-    fn from_str(name: &str) -> Result<Self, NotationError> {
-        Self::ALL.iter().copied().find(|notation| notation.to_string().eq_ignore_ascii_case(name)).ok_or_else(
-            || {
-                NotationError(format!(
-                    "unknown notation '{}'; expected moves, pons, digits, pos, fen, kaggle or uciml",
-                    excerpt(name)
-                ))
-            },
-        )
+    fn from_str(name: &str) -> Result<Self> {
+        const KNOWN: &str = "moves, pons, digits, pos, fen, kaggle or uciml";
+        let named =
+            Self::ALL.iter().copied().find(|notation| notation.to_string().eq_ignore_ascii_case(name));
+        named.ok_or_else(|| format!("unknown notation '{}'; expected {KNOWN}", excerpt(name)).into())
     }
 }
 
@@ -67,7 +62,7 @@ impl fmt::Display for Notation {
 pub struct DataLine {
     /// The `id` of a JSON line.
     pub id: Option<Box<RawValue>>,
-    pub position: Result<Position, String>,
+    pub position: Result<Position>,
 }
 
 impl Notation {
@@ -76,8 +71,8 @@ impl Notation {
         &[Self::Moves, Self::Pons, Self::Digits, Self::Pos, Self::Fen, Self::Kaggle, Self::Uciml];
 
     /// Reads a position of `game`, as `inarow solve` reads a line. `-` is the empty board.
-    pub fn read(self, game: Game, text: &str) -> Result<Position, NotationError> {
-        self.read_line(game, text).position.map_err(NotationError)
+    pub fn read(self, game: Game, text: &str) -> Result<Position> {
+        self.read_line(game, text).position
     }
 
     /// Whether a position is a string of column digits.
@@ -101,34 +96,31 @@ impl Notation {
             Ok((id, object)) => DataLine { position: self.read_object(game, &object), id },
             Err(error) => {
                 let cause = error.to_string().replace("at line 1 column", "at column");
-                DataLine { id: None, position: Err(format!("bad JSON: {cause}")) }
+                DataLine { id: None, position: Err(format!("bad JSON: {cause}").into()) }
             }
         }
     }
 
-    fn read_object(self, game: Game, object: &Value) -> Result<Position, String> {
+    fn read_object(self, game: Game, object: &Value) -> Result<Position> {
         match (self, object["position"].as_str()) {
             (Self::Kaggle, _) => boards::kaggle_observation(game, object),
             (_, Some(text)) => self.read_text(game, text),
-            (_, None) => {
-                Err("expected a JSON line to have a string \"position\", or --notation kaggle".into())
-            }
+            (_, None) => refuse!("expected a JSON line to have a string \"position\", or --notation kaggle"),
         }
     }
 
-    fn read_text(self, game: Game, text: &str) -> Result<Position, String> {
+    fn read_text(self, game: Game, text: &str) -> Result<Position> {
         let start = Position::new(game);
         let text = fields::without_comment(text);
-        let played = match self {
-            Self::Fen => return fen(game, text),
-            Self::Kaggle => return boards::numeric_board(game, text, None),
-            Self::Uciml => return boards::uciml(game, text),
+        match self {
+            Self::Fen => Position::from_fen(game, &spaced(fields::words(text))),
+            Self::Kaggle => boards::numeric_board(game, text, None),
+            Self::Uciml => boards::uciml(game, text),
             Self::Pons => play_digits(start, fields::first_word(text)?, 1),
             Self::Digits => play_digits(start, fields::first_word(text)?, 0),
             Self::Moves => play_words(start, move_words(fields::without_labels(text))?),
             Self::Pos => play_words(start, pos_words(text)?),
-        };
-        played.map_err(|error| error.to_string())
+        }
     }
 }
 
@@ -143,13 +135,8 @@ fn exact_id(json: &str, object: &Value) -> Option<Box<RawValue>> {
     exact.map(|Identified { id }| id).or_else(|| to_raw_value(id).ok())
 }
 
-fn fen(game: Game, text: &str) -> Result<Position, String> {
-    let words: Vec<&str> = fields::words(text).collect();
-    Position::from_fen(game, &words.join(" ")).map_err(|error| error.to_string())
-}
-
 /// Also reads a `position` command, a list in brackets, and moves in a field each.
-fn move_words(text: &str) -> Result<impl Iterator<Item = &str>, String> {
+fn move_words(text: &str) -> Result<impl Iterator<Item = &str>> {
     fields::check_moves_end(text)?;
     let is_preamble =
         |word: &&str| ["position", "startpos", "moves", "-"].iter().any(|w| w.eq_ignore_ascii_case(word));
@@ -157,7 +144,7 @@ fn move_words(text: &str) -> Result<impl Iterator<Item = &str>, String> {
 }
 
 /// Labels may follow the string, unless they could be more of its moves.
-fn pos_words(text: &str) -> Result<Vec<&str>, String> {
+fn pos_words(text: &str) -> Result<Vec<&str>> {
     let first = fields::first_word(text)?;
     let mut moves = split_cells(if first == "-" { "" } else { first }).collect::<Vec<_>>();
     let others: Vec<&str> = fields::words(text).skip(1).collect();
@@ -171,10 +158,7 @@ fn pos_words(text: &str) -> Result<Vec<&str>, String> {
         count if moves.len() == 1 => moves.extend(others[..count].iter().flat_map(|word| split_cells(word))),
         1 if others.len() > 1 => {}
         _ => {
-            return Err(format!(
-                "unclear whether '{}' is a move; expected the moves run together",
-                excerpt(others[0])
-            ));
+            refuse!("unclear whether '{}' is a move; expected the moves run together", excerpt(others[0]));
         }
     }
     Ok(moves)

@@ -1,13 +1,12 @@
 //! A position as people type it, in whatever notation can be seen: in opening files, suites and pasted text.
 
-use super::error::{NotationError, refuse};
 use super::fields;
 use super::move_list::{list_words, play_digits, play_words, split_cells};
 use super::position::Notation;
-use crate::game::{Game, Move, Outcome, Player, Position, excerpt};
+use crate::game::{Game, Move, NotationError, Outcome, Player, Position, Result, excerpt, refuse};
 
 /// Reads `[position] [startpos | [fen] FEN] [moves | pos | pons] MOVES`, where cells may run together.
-pub fn read_setup(game: Game, text: &str) -> Result<Position, NotationError> {
+pub fn read_setup(game: Game, text: &str) -> Result<Position> {
     let words: Vec<&str> = list_words(text).collect();
     let mut rest = &words[..];
     take(&mut rest, "position");
@@ -32,7 +31,7 @@ fn take(words: &mut &[&str], keyword: &str) -> bool {
 }
 
 /// As [`read_setup`], for a line of an opening file. It may also be offsets from the centre, or a numbered list.
-pub fn read_opening(game: Game, text: &str) -> Result<Position, NotationError> {
+pub fn read_opening(game: Game, text: &str) -> Result<Position> {
     if let Some(position) = read_offsets(game, text) {
         return position;
     }
@@ -44,13 +43,13 @@ pub fn read_opening(game: Game, text: &str) -> Result<Position, NotationError> {
     let text = fields::unwrapped(text);
     let text = fields::without_labels(&text);
     if !text.contains('/') {
-        fields::check_moves_end(text).map_err(NotationError)?;
+        fields::check_moves_end(text)?;
     }
     read_setup(game, text)
 }
 
 /// As [`read_opening`], for pasted text, which may also be spelt as a line of `inarow solve`.
-pub fn read_pasted(game: Game, text: &str) -> Result<Position, NotationError> {
+pub fn read_pasted(game: Game, text: &str) -> Result<Position> {
     let first = list_words(text).next().unwrap_or_default();
     if game.has_gravity()
         && first.bytes().take(3).filter(u8::is_ascii_digit).count() == 3
@@ -80,7 +79,7 @@ pub fn read_pasted(game: Game, text: &str) -> Result<Position, NotationError> {
 /// Pairs of `x,y` from the centre, as Gomocup ships its openings. `None` unless the text is such pairs.
 ///
 /// The cells are those of the Gomocup protocol, so that a brain sees the points that its own manager would send.
-fn read_offsets(game: Game, text: &str) -> Option<Result<Position, NotationError>> {
+fn read_offsets(game: Game, text: &str) -> Option<Result<Position>> {
     let numbers = list_words(text).map(|word| word.parse().ok()).collect::<Option<Vec<i32>>>()?;
     let (pairs @ [_, ..], []) = numbers.as_chunks::<2>() else { return None };
     let play = |position: Position, (&[x, y], number): (&[i32; 2], usize)| {

@@ -8,7 +8,11 @@ use crate::game::{Game, Position};
 const SMALL: &str = "connect4 4x2 k 3";
 
 fn read(notation: Notation, game: &str, line: &str) -> Result<String, String> {
-    notation.read_line(game.parse().unwrap(), line).position.map(|position| position.fen())
+    notation
+        .read_line(game.parse().unwrap(), line)
+        .position
+        .map(|position| position.fen())
+        .map_err(|error| error.0)
 }
 
 #[test]

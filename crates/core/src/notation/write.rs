@@ -1,14 +1,13 @@
 //! Writing a position in each notation.
 
 use super::boards::{KAGGLE, UCIML, by_column};
-use super::error::NotationError;
 use super::position::Notation;
-use crate::game::{Move, Position};
+use crate::game::{NotationError, Position, Result, spaced};
 
 impl Notation {
     /// `position` as [`Notation::read`] reads it. The notations that list moves need a game that began on the empty
     /// board, and digits need a column's number to be one digit.
-    pub fn write(self, position: &Position) -> Result<String, NotationError> {
+    pub fn write(self, position: &Position) -> Result<String> {
         let game = position.game();
         let symbol = |symbols: [&'static str; 3], cell| {
             symbols[position.stone(cell).map_or(0, |player| 1 + player as usize)]
@@ -28,7 +27,7 @@ impl Notation {
             }
             Self::Uciml => by_column(game).map(|cell| symbol(UCIML, cell)).collect::<Vec<_>>().join(","),
             _ if position.is_set_up() => return refuse("its game did not begin on the empty board"),
-            Self::Moves => moves.map(Move::to_string).collect::<Vec<_>>().join(" "),
+            Self::Moves => spaced(moves),
             Self::Pos => moves.map(|played| played.cell().to_string()).collect(),
             _ if !game.has_gravity() => {
                 return refuse("digits name columns, which needs a game with gravity");

@@ -43,7 +43,7 @@ struct Waiting {
 
 struct Ping {
     turn: Turn,
-    /// The last stop before it. The searches which that ends are as good as over, so the ping waits for them.
+    /// The last `stop` before it. The searches that were stopped end at once, so the ping is answered after them.
     after_stop: Turn,
 }
 

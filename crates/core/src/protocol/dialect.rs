@@ -4,6 +4,7 @@ use std::fmt::{Display, Write};
 
 use crate::engine::Watch;
 use crate::framework::{Effort, Event};
+use crate::game::Result;
 use crate::notation::TextLine;
 use crate::platform::Instant;
 
@@ -41,7 +42,7 @@ pub(super) struct Command {
 }
 
 /// The search that a command has begun, if any, or why the command is refused.
-pub(super) type Begun = Result<Option<Running>, String>;
+pub(super) type Begun = Result<Option<Running>>;
 
 /// What gives a search's answer, once it has ended.
 pub(super) type Answer<D> = Option<Box<dyn FnOnce(&mut D)>>;

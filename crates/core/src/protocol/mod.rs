@@ -15,4 +15,3 @@ pub use console::{Console, ConsoleHost};
 pub use conversation::{Conversation, State};
 pub use dialect::bench_line;
 pub use serve::{serve, serve_as};
-pub use uci::{variant_games, variant_name};

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::game::split_word;
 use crate::notation::TextLine;
 
 /// More plies than any game has.
@@ -17,18 +18,6 @@ pub(super) fn clean(line: TextLine) -> (String, Option<String>) {
     (text.replace(['\0', char::REPLACEMENT_CHARACTER], " "), flaw)
 }
 
-/// An error as the text that refuses a command.
-pub(super) fn explain(error: impl ToString) -> String {
-    error.to_string()
-}
-
-/// The first word, and all that follows it.
-pub(super) fn split_word(text: &str) -> (&str, &str) {
-    let text = text.trim_start();
-    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    (word, rest.trim_start())
-}
-
 /// The text before the first word that is `keyword`, and the text after it.
 pub(super) fn split_at_keyword<'a>(text: &'a str, keyword: &str) -> Option<(&'a str, &'a str)> {
     let mut rest = text.trim_start();
@@ -40,20 +29,6 @@ pub(super) fn split_at_keyword<'a>(text: &'a str, keyword: &str) -> Option<(&'a 
         rest = after;
     }
     None
-}
-
-/// The items, with a space between them.
-pub(super) fn spaced(items: impl IntoIterator<Item = impl ToString>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
-}
-
-/// Names as a choice: `a, b or c`.
-pub(super) fn choices<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    let names: Vec<&str> = names.into_iter().collect();
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} or {last}", others.join(", ")),
-        _ => names.concat(),
-    }
 }
 
 /// A decimal number; one too large to hold is as large as can be.

@@ -40,7 +40,7 @@ impl Mark {
     /// The mark of a move that `achieved` one value where the best move had the `available` score. Both are for the
     /// mover, and count from before the move.
     pub fn of(available: Score, achieved: Value) -> Option<Self> {
-        /// Every search sees a loss this near in full, so a longer one that it reports is really longer.
+        /// Every search finds a loss within so many plies. So if it reports a longer one, there is none this short.
         const IN_PLAIN_SIGHT: u32 = 4;
         match (available.value, achieved) {
             (Value::Loss(longest), Value::Loss(plies)) => {

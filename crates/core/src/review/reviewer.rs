@@ -91,7 +91,7 @@ impl Reviewer {
         report.lines.first().map(|line| (line.score, line.moves[0])).filter(|_| !signals.is_stopped())
     }
 
-    /// A depth cannot end a solve, so with no other limit it has a second.
+    /// The solver ignores a depth, so without nodes or a time it gets one second.
     fn limited(&self, query: Query) -> Query {
         let Limits { nodes, movetime, .. } = self.limits;
         Query { nodes, movetime: movetime.or(nodes.is_none().then_some(Duration::from_secs(1))), ..query }

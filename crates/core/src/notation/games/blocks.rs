@@ -2,7 +2,7 @@
 
 use std::iter::{from_fn, once};
 
-use crate::notation::error::{NotationError, refuse};
+use crate::game::{Result, refuse};
 use crate::notation::move_list::list_words;
 use crate::notation::text::{Flaw, Lines, TextLine};
 
@@ -14,14 +14,25 @@ pub(super) fn has_content(line: &str) -> bool {
     list_words(line).next().is_some_and(|word| !word.starts_with(['#', '`']))
 }
 
+/// The items that `next` gives. If it fails itself, the file cannot be read further, and that error is the last item.
+pub(super) fn until_fatal<T>(
+    mut next: impl FnMut() -> Result<Option<Result<T>>>,
+) -> impl Iterator<Item = Result<T>> {
+    let mut has_failed = false;
+    from_fn(move || {
+        (!has_failed)
+            .then(&mut next)?
+            .inspect_err(|_| has_failed = true)
+            .unwrap_or_else(|error| Some(Err(error)))
+    })
+}
+
 /// The lines with content, in groups. `starts` sees each line once, and says whether it begins a new group.
 pub(super) fn blocks(
-    lines: Lines,
+    mut lines: Lines,
     mut starts: impl FnMut(&str) -> bool,
-) -> impl Iterator<Item = Result<Vec<TextLine>, NotationError>> {
-    let mut has_failed = false;
-    let mut lines = lines
-        .take_while(move |line| !std::mem::replace(&mut has_failed, line.is_err()))
+) -> impl Iterator<Item = Result<Vec<TextLine>>> {
+    let mut lines = until_fatal(move || Ok(lines.next().transpose()?.map(Ok)))
         .filter(|line| line.as_ref().map_or(true, |line| has_content(&line.text)))
         .map(move |line| (line.as_ref().is_ok_and(|line| starts(line.text.trim())), line))
         .peekable();
@@ -30,7 +41,7 @@ pub(super) fn blocks(
         let mut block = once(first).chain(from_fn(|| lines.next_if(|(starts, _)| !starts)));
         let kept: Result<Vec<TextLine>, _> = block.by_ref().take(MOST_LINES).map(|(_, line)| line).collect();
         let is_too_long = block.count() > 0;
-        Some(kept.map_err(Into::into).and_then(|kept| {
+        Some(kept.and_then(|kept| {
             if is_too_long || kept.iter().any(|line| line.flaw == Some(Flaw::TooLong)) {
                 refuse!("the game has over {MOST_LINES} lines, or a line of over 1 MB");
             }

@@ -3,8 +3,7 @@
 use super::kaggle::Episode;
 use super::match_record::{MatchGame, is_cut_short};
 use super::recorded::RecordedGame;
-use crate::game::Position;
-use crate::notation::error::NotationError;
+use crate::game::{Position, Result, split_word};
 use crate::notation::setup::read_pasted;
 use crate::notation::table::{TableReader, TableRow};
 
@@ -17,7 +16,7 @@ pub(super) struct LineGames<'a> {
 
 /// The game that a `newgame` line names.
 pub(super) fn new_game(line: &str) -> Option<&str> {
-    let (first, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    let (first, rest) = split_word(line);
     first.eq_ignore_ascii_case("newgame").then_some(rest)
 }
 
@@ -26,8 +25,8 @@ impl<'a> LineGames<'a> {
         Self { rows, lacks_position: false, has_failed: false }
     }
 
-    fn read(&mut self, row: &TableRow) -> Result<Option<RecordedGame>, NotationError> {
-        let (text, game) = (row.text().map_err(NotationError)?.trim(), self.rows.spec.game);
+    fn read(&mut self, row: &TableRow) -> Result<Option<RecordedGame>> {
+        let (text, game) = (row.text()?.trim(), self.rows.spec.game);
         if let Some(name) = new_game(text) {
             // The lines after a game that is refused would be read as another.
             let named = name.parse().inspect_err(|_| self.has_failed = true)?;
@@ -52,7 +51,7 @@ impl<'a> LineGames<'a> {
 }
 
 impl Iterator for LineGames<'_> {
-    type Item = Result<RecordedGame, NotationError>;
+    type Item = Result<RecordedGame>;
 
     fn next(&mut self) -> Option<Self::Item> {
         while !self.has_failed {
@@ -62,12 +61,9 @@ impl Iterator for LineGames<'_> {
             };
             self.has_failed = row.is_err();
             let read = |row: TableRow| {
-                self.read(&row).map_err(|error| {
-                    if is_cut_short(&row.line.text) {
-                        NotationError(format!("line {} is cut short", row.line.number))
-                    } else {
-                        error.at(format_args!("line {}", row.line.number))
-                    }
+                self.read(&row).map_err(|error| match is_cut_short(&row.line.text) {
+                    true => format!("line {} is cut short", row.line.number).into(),
+                    false => error.at(format_args!("line {}", row.line.number)),
                 })
             };
             if let Some(game) = row.map_err(Into::into).and_then(read).transpose() {

@@ -4,8 +4,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::recorded::{RecordedGame, RecordedMove};
-use crate::game::{Outcome, Player, Position, excerpt};
-use crate::notation::error::{NotationError, refuse};
+use crate::game::{Outcome, Player, Position, Result, excerpt, refuse};
 
 const RESULTS: [(&str, Outcome); 3] =
     [("x", Outcome::Win(Player::X)), ("o", Outcome::Win(Player::O)), ("draw", Outcome::Draw)];
@@ -36,7 +35,7 @@ struct JsonGame {
 }
 
 impl JsonGame {
-    fn checked(self) -> Result<RecordedGame, NotationError> {
+    fn checked(self) -> Result<RecordedGame> {
         let Self { game, start, moves, names, date, comment, opening, result: word, forfeit, saved } = self;
         let game = game.parse()?;
         let start = start.map_or(Ok(Position::new(game)), |fen| Position::from_fen(game, &fen))?;

@@ -5,9 +5,9 @@ use std::io::{BufRead, Read};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+use super::blocks::until_fatal;
 use super::recorded::{RecordedGame, player_name, read_word};
-use crate::game::{Game, Outcome, Player, Position, Rule, excerpt};
-use crate::notation::error::{NotationError, refuse};
+use crate::game::{Game, Outcome, Player, Position, Result, Rule, excerpt, refuse};
 
 const LONGEST_EPISODE: u64 = 16 << 20;
 
@@ -37,22 +37,18 @@ impl AgentStep {
 }
 
 /// The episodes of a file, up to the first that is not JSON.
-pub(super) fn episodes(
-    mut source: impl BufRead,
-) -> impl Iterator<Item = Result<RecordedGame, NotationError>> {
-    let mut has_failed = false;
-    std::iter::from_fn(move || {
-        let rest = source.by_ref().take(if has_failed { 0 } else { LONGEST_EPISODE });
-        let episode = serde_json::Deserializer::from_reader(rest).into_iter::<Episode>().next()?;
-        has_failed = episode.is_err();
-        let episode =
-            episode.map_err(|error| NotationError(format!("not a Kaggle episode of up to 16 MB: {error}")));
-        Some(episode.and_then(Episode::into_game))
+pub(super) fn episodes(mut source: impl BufRead) -> impl Iterator<Item = Result<RecordedGame>> {
+    until_fatal(move || {
+        let rest = source.by_ref().take(LONGEST_EPISODE);
+        let episode = serde_json::Deserializer::from_reader(rest).into_iter().next().transpose();
+        Ok(episode
+            .map_err(|error| format!("not a Kaggle episode of up to 16 MB: {error}"))?
+            .map(Episode::into_game))
     })
 }
 
 impl Episode {
-    pub fn into_game(self) -> Result<RecordedGame, NotationError> {
+    pub fn into_game(self) -> Result<RecordedGame> {
         // The first step is the empty board.
         let steps = self.steps.iter().skip(1);
         let given = self.info["initialActions"].as_array().map_or(&[][..], Vec::as_slice);

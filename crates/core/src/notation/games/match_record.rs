@@ -5,8 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::recorded::{RecordedGame, player_name, read_word};
-use crate::game::{Outcome, Player, Position};
-use crate::notation::error::{NotationError, refuse};
+use crate::game::{Outcome, Player, Position, Result, refuse};
 
 pub const RECORD_VERSION: u32 = 2;
 
@@ -54,7 +53,7 @@ impl fmt::Display for Reason {
 }
 
 /// Refuses a line of a record that a later release wrote.
-pub fn check_version(line: &str) -> Result<(), NotationError> {
+pub fn check_version(line: &str) -> Result<()> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u32,
@@ -83,13 +82,13 @@ pub struct MatchGame {
 }
 
 impl MatchGame {
-    pub(super) fn read(line: &str) -> Result<RecordedGame, NotationError> {
+    pub(super) fn read(line: &str) -> Result<RecordedGame> {
         let read = check_version(line).and_then(|()| Ok(serde_json::from_str::<Self>(line)?));
         read.map_err(|error| error.at("not a game of a match record"))?.recorded()
     }
 
     /// The game, once every move has been checked.
-    pub fn recorded(&self) -> Result<RecordedGame, NotationError> {
+    pub fn recorded(&self) -> Result<RecordedGame> {
         let start = Position::from_fen(self.game.parse()?, &self.start)?;
         let outcomes = [Outcome::Win(Player::X), Outcome::Win(Player::O), Outcome::Draw];
         Ok(RecordedGame {

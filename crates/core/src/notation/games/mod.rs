@@ -18,4 +18,4 @@ mod sgf_write;
 pub use match_record::{MatchGame, RECORD_VERSION, Reason, check_version, is_cut_short};
 pub use reader::{GameReader, format_of_games};
 pub use recorded::{RecordedGame, RecordedMove};
-pub(crate) use rule_names::{cute_chess_variants, gomocup_rule};
+pub use rule_names::{GOMOCUP_RULES, cute_chess_variants};

@@ -6,8 +6,7 @@ use super::blocks::blocks;
 use super::by_line::new_game;
 use super::recorded::{RecordedGame, player_name, read_word};
 use super::rule_names::{cute_chess_variants, read_under};
-use crate::game::{Game, Position, excerpt};
-use crate::notation::error::{NotationError, refuse};
+use crate::game::{Game, Position, Result, ensure, excerpt, refuse};
 use crate::notation::move_list::list_words;
 use crate::notation::setup::{RESULTS, first_move_number, without_move_number};
 use crate::notation::text::{Lines, TextLine};
@@ -23,10 +22,7 @@ fn is_result(word: &str) -> bool {
     RESULTS.iter().any(|(result, _)| *result == word)
 }
 
-pub(super) fn pgn_games(
-    lines: Lines,
-    hint: Option<Game>,
-) -> impl Iterator<Item = Result<RecordedGame, NotationError>> {
+pub(super) fn pgn_games(lines: Lines, hint: Option<Game>) -> impl Iterator<Item = Result<RecordedGame>> {
     let (mut has_moves, mut is_in_comment) = (false, false);
     let starts_game = move |line: &str| {
         if tag(line).is_some() || new_game(line).is_some() {
@@ -44,7 +40,7 @@ pub(super) fn pgn_games(
     blocks(lines, starts_game).map(move |block| {
         let block = block?;
         if let Some(name) = block.iter().rev().find_map(|line| new_game(line.text.trim())) {
-            hint = name.parse().map(Some).map_err(NotationError::from);
+            hint = name.parse().map(Some);
         }
         let read = hint.clone().and_then(|hint| read_pgn(&block, hint));
         read.map_err(|error| error.at(format_args!("line {}", block[0].number)))
@@ -65,7 +61,7 @@ struct MoveText {
 }
 
 impl MoveText {
-    fn read(text: &str) -> Result<Self, NotationError> {
+    fn read(text: &str) -> Result<Self> {
         /// Swap2 settles the colours by then.
         const LAST_CHOICE: usize = 5;
         let (mut read, mut depth) = (Self::default(), 0_usize);
@@ -93,14 +89,12 @@ impl MoveText {
                 None => {}
             }
         }
-        if depth > 0 {
-            refuse!("a variation lacks its closing ')'");
-        }
+        ensure!(depth == 0, "a variation lacks its closing ')'");
         Ok(read)
     }
 }
 
-fn read_pgn(lines: &[TextLine], hint: Option<Game>) -> Result<RecordedGame, NotationError> {
+fn read_pgn(lines: &[TextLine], hint: Option<Game>) -> Result<RecordedGame> {
     let lines = || lines.iter().map(|line| line.text.trim());
     let tags: HashMap<String, String> = lines().filter_map(tag).collect();
     let body: Vec<&str> = lines().filter(|line| tag(line).is_none() && new_game(line).is_none()).collect();

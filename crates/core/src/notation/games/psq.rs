@@ -6,8 +6,7 @@
 use super::blocks::blocks;
 use super::recorded::{RecordedGame, player_name};
 use super::rule_names::read_under;
-use crate::game::{Game, Move, Outcome, Player, Position, Rule, excerpt};
-use crate::notation::error::{NotationError, refuse};
+use crate::game::{Game, Move, Outcome, Player, Position, Result, Rule, ensure, excerpt, refuse};
 use crate::notation::move_list::list_words;
 use crate::notation::text::{Lines, TextLine};
 
@@ -33,16 +32,13 @@ fn name(line: &TextLine) -> Option<String> {
 }
 
 /// The games of a file, which has more than one if several were joined.
-pub(super) fn psq_games(
-    lines: Lines,
-    hint: Option<Game>,
-) -> impl Iterator<Item = Result<RecordedGame, NotationError>> {
+pub(super) fn psq_games(lines: Lines, hint: Option<Game>) -> impl Iterator<Item = Result<RecordedGame>> {
     let games = blocks(lines, is_psq_header);
     let games = games.skip_while(|block| block.as_ref().is_ok_and(|title| !is_psq_header(&title[0].text)));
     games.map(move |block| read_psq(&block?, hint))
 }
 
-fn read_psq(lines: &[TextLine], hint: Option<Game>) -> Result<RecordedGame, NotationError> {
+fn read_psq(lines: &[TextLine], hint: Option<Game>) -> Result<RecordedGame> {
     let header: Vec<&str> = list_words(&lines[0].text).collect();
     let (moves, trailer) = split_moves(&lines[1..])?;
     let Some(size) = header.get(1) else { refuse!("the header has no size; expected 'Piskvorky 15x15'") };
@@ -106,7 +102,7 @@ fn count_from_opening(recorded: &mut RecordedGame, times: &[i64]) {
 }
 
 /// Piskvork's `.rec`: two names, then points from 0 on Gomocup's board of 20x20, then perhaps a status.
-pub(super) fn read_rec(lines: &[TextLine], hint: Option<Game>) -> Result<RecordedGame, NotationError> {
+pub(super) fn read_rec(lines: &[TextLine], hint: Option<Game>) -> Result<RecordedGame> {
     let [x, o, rest @ ..] = lines else { refuse!("the .rec file is cut short") };
     let (moves, _) = split_moves(rest)?;
     let recorded = read_under(None, Some((20, 20)), hint, |game| play(game, moves, |x, y| (x, y)))?;
@@ -114,19 +110,17 @@ pub(super) fn read_rec(lines: &[TextLine], hint: Option<Game>) -> Result<Recorde
 }
 
 /// Yixin-Board's `.sav`: the height, the width and the number of moves, then each move's row and column from 0.
-pub(super) fn read_sav(lines: &[TextLine], hint: Option<Game>) -> Result<RecordedGame, NotationError> {
+pub(super) fn read_sav(lines: &[TextLine], hint: Option<Game>) -> Result<RecordedGame> {
     let Some((header, rest)) = lines.split_first_chunk::<3>() else { refuse!("the .sav file is cut short") };
     let [height, width, count] =
         header.each_ref().map(|line| numbers(&line.text).pop().unwrap_or(0) as usize);
     let (moves, _) = split_moves(rest)?;
-    if moves.len() != count {
-        refuse!("the .sav file announces {count} moves, but has {}", moves.len());
-    }
+    ensure!(moves.len() == count, "the .sav file announces {count} moves, but has {}", moves.len());
     read_under(None, Some((width, height)), hint, |game| play(game, moves, |row, column| (column, row)))
 }
 
 /// The lines of moves, and those after them.
-fn split_moves(lines: &[TextLine]) -> Result<(&[TextLine], &[TextLine]), NotationError> {
+fn split_moves(lines: &[TextLine]) -> Result<(&[TextLine], &[TextLine])> {
     let (moves, trailer) = lines.split_at(lines.iter().take_while(|line| is_move(line)).count());
     if trailer.iter().any(is_move) {
         refuse!("line {}: '{}' is not a move; expected x,y", trailer[0].number, excerpt(&trailer[0].text));
@@ -135,12 +129,8 @@ fn split_moves(lines: &[TextLine]) -> Result<(&[TextLine], &[TextLine]), Notatio
 }
 
 /// Plays a move for each line. `place` turns its numbers into a column and a row, from 0 at the top left.
-fn play(
-    game: Game,
-    lines: &[TextLine],
-    place: fn(i128, i128) -> (i128, i128),
-) -> Result<RecordedGame, NotationError> {
-    let read = |position: &Position, text: &str| -> Result<Move, NotationError> {
+fn play(game: Game, lines: &[TextLine], place: fn(i128, i128) -> (i128, i128)) -> Result<RecordedGame> {
+    let read = |position: &Position, text: &str| -> Result<Move> {
         let (numbers, width, height) = (numbers(text), game.width(), game.height());
         let (column, row) = place(numbers[0].into(), numbers[1].into());
         let from_bottom = usize::try_from(column).ok().zip(usize::try_from(height as i128 - 1 - row).ok());
@@ -156,7 +146,7 @@ fn play(
 
 impl RecordedGame {
     /// The main line as a `.psq` file, which holds only five in a row without gravity, from the empty board.
-    pub fn to_psq(&self) -> Result<String, NotationError> {
+    pub fn to_psq(&self) -> Result<String> {
         /// Gomocup has 0 for a draw, and 1 or 2 for the winner.
         const UNFINISHED: usize = 3;
         let (position, game) = (self.main_line(), self.start.game());

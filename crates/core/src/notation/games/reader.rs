@@ -11,10 +11,9 @@ use super::kaggle::episodes;
 use super::pgn::{pgn_games, tag};
 use super::psq::{is_psq_header, numbers, psq_games, read_rec, read_sav};
 use super::recorded::RecordedGame;
-use super::rif::{RifGames, xml_encoding};
+use super::rif::{rif_games, xml_encoding};
 use super::sgf_syntax::SgfParser;
-use crate::game::{Game, Outcome};
-use crate::notation::error::NotationError;
+use crate::game::{Game, Outcome, Result};
 use crate::notation::move_list::list_words;
 use crate::notation::position::Notation;
 use crate::notation::setup::first_move_number;
@@ -98,7 +97,7 @@ pub fn format_of_games(head: &[u8]) -> Option<&'static str> {
     })
 }
 
-type Games<'a> = Box<dyn Iterator<Item = Result<RecordedGame, NotationError>> + Send + 'a>;
+type Games<'a> = Box<dyn Iterator<Item = Result<RecordedGame>> + Send + 'a>;
 
 /// The games of a file, one at a time and in bounded memory. A broken game is an error in its place, and the others
 /// go on.
@@ -120,7 +119,7 @@ impl<'a> GameReader<'a> {
         source: impl Read + Send + 'a,
         game: Option<Game>,
         notation: Option<Notation>,
-    ) -> Result<Self, NotationError> {
+    ) -> Result<Self> {
         Self::with_column(source, game, notation, None)
     }
 
@@ -130,7 +129,7 @@ impl<'a> GameReader<'a> {
         game: Option<Game>,
         notation: Option<Notation>,
         column: Option<String>,
-    ) -> Result<Self, NotationError> {
+    ) -> Result<Self> {
         let mut head = Vec::new();
         source.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
         let text = UTF_8.decode(&head).0.into_owned();
@@ -147,7 +146,7 @@ impl<'a> GameReader<'a> {
             .strip_bom(true)
             .build(Cursor::new(head).chain(source));
         Ok(Self(match format {
-            Some(Format::Rif) => Box::new(RifGames::new(source, game)),
+            Some(Format::Rif) => Box::new(rif_games(source, game)),
             Some(Format::Episode) => Box::new(episodes(BufReader::new(source))),
             Some(Format::Sgf) => {
                 Box::new(SgfParser::new(BufReader::new(source)).map(move |tree| tree?.into_game(game)))
@@ -167,7 +166,7 @@ impl<'a> GameReader<'a> {
 }
 
 impl Iterator for GameReader<'_> {
-    type Item = Result<RecordedGame, NotationError>;
+    type Item = Result<RecordedGame>;
 
     fn next(&mut self) -> Option<Self::Item> {
         let words = |outcome| match outcome {
@@ -175,14 +174,11 @@ impl Iterator for GameReader<'_> {
             Outcome::Draw => "it was drawn".into(),
         };
         Some(self.0.next()?.map(|mut game| {
-            if let Some((stated, played)) =
-                game.result.zip(game.outcome()).filter(|(stated, played)| stated != played)
+            if let Some((stated, played)) = game.result.zip(game.outcome())
+                && stated != played
             {
-                game.warnings.push(format!(
-                    "the file says that {}, but by the moves {}",
-                    words(stated),
-                    words(played)
-                ));
+                let [stated, played] = [stated, played].map(words);
+                game.warnings.push(format!("the file says that {stated}, but by the moves {played}"));
             }
             game
         }))

@@ -1,7 +1,6 @@
 //! A game as a file tells it.
 
-use crate::game::{Move, Outcome, Position};
-use crate::notation::error::NotationError;
+use crate::game::{Move, NotationError, Outcome, Position, Result, ensure};
 
 /// A move of a [`RecordedGame`], in its main line or in a variation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +14,7 @@ pub struct RecordedMove {
 }
 
 /// A game with its variations, all of whose moves are legal. Every reader gives one, and every writer takes one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RecordedGame {
     /// The position before the first move.
     pub(super) start: Position,
@@ -46,26 +45,16 @@ impl RecordedGame {
             parent: index.checked_sub(1),
             comment: String::new(),
         };
-        Self {
-            start: position.start(),
-            moves: position.history().iter().enumerate().map(recorded).collect(),
-            names: [None, None],
-            result: None,
-            forfeit: None,
-            date: None,
-            comment: String::new(),
-            opening_plies: 0,
-            saved: None,
-            warnings: Vec::new(),
-        }
+        let moves = position.history().iter().enumerate().map(recorded).collect();
+        Self { start: position.start(), moves, ..Self::default() }
     }
 
     /// The game in which `read` makes a move of each of `moves`. It ends at a forbidden move, even if they go on.
     pub(super) fn from_moves<T>(
         mut position: Position,
         moves: impl IntoIterator<Item = T>,
-        read: impl Fn(&Position, T) -> Result<Move, NotationError>,
-    ) -> Result<Self, NotationError> {
+        read: impl Fn(&Position, T) -> Result<Move>,
+    ) -> Result<Self> {
         for each in moves {
             if let Some(warning) = unclaimed_foul(&position) {
                 return Ok(Self { warnings: vec![warning], ..Self::new(&position) });
@@ -79,15 +68,13 @@ impl RecordedGame {
     pub fn with_variations(
         start: &Position,
         moves: impl IntoIterator<Item = (String, Option<usize>, String)>,
-    ) -> Result<Self, NotationError> {
+    ) -> Result<Self> {
         let (mut recorded, mut position) = (Self::new(start), start.clone());
         // The indices of the moves that lead to `position`.
         let mut path: Vec<usize> = Vec::new();
         for (word, parent, comment) in moves {
             while path.last().copied() != parent {
-                if path.pop().is_none() {
-                    return Err(NotationError("the variations are out of order".into()));
-                }
+                ensure!(path.pop().is_some(), "the variations are out of order");
                 position.undo();
             }
             let played = read_word(&position, &word)?;
@@ -152,7 +139,7 @@ pub(super) fn player_name(text: &str) -> Option<String> {
 }
 
 /// The move that `word` spells as the protocol does. An error names its number.
-pub(super) fn read_word(position: &Position, word: &str) -> Result<Move, NotationError> {
+pub(super) fn read_word(position: &Position, word: &str) -> Result<Move> {
     let number = position.history().len() + 1;
     position.parse_move(word).map_err(|error| NotationError(format!("move {number}: {error}")))
 }

@@ -7,10 +7,10 @@ use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::{BytesStart, Event as XmlEvent};
 use quick_xml::{Reader, XmlVersion};
 
+use super::blocks::until_fatal;
 use super::recorded::{RecordedGame, player_name, read_word};
 use super::rule_names::read_under;
-use crate::game::{Game, Outcome, Player, Position};
-use crate::notation::error::{NotationError, refuse};
+use crate::game::{Game, Outcome, Player, Position, Result, refuse};
 
 /// The longest tag or text, and the deepest nesting. Real files have a few hundred bytes, four deep.
 const MOST_BYTES: u64 = 1 << 20;
@@ -18,28 +18,28 @@ const DEEPEST: usize = 64;
 /// Under the opening rules of tournaments, the first five stones are placed with a swap of colours in mind.
 const OPENING_PLIES: usize = 5;
 
-pub(super) struct RifGames<R> {
+struct RifGames<R> {
     xml: Reader<Take<BufReader<R>>>,
     depth: usize,
     /// The rules and the players, by their tag and id.
     tables: HashMap<(String, String), XmlAttributes>,
     hint: Option<Game>,
-    has_ended: bool,
 }
 
 type XmlAttributes = HashMap<String, String>;
 
-impl<R: Read> RifGames<R> {
-    /// `source` gives UTF-8.
-    pub fn new(source: R, hint: Option<Game>) -> Self {
-        let mut xml = Reader::from_reader(BufReader::new(source).take(0));
-        let config = xml.config_mut();
-        (config.expand_empty_elements, config.allow_dangling_amp) = (true, true);
-        Self { xml, depth: 0, tables: HashMap::new(), hint, has_ended: false }
-    }
+/// The games of `source`, which gives UTF-8.
+pub(super) fn rif_games(source: impl Read, hint: Option<Game>) -> impl Iterator<Item = Result<RecordedGame>> {
+    let mut xml = Reader::from_reader(BufReader::new(source).take(0));
+    let config = xml.config_mut();
+    (config.expand_empty_elements, config.allow_dangling_amp) = (true, true);
+    let mut file = RifGames { xml, depth: 0, tables: HashMap::new(), hint };
+    until_fatal(move || Ok(file.next_element()?.map(|(attributes, moves)| file.game(&attributes, &moves))))
+}
 
+impl<R: Read> RifGames<R> {
     /// The attributes and the moves of the next game. An error here is in the XML, and ends the file.
-    fn next_element(&mut self) -> Result<Option<(XmlAttributes, String)>, NotationError> {
+    fn next_element(&mut self) -> Result<Option<(XmlAttributes, String)>> {
         let (mut buffer, mut game, mut moves, mut is_in_move) =
             (Vec::new(), XmlAttributes::new(), String::new(), false);
         loop {
@@ -51,9 +51,7 @@ impl<R: Read> RifGames<R> {
                     "an element is past the limit of 1 MB or of {DEEPEST} levels, and the rest of the file is not read"
                 );
             }
-            match event.map_err(|error| {
-                NotationError(format!("bad XML, so the rest of the file is not read: {error}"))
-            })? {
+            match event.map_err(|error| format!("bad XML, so the rest of the file is not read: {error}"))? {
                 XmlEvent::Start(tag) => {
                     self.depth += 1;
                     is_in_move = tag.name().0 == "move";
@@ -99,7 +97,7 @@ impl<R: Read> RifGames<R> {
         }
     }
 
-    fn game(&self, attributes: &XmlAttributes, moves: &str) -> Result<RecordedGame, NotationError> {
+    fn game(&self, attributes: &XmlAttributes, moves: &str) -> Result<RecordedGame> {
         let rule = attributes.get("rule").map_or("renju".into(), |id| self.rule(id));
         let mut recorded = read_under(Some(&rule), Some((15, 15)), self.hint, |game| {
             RecordedGame::from_moves(Position::new(game), moves.split_whitespace(), read_word)
@@ -116,16 +114,6 @@ impl<R: Read> RifGames<R> {
         });
         recorded.opening_plies = OPENING_PLIES.min(recorded.moves.len());
         Ok(recorded)
-    }
-}
-
-impl<R: Read> Iterator for RifGames<R> {
-    type Item = Result<RecordedGame, NotationError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let element = (!self.has_ended).then(|| self.next_element())?.transpose()?;
-        self.has_ended = element.is_err();
-        Some(element.and_then(|(attributes, moves)| self.game(&attributes, &moves)))
     }
 }
 

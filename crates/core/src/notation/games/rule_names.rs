@@ -1,8 +1,7 @@
 //! What other programs call the rules. SGF, `.rif`, `.psq` and PGN all look their names up here.
 
 use super::recorded::RecordedGame;
-use crate::game::{Game, Rule, excerpt};
-use crate::notation::error::{NotationError, refuse};
+use crate::game::{Game, NotationError, Result, Rule, excerpt, refuse};
 
 /// Names that tell the rule only if nothing else is said: RenjuNet's, and PlayOK's number for Gomoku.
 const WHOLE_NAMES: [(&str, Rule); 5] = [
@@ -29,20 +28,18 @@ const PARTS: [(Rule, &str); 7] = [
 const NEUTRAL_PARTS: &str =
     "gomoku five swap super overline withindulgence basicrule vcnrulenovc firstpasswin0 maxmoves rules rule";
 
-/// The rule that the Gomocup protocol and c-gomoku-cli give this number.
-pub(crate) fn gomocup_rule(number: i64) -> Option<Rule> {
-    match number {
-        0 => Some(Rule::Freestyle),
-        1 => Some(Rule::Exact),
-        4 | 5 => Some(Rule::Renju),
-        8 => Some(Rule::Caro),
-        9 => Some(Rule::CaroExact),
-        _ => None,
-    }
-}
+/// The numbers of the rules in the Gomocup protocol and in c-gomoku-cli.
+pub const GOMOCUP_RULES: [(i64, Rule); 6] = [
+    (0, Rule::Freestyle),
+    (1, Rule::Exact),
+    (4, Rule::Renju),
+    (5, Rule::Renju),
+    (8, Rule::Caro),
+    (9, Rule::CaroExact),
+];
 
 /// The games that Cute Chess knows, by its names. Its `gomoku` is not ours.
-pub(crate) fn cute_chess_variants() -> [(&'static str, Game); 4] {
+pub fn cute_chess_variants() -> [(&'static str, Game); 4] {
     [
         ("cfour", Game::CONNECT4),
         ("tictactoe", Game::TICTACTOE),
@@ -74,8 +71,9 @@ fn rule_named(name: &str) -> Option<Rule> {
 }
 
 /// The game of this name: a spelling of ours, Gomocup's number for a rule, or another program's name for one.
-pub(super) fn game_named(name: &str) -> Option<Game> {
-    let rule = name.parse().map_or_else(|_| rule_named(name), gomocup_rule);
+fn game_named(name: &str) -> Option<Game> {
+    let numbered = GOMOCUP_RULES.into_iter().find(|&(number, _)| name.parse() == Ok(number));
+    let rule = numbered.map(|(_, rule)| rule).or_else(|| rule_named(name));
     name.parse().ok().or(rule.map(gomoku))
 }
 
@@ -87,8 +85,8 @@ pub(super) fn read_under(
     name: Option<&str>,
     size: Option<(usize, usize)>,
     hint: Option<Game>,
-    read: impl FnOnce(Game) -> Result<RecordedGame, NotationError>,
-) -> Result<RecordedGame, NotationError> {
+    read: impl FnOnce(Game) -> Result<RecordedGame>,
+) -> Result<RecordedGame> {
     let suits = |hint: &Game| match size {
         Some(size) if size == (hint.width(), hint.height()) => true,
         _ => !hint.has_gravity() && (size.is_none() || hint.k() == Game::GOMOKU.k()),

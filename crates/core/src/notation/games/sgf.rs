@@ -3,8 +3,7 @@
 use super::recorded::{RecordedGame, RecordedMove, player_name, unclaimed_foul};
 use super::rule_names::read_under;
 use super::sgf_syntax::{SgfNode, SgfTree};
-use crate::game::{Cell, Game, Outcome, Player, Position, excerpt};
-use crate::notation::error::{NotationError, refuse};
+use crate::game::{Cell, Game, NotationError, Outcome, Player, Position, Result, ensure, excerpt, refuse};
 
 impl SgfNode {
     fn values(&self, names: &[&str]) -> impl Iterator<Item = &(&'static str, Vec<u8>)> {
@@ -45,7 +44,7 @@ impl SgfTree {
         Some(text.trim().to_string()).filter(|text| !text.is_empty())
     }
 
-    fn size(&self) -> Result<Option<(usize, usize)>, NotationError> {
+    fn size(&self) -> Result<Option<(usize, usize)>> {
         let Some(size) = self.info("SZ") else { return Ok(None) };
         let (width, height) = size.split_once(':').unwrap_or((&size, &size));
         let (Ok(width), Ok(height)) = (width.trim().parse(), height.trim().parse()) else {
@@ -54,7 +53,7 @@ impl SgfTree {
         Ok(Some((width, height)))
     }
 
-    pub fn into_game(self, hint: Option<Game>) -> Result<RecordedGame, NotationError> {
+    pub fn into_game(self, hint: Option<Game>) -> Result<RecordedGame> {
         let (rule, size) = (self.info("RU"), self.size()?);
         // Gomoku is 4. But it is also kept in editors of Go, which is 1, and ZJRenju writes 5.
         match (self.info("GM").as_deref(), size) {
@@ -71,7 +70,7 @@ impl SgfTree {
     }
 
     /// The position before the first move, and the last node that sets it up.
-    fn start(&self, game: Game) -> Result<(Position, usize), NotationError> {
+    fn start(&self, game: Game) -> Result<(Position, usize)> {
         let (mut stones, mut to_move, mut last) = (std::collections::BTreeMap::new(), None, 0);
         let main_line =
             self.nodes.iter().enumerate().take_while(|(index, node)| node.parent == index.checked_sub(1));
@@ -92,15 +91,13 @@ impl SgfTree {
         }
         let stones: Vec<(Cell, Player)> =
             stones.into_iter().filter_map(|(cell, side)| Some((cell, side?))).collect();
-        let start = match to_move {
-            Some(side) => Position::with_side_to_move(game, stones, side)?,
-            None => Position::from_stones(game, stones, None)
-                .map_err(|error| NotationError(format!("{error}, unless PL names the side to move")))?,
-        };
+        let advice = if to_move.is_none() { ", unless PL names the side to move" } else { "" };
+        let start =
+            Position::with_side_to_move(game, stones, to_move).map_err(|error| format!("{error}{advice}"))?;
         Ok((start, last))
     }
 
-    fn play(&self, game: Game) -> Result<RecordedGame, NotationError> {
+    fn play(&self, game: Game) -> Result<RecordedGame> {
         let (mut position, set_up) = self.start(game)?;
         let mut recorded = RecordedGame::new(&position);
         recorded.names = ["PB", "PW"].map(|name| player_name(&self.info(name)?));
@@ -173,11 +170,9 @@ fn step(
     node: &SgfNode,
     mut line: Reached,
     is_main: bool,
-) -> Result<Reached, NotationError> {
+) -> Result<Reached> {
     let game = position.game();
-    if node.values(&["B", "W"]).count() > 1 {
-        refuse!("the node has two moves; expected a ';' before each");
-    }
+    ensure!(node.values(&["B", "W"]).count() <= 1, "the node has two moves; expected a ';' before each");
     let Some((letter, point)) = node.played() else { return Ok(line) };
     match &point.trim_ascii().to_ascii_lowercase()[..] {
         b"" | b"pass" => line.has_just_passed = true,
@@ -203,7 +198,7 @@ fn step(
     Ok(line)
 }
 
-fn cell(game: Game, point: &[u8]) -> Result<Cell, NotationError> {
+fn cell(game: Game, point: &[u8]) -> Result<Cell> {
     let index = |letter: u8| usize::from(letter.to_ascii_lowercase().wrapping_sub(b'a'));
     let cell = match point.trim_ascii() {
         &[x, y] => (game.height() - 1).checked_sub(index(y)).and_then(|row| game.cell(index(x), row)),
@@ -214,7 +209,7 @@ fn cell(game: Game, point: &[u8]) -> Result<Cell, NotationError> {
 }
 
 /// The cells of `aa`, or of all from `aa:cc`.
-fn rectangle(game: Game, points: &[u8]) -> Result<impl Iterator<Item = Cell>, NotationError> {
+fn rectangle(game: Game, points: &[u8]) -> Result<impl Iterator<Item = Cell>> {
     let corners = points.split(|&byte| byte == b':').filter(|point| !point.is_empty());
     let corners = corners.take(2).map(|point| cell(game, point)).collect::<Result<Vec<_>, _>>()?;
     let span = |place: fn(Cell) -> usize| {

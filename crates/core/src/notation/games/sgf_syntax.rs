@@ -7,7 +7,7 @@ use std::io::{BufRead, Bytes};
 
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
-use crate::notation::error::{NotationError, refuse};
+use crate::game::{Result, refuse};
 
 const MOST_BYTES: usize = 64 << 20;
 const MOST_NODES: usize = 2_000_000;
@@ -67,7 +67,7 @@ impl<R: BufRead> SgfParser<R> {
     }
 
     /// The first of the coming bytes that is not `skipped`.
-    fn peek_past(&mut self, skipped: impl Fn(&u8) -> bool) -> Result<Option<u8>, NotationError> {
+    fn peek_past(&mut self, skipped: impl Fn(&u8) -> bool) -> Result<Option<u8>> {
         for index in 0..LOOKAHEAD {
             if index == self.ahead.len() {
                 self.ahead.extend(self.bytes.next().transpose().inspect_err(|_| self.has_given_up = true)?);
@@ -79,20 +79,20 @@ impl<R: BufRead> SgfParser<R> {
         Ok(None)
     }
 
-    fn next_byte(&mut self) -> Result<Option<u8>, NotationError> {
+    fn next_byte(&mut self) -> Result<Option<u8>> {
         self.peek_past(|_| false)?;
         Ok(self.ahead.pop_front())
     }
 
     /// The next byte of a game.
-    fn byte(&mut self) -> Result<u8, NotationError> {
+    fn byte(&mut self) -> Result<u8> {
         self.tree_bytes += 1;
         self.check(self.tree_bytes <= MOST_BYTES, "64 MB")?;
         let Some(byte) = self.next_byte()? else { refuse!("the game is cut short; expected a closing ')'") };
         Ok(byte)
     }
 
-    fn check(&mut self, is_within: bool, limit: &str) -> Result<(), NotationError> {
+    fn check(&mut self, is_within: bool, limit: &str) -> Result<()> {
         if !is_within {
             self.has_given_up = true;
             refuse!("the game is past the limit of {limit}, and the rest of the file is not read");
@@ -101,7 +101,7 @@ impl<R: BufRead> SgfParser<R> {
     }
 
     /// Reads up to the `)` that matches a `(` just read. After a stray byte it goes on, to find the next game.
-    fn tree(&mut self) -> Result<SgfTree, NotationError> {
+    fn tree(&mut self) -> Result<SgfTree> {
         let mut tree = SgfTree { nodes: Vec::new(), encoding: WINDOWS_1252 };
         let (mut open, mut last, mut stray) = (vec![None], None, None);
         let (mut name, mut has_value) = (String::new(), false);
@@ -153,7 +153,7 @@ impl<R: BufRead> SgfParser<R> {
     /// In GBK, Big5 and Shift JIS, a character's second byte may be `]` or a backslash. Some writers escape it and some
     /// do not, and `CA` is often wrong. So after a first byte of such a character, what follows a `]` tells whether it
     /// closes the value. That never swallows a move, as a value's true end is always followed by a token.
-    fn value(&mut self, may_be_double_byte: bool) -> Result<Vec<u8>, NotationError> {
+    fn value(&mut self, may_be_double_byte: bool) -> Result<Vec<u8>> {
         let mut value = Vec::new();
         loop {
             let byte = self.byte()?;
@@ -170,14 +170,14 @@ impl<R: BufRead> SgfParser<R> {
     }
 
     /// Whether a node, a variation or a property comes next.
-    fn is_at_token(&mut self) -> Result<bool, NotationError> {
+    fn is_at_token(&mut self) -> Result<bool> {
         let next = self.peek_past(u8::is_ascii_whitespace)?;
         let after_name = self.peek_past(|byte| byte.is_ascii_whitespace() || byte.is_ascii_alphanumeric())?;
         Ok(matches!(next, None | Some(b';' | b'(' | b')')) || after_name == Some(b'['))
     }
 
     /// Text between games is skipped, as the format allows. A game begins with `(;`.
-    fn next_tree(&mut self) -> Result<Option<SgfTree>, NotationError> {
+    fn next_tree(&mut self) -> Result<Option<SgfTree>> {
         while let Some(byte) = self.next_byte()? {
             if byte == b'(' && self.peek_past(u8::is_ascii_whitespace)? == Some(b';') {
                 return self.tree().map(Some);
@@ -188,7 +188,7 @@ impl<R: BufRead> SgfParser<R> {
 }
 
 impl<R: BufRead> Iterator for SgfParser<R> {
-    type Item = Result<SgfTree, NotationError>;
+    type Item = Result<SgfTree>;
 
     fn next(&mut self) -> Option<Self::Item> {
         (!self.has_given_up).then(|| self.next_tree())?.transpose()

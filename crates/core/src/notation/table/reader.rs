@@ -131,7 +131,7 @@ impl<'a> TableReader<'a> {
             match self.spec.column_name() {
                 _ if names.len() == 1 || !names.iter().all(|name| is_title(name)) => self.push_alone(line),
                 Some(name) => self.fail(line.number, format!("no column '{name}'; the header has '{list}'")),
-                None => self.push(TableRow::new(line, Err(advice))),
+                None => self.push(TableRow::new(line, Err(advice.into()))),
             }
         }
     }
@@ -184,12 +184,12 @@ impl<'a> TableReader<'a> {
         if row.line.flaw == Some(Flaw::NotUtf8) && row.is_position(&self.spec) {
             row.warning = Some("the line is not valid UTF-8, so some letters beside the position are lost");
         } else if let Some(flaw) = row.line.flaw {
-            row.field = Err(flaw.to_string());
+            row.field = Err(flaw.to_string().into());
         }
         self.ready.push_back(Ok(row));
     }
 
-    fn fail(&mut self, line: u64, cause: String) {
+    fn fail(&mut self, line: u64, cause: impl std::fmt::Display) {
         self.ready.push_back(Err(io::Error::other(format!("line {line}: {cause}"))));
     }
 }

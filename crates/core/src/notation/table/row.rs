@@ -2,7 +2,7 @@
 
 use super::header::{Header, TableSpec};
 use super::records::Splitter;
-use crate::game::excerpt;
+use crate::game::{NotationError, Result, excerpt, refuse};
 use crate::notation::fields::{check_digits_whole, is_name, words};
 use crate::notation::position::Notation;
 use crate::notation::text::TextLine;
@@ -11,7 +11,7 @@ use crate::notation::text::TextLine;
 pub struct TableRow {
     pub line: TextLine,
     /// The position's field, unless that is the whole line; or why the row is refused.
-    pub(super) field: Result<Option<String>, String>,
+    pub(super) field: Result<Option<String>>,
     /// Where the position is not the first field: the row's id, and its other fields by name.
     pub id: Option<String>,
     pub others: Vec<(String, String)>,
@@ -20,11 +20,11 @@ pub struct TableRow {
 
 impl TableRow {
     /// The text of the position, or why there is none.
-    pub fn text(&self) -> Result<&str, String> {
-        self.field.as_ref().map(|field| field.as_deref().unwrap_or(&self.line.text)).map_err(String::clone)
+    pub fn text(&self) -> Result<&str> {
+        self.field.as_ref().map(|field| field.as_deref().unwrap_or(&self.line.text)).map_err(Clone::clone)
     }
 
-    pub(super) fn new(line: TextLine, field: Result<Option<String>, String>) -> Self {
+    pub(super) fn new(line: TextLine, field: Result<Option<String>>) -> Self {
         Self { line, field, id: None, others: Vec::new(), warning: None }
     }
 
@@ -40,7 +40,8 @@ impl TableRow {
     fn pick(spec: &TableSpec, line: TextLine, fields: &[String], first: usize, width: usize) -> Self {
         let field = match fields.get(first..first + width).map(|cells| cells.join(" ")).unwrap_or_default() {
             text if text.is_empty() => {
-                Err(format!("field {} is empty; expected a position, or '-' for the empty board", first + 1))
+                Err(format!("field {} is empty; expected a position, or '-' for the empty board", first + 1)
+                    .into())
             }
             text if spec.notation.is_some_and(Notation::is_digits) => {
                 check_digits_whole(&text, true).map(|()| Some(text))
@@ -57,7 +58,7 @@ impl TableRow {
         line: TextLine,
         fields: &[String],
         splitter: &mut Splitter,
-    ) -> Result<Self, String> {
+    ) -> Result<Self> {
         let (found, named) = (fields.len(), header.names.len());
         // More fields than names may be labels, unless they could be more moves.
         let has_labels = found > named && !matches!(spec.notation, None | Some(Notation::Moves));
@@ -68,7 +69,7 @@ impl TableRow {
         if found > named {
             let cause =
                 format!("the row has {found} fields and the header {named}; quote any separator in a field");
-            return Ok(Self::new(line, Err(cause)));
+            return Ok(Self::new(line, Err(cause.into())));
         }
         let field = |index: usize| fields.get(index).map_or("", String::as_str);
         let first = choose_column(header, spec, field)?;
@@ -95,7 +96,7 @@ impl TableRow {
         let doubt = |column: usize, other: &str| {
             let (first, other) = (excerpt(first), excerpt(other));
             let advice = format!("choose with --column 1 or --column {column}");
-            format!("the position may be '{first}', or '{other}' after an id; {advice}")
+            NotationError(format!("the position may be '{first}', or '{other}' after an id; {advice}"))
         };
         if is_digits {
             let doubt = rival_digits(spec, &line.text).map(|(column, other)| doubt(column, other));
@@ -119,11 +120,7 @@ impl TableRow {
 }
 
 /// Of several candidates, those are left out that plainly hold something else in this row, such as an opening's name.
-fn choose_column<'a>(
-    header: &Header,
-    spec: &TableSpec,
-    field: impl Fn(usize) -> &'a str,
-) -> Result<usize, String> {
+fn choose_column<'a>(header: &Header, spec: &TableSpec, field: impl Fn(usize) -> &'a str) -> Result<usize> {
     let mut columns = header.candidates.clone();
     if columns.len() > 1 {
         let key = |index: usize| spec.read(field(index)).map(|position| position.key());
@@ -137,7 +134,7 @@ fn choose_column<'a>(
         true => (index + 1).to_string(),
         false => format!("'{}'", excerpt(&header.names[index])),
     });
-    Err(format!("two columns may hold the positions; choose with --column {one} or --column {other}"))
+    refuse!("two columns may hold the positions; choose with --column {one} or --column {other}")
 }
 
 /// A later number of the line, with its column from 1, that may be the position if the first number is an id.

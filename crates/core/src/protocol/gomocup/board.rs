@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::game::{Cell, Game, Player, Position};
+use crate::game::{Cell, Game, Player, Position, Result, ensure};
 
 /// `x,y` from 0. As in `pos` strings, y is the rank less one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,7 +47,7 @@ impl BrainBoard {
 
     /// The brain's colour follows from the counts, or failing that from the first stone. Unless it `is_own_turn`, the
     /// side with fewer stones is to move, or else Black.
-    pub fn of(size: (usize, usize), stones: &[Stone], is_own_turn: bool) -> Result<Self, String> {
+    pub fn of(size: (usize, usize), stones: &[Stone], is_own_turn: bool) -> Result<Self> {
         let own_lead: i32 = stones.iter().map(|stone| if stone.is_own { 1 } else { -1 }).sum();
         let is_black = match (own_lead, is_own_turn) {
             (0, true) | (1, false) => true,
@@ -68,10 +68,7 @@ impl BrainBoard {
     }
 
     /// The stones of a swap2 opening, whose colours alternate.
-    pub fn of_swap2(size: (usize, usize), stones: &[Point]) -> Result<Self, String> {
-        if ![0, 3, 5].contains(&stones.len()) {
-            return Err(format!("SWAP2BOARD has {} stones; expected 0, 3 or 5", stones.len()));
-        }
+    pub fn of_swap2(size: (usize, usize), stones: &[Point]) -> Result<Self> {
         let mut board = Self::new(size);
         stones.iter().try_for_each(|&point| board.play(point))?;
         Ok(board)
@@ -82,19 +79,17 @@ impl BrainBoard {
     }
 
     /// Puts down a stone of the side to move, unless `point` is a pass.
-    pub fn play(&mut self, point: Point) -> Result<(), String> {
+    pub fn play(&mut self, point: Point) -> Result<()> {
         if point != Point::PASS {
             let cell = self.cell(point)?;
-            if self.index_of(cell).is_some() {
-                return Err(format!("{point} is occupied"));
-            }
+            ensure!(self.index_of(cell).is_none(), "{point} is occupied");
             self.stones.push((cell, self.to_move));
         }
         self.to_move = !self.to_move;
         Ok(())
     }
 
-    pub fn take_back(&mut self, point: Point) -> Result<(), String> {
+    pub fn take_back(&mut self, point: Point) -> Result<()> {
         self.to_move = if point == Point::PASS {
             !self.to_move
         } else {
@@ -104,19 +99,20 @@ impl BrainBoard {
         Ok(())
     }
 
-    pub fn position(&self, game: Game) -> Result<Position, String> {
+    pub fn position(&self, game: Game) -> Result<Position> {
         Position::from_any_stones(game, self.stones.iter().copied(), self.to_move)
-            .map_err(|error| error.to_string())
     }
 
     fn index_of(&self, cell: Cell) -> Option<usize> {
         self.stones.iter().position(|&(taken, _)| taken == cell)
     }
 
-    fn cell(&self, point: Point) -> Result<Cell, String> {
+    fn cell(&self, point: Point) -> Result<Cell> {
         let (width, height) = self.size;
         let within = |place: i64, length| usize::try_from(place).ok().filter(|&place| place < length);
         let cell = within(point.x, width).zip(within(point.y, height)).and_then(|(x, y)| Cell::new(x, y));
-        cell.ok_or_else(|| format!("{point} is off the board; expected 0,0 to {},{}", width - 1, height - 1))
+        Ok(cell.ok_or_else(|| {
+            format!("{point} is off the board; expected 0,0 to {},{}", width - 1, height - 1)
+        })?)
     }
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::framework::{Clock, Limits};
-use crate::game::{Rule, excerpt};
-use crate::notation::gomocup_rule;
+use crate::game::{Result, Rule, excerpt};
+use crate::notation::GOMOCUP_RULES;
 use crate::protocol::words::{DEEPEST, integer, milliseconds};
 use crate::solve::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS};
 
@@ -102,14 +102,8 @@ impl Info {
         };
         let clock = budget.map(|budget| Clock::new(budget.saturating_sub(self.spent), self.increment));
         let movetime = self.turn_time.map(|time| time.saturating_sub(self.spent_choosing));
-        Limits {
-            depth: self.depth,
-            nodes: self.nodes,
-            movetime,
-            clock,
-            is_ceiling: true,
-            ..Limits::default()
-        }
+        let Self { depth, nodes, .. } = *self;
+        Limits { depth, nodes, movetime, clock, is_ceiling: true, ..Limits::default() }
     }
 
     pub fn threads(&self) -> usize {
@@ -127,12 +121,12 @@ impl Info {
     }
 
     /// The rule, if one was named. Piskvork adds 2 for its continuous game, but to Yixin-Board 2 is Renju.
-    pub fn rule(&self, has_met_yixin: bool) -> Result<Option<Rule>, String> {
-        let rule = |number| match number {
-            2 if has_met_yixin || !self.has_met_piskvork => Ok(Rule::Renju),
-            _ => gomocup_rule(number & !2)
-                .ok_or(format!("unsupported rule {number}; expected 0, 1, 4, 8 or 9")),
-        };
-        self.rule.map(rule).transpose()
+    pub fn rule(&self, has_met_yixin: bool) -> Result<Option<Rule>> {
+        let Some(number) = self.rule else { return Ok(None) };
+        if number == 2 && (has_met_yixin || !self.has_met_piskvork) {
+            return Ok(Some(Rule::Renju));
+        }
+        let known = GOMOCUP_RULES.into_iter().find(|&(known, _)| known == number & !2);
+        Ok(Some(known.ok_or(format!("unsupported rule {number}; expected 0, 1, 4, 8 or 9"))?.1))
     }
 }

@@ -13,11 +13,11 @@ use info::{Info, time_cap};
 use reader::{GomocupReader, listed, point, stone, target};
 
 use super::dialect::{AUTHOR, Answer, Begun, Command, Dialect, Input, NAME, Replies, Running, VERSION};
-use super::words::{explain, integer, split_word};
+use super::words::integer;
 use crate::board::prepare;
 use crate::engine::{Engine, Search};
 use crate::framework::{Event, Signals};
-use crate::game::{Game, Position, Rule, excerpt};
+use crate::game::{Game, Position, Result, Rule, excerpt, refuse, split_word};
 use crate::notation::TextLine;
 use crate::platform::Instant;
 use crate::solve::DEFAULT_HASH_MB;
@@ -59,7 +59,7 @@ impl Gomocup {
         match name {
             "start" | "rectstart" => self.start(reader::size(name, rest)?)?,
             "restart" => self.start(self.size()?)?,
-            "begin" if !self.board()?.is_empty() => return Err("BEGIN needs an empty board".into()),
+            "begin" if !self.board()?.is_empty() => refuse!("BEGIN needs an empty board"),
             "begin" => return self.think(1, started),
             "turn" => {
                 self.board()?.play(point(rest)?)?;
@@ -101,7 +101,7 @@ impl Gomocup {
                 Some(count @ 1..) => {
                     return self.think(count.min(Game::MAX_SIDE.pow(2) as i64) as usize, started);
                 }
-                _ => return Err(format!("bad count '{}'; expected a number of at least 1", excerpt(rest))),
+                _ => refuse!("bad count '{}'; expected a number of at least 1", excerpt(rest)),
             },
             "info" => self.set_info(rest),
             "about" => {
@@ -125,7 +125,7 @@ impl Gomocup {
         Ok(None)
     }
 
-    fn start(&mut self, (width, height): (usize, usize)) -> Result<(), String> {
+    fn start(&mut self, (width, height): (usize, usize)) -> Result<()> {
         let game = Game::new(width, height, self.base.k(), false, Rule::Freestyle).map_err(|_| {
             format!("unsupported size {width}x{height}; expected {} to {}", self.base.k(), Game::MAX_SIDE)
         })?;
@@ -147,11 +147,11 @@ impl Gomocup {
         }
     }
 
-    fn size(&self) -> Result<(usize, usize), String> {
+    fn size(&self) -> Result<(usize, usize)> {
         self.size.ok_or_else(|| "there is no board; expected START first".into())
     }
 
-    fn board(&mut self) -> Result<&mut BrainBoard, String> {
+    fn board(&mut self) -> Result<&mut BrainBoard> {
         self.size()?;
         self.board
             .as_mut()
@@ -159,10 +159,10 @@ impl Gomocup {
     }
 
     /// Made afresh for each request, because `INFO rule` comes after `START`.
-    fn position(&mut self) -> Result<Position, String> {
+    fn position(&mut self) -> Result<Position> {
         let (width, height) = self.size()?;
         let rule = self.info.rule(self.reader.has_met_yixin)?.unwrap_or(self.base.rule());
-        let game = Game::new(width, height, self.base.k(), false, rule).map_err(explain)?;
+        let game = Game::new(width, height, self.base.k(), false, rule)?;
         self.board()?.position(game)
     }
 
@@ -199,10 +199,8 @@ impl Dialect for Gomocup {
         let input = self.reader.read(line);
         match (&input, &self.thinking) {
             (Some(Input::Stop), _) => {
-                return vec![
-                    Input::Stop,
-                    Input::Command(Command { name: "yxstop".into(), rest: Ok("".into()) }),
-                ];
+                let ends_pondering = Command { name: "yxstop".into(), rest: Ok("".into()) };
+                return vec![Input::Stop, Input::Command(ends_pondering)];
             }
             // A manager may cut the time while we think, and `INFO` itself waits for its turn.
             (Some(Input::Command(Command { name, rest: Ok(rest) })), Some((signals, started)))
@@ -228,22 +226,23 @@ impl Dialect for Gomocup {
             "board" | "yxboard" | "swap2board" => self.board = None,
             _ => {}
         }
-        command.rest.and_then(|rest| self.try_run(&command.name, &rest, started)).unwrap_or_else(|error| {
-            self.pondering = None;
-            self.out.send(format_args!("ERROR {error}"));
-            None
-        })
+        command
+            .rest
+            .map_err(Into::into)
+            .and_then(|rest| self.try_run(&command.name, &rest, started))
+            .unwrap_or_else(|error| {
+                self.pondering = None;
+                self.out.send(format_args!("ERROR {error}"));
+                None
+            })
     }
 
     fn report(&mut self, event: Option<Event>) {
         match event {
             Some(Event::Report(report)) if self.info.shows_detail => self.send_report(&report),
             Some(Event::Progress(effort)) if !self.reader.is_yixin_board => {
-                self.out.send(format_args!(
-                    "DEBUG nodes {} time {}",
-                    effort.nodes,
-                    effort.elapsed.as_millis()
-                ));
+                let (nodes, time) = (effort.nodes, effort.elapsed.as_millis());
+                self.out.send(format_args!("DEBUG nodes {nodes} time {time}"));
             }
             _ => {}
         }

@@ -2,10 +2,10 @@
 
 use super::board::{Point, Stone};
 use super::yixin::{Body, body_of, is_routine};
-use crate::game::{Game, excerpt};
+use crate::game::{Game, Result, excerpt, refuse, split_word};
 use crate::notation::TextLine;
 use crate::protocol::dialect::{Command, Input};
-use crate::protocol::words::{clean, integer, split_word};
+use crate::protocol::words::{clean, integer};
 
 /// More than the lines of any board take, with a pass between any two stones.
 const LONGEST_LISTING: usize = 64 << 10;
@@ -67,7 +67,7 @@ fn has_two_sizes(text: &str) -> bool {
 }
 
 /// The width and the height that `START` or `RECTSTART` gives.
-pub(super) fn size(name: &str, text: &str) -> Result<(usize, usize), String> {
+pub(super) fn size(name: &str, text: &str) -> Result<(usize, usize)> {
     let (sides, example) = match name {
         "rectstart" => (numbers(text), "RECTSTART 20,15"),
         // Yixin-Board's points are `row,column`, so to us its board lies on its side.
@@ -75,23 +75,25 @@ pub(super) fn size(name: &str, text: &str) -> Result<(usize, usize), String> {
         _ => (numbers(text).map(|[side]| [side, side]), "START 15"),
     };
     let sides = sides.filter(|sides| sides.iter().all(|side| (1..=Game::MAX_SIDE as i64).contains(side)));
-    sides.map(|[width, height]| (width as usize, height as usize)).ok_or_else(|| {
-        format!("unsupported size '{}'; expected up to {}, as in '{example}'", excerpt(text), Game::MAX_SIDE)
-    })
+    let Some([width, height]) = sides else {
+        refuse!("unsupported size '{}'; expected up to {}, as in '{example}'", excerpt(text), Game::MAX_SIDE)
+    };
+    Ok((width as usize, height as usize))
 }
 
 /// The items that `read` finds on the lines after a command's first.
-pub(super) fn listed<T>(text: &str, read: fn(&str) -> Result<T, String>) -> Result<Vec<T>, String> {
+pub(super) fn listed<T>(text: &str, read: fn(&str) -> Result<T>) -> Result<Vec<T>> {
     let mut lines = text.split('\n');
     match lines.next().unwrap_or_default() {
         "" => lines.map(read).collect(),
-        rest => Err(format!("unexpected '{}'; expected each stone on a line of its own", excerpt(rest))),
+        rest => refuse!("unexpected '{}'; expected each stone on a line of its own", excerpt(rest)),
     }
 }
 
-pub(super) fn target(text: &str) -> Result<i32, String> {
+pub(super) fn target(text: &str) -> Result<i32> {
     let score = if text.is_empty() { Some(0) } else { integer(text).and_then(|score| score.try_into().ok()) };
-    score.ok_or_else(|| format!("bad score '{}'; expected a whole number such as 0 or -100", excerpt(text)))
+    Ok(score
+        .ok_or_else(|| format!("bad score '{}'; expected a whole number such as 0 or -100", excerpt(text)))?)
 }
 
 /// Exactly `N` numbers, split by commas or spaces.
@@ -101,15 +103,15 @@ fn numbers<const N: usize>(text: &str) -> Option<[i64; N]> {
     words.take(N + 1).map(integer).collect::<Option<Vec<i64>>>()?.try_into().ok()
 }
 
-pub(super) fn point(text: &str) -> Result<Point, String> {
+pub(super) fn point(text: &str) -> Result<Point> {
     let [x, y] = numbers(text).ok_or_else(|| format!("bad point '{}'; expected x,y", excerpt(text)))?;
     Ok(Point { x, y })
 }
 
-pub(super) fn stone(text: &str) -> Result<Stone, String> {
+pub(super) fn stone(text: &str) -> Result<Stone> {
     match numbers(text) {
         Some([x, y, owner @ (1 | 2)]) => Ok(Stone { point: Point { x, y }, is_own: owner == 1 }),
-        Some([x, y, 3]) => Err(format!("{x},{y} is blocked, but the continuous game is not supported")),
-        _ => Err(format!("bad stone '{}'; expected x,y,1 or x,y,2 or DONE", excerpt(text))),
+        Some([x, y, 3]) => refuse!("{x},{y} is blocked, but the continuous game is not supported"),
+        _ => refuse!("bad stone '{}'; expected x,y,1 or x,y,2 or DONE", excerpt(text)),
     }
 }

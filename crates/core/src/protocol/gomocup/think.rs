@@ -3,12 +3,11 @@
 use super::Gomocup;
 use super::board::Point;
 use super::yixin::{send_for_player, send_pair, send_swap2_step};
-use crate::engine::{Placement, Task};
+use crate::engine::{Placement, Session, Task};
 use crate::framework::{Limits, Report};
-use crate::game::{Cell, Move, Opening, OpeningRule, Outcome};
+use crate::game::{Cell, Move, Opening, OpeningRule, Outcome, Result, ensure, spaced};
 use crate::platform::Instant;
 use crate::protocol::dialect::{Begun, Ending, Running, nodes_per_second};
-use crate::protocol::words::{explain, spaced};
 
 impl Gomocup {
     /// Moves, reporting so many `lines`.
@@ -33,8 +32,8 @@ impl Gomocup {
 
     pub(super) fn swap2(&mut self, started: Instant) -> Begun {
         let limits = self.set_up_search(1)?;
-        Opening::new(OpeningRule::Swap2, self.engine.position()).map_err(explain)?;
-        let task = self.engine.start_swap2(limits, started);
+        Opening::new(OpeningRule::Swap2, self.engine.position())?;
+        let task = self.engine.start_opening_turn(limits, started, Session::swap2);
         self.follow(task, started, move |brain, Placement { stones, report }| {
             brain.send_last_report(&report);
             if stones.is_empty() {
@@ -50,13 +49,11 @@ impl Gomocup {
     pub(super) fn swap2_step(&mut self, before: usize, started: Instant) -> Begun {
         let mut limits = self.set_up_search(1)?;
         let found = self.engine.position().stone_count();
-        if found != before {
-            return Err(format!("the board has {found} stones; expected {before} for this step"));
-        }
-        Opening::new(OpeningRule::Swap2, self.engine.position()).map_err(explain)?;
+        ensure!(found == before, "the board has {found} stones; expected {before} for this step");
+        Opening::new(OpeningRule::Swap2, self.engine.position())?;
         // If we take White, it asks for our move within the same turn.
         limits.movetime = limits.movetime.map(|time| if before == 0 { time } else { time / 2 });
-        let task = self.engine.start_swap2(limits, started);
+        let task = self.engine.start_opening_turn(limits, started, Session::swap2);
         self.follow(task, started, move |brain, Placement { stones, report }| {
             brain.send_last_report(&report);
             send_swap2_step(before, &stones, &mut brain.out);
@@ -71,7 +68,9 @@ impl Gomocup {
     /// Plays so many stones that bring the mover's score nearest to `target`.
     pub(super) fn balance(&mut self, count: usize, target: i32, started: Instant) -> Begun {
         let limits = self.set_up_search(1)?;
-        let task = self.engine.start_balance(count, target, limits, started);
+        let task = self.engine.start_opening_turn(limits, started, move |session, turn, on_event| {
+            session.balance(turn, count, target, on_event)
+        });
         self.follow(task, started, move |brain, Placement { stones, report }| {
             brain.send_last_report(&report);
             match stones[..] {
@@ -86,7 +85,7 @@ impl Gomocup {
     }
 
     /// Gives the engine the board and the options, and returns the limits.
-    fn set_up_search(&mut self, lines: usize) -> Result<Limits, String> {
+    fn set_up_search(&mut self, lines: usize) -> Result<Limits> {
         self.pondering = None;
         if let Some(complaint) = self.info.complaint.take() {
             self.out.send(format_args!("MESSAGE {complaint}"));

@@ -2,9 +2,8 @@
 
 use super::board::Point;
 use crate::framework::{Report, Value};
-use crate::game::{Cell, Game, Move};
+use crate::game::{Cell, Game, Move, spaced};
 use crate::protocol::dialect::Replies;
-use crate::protocol::words::spaced;
 use crate::solve::MAX_THREADS;
 
 /// The lines that follow a command.

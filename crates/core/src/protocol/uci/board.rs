@@ -1,24 +1,23 @@
 //! The commands that change the board or ask about it.
 
-use super::Uci;
-use super::doubt::Doubt;
-use crate::game::{Game, Outcome, Player, Position, excerpt};
+use super::{Doubt, Uci};
+use crate::game::{Game, Outcome, Player, Position, Result, ensure, excerpt, refuse, spaced, split_word};
 use crate::notation::{play_digits, play_words, split_cells};
-use crate::protocol::words::{explain, integer, spaced, split_at_keyword, split_word};
+use crate::protocol::words::{integer, split_at_keyword};
 
 impl Uci {
     /// The position, unless there is a doubt about it beyond what the command at hand `mends`.
-    pub(super) fn position(&self, mends: Option<Doubt>) -> Result<&Position, String> {
+    pub(super) fn position(&self, mends: Option<Doubt>) -> Result<&Position> {
         let (refused, cure) = match self.doubt.filter(|_| self.doubt > mends) {
             None => return Ok(self.engine.position()),
             Some(Doubt::Move) => ("'play' or 'undo'", "play, undo, position or newgame"),
             Some(Doubt::Position) => ("'position'", "position or newgame"),
             Some(Doubt::Game) => ("choice of game", "newgame"),
         };
-        Err(format!("the last {refused} was refused; expected a good {cure}"))
+        refuse!("the last {refused} was refused; expected a good {cure}")
     }
 
-    fn go_to(&mut self, position: Position) -> Result<(), String> {
+    fn go_to(&mut self, position: Position) -> Result<()> {
         self.engine.set_position(position);
         self.doubt = None;
         Ok(())
@@ -29,7 +28,7 @@ impl Uci {
         self.doubt = None;
         if let Some(Err(error)) = self.engine.settings().eval_file.as_ref().map(|network| network.check(game))
         {
-            self.complain(&format!("EvalFile is left aside: {error}"));
+            self.complain(format!("EvalFile is left aside: {error}"));
         }
     }
 
@@ -39,7 +38,7 @@ impl Uci {
         self.doubt.take_if(|doubt| *doubt != Doubt::Game);
     }
 
-    pub(super) fn set_position(&mut self, text: &str) -> Result<(), String> {
+    pub(super) fn set_position(&mut self, text: &str) -> Result<()> {
         let game = self.position(Some(Doubt::Position))?.game();
         let (head, moves) = split_at_keyword(text, "moves").unwrap_or((text, ""));
         let (kind, rest) = split_word(head);
@@ -48,46 +47,44 @@ impl Uci {
             "" | "startpos" => (Ok(empty), rest),
             // cutegames calls every opening a FEN.
             "fen" if second.eq_ignore_ascii_case("startpos") => (Ok(empty), after_second),
-            "fen" => (Position::from_fen(game, rest).map_err(explain), ""),
+            "fen" => (Position::from_fen(game, rest), ""),
             "pos" if rest == "-" => (Ok(empty), ""),
-            "pos" => (play_words(empty, rest.split_whitespace().flat_map(split_cells)).map_err(explain), ""),
-            "pons" => (play_digits(empty, second, 1).map_err(explain), after_second),
+            "pos" => (play_words(empty, rest.split_whitespace().flat_map(split_cells)), ""),
+            "pons" => (play_digits(empty, second, 1), after_second),
             _ => (Ok(empty), kind),
         };
         if !extra.is_empty() {
-            return Err(format!(
+            refuse!(
                 "unexpected '{}'; expected 'position [startpos | fen FEN | pons DIGITS | pos CELLS] [moves M...]', \
                  such as 'position moves 3 3 4'",
                 excerpt(split_word(extra).0)
-            ));
+            );
         }
         // cutegames adds `moves` to an opening that may already have the word.
         let words = moves.split_whitespace().filter(|word| !word.eq_ignore_ascii_case("moves"));
-        self.go_to(play_words(start?, words).map_err(explain)?)
+        self.go_to(play_words(start?, words)?)
     }
 
-    pub(super) fn play(&mut self, moves: &str) -> Result<(), String> {
-        if moves.is_empty() {
-            return Err("'play' needs a move; expected 'play M', such as 'play 3' or 'play b2'".into());
-        }
+    pub(super) fn play(&mut self, moves: &str) -> Result<()> {
+        ensure!(!moves.is_empty(), "'play' needs a move; expected 'play M', such as 'play 3' or 'play b2'");
         let before = self.position(Some(Doubt::Move))?.clone();
-        self.go_to(play_words(before, moves.split_whitespace()).map_err(explain)?)
+        self.go_to(play_words(before, moves.split_whitespace())?)
     }
 
-    pub(super) fn undo(&mut self, text: &str) -> Result<(), String> {
+    pub(super) fn undo(&mut self, text: &str) -> Result<()> {
         let Some(count @ 0..) = integer(if text.is_empty() { "1" } else { text }) else {
-            return Err(format!("bad count '{}'; expected 'undo [N]'", excerpt(text)));
+            refuse!("bad count '{}'; expected 'undo [N]'", excerpt(text));
         };
         let mut position = self.position(Some(Doubt::Move))?.clone();
         let played = position.history().len();
         match (0..count).try_for_each(|_| position.undo().map(drop)) {
             Some(()) => self.go_to(position),
             None if played == 0 => Err("there is no move to undo".into()),
-            None => Err(format!("too many moves to undo; expected at most {played}")),
+            None => refuse!("too many moves to undo; expected at most {played}"),
         }
     }
 
-    pub(super) fn query(&self, word: &str) -> Result<String, String> {
+    pub(super) fn query(&self, word: &str) -> Result<String> {
         let position = self.position(None)?;
         Ok(match word.to_ascii_lowercase().as_str() {
             "p1turn" => (position.to_move() == Player::X).to_string(),
@@ -99,7 +96,7 @@ impl Uci {
             "line" => spaced(position.winning_cells()),
             _ => {
                 const KNOWN: &str = "p1turn, gameover, result, moves, forbidden, fen or line";
-                return Err(format!("unknown query '{}'; expected {KNOWN}", excerpt(word)));
+                refuse!("unknown query '{}'; expected {KNOWN}", excerpt(word));
             }
         })
     }
@@ -114,10 +111,7 @@ impl Uci {
             Some(Outcome::Draw) => "The game is drawn".into(),
             None => format!("{} to move", position.to_move()),
         };
-        self.out.send(format_args!(
-            "{position}\n{state}\nGame: {}\nFEN: {}",
-            position.game(),
-            position.fen()
-        ));
+        let (game, fen) = (position.game(), position.fen());
+        self.out.send(format_args!("{position}\n{state}\nGame: {game}\nFEN: {fen}"));
     }
 }

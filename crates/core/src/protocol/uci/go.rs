@@ -1,12 +1,12 @@
 //! `go`: its words, and the answer of the search that it begins.
 
 use super::Uci;
-use crate::engine::Task;
+use crate::engine::{Session, Task};
 use crate::framework::{Clock, Limits, Report, ThreatKind, ThreatOutcome};
-use crate::game::{Move, Opening, OpeningRule, Position, excerpt};
+use crate::game::{Move, Opening, OpeningRule, Position, Result, choices, excerpt, refuse, split_word};
 use crate::platform::Instant;
 use crate::protocol::dialect::{Begun, Ending, Running};
-use crate::protocol::words::{DEEPEST, choices, explain, integer, milliseconds, split_word};
+use crate::protocol::words::{DEEPEST, integer, milliseconds};
 
 const KEYS: &str = "depth nodes movetime wtime btime winc binc p1time p2time p1inc p2inc movestogo mate solve vcf vct \
                     infinite ponder searchmoves swap2 perft";
@@ -20,7 +20,7 @@ struct Go {
 }
 
 impl Go {
-    fn parse(text: &str, position: &Position) -> Result<Self, String> {
+    fn parse(text: &str, position: &Position) -> Result<Self> {
         let Self { mut limits, mut is_swap2, mut skipped } = Self::default();
         let (mut times, mut increments, mut moves_to_go) = ([None; 2], [0; 2], None);
         let is_key = |word: &&str| KEYS.split(' ').any(|key| key.eq_ignore_ascii_case(word));
@@ -48,11 +48,11 @@ impl Go {
                 "infinite" => limits.infinite = true,
                 "ponder" => limits.ponder = true,
                 "swap2" => is_swap2 = true,
-                "perft" => return Err("'perft' takes no other limit; expected 'go perft N'".into()),
+                "perft" => refuse!("'perft' takes no other limit; expected 'go perft N'"),
                 key @ ("vcf" | "vct") => {
                     let kind = if key == "vcf" { ThreatKind::Vcf } else { ThreatKind::Vct };
                     if limits.threats.replace(kind).is_some_and(|other| other != kind) {
-                        return Err("'vcf' and 'vct' are different searches; expected one of them".into());
+                        refuse!("'vcf' and 'vct' are different searches; expected one of them");
                     }
                 }
                 "searchmoves" if words.peek().is_none_or(is_key) => {
@@ -71,19 +71,15 @@ impl Go {
                         }
                     }
                 }
-                _ => skip(format!(
-                    "unknown word '{}' in go; expected {}",
-                    excerpt(word),
-                    choices(KEYS.split(' '))
-                )),
+                _ => {
+                    let known = choices(KEYS.split(' '));
+                    skip(format!("unknown word '{}' in go; expected {known}", excerpt(word)))
+                }
             }
         }
         let Limits { depth, nodes, movetime, .. } = limits;
         if is_swap2 && limits != (Limits { depth, nodes, movetime, ..Limits::default() }) {
-            return Err(
-                "'swap2' takes no other kind of search; expected only depth, nodes, movetime or clocks"
-                    .into(),
-            );
+            refuse!("'swap2' takes no other kind of search; expected only depth, nodes, movetime or clocks");
         }
         let side = position.to_move() as usize;
         let increment = milliseconds(increments[side]);
@@ -93,19 +89,19 @@ impl Go {
     }
 }
 
-fn number(key: &str, word: Option<&str>, least: i64) -> Result<i64, String> {
+fn number(key: &str, word: Option<&str>, least: i64) -> Result<i64> {
     let expected = || match least {
         i64::MIN => "expected a whole number of milliseconds".to_string(),
         _ => format!("expected a whole number of at least {least}"),
     };
     let word = word.ok_or_else(|| format!("'{key}' needs a value; {}", expected()))?;
     let number = integer(word).filter(|&number| number >= least);
-    number.ok_or_else(|| format!("bad {key} '{}'; {}", excerpt(word), expected()))
+    Ok(number.ok_or_else(|| format!("bad {key} '{}'; {}", excerpt(word), expected()))?)
 }
 
-fn legal_move(position: &Position, word: &str) -> Result<Move, String> {
-    let first = position.parse_move(word).map_err(explain)?;
-    position.foul(first.cell()).map_or(Ok(first), |foul| Err(format!("{first} is forbidden ({foul})")))
+fn legal_move(position: &Position, word: &str) -> Result<Move> {
+    let first = position.parse_move(word)?;
+    position.foul(first.cell()).map_or(Ok(first), |foul| refuse!("{first} is forbidden ({foul})"))
 }
 
 impl Uci {
@@ -118,7 +114,7 @@ impl Uci {
         match skipped {
             // UCI asks for it to be skipped, but a person has made a slip.
             Some(error) if self.has_shaken_hands => self.complain(&error),
-            Some(error) => return Err(error),
+            Some(error) => return Err(error.into()),
             None => {}
         }
         if let Some(outcome) = position.outcome() {
@@ -126,15 +122,15 @@ impl Uci {
             return Ok(None);
         }
         if is_swap2 {
-            Opening::new(OpeningRule::Swap2, &position).map_err(explain)?;
-            let task = self.engine.start_swap2(limits, started);
+            Opening::new(OpeningRule::Swap2, &position)?;
+            let task = self.engine.start_opening_turn(limits, started, Session::swap2);
             return self.follow(task, Ending::ByItself, |uci, placement| match &placement.stones[..] {
                 [] => uci.out.send("bestmove swap"),
                 stones => uci.out.send(format_args!("bestmove {}", uci.spell(stones))),
             });
         }
         let threats = limits.threats;
-        threats.map_or(Ok(()), |kind| kind.check(position.game())).map_err(explain)?;
+        threats.map_or(Ok(()), |kind| kind.check(position.game())).map_err(|error| error.to_string())?;
         let ending = match (limits.infinite, limits.ponder) {
             (true, _) => Ending::WhenStopped,
             (false, true) => Ending::AfterPonderHit,

@@ -1,27 +1,30 @@
 //! Our own protocol, which is UCI and UGI with more commands.
 
 mod board;
-mod doubt;
 mod go;
 mod options;
-
-pub use options::{variant_games, variant_name};
-
-use doubt::Doubt;
 
 use super::dialect::{
     AUTHOR, Answer, Begun, Command, Dialect, Input, NAME, Replies, Running, VERSION, bench_line,
     nodes_per_second,
 };
-use super::words::{clean, explain, spaced, split_word};
+use super::words::clean;
 use crate::engine::Engine;
 use crate::framework::{Effort, Event, Report};
-use crate::game::{Game, Move, excerpt};
+use crate::game::{Game, Move, excerpt, refuse, spaced, split_word};
 use crate::notation::TextLine;
 use crate::platform::Instant;
 
 const COMMANDS: &str = "uci ugi isready stop ponderhit quit debug ucinewgame uginewgame setoption newgame position \
                         play undo go query show eval bench help";
+
+/// What was refused, so that the board may not be the one that the caller means. A later one is harder to mend.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Doubt {
+    Move,
+    Position,
+    Game,
+}
 
 /// A session in our protocol.
 #[derive(Default)]
@@ -51,7 +54,7 @@ impl Uci {
         self.out.send(format_args!("info string {note}"));
     }
 
-    fn complain(&mut self, error: &str) {
+    fn complain(&mut self, error: impl std::fmt::Display) {
         self.note(format_args!("error: {error}"));
     }
 
@@ -71,7 +74,7 @@ impl Uci {
                 self.announce_options();
                 self.out.send(format_args!("{name}ok"));
             }
-            "newgame" => self.new_game(rest.parse().map_err(explain)?),
+            "newgame" => self.new_game(rest.parse()?),
             "ucinewgame" | "uginewgame" => self.restart(),
             "setoption" => self.set_option(rest)?,
             "position" => self.set_position(rest)?,
@@ -80,7 +83,7 @@ impl Uci {
             "query" => self.out.send(format!("response {}", self.query(rest)?).trim_end()),
             "help" => self.out.send(include_str!("help.txt").trim_end()),
             _ if !rest.is_empty() => {
-                return Err(format!("unexpected '{}'; expected nothing after the command", excerpt(rest)));
+                refuse!("unexpected '{}'; expected nothing after the command", excerpt(rest));
             }
             "eval" => match self.position(None)?.outcome() {
                 Some(outcome) => self.note(format_args!("result {outcome}")),
@@ -132,17 +135,21 @@ impl Dialect for Uci {
     }
 
     fn run(&mut self, Command { name, rest }: Command, started: Instant) -> Option<Running> {
-        rest.and_then(|rest| self.try_run(&name, &rest, started)).unwrap_or_else(|error| {
-            self.complain(&error);
-            self.doubt = self.doubt.max(Doubt::after_refusing(&name));
-            // The caller of these waits for a closing line.
-            match name.as_str() {
-                "go" => self.out.send("bestmove (none)"),
-                "query" => self.out.send("response error"),
-                _ => {}
-            }
-            None
-        })
+        rest.map_err(Into::into).and_then(|rest| self.try_run(&name, &rest, started)).unwrap_or_else(
+            |error| {
+                self.complain(&error);
+                match name.as_str() {
+                    "play" | "undo" => self.doubt = self.doubt.max(Some(Doubt::Move)),
+                    "position" => self.doubt = self.doubt.max(Some(Doubt::Position)),
+                    "newgame" => self.doubt = Some(Doubt::Game),
+                    // The caller of these two waits for a closing line.
+                    "go" => self.out.send("bestmove (none)"),
+                    "query" => self.out.send("response error"),
+                    _ => {}
+                }
+                None
+            },
+        )
     }
 
     fn pong(&mut self, is_searching: bool) {
@@ -153,13 +160,8 @@ impl Dialect for Uci {
     }
 
     fn report(&mut self, event: Option<Event>) {
-        let work = |effort: Effort| {
-            format!(
-                "nodes {} nps {} time {}",
-                effort.nodes,
-                nodes_per_second(effort),
-                effort.elapsed.as_millis()
-            )
+        let work = |effort @ Effort { nodes, elapsed, .. }: Effort| {
+            format!("nodes {nodes} nps {} time {}", nodes_per_second(effort), elapsed.as_millis())
         };
         match (event, self.counting_since) {
             (Some(Event::Report(Report { depth, seldepth, effort, lines, .. })), _) => {

@@ -5,13 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::Uci;
-use super::doubt::Doubt;
+use super::{Doubt, Uci};
 use crate::engine::Settings;
 use crate::eval::Network;
-use crate::game::{Game, excerpt};
+use crate::game::{Game, Result, choices, excerpt, refuse, spaced, split_word};
 use crate::notation::cute_chess_variants;
-use crate::protocol::words::{choices, explain, integer, spaced, split_at_keyword, split_word};
+use crate::protocol::words::{integer, split_at_keyword};
 use crate::search::Algorithm;
 use crate::solve::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS, read_book};
 
@@ -82,11 +81,11 @@ fn combo<T: Copy + 'static>(
 fn file(
     name: &'static str,
     what: &'static str,
-    set: fn(&mut Uci, Option<&Path>) -> Result<(), String>,
+    set: fn(&mut Uci, Option<&Path>) -> Result<()>,
 ) -> Declaration {
     let set: Set = Box::new(move |uci, path| {
         if let Err(error) = set(uci, (!["", EMPTY].contains(&path)).then(|| Path::new(path))) {
-            uci.complain(&format!("cannot use '{}' as {what}: {error}", excerpt(path)));
+            uci.complain(format!("cannot use '{}' as {what}: {error}", excerpt(path)));
         }
         Ok(())
     });
@@ -101,27 +100,21 @@ fn all() -> Vec<Declaration> {
         [("none", None)].into_iter().chain(cute_chess_variants().map(|(name, game)| (name, Some(game))));
     let options = [
         spin("Hash", DEFAULT_HASH_MB, 1..=MAX_HASH_MB, set_hash),
-        spin("Threads", threads, 1..=MAX_THREADS, |uci, count| uci.engine.settings_mut().threads = count),
-        spin("MultiPV", multi_pv, 1..=Game::MAX_SIDE.pow(2), |uci, count| {
-            uci.engine.settings_mut().multi_pv = count
-        }),
-        check("OwnBook", own_book, |uci, is_on| uci.engine.settings_mut().own_book = is_on),
+        spin("Threads", threads, 1..=MAX_THREADS, |uci, count| uci.settings().threads = count),
+        spin("MultiPV", multi_pv, 1..=Game::MAX_SIDE.pow(2), |uci, count| uci.settings().multi_pv = count),
+        check("OwnBook", own_book, |uci, is_on| uci.settings().own_book = is_on),
         file("Book File", "a book", set_book),
         file("EvalFile", "a network", set_network),
         spin("Move Overhead", move_overhead.as_millis() as usize, 0..=10_000, |uci, time| {
-            uci.engine.settings_mut().move_overhead = Duration::from_millis(time as u64);
+            uci.settings().move_overhead = Duration::from_millis(time as u64);
         }),
         check("Ponder", false, |uci, is_on| uci.names_ponder_move = is_on),
         spin("Level", level.into(), 1..=Settings::FULL_STRENGTH.into(), |uci, level| {
-            uci.engine.settings_mut().level = level as u8;
+            uci.settings().level = level as u8;
         }),
-        spin("Seed", seed as usize, 0..=LARGEST_SPIN, |uci, seed| {
-            uci.engine.settings_mut().seed = seed as u64
-        }),
-        combo("Algorithm", ALGORITHMS.into(), |uci, algorithm| {
-            uci.engine.settings_mut().algorithm = algorithm
-        }),
-        check("Win Distance", win_distance, |uci, is_on| uci.engine.settings_mut().win_distance = is_on),
+        spin("Seed", seed as usize, 0..=LARGEST_SPIN, |uci, seed| uci.settings().seed = seed as u64),
+        combo("Algorithm", ALGORITHMS.into(), |uci, algorithm| uci.settings().algorithm = algorithm),
+        check("Win Distance", win_distance, |uci, is_on| uci.settings().win_distance = is_on),
         combo(VARIANT, variants.collect(), |uci, variant| {
             uci.new_game(variant.unwrap_or(uci.engine.position().game()));
             uci.writes_drops = variant.is_some();
@@ -138,50 +131,57 @@ fn all() -> Vec<Declaration> {
 fn set_hash(uci: &mut Uci, megabytes: usize) {
     let in_use = uci.engine.set_hash(megabytes);
     if in_use < megabytes {
-        uci.complain(&format!("a Hash of {megabytes} MB cannot be had; {in_use} MB is in use"));
+        uci.complain(format!("a Hash of {megabytes} MB cannot be had; {in_use} MB is in use"));
     }
 }
 
-fn set_book(uci: &mut Uci, path: Option<&Path>) -> Result<(), String> {
+fn set_book(uci: &mut Uci, path: Option<&Path>) -> Result<()> {
     let game = uci.engine.position().game();
-    let book = path.map(|path| read_book(path, Some(game))).transpose().map_err(explain)?;
-    uci.engine.settings_mut().book_file = book.map(Arc::new);
+    let book = path.map(|path| read_book(path, Some(game))).transpose().map_err(|error| error.to_string())?;
+    uci.settings().book_file = book.map(Arc::new);
     Ok(())
 }
 
-fn set_network(uci: &mut Uci, path: Option<&Path>) -> Result<(), String> {
-    let network = path.map(Network::read).transpose().map_err(explain)?;
-    network.iter().try_for_each(|network| network.check(uci.engine.position().game())).map_err(explain)?;
-    uci.engine.settings_mut().eval_file = network;
+fn set_network(uci: &mut Uci, path: Option<&Path>) -> Result<()> {
+    let network = path.map(Network::read).transpose().map_err(|error| error.to_string())?;
+    network
+        .iter()
+        .try_for_each(|network| network.check(uci.engine.position().game()))
+        .map_err(|error| error.to_string())?;
+    uci.settings().eval_file = network;
     // The tables hold the last network's scores.
     uci.engine.forget();
     Ok(())
 }
 
 impl Uci {
+    fn settings(&mut self) -> &mut Settings {
+        self.engine.settings_mut()
+    }
+
     pub(super) fn announce_options(&mut self) {
         for Declaration { name, kind, .. } in all() {
             self.out.send(format_args!("option name {name} type {kind}"));
         }
     }
 
-    pub(super) fn set_option(&mut self, text: &str) -> Result<(), String> {
+    pub(super) fn set_option(&mut self, text: &str) -> Result<()> {
         const FORM: &str = "expected 'setoption name NAME value VALUE'";
         let (name, value) = match split_word(text) {
-            ("", _) => return Err(format!("'setoption' names no option; {FORM}")),
+            ("", _) => refuse!("'setoption' names no option; {FORM}"),
             (word, rest) if word.eq_ignore_ascii_case("name") => {
                 split_at_keyword(rest, "value").unwrap_or((rest, ""))
             }
-            (word, _) => return Err(format!("unexpected '{}'; {FORM}", excerpt(word))),
+            (word, _) => refuse!("unexpected '{}'; {FORM}", excerpt(word)),
         };
         let (name, options) = (spaced(name.split_whitespace()), all());
         let Some(Declaration { name, set, .. }) =
             options.iter().find(|each| each.name.eq_ignore_ascii_case(&name))
         else {
             let known = choices(options.iter().map(|each| each.name));
-            return Err(format!("unknown option '{}'; expected {known}", excerpt(&name)));
+            refuse!("unknown option '{}'; expected {known}", excerpt(&name));
         };
-        set(self, value).map_err(|expected| {
+        Ok(set(self, value).map_err(|expected| {
             self.doubt = self.doubt.max((*name == VARIANT).then_some(Doubt::Game));
             match value {
                 "" => {
@@ -189,16 +189,6 @@ impl Uci {
                 }
                 _ => format!("bad value '{}' for {name}; expected {expected}", excerpt(value)),
             }
-        })
+        })?)
     }
-}
-
-/// The games that Cute Chess has a name for.
-pub fn variant_games() -> Vec<Game> {
-    cute_chess_variants().map(|(_, game)| game).into()
-}
-
-/// Cute Chess's name for `game`, if it has one.
-pub fn variant_name(game: Game) -> Option<&'static str> {
-    cute_chess_variants().into_iter().find(|&(_, known)| known == game).map(|(name, _)| name)
 }
