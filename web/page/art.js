@@ -53,42 +53,26 @@ export function icon(family, side) {
   return svg('svg', { class: 'icon', viewBox, 'aria-hidden': 'true' }, stone(family, side));
 }
 
-/**
- * What lies behind the stones and what lies in front.
- * @param {Rules} rules
- * @returns {{back: SVGElement[], front: SVGElement[]}}
- */
-export function scenery(rules) {
-  if (rules.family === 'connect4') return frame(rules);
-  return { back: [...(rules.family === 'tictactoe' ? paper(rules) : wood(rules)), labels(rules)], front: [] };
-}
+/** What lies behind the stones and what lies in front. @param {Rules} rules */
+export const scenery = (rules) =>
+  rules.family === 'connect4'
+    ? frame(rules)
+    : { back: [...(rules.family === 'tictactoe' ? paper : wood)(rules), labels(rules)], front: [] };
 
 /** @param {Rules} rules */
 function frame(rules) {
   const [EDGE, HOLE] = [14, 40];
   const [width, height] = [rules.width * CELL, rules.height * CELL];
-  const hole = (/** @type {number} */ index) =>
-    `M${(index % rules.width) * CELL + 50 - HOLE} ${Math.floor(index / rules.width) * CELL + 50}` +
-    `a${HOLE} ${HOLE} 0 0 0 ${2 * HOLE} 0a${HOLE} ${HOLE} 0 0 0 ${-2 * HOLE} 0z`;
-  const holes = range(rules.width * rules.height)
-    .map(hole)
-    .join('');
-  const corner = `A${EDGE * 2} ${EDGE * 2} 0 0 1`;
-  const outline =
-    `M${-EDGE} ${EDGE}${corner} ${EDGE} ${-EDGE}H${width - EDGE}${corner} ${width + EDGE} ${EDGE}` +
-    `V${height + EDGE}H${-EDGE}z`;
+  const hole = `m${50 - HOLE} 50a1 1 0 0 0 ${2 * HOLE} 0a1 1 0 0 0 ${-2 * HOLE} 0z`;
+  const column = (/** @type {number} */ x) =>
+    range(rules.height).map((y) => `M${x * CELL} ${y * CELL}${hole}`);
+  const holes = range(rules.width).flatMap(column).join('');
   const { bottom } = margins(rules);
-  const foot = {
-    class: 'foot',
-    x: -EDGE,
-    y: height,
-    width: width + 2 * EDGE,
-    height: bottom,
-  };
+  const outline = `M${-EDGE} ${EDGE}q0 -28 28 -28H${width - EDGE}q28 0 28 28V${height + EDGE}H${-EDGE}z`;
   return {
     back: [svg('rect', { class: 'hollow', width, height })],
     front: [
-      svg('rect', { ...foot, rx: 10 }),
+      svg('rect', { class: 'foot', x: -EDGE, y: height, width: width + 2 * EDGE, height: bottom, rx: 10 }),
       svg('path', { class: 'frame', d: outline + holes }),
       svg('path', { class: 'rims', d: holes }),
       labels(rules),

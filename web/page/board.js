@@ -2,10 +2,13 @@
 
 import * as art from './art.js';
 import { CELL, centre, range, stone } from './art.js';
-import { byId, html, onClick, svg } from './dom.js';
+import { blur, byId, html, onClick, svg } from './dom.js';
 import { cellName, coordinates, gameTitle, sideAfter, sideName, spokenScore } from './names.js';
 
 /** @typedef {{cell: string, shape: SVGElement, note: string}} Mark The note is for screen readers. */
+
+/** @param {string} id One of the picture's layers. */
+const layer = (id) => byId(id, SVGElement);
 
 /** @type {Record<string, [number, number] | undefined>} */
 const KEY_STEPS = {
@@ -29,18 +32,11 @@ export class Board {
   #pending = null;
   #isUsingKeys = false;
   #numbers = byId('numbers', HTMLInputElement);
-  #lineLayer = svg('g', { class: 'foreseen' });
-  #noteLayer = svg('g');
   #root = byId('board');
   #session;
   #editor;
   /** The rules that the board was built for. */
   #built = '';
-  #stoneLayer = svg('g');
-  #markLayer = svg('g');
-  #ghost = svg('g');
-  /** @type {Map<string, SVGElement>} By side and cell. */
-  #stones = new Map();
   /** @type {HTMLElement[][]} By row from the bottom, then by column. */
   #buttons = [];
   /** @type {Place | null} */
@@ -62,7 +58,7 @@ export class Board {
     // A click leaves the focus off the board, so that the arrow keys go on stepping through the game.
     this.#root.onmousedown = (event) => {
       event.preventDefault();
-      if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+      blur();
     };
   }
 
@@ -94,10 +90,6 @@ export class Board {
 
   /** Readies the board for the keyboard, after a button or a dialog. */
   welcome = () => this.#isUsingKeys && this.focus();
-
-  blur() {
-    for (const button of this.#buttons.flat()) button.blur();
-  }
 
   focus() {
     const current = this.#buttons.flat().find((button) => button.tabIndex === 0);
@@ -141,7 +133,6 @@ export class Board {
     if (!isSameGame) this.#build();
     if (view !== this.#drawn) {
       this.#placeStones(isSameGame && view.moves.length - 1 === this.#drawn?.moves.length);
-      this.#mark();
       [this.#drawn, this.#pending] = [view, null];
     }
     this.#root.classList.toggle('open', !view.result && !this.#session.isWaiting);
@@ -155,20 +146,9 @@ export class Board {
     const { left, right, top, bottom } = art.margins(rules);
     const [width, height] = [rules.width * CELL + left + right, rules.height * CELL + top + bottom];
     const { back, front } = art.scenery(rules);
-    const layers = [
-      ...back,
-      this.#stoneLayer,
-      this.#lineLayer,
-      this.#ghost,
-      ...front,
-      this.#markLayer,
-      this.#noteLayer,
-    ];
-    const picture = svg(
-      'svg',
-      { viewBox: `${-left} ${-top} ${width} ${height}`, 'aria-hidden': 'true' },
-      ...layers,
-    );
+    layer('behind').replaceChildren(...back);
+    layer('before').replaceChildren(...front);
+    layer('picture').setAttribute('viewBox', `${-left} ${-top} ${width} ${height}`);
 
     const rowCount = this.#hasGravity ? 1 : rules.height;
     this.#buttons = range(rowCount).map((row) =>
@@ -178,17 +158,15 @@ export class Board {
     const rows = this.#buttons.map((buttons) =>
       html('div', { role: 'row' }, ...buttons.map((button) => html('div', { role: 'gridcell' }, button))),
     );
-    const grid = html('div', { role: 'grid', 'aria-label': `${gameTitle(rules)} board` }, ...rows.reverse());
+    byId('grid').replaceChildren(...rows.reverse());
+    byId('grid').ariaLabel = `${gameTitle(rules)} board`;
     const [above, below] = this.#hasGravity ? [0, 0] : [top, bottom];
     const insets = [above / height, right / width, below / height, left / width];
-    grid.style.inset = insets.map((share) => `${share * 100}%`).join(' ');
+    byId('grid').style.inset = insets.map((share) => `${share * 100}%`).join(' ');
 
     this.#root.className = rules.family;
     document.body.style.setProperty('--aspect', String(width / height));
     this.#root.style.setProperty('--columns', String(width / CELL));
-    this.#root.replaceChildren(picture, grid);
-    this.#stoneLayer.replaceChildren();
-    this.#stones.clear();
     this.#aim = null;
     this.#built = JSON.stringify(rules);
     if (hadFocus) this.focus();
@@ -229,26 +207,17 @@ export class Board {
 
   /** @param {boolean} isNextMove */
   #placeStones(isNextMove) {
-    const { stones, rules } = this.view;
-    for (const [key, element] of this.#stones) {
-      if (stones[key.slice(1)] === key[0]) continue;
-      element.remove();
-      this.#stones.delete(key);
-    }
-    for (const [cell, side] of Object.entries(stones)) {
-      if (!side || this.#stones.has(side + cell)) continue;
-      const element = this.#at(cell, stone(rules.family, side));
-      element.classList.toggle('arriving', isNextMove);
-      element.style.setProperty('--fall', `${-centre(rules, cell).y - CELL / 2}px`);
-      this.#stones.set(side + cell, element);
-      this.#stoneLayer.append(element);
-    }
-  }
-
-  #mark() {
     const { rules, moves, winningCells: line, forbidden, stones } = this.view;
-    const marks = Object.keys(forbidden).map((cell) => this.#at(cell, art.forbiddenMark()));
     const last = moves.at(-1);
+    const place = (/** @type {[string, Side]} */ [cell, side]) => {
+      const element = this.#at(cell, stone(rules.family, side));
+      element.classList.toggle('arriving', isNextMove && cell === last);
+      element.classList.toggle('faded', line.length > 0 && !line.includes(cell));
+      element.style.setProperty('--fall', `${-centre(rules, cell).y - CELL / 2}px`);
+      return element;
+    };
+    layer('stones').replaceChildren(...Object.entries(stones).map(place));
+    const marks = Object.keys(forbidden).map((cell) => this.#at(cell, art.forbiddenMark()));
     if (last && !line.includes(last)) {
       const radius = { connect4: 40, tictactoe: 45, gomoku: 17, renju: 17 }[rules.family];
       const box = { x: -radius, y: -radius, width: 2 * radius, height: 2 * radius };
@@ -256,10 +225,7 @@ export class Board {
       marks.push(this.#at(last, svg('rect', { class: `last ${stones[last]}`, ...box, rx })));
     }
     marks.push(...line.map((cell) => this.#at(cell, svg('circle', { class: 'winner', r: 43 }))));
-    this.#markLayer.replaceChildren(...marks);
-    for (const [key, element] of this.#stones) {
-      element.classList.toggle('faded', line.length > 0 && !line.includes(key.slice(1)));
-    }
+    layer('marks').replaceChildren(...marks);
   }
 
   /** @type {(cell: string, shape: SVGElement) => SVGElement} */
@@ -272,13 +238,13 @@ export class Board {
     const { rules, toMove } = this.view;
     const aim = this.#line.length > 0 || this.#editor.isOpen ? this.#pending : (this.#pending ?? this.#aim);
     const cell = aim && !this.#session.isWaiting && this.#legalCell(aim);
-    this.#ghost.setAttribute('class', this.#pending ? 'ghost aimed' : 'ghost');
-    this.#ghost.replaceChildren(...(cell ? [this.#at(cell, stone(rules.family, toMove))] : []));
+    layer('ghost').setAttribute('class', this.#pending ? 'ghost aimed' : 'ghost');
+    layer('ghost').replaceChildren(...(cell ? [this.#at(cell, stone(rules.family, toMove))] : []));
     if (!cell || !this.#pending) return;
     // The finger hides the point, so lines lead to it from the edges.
     const { x, y } = centre(rules, cell);
     const d = `M0 ${y}H${rules.width * CELL}M${x} 0V${rules.height * CELL}`;
-    this.#ghost.prepend(svg('path', { class: 'sights', d }));
+    layer('ghost').prepend(svg('path', { class: 'sights', d }));
   }
 
   /** Draws what lies on top of the position: numbers, threats, and a line to come, which hides the others. */
@@ -290,12 +256,12 @@ export class Board {
     const played = this.#numbers.checked ? view.moves : [];
     const numbered = hasLine ? this.#line : played;
     const sideOf = (/** @type {number} */ index) => sideAfter(game, (hasLine ? node.ply : 0) + index);
-    this.#lineLayer.replaceChildren(
+    layer('foreseen').replaceChildren(
       ...this.#line.map((cell, index) => this.#at(cell, stone(view.rules.family, sideOf(index)))),
     );
     const isFork = node.children.length > (node === game.end ? 0 : 1);
     const branches = activity === 'game' && !hasLine && isFork ? node.children : [];
-    this.#noteLayer.replaceChildren(
+    layer('notes').replaceChildren(
       ...branches.map(({ cell }, index) => this.#at(cell, art.branchMark(index === 0 && node !== game.end))),
       ...numbered.map((cell, index) =>
         this.#at(cell, art.numberMark(index + 1, sideOf(index), index + 1 === numbered.length)),

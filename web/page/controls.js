@@ -69,7 +69,7 @@ export function setUpControls(session, board, editor) {
     session.switchTo(game).then(board.welcome, complain);
   }
 
-  const resume = () => session.set(() => ({ isPaused: false }));
+  const resume = async () => session.set({ isPaused: false });
   const playOn = () =>
     (session.engineCount > 0 ? resume() : session.playEngineFromHere()).then(board.welcome, complain);
   onClick({
@@ -77,7 +77,7 @@ export function setUpControls(session, board, editor) {
     redo: () => takeTurn(1),
     hint: () => session.askForHint(),
     keys: () => byId('keys-dialog', HTMLDialogElement).showModal(),
-    pause: () => session.set(() => ({ isPaused: true })),
+    pause: () => session.set({ isPaused: true }),
     resume,
     'play-on': playOn,
     'take-over': playOn,

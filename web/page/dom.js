@@ -53,6 +53,8 @@ export function show(shown) {
   for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
 }
 
+export const blur = () => document.activeElement instanceof HTMLElement && document.activeElement.blur();
+
 let toastTimer = 0;
 
 /** @param {string} text */

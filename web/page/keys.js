@@ -1,33 +1,7 @@
 // The keys that work wherever the focus is.
 
-import { byId } from './dom.js';
+import { blur, byId } from './dom.js';
 import { pathTo } from './tree.js';
-
-/** @type {Record<string, string | undefined>} The button that each key presses. */
-const BUTTONS = {
-  u: 'undo',
-  r: 'redo',
-  h: 'hint',
-  a: 'analyse',
-  t: 'threats',
-  m: 'numbers',
-  v: 'review',
-  f: 'find-win',
-  e: 'edit',
-  n: 'new',
-  o: 'open',
-  s: 'share',
-  g: 'my-games',
-  p: 'promote',
-  delete: 'prune',
-  ',': 'back',
-  '.': 'forward',
-  arrowleft: 'back',
-  arrowright: 'forward',
-  home: 'first',
-  end: 'last',
-  '?': 'keys',
-};
 
 /** @type {(session: Session, board: Board) => void} */
 export function setUpKeys(session, board) {
@@ -60,11 +34,11 @@ export function setUpKeys(session, board) {
     if (key === 'b' || isForBoard || (target === document.body && ['enter', ' '].includes(key)))
       return () => board.focus();
     if (key === 'arrowup' || key === 'arrowdown') return () => switchLine(key === 'arrowup' ? -1 : 1);
-    if (key === 'escape') return () => (session.preview ? session.showLine([]) : board.blur());
+    if (key === 'escape') return () => (session.preview ? session.showLine([]) : blur());
     const { family, width } = board.view.rules;
     if (family === 'connect4' && /^[1-9]$/.test(key) && Number(key) <= width)
       return () => board.play({ column: Number(key) - 1, row: 0 });
-    return press(BUTTONS[key]);
+    return press(document.querySelector(`[aria-keyshortcuts~="${CSS.escape(key)}" i]`)?.id);
   }
 
   document.onkeydown = (event) => {
@@ -72,8 +46,7 @@ export function setUpKeys(session, board) {
     if (event.defaultPrevented || event.altKey || document.querySelector('dialog[open]')) return;
     // The focus stays in a dialog for a moment after it has closed.
     if (target instanceof HTMLElement && !target.closest('dialog')) {
-      if (target.matches('select, textarea, input[type=text]'))
-        return key === 'Escape' ? target.blur() : undefined;
+      if (target.matches('select, textarea, input[type=text]') && key !== 'Escape') return;
       if (target.matches('[type=range], [type=radio]') && /^(Arrow|Home|End)/.test(key)) return;
     }
     const action = actionOf(event);

@@ -16,7 +16,7 @@ import { setUpMyGames } from './my-games.js';
 import { followLink, setUpOpen } from './open.js';
 import { setUpPuzzles } from './puzzles.js';
 import { setUpReview } from './review.js';
-import { Session } from './session.js';
+import { Session, viewOf } from './session.js';
 import { setUpNewGame, setUpPlayers } from './setup.js';
 import { setUpSharing } from './share.js';
 import { setUpStatus } from './status.js';
@@ -54,7 +54,8 @@ async function start(isAfresh = false) {
     const options = await ask('options', {});
     const library = new Library();
     const saved = isAfresh ? null : await savedGame(options, library);
-    const session = await Session.open(saved ?? (await newGame(options)), library);
+    const game = saved ?? (await newGame(options));
+    const session = new Session(game, await viewOf(game), library);
     const editor = new Editor(session);
     const board = new Board(session, editor);
     setUpStatus(session, board);

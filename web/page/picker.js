@@ -2,14 +2,6 @@
 
 import { byId } from './dom.js';
 
-/** @type {Record<string, {width: number, height: number, k: number}>} */
-const USUAL_SIZES = {
-  connect4: { width: 7, height: 6, k: 4 },
-  tictactoe: { width: 3, height: 3, k: 3 },
-  gomoku: { width: 15, height: 15, k: 5 },
-  renju: { width: 15, height: 15, k: 5 },
-};
-
 /** @param {HTMLElement} place */
 export function rulesPicker(place) {
   place.append(byId('picker', HTMLTemplateElement).content.cloneNode(true));
@@ -29,9 +21,10 @@ export function rulesPicker(place) {
   }
 
   for (const input of families) {
-    input.onchange = () => fill({ family: input.value, ...USUAL_SIZES[input.value], rule: 'freestyle' });
+    const [width, height, k] = `${input.dataset.size}`.split(' ').map(Number);
+    input.onchange = () => fill({ family: input.value, width, height, k, rule: 'freestyle' });
   }
-  fill({ family: 'connect4', ...USUAL_SIZES.connect4, rule: 'freestyle' });
+  families[0].dispatchEvent(new Event('change'));
   return {
     fill,
     focus: () => families.find(({ checked }) => checked)?.focus(),

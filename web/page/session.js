@@ -11,8 +11,11 @@ import { cellsTo, endOf, grow, growLine, merge, pathTo, promote, prune } from '.
 /** An instant reply would land before the person's own move has. */
 const SHORTEST_THOUGHT_MS = 450;
 
-/** @type {(game: Game, record: GameRecord) => Promise<View>} */
-const viewOf = async ({ rules }, record) => ({ ...(await ask('view', record)), rules });
+/** @type {(game: Game, record?: GameRecord) => Promise<View>} */
+export const viewOf = async (game, record = recordTo(game, game.node)) => ({
+  ...(await ask('view', record)),
+  rules: game.rules,
+});
 
 export class Session {
   /** @type {'idle' | 'move' | 'hint'} What the engine is thinking about. */
@@ -39,14 +42,10 @@ export class Session {
   /** The furthest move shown of the line at hand, so that stepping back and forward stays in a variation. */
   #tip;
 
-  /** @type {(game: Game, library: import('./library.js').Library) => Promise<Session>} */
-  static open = async (game, library) =>
-    new Session(game, await viewOf(game, recordTo(game, game.node)), library);
-
   /**
    * @param {Game} game
    * @param {View} view
-   * @param {import('./library.js').Library} library
+   * @param {Library} library
    */
   constructor(game, view, library) {
     this.game = game;
@@ -257,14 +256,11 @@ export class Session {
     return this.#change(() => from === this.node && this.#tryLine(cells, count));
   };
 
-  /** @param {() => Partial<Game>} decide The new players, level or pause. */
-  set(decide) {
-    return this.#change(() => {
-      const change = decide();
-      Object.assign(this.game, change);
-      this.isAnswerDue ||= change.isPaused === false;
-      this.begin();
-    });
+  /** @param {Partial<Game>} change The new players, level or pause. */
+  set(change) {
+    Object.assign(this.game, change);
+    this.isAnswerDue ||= change.isPaused === false;
+    this.begin();
   }
 
   /** @param {Session['activity']} activity */
@@ -319,7 +315,7 @@ export class Session {
    */
   switchTo(game, adopt = () => game) {
     return this.#attempt(async () => {
-      const view = await viewOf(game, recordTo(game, game.node));
+      const view = await viewOf(game);
       this.game = adopt(game);
       [this.#tip, this.edits, this.activity] = [growLine(this.game.root, view.moves), [], 'game'];
       this.edition++;

@@ -9,21 +9,13 @@ import { rulesPicker } from './picker.js';
 /** @param {Session} session */
 export function setUpPlayers(session) {
   const level = byId('level', HTMLInputElement);
-  const showLevel = () => {
-    say('level-name', levelName(level.valueAsNumber));
-    level.setAttribute('aria-valuetext', levelName(level.valueAsNumber));
-  };
-  let shownLevel = 0;
-  level.oninput = showLevel;
-  level.onchange = () => session.set(() => ({ level: level.valueAsNumber }));
-  session.watch(() => {
-    if (shownLevel !== session.game.level) level.valueAsNumber = shownLevel = session.game.level;
-    showLevel();
-  });
+  level.oninput = () => session.set({ level: level.valueAsNumber });
 
   // A name that is being typed follows its player to the other colour.
   let isSwapped = Boolean(session.game.opening?.isSwapped);
   session.watch(() => {
+    level.valueAsNumber = session.game.level;
+    say('level-name', (level.ariaValueText = levelName(session.game.level)));
     const typed = SIDES.find((side) => document.activeElement === byId(`name-${side}`));
     const wasSwapped = isSwapped;
     isSwapped = Boolean(session.game.opening?.isSwapped);
@@ -34,12 +26,11 @@ export function setUpPlayers(session) {
     const choices = [...byId(`seat-${side}`).querySelectorAll('input')];
     const name = byId(`name-${side}`, HTMLInputElement);
     for (const choice of choices) {
-      choice.onchange = () =>
-        session.set(() => {
-          const seats = { ...session.game.seats, [side]: choice.value };
-          // Two engines wait to be started, as the person may only be halfway through changing sides.
-          return { seats, isPaused: seats.x === 'engine' && seats.o === 'engine' };
-        });
+      choice.onchange = () => {
+        const seats = { ...session.game.seats, [side]: choice.value };
+        // Two engines wait to be started, as the person may only be halfway through changing sides.
+        session.set({ seats, isPaused: seats.x === 'engine' && seats.o === 'engine' });
+      };
     }
     name.oninput = () => {
       session.game.names = { ...session.game.names, [side]: name.value.trim() || null };

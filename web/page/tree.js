@@ -33,27 +33,21 @@ export const cellsTo = (node) => (node.parent ? [...cellsTo(node.parent), node.c
 export const endOf = (node) => (node.children.length > 0 ? endOf(node.children[0]) : node);
 
 /**
- * `root` and all after it, depth first: the main line, and then each variation.
- * @param {MoveNode} root
- */
-export function flatten(root) {
-  const [nodes, stack] = [/** @type {MoveNode[]} */ ([]), [root]];
-  for (let node; (node = stack.pop());) {
-    nodes.push(node);
-    stack.push(...[...node.children].reverse());
-  }
-  return nodes;
-}
-
-/**
- * Each node of `flatten`, with the index of its parent.
+ * `root` and all after it, depth first: the main line, and then each variation. Each has the index of its parent.
  * @param {MoveNode} root
  */
 export function rows(root) {
-  const nodes = flatten(root);
-  const indices = new Map(nodes.map((node, index) => [node, index]));
-  return nodes.map((node) => ({ node, parent: indices.get(node.parent ?? root) ?? 0 }));
+  const stack = [{ node: root, parent: 0 }];
+  const listed = [];
+  for (let row; (row = stack.pop());) {
+    const parent = listed.push(row) - 1;
+    stack.push(...row.node.children.map((node) => ({ node, parent })).reverse());
+  }
+  return listed;
 }
+
+/** @param {MoveNode} root */
+export const flatten = (root) => rows(root).map(({ node }) => node);
 
 /** @type {(node: MoveNode, from: MoveNode) => void} Adds the notes and the later moves of `from`. */
 export function merge(node, from) {

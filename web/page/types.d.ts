@@ -2,6 +2,7 @@
 
 type Session = import('./session.js').Session;
 type Board = import('./board.js').Board;
+type Library = import('./library.js').Library;
 type Editor = import('./editor.js').Editor;
 
 type Side = 'x' | 'o';
@@ -27,7 +28,7 @@ interface View {
   rules: Rules;
   moves: string[];
   toMove: Side;
-  stones: Record<string, Side | undefined>;
+  stones: Record<string, Side>;
   legal: string[];
   /** The reason, by cell. */
   forbidden: Record<string, string | undefined>;

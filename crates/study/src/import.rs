@@ -16,9 +16,9 @@ const MOST_WARNINGS: usize = 3;
 #[derive(Deserialize)]
 struct Head {
     /// For a file that does not name its own.
-    game: Option<String>,
+    game: Option<Game>,
     /// The game to suggest first, if the person has to be asked.
-    likely: Option<String>,
+    likely: Option<Game>,
     notation: Option<String>,
 }
 
@@ -31,11 +31,12 @@ pub(super) fn games(question: &[u8]) -> Result<Json> {
     let head: Head = serde_json::from_slice(head)?;
     let notation = head.notation.map(|name| name.parse::<Notation>()).transpose()?;
     let game = match head.game {
-        Some(game) => game.parse()?,
+        Some(game) => game,
         None if names_its_game(file, notation)? => Game::default(),
         None => {
-            let likely = head.likely.and_then(|game| game.parse().ok()).unwrap_or_default();
-            return Ok(json!({ "suggested": rules(suggestion(file, notation, likely)) }));
+            return Ok(
+                json!({ "suggested": rules(suggestion(file, notation, head.likely.unwrap_or_default())) }),
+            );
         }
     };
     let (games, warning) = read_games(file, game, notation)?;

@@ -57,7 +57,7 @@ fn dispatch(route: &str, question: &[u8], mut searcher: Searcher) -> Result<()> 
     let options = searcher.options;
     (searcher.send)(match route {
         "options" => json!({
-            "game": options.game.map(|game| game.to_string()),
+            "game": options.game,
             "level": options.level,
             "defaultLevel": words::DEFAULT_LEVEL,
             "isAddressTemporary": options.is_address_temporary,

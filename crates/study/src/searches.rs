@@ -117,8 +117,8 @@ impl Searcher<'_> {
                 "ply": ply,
                 "score": ScoreView::new(score),
                 "standing": standing(if is_for_x { score.value } else { -score.value }),
-                "fault": fault.map(|(mark, _)| mark.to_string()),
-                "better": fault.map(|(_, better)| better.cell().to_string()),
+                "fault": fault.map(|(mark, _)| mark),
+                "better": fault.map(|(_, better)| better.cell()),
             }));
         };
         Score::at_the_end(&game).inspect(|&score| send(last, score, None));
@@ -146,7 +146,7 @@ impl Searcher<'_> {
         };
         let achieved = Score { value: one_ply_earlier(-reply.value), ..reply };
         let mark = Mark::of(Score { value: before, exact: true }, achieved.value);
-        (self.send)(json!({ "score": ScoreView::new(achieved), "fault": mark.map(|mark| mark.to_string()) }));
+        (self.send)(json!({ "score": ScoreView::new(achieved), "fault": mark }));
         Ok(())
     }
 

@@ -1,8 +1,8 @@
 //! Games, positions and scores as the page sees them.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use inarow_core::framework::{Line, Score, Value};
 use inarow_core::game::{Cell, Game, Move, Outcome, Player, Position, Rule};
 use inarow_core::notation::{RecordedGame, play_words};
@@ -18,7 +18,7 @@ use crate::words::{UNKNOWN_DISTANCE, score_phrase};
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Question {
-    game: String,
+    game: Game,
     /// A FEN, if the game did not begin on the empty board.
     start: Option<String>,
     moves: Vec<String>,
@@ -33,10 +33,8 @@ pub(super) struct Question {
 
 impl Question {
     pub fn position(&self) -> Result<Position> {
-        let game = self.game.parse()?;
-        let start =
-            self.start.as_ref().map_or(Ok(Position::new(game)), |fen| Position::from_fen(game, fen))?;
-        Ok(play_words(start, self.moves.iter().map(String::as_str))?)
+        let start = self.start.as_ref().map(|fen| Position::from_fen(self.game, fen)).transpose()?;
+        Ok(play_words(start.unwrap_or(Position::new(self.game)), self.moves.iter().map(String::as_str))?)
     }
 
     pub fn opening(&self, position: &Position) -> Result<Option<Progress>> {
@@ -79,34 +77,30 @@ impl ScoreView {
 }
 
 /// The page spells every move as its cell, also with gravity.
-pub(super) fn cells(moves: &[Move]) -> Vec<String> {
-    moves.iter().map(|played| played.cell().to_string()).collect()
+pub(super) fn cells(moves: &[Move]) -> Vec<Cell> {
+    moves.iter().map(|played| played.cell()).collect()
 }
 
 pub(super) fn line(line: &Line) -> Json {
     json!({ "score": ScoreView::new(line.score), "moves": cells(&line.moves) })
 }
 
-fn by_cell<T>(entries: impl IntoIterator<Item = (Cell, T)>) -> BTreeMap<String, T> {
-    entries.into_iter().map(|(cell, value)| (cell.to_string(), value)).collect()
-}
-
 /// All that the page draws of a position.
 pub(super) fn position(question: &Question) -> Result<Json> {
     let position = question.position()?;
-    let stones = position.game().cells().filter_map(|cell| Some((cell, position.stone(cell)?.letter())));
-    let foul = |cell| Some((cell, position.foul(cell)?.to_string()));
+    let stone = |cell: Cell| Some((cell.to_string(), json!(position.stone(cell)?)));
+    let foul = |cell: Cell| Some((cell.to_string(), position.foul(cell)?.to_string()));
     Ok(json!({
         "moves": cells(position.history()),
-        "toMove": position.to_move().letter(),
-        "stones": by_cell(stones),
+        "toMove": position.to_move(),
+        "stones": Json::from_iter(position.game().cells().filter_map(stone)),
         "legal": cells(&position.legal_moves()),
-        "forbidden": by_cell(position.forbidden_cells().into_iter().filter_map(foul)),
+        "forbidden": Json::from_iter(position.forbidden_cells().into_iter().filter_map(foul)),
         "result": position.outcome().map(|outcome| match outcome {
             Outcome::Win(winner) => winner.letter().to_string(),
             Outcome::Draw => "draw".into(),
         }),
-        "winningCells": position.winning_cells().iter().map(Cell::to_string).collect::<Vec<_>>(),
+        "winningCells": position.winning_cells(),
         "hasThreatSolver": ThreatKind::Vct.check(position.game()).is_ok(),
         "opening": question.opening(&position)?,
     }))
@@ -127,20 +121,19 @@ pub(super) fn threats(question: &Question) -> Result<Json> {
             Tactic::Four => "four",
             Tactic::Three => "three",
         };
-        json!({ "cell": cell.to_string(), "side": side.letter(), "kind": kind })
+        json!({ "cell": cell, "side": side, "kind": kind })
     };
-    Ok(json!({
-        "threats": threats.into_iter().map(describe).collect::<Vec<_>>(),
-        "defences": defences.iter().map(Cell::to_string).collect::<Vec<_>>(),
-        "forbidden": by_cell(forbidden),
-    }))
+    let threats = Json::from_iter(threats.into_iter().map(describe));
+    Ok(
+        json!({ "threats": threats, "defences": defences, "forbidden": HashMap::<_, _>::from_iter(forbidden) }),
+    )
 }
 
 /// A game whose moves have been checked, with what the page needs to draw it.
 pub(super) fn tree(recorded: &RecordedGame) -> Json {
     let mut tree = json!(recorded);
     tree["rules"] = rules(recorded.start().game());
-    tree["first"] = json!(recorded.start().to_move().letter());
+    tree["first"] = json!(recorded.start().to_move());
     tree
 }
 
@@ -160,17 +153,12 @@ pub(super) fn rules(game: Game) -> Json {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct SetUp {
-    game: String,
-    stones: BTreeMap<String, char>,
-    to_move: char,
+    game: Game,
+    stones: HashMap<Cell, Player>,
+    to_move: Player,
 }
 
 /// The game that starts from these stones, if one can.
 pub(super) fn set_up(SetUp { game, stones, to_move }: SetUp) -> Result<Json> {
-    let game: Game = game.parse()?;
-    let cells = by_cell(game.cells().map(|cell| (cell, cell)));
-    let side = |letter| if letter == 'x' { Player::X } else { Player::O };
-    let stones = stones.iter().map(|(name, &letter)| Some((*cells.get(name)?, side(letter))));
-    let stones: Vec<_> = stones.collect::<Option<_>>().context("a stone lies off the board")?;
-    Ok(tree(&RecordedGame::new(&Position::with_side_to_move(game, stones, side(to_move))?)))
+    Ok(tree(&RecordedGame::new(&Position::with_side_to_move(game, stones, to_move)?)))
 }
