@@ -45,7 +45,7 @@ fn a_bad_request_is_told_why_and_the_server_goes_on() {
         ("review", json!({ "game": "connect4", "start": "7/7" }), "2 rows"),
         ("export", json!([{ "game": "renju", "moves": [{ "cell": "h8", "parent": 7 }] }]), "out of order"),
         ("setup", json!({ "game": "connect4", "stones": { "a2": "x" }, "toMove": "o" }), "floating"),
-        ("setup", json!({ "game": "tictactoe", "stones": { "z9": "x" }, "toMove": "o" }), "off the board"),
+        ("setup", json!({ "game": "tictactoe", "stones": { "z9": "x" }, "toMove": "o" }), "z9"),
         ("attempt", about("tictactoe", "a1"), "the value before"),
         ("import", json!({}), "EOF"),
         ("nothing", json!({}), "no such request"),

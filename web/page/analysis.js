@@ -39,11 +39,8 @@ export function setUpAnalysis(session, board) {
     const isWanted = isOn && !document.hidden && !view.result && session.thought !== 'move';
     const wanted = isWanted ? JSON.stringify(record) : '';
     showCard('analysis', isOn);
-    if (!isWanted)
-      say(
-        'analysis-note',
-        view.result ? 'The game is over. Step back to analyse it.' : 'Waiting for the move…',
-      );
+    const why = view.result ? 'The game is over. Step back to analyse it.' : 'Waiting for the move…';
+    if (!isWanted) say('analysis-note', why);
     if (wanted === subject) return;
     subject = wanted;
     search.stop();

@@ -123,24 +123,18 @@ export const forbiddenMark = () => svg('path', { class: 'forbidden', d: cross(18
  * A stone's number, around (0, 0).
  * @type {(number: number, side: Side, isLast: boolean) => SVGElement}
  */
-export const numberMark = (number, side, isLast) =>
-  svg(
-    'text',
-    { class: `number ${side}${isLast ? ' newest' : ''}${number > 99 ? ' long' : ''}` },
-    String(number),
-  );
+export function numberMark(number, side, isLast) {
+  const kind = `number ${side}${isLast ? ' newest' : ''}${number > 99 ? ' long' : ''}`;
+  return svg('text', { class: kind }, `${number}`);
+}
 
 /**
  * A threat, around (0, 0), in its owner's colour.
  * @type {(shape: string, side: Side, text?: string) => SVGElement}
  */
 export function threatMark(shape, side, text = '') {
-  const outline =
-    shape === 'square'
-      ? svg('rect', { x: -24, y: -24, width: 48, height: 48, rx: 10 })
-      : shape === 'diamond'
-        ? svg('path', { d: 'M0 -36L36 0L0 36L-36 0z' })
-        : svg('circle', { r: { ring: 31, dot: 15 }[shape] ?? 10 });
+  const d = { square: 'M-24 -24h48v48h-48z', diamond: 'M0 -36L36 0L0 36L-36 0z' }[shape];
+  const outline = d ? svg('path', { d }) : svg('circle', { r: { ring: 31, dot: 15 }[shape] ?? 10 });
   return svg('g', { class: `threat ${shape} ${side}` }, outline, svg('text', {}, text));
 }
 

@@ -1,9 +1,6 @@
 // The seam between the page and the engine, which holds all the rules. This side of it is the server of `inarow gui`;
 // the static site puts `site/backend.js` in its place.
 
-/** @type {(listener: (text: string) => void) => void} The server has everything built in, so it never warns. */
-export const onWarning = () => {};
-
 /**
  * Hands over each line of the answer as it comes. Aborting stops the search.
  * @type {(route: string, question: Blob, take: (line: string) => void, signal?: AbortSignal) => Promise<void>}

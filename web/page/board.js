@@ -30,7 +30,8 @@ export class Board {
   #shown = { lines: [], marks: [] };
   /** @type {Place | null} The small point that waits for a second tap. */
   #pending = null;
-  #isUsingKeys = false;
+  /** What was last pressed: `keys`, or the type of the pointer. */
+  #device = '';
   #numbers = byId('numbers', HTMLInputElement);
   #root = byId('board');
   #session;
@@ -53,8 +54,8 @@ export class Board {
     this.#editor = editor;
     session.watch(() => this.#draw());
     onClick({ confirm: () => this.#pending && this.play(this.#pending) });
-    document.addEventListener('keydown', () => (this.#isUsingKeys = true), true);
-    document.addEventListener('pointerdown', () => (this.#isUsingKeys = false), true);
+    document.addEventListener('keydown', () => (this.#device = 'keys'), true);
+    document.addEventListener('pointerdown', (event) => (this.#device = event.pointerType), true);
     // A click leaves the focus off the board, so that the arrow keys go on stepping through the game.
     this.#root.onmousedown = (event) => {
       event.preventDefault();
@@ -89,16 +90,18 @@ export class Board {
   }
 
   /** Readies the board for the keyboard, after a button or a dialog. */
-  welcome = () => this.#isUsingKeys && this.focus();
+  welcome = () => this.#device === 'keys' && this.focus();
 
   focus() {
     const current = this.#buttons.flat().find((button) => button.tabIndex === 0);
     current?.focus({ preventScroll: true });
   }
 
-  /** @param {Place} place */
-  play(place) {
-    this.#hold(null);
+  /** @type {(place: Place, isOnlyAimed?: boolean) => void} */
+  play = (place, isOnlyAimed = false) => {
+    this.#pending = isOnlyAimed ? place : null;
+    this.#session.announce();
+    if (isOnlyAimed) return;
     if (this.#editor.isOpen) return this.#editor.place(place);
     this.#session.play(() => {
       const [{ view, activity }, cell] = [this.#session, this.#legalCell(place)];
@@ -109,14 +112,7 @@ export class Board {
       const [noun, foul] = [view.rules.family === 'tictactoe' ? 'cell' : 'point', view.forbidden[name]];
       throw new Error(`${noun} ${name} is ${foul ? `forbidden: ${foul}` : 'taken'}`);
     });
-  }
-
-  /** @param {Place | null} place */
-  #hold(place) {
-    if (place === this.#pending) return;
-    this.#pending = place;
-    this.#session.announce();
-  }
+  };
 
   /** @param {Place} place */
   #legalCell({ column, row }) {
@@ -176,24 +172,16 @@ export class Board {
   #button(place) {
     const name = this.#hasGravity ? place.column + 1 : cellName(place.column, place.row);
     const button = html('button', { type: 'button', tabindex: -1, 'data-place': name });
-    const aimAt = (/** @type {Place | null} */ aim) => {
-      this.#aim = aim;
-      this.#showGhost();
-    };
-    let isTouched = false;
-    button.addEventListener('pointerdown', (event) => (isTouched = event.pointerType === 'touch'));
     button.onclick = () => {
-      const isSmall = isTouched && !this.#hasGravity && button.offsetWidth < SMALL_POINT_PX;
-      isTouched = false;
-      if (isSmall && this.#pending !== place && this.#legalCell(place) && !this.#session.isWaiting)
-        this.#hold(place);
-      else this.play(place);
+      const isSmall = this.#device === 'touch' && !this.#hasGravity && button.offsetWidth < SMALL_POINT_PX;
+      const isOpen = Boolean(this.#legalCell(place)) && !this.#session.isWaiting;
+      this.play(place, isSmall && isOpen && this.#pending !== place);
     };
-    button.onpointerenter = (event) => aimAt(event.pointerType === 'touch' ? null : place);
-    button.onpointerleave = button.onblur = () => aimAt(null);
+    button.onpointerenter = (event) => this.#showGhost(event.pointerType === 'touch' ? null : place);
+    button.onpointerleave = button.onblur = () => this.#showGhost(null);
     button.onfocus = () => {
       for (const each of this.#buttons.flat()) each.tabIndex = each === button ? 0 : -1;
-      if (button.matches(':focus-visible')) aimAt(place);
+      if (button.matches(':focus-visible')) this.#showGhost(place);
     };
     button.onkeydown = (event) => {
       const step = KEY_STEPS[event.key];
@@ -234,7 +222,8 @@ export class Board {
     return svg('g', { transform: `translate(${x} ${y})` }, shape);
   }
 
-  #showGhost() {
+  #showGhost(pointed = this.#aim) {
+    this.#aim = pointed;
     const { rules, toMove } = this.view;
     const aim = this.#line.length > 0 || this.#editor.isOpen ? this.#pending : (this.#pending ?? this.#aim);
     const cell = aim && !this.#session.isWaiting && this.#legalCell(aim);

@@ -69,18 +69,14 @@ export function setUpControls(session, board, editor) {
     session.switchTo(game).then(board.welcome, complain);
   }
 
-  const resume = async () => session.set({ isPaused: false });
-  const playOn = () =>
-    (session.engineCount > 0 ? resume() : session.playEngineFromHere()).then(board.welcome, complain);
   onClick({
     undo: () => takeTurn(-1),
     redo: () => takeTurn(1),
     hint: () => session.askForHint(),
     keys: () => byId('keys-dialog', HTMLDialogElement).showModal(),
     pause: () => session.set({ isPaused: true }),
-    resume,
-    'play-on': playOn,
-    'take-over': playOn,
+    resume: () => session.set({ isPaused: false }),
+    'take-over': () => session.playEngineFromHere().then(board.welcome, complain),
     again: () => playAgain(false),
     rematch: () => playAgain(true),
     'close-line': () => session.showLine([]),

@@ -66,10 +66,8 @@ export class Editor {
   /** @param {SetUp} setUp */
   #push({ game, rules, stones, toMove }) {
     const earlier = this.#history.slice(0, this.#index + 1).slice(-MOST_UNDOS);
-    [this.#history, this.#index] = [
-      [...earlier, { game, rules, stones, toMove, ...NO_PLAY }],
-      earlier.length,
-    ];
+    this.#history = [...earlier, { game, rules, stones, toMove, ...NO_PLAY }];
+    this.#index = earlier.length;
     this.step(0);
   }
 
@@ -110,10 +108,8 @@ export class Editor {
     const { view } = this;
     const tree = await ask('setup', view).catch((error) => {
       // The engine calls the sides x and o.
-      const named = (/** @type {Side} */ side) => sideName(view, side);
-      throw new Error(
-        `this position cannot be played. ${sentence(error.message.replace(/\b[xo]\b/g, named))}`,
-      );
+      const cause = error.message.replace(/\b[xo]\b/g, sideName.bind(null, view));
+      throw new Error(`this position cannot be played. ${sentence(cause)}`);
     });
     return afresh(fromTree(tree, this.#session.game.level, view.rules.family));
   }

@@ -2,7 +2,6 @@
 
 import { setUpAnalysis } from './analysis.js';
 import { ask } from './api.js';
-import { onWarning } from './backend.js';
 import { Board } from './board.js';
 import { setUpControls } from './controls.js';
 import { onClick, say, sentence, show, toast } from './dom.js';
@@ -81,6 +80,5 @@ async function start(isAfresh = false) {
   }
 }
 
-onWarning(toast);
 onClick({ retry: () => location.reload(), 'start-afresh': () => start(true) });
 await start();

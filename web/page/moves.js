@@ -36,10 +36,8 @@ export function setUpMoveList(session) {
       icon(game.rules.family, side),
       unseen(`${sideName(game, side)}${game.rules.family === 'connect4' ? ' column' : ''}`),
       moveLabel(game, cell) + (hasMore ? '…' : ''),
-      ...(fault
-        ? [html('span', { class: 'sign', 'aria-hidden': 'true' }, fault.sign), unseen(fault.words)]
-        : []),
-      ...(isMain ? [] : [unseen('variation')]),
+      html('span', { class: 'sign', 'aria-hidden': 'true' }, fault?.sign ?? ''),
+      unseen([fault?.words, !isMain && 'variation'].filter(Boolean).join(' ')),
     );
     buttons.set(node, made);
     return html('li', {}, made);

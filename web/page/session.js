@@ -6,7 +6,7 @@ import { Search, ask } from './api.js';
 import { complain } from './dom.js';
 import { afresh, isInGame, recordTo, settledPlies } from './game.js';
 import { SIDES, other, sideAfter, swapped } from './names.js';
-import { cellsTo, endOf, grow, growLine, merge, pathTo, promote, prune } from './tree.js';
+import { cellsTo, endOf, growLine, merge, pathTo, promote, prune } from './tree.js';
 
 /** An instant reply would land before the person's own move has. */
 const SHORTEST_THOUGHT_MS = 450;
@@ -202,7 +202,7 @@ export class Session {
       game.opening = { ...opening, isSwapped: view.opening?.isSwapped };
     }
     const notes = { by, ...(opening && before.opening?.turn && { isGiven: true }) };
-    const node = cells.reduce((parent, cell) => grow(parent, cell, { ...notes }), this.node);
+    const node = growLine(this.node, cells, notes);
     if (isPlaying && !isInGame(game, node)) {
       Object.assign(node.notes, notes);
       this.#endAt((this.#tip = node));
@@ -332,10 +332,7 @@ export class Session {
   playEngineFromHere() {
     const game = { ...afresh(this.game), opening: null };
     game.seats = { x: 'human', o: 'human', [other(this.view.toMove)]: 'engine' };
-    game.node = game.end = this.view.moves.reduce(
-      (node, cell) => grow(node, cell, { isGiven: true }),
-      game.root,
-    );
+    game.node = game.end = growLine(game.root, this.view.moves, { isGiven: true });
     return this.switchTo(game);
   }
 

@@ -103,17 +103,14 @@ export function setUpStatus(session, board) {
     byId('turn').classList.toggle('thinking', thought !== 'idle');
 
     const isGame = activity === 'game' && !preview && !pending;
-    const isEngineIdle = isEnginesTurn && thought !== 'move';
     const hasBegun = !opening && (game.root.children.length > 0 || Boolean(game.start));
-    const canTakeOver = isGame && !view.result && engineCount === 0 && hasBegun;
     const hadFocus = byId('prompt').contains(document.activeElement);
     offer(isGame && !isEnginesTurn && opening ? opening.choices : []);
     show({
       confirm: pending,
       pause: isGame && engineCount === 2 && thought === 'move',
-      resume: isGame && isEngineIdle && engineCount === 2,
-      'play-on': canTakeOver || (isGame && isEngineIdle && engineCount === 1),
-      'take-over': canTakeOver,
+      resume: isGame && isEnginesTurn && thought !== 'move',
+      'take-over': isGame && !view.result && engineCount === 0 && hasBegun,
       again: isGame && view.result,
       rematch: isGame && view.result && engineCount === 1,
       'keep-line': preview && !pending,
@@ -122,7 +119,6 @@ export function setUpStatus(session, board) {
     // Pause and Resume take each other's place, and the keyboard should find the other under its finger.
     if (hadFocus && engineCount === 2) byId(thought === 'move' ? 'pause' : 'resume').focus();
     say('confirm', `Play ${pending}`);
-    say('play-on', engineCount === 0 ? 'Play the engine from here' : 'Let the engine move');
-    byId('play-on').classList.toggle('primary', engineCount > 0);
+    say('resume', engineCount === 2 ? 'Resume' : 'Let the engine move');
   });
 }

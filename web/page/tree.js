@@ -13,8 +13,9 @@ export function grow(parent, cell, notes = {}) {
   return child;
 }
 
-/** @type {(from: MoveNode, cells: string[]) => MoveNode} Gives the last of them. */
-export const growLine = (from, cells) => cells.reduce((node, cell) => grow(node, cell), from);
+/** @type {(from: MoveNode, cells: string[], notes?: Notes) => MoveNode} Gives the last of them. */
+export const growLine = (from, cells, notes) =>
+  cells.reduce((at, cell) => grow(at, cell, { ...notes }), from);
 
 /**
  * The root and each move up to `node`, so that a node's index is its ply.

@@ -2,6 +2,7 @@
 
 import { Signaller } from '../../bindings/js/lib/signals.js';
 import { EngineThread } from '../../bindings/js/lib/thread.js';
+import { toast } from '../page/dom.js';
 
 /** @type {Record<string, string | undefined>} Searches that may run side by side have a worker each. */
 const LANES = {
@@ -20,14 +21,6 @@ const threads = new Map();
 
 /** `?movetime=MS` in the address does what `--movetime` does for `inarow gui`. */
 const movetime = Math.min(60_000, Number(/[?&]movetime=(\d+)/.exec(location.search)?.[1] ?? 1000));
-
-/** @type {(text: string) => void} */
-let warn = () => {};
-
-/** @param {(text: string) => void} listener */
-export function onWarning(listener) {
-  warn = listener;
-}
 
 /** @param {string} lane */
 function threadOf(lane) {
@@ -64,7 +57,7 @@ export async function request(route, question, take, signal) {
       if (kind === 'fetched')
         navigator.serviceWorker?.ready.then(({ active }) => active?.postMessage(`engine/dist/${text}`));
       if (kind === 'missing')
-        warn(`The engine is weaker for now, as it could not download ${text}. Go online once to fetch it.`);
+        toast(`The engine is weaker for now, as it could not download ${text}. Go online once to fetch it.`);
     });
   } catch (error) {
     if (thread.death && (await threads.get(lane)) === thread) threads.delete(lane);

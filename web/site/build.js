@@ -10,11 +10,8 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const LARGEST_DOWNLOAD = 1_500_000;
 
 const site = resolve(process.argv[2] ?? join(ROOT, 'target', 'site'));
-if (
-  existsSync(site) &&
-  readdirSync(site).length > 0 &&
-  !existsSync(join(site, 'engine', 'dist', 'inarow.wasm'))
-) {
+const isOurs = existsSync(join(site, 'engine', 'dist', 'inarow.wasm'));
+if (!isOurs && existsSync(site) && readdirSync(site).length > 0) {
   console.error(`${site} holds other files; name a new or empty folder`);
   process.exit(2);
 }
@@ -25,7 +22,8 @@ cpSync(join(ROOT, 'web', 'page'), site, { recursive: true, filter: (path) => !pa
 for (const folder of ['lib', 'dist'])
   cpSync(join(ROOT, 'bindings', 'js', folder), join(site, 'engine', folder), { recursive: true });
 const source = (/** @type {string} */ name) => readFileSync(join(ROOT, 'web', 'site', name), 'utf8');
-writeFileSync(join(site, 'backend.js'), source('backend.js').replaceAll('../../bindings/js/', './engine/'));
+const backend = source('backend.js').replaceAll('../../bindings/js/', './engine/').replace('../page/', './');
+writeFileSync(join(site, 'backend.js'), backend);
 
 const files = readdirSync(site, { recursive: true, encoding: 'utf8' })
   .filter((file) => statSync(join(site, file)).isFile() && file !== 'offline.js' && !file.startsWith('.'))

@@ -20,7 +20,7 @@ struct Chosen {
 #[derive(Serialize)]
 pub(super) struct Turn {
     /// Where the player sits. The opener sits at X until a colour is taken.
-    side: char,
+    side: Player,
     pub choices: Vec<String>,
     pub goal: usize,
 }
@@ -55,7 +55,7 @@ impl OpeningRecord {
         while !opening.is_over() {
             let (choices, mover) = (opening.choices(), opening.position().to_move());
             let is_opener = opening.opener() == mover;
-            let side = if is_opener == progress.is_swapped { 'o' } else { 'x' };
+            let side = if is_opener == progress.is_swapped { Player::O } else { Player::X };
             let mut choice = choices[0];
             if choices.len() > 1 {
                 let names: Vec<String> = choices.iter().map(|&each| choice_name(each, mover)).collect();
