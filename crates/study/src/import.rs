@@ -58,7 +58,7 @@ fn names_its_game(file: &[u8], notation: Option<Notation>) -> Result<bool> {
 }
 
 /// The first of the likely games in which the file can be read.
-fn suggestion(file: &[u8], notation: Option<Notation>, likely: Game) -> Game {
+pub(super) fn suggestion(file: &[u8], notation: Option<Notation>, likely: Game) -> Game {
     let rows =
         file.split(|&byte| byte == b'\n').next().unwrap_or_default().split(|&byte| byte == b'/').count();
     let square = Game::new(rows, rows, Game::GOMOKU.k().min(rows), false, Rule::Freestyle).ok();

@@ -101,7 +101,8 @@ fn every_export_reads_back_under_its_own_rules() {
                     .parse::<inarow_core::notation::Notation>()
                     .ok()
                     .filter(|known| known.is_digits());
-                let (games, _) = read_games(text.as_bytes(), Game::GOMOKU, stated).unwrap();
+                let suggested = import::suggestion(text.as_bytes(), stated, Game::GOMOKU);
+                let (games, _) = read_games(text.as_bytes(), suggested, stated).unwrap();
                 let read = games[0].main_line();
                 assert_eq!(
                     (games.len(), read.game(), read.fen()),
