@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::{Pod, Zeroable};
 pub(crate) use inarow_network::LAYER_BITS;
 
 /// The channels that the inner loops work on at once.
@@ -70,16 +70,18 @@ pub(crate) trait NetworkJob {
 }
 
 #[derive(Clone, Copy)]
+#[cfg(not(wasm_host))]
 pub(super) struct Plain;
 
+#[cfg(not(wasm_host))]
 impl Arithmetic for Plain {
     #[inline(always)]
     fn add_change(self, Sums(sums): Sums, Block(old): Block, Block(new): Block) -> Sums {
         let changes: [i8; BLOCK] = from_fn(|i| new[i] - old[i]);
         let pairs: [i16; BLOCK / 2] =
             from_fn(|i| i16::from_le_bytes([changes[2 * i] as u8, changes[2 * i + 1] as u8]));
-        let [even, odd]: [[i16; BLOCK / 2]; 2] = cast(sums);
-        cast::<[[i16; BLOCK / 2]; 2], _>([
+        let [even, odd]: [[i16; BLOCK / 2]; 2] = bytemuck::cast(sums);
+        bytemuck::cast::<[[i16; BLOCK / 2]; 2], _>([
             from_fn(|i| even[i].wrapping_add(pairs[i] << 8 >> 8)),
             from_fn(|i| odd[i].wrapping_add(pairs[i] >> 8)),
         ])
