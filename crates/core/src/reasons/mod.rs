@@ -1,18 +1,23 @@
-//! What each side threatens, in a player's terms. All of it is found by the plain rules, so it holds under each of them.
+//! What each side threatens and what a move does, in a player's terms. All of it is found by the plain rules, so it holds under each of them.
 
+mod explanation;
 mod short_wins;
 #[cfg(test)]
 mod tests;
 
+pub use explanation::{Effect, Explanation};
 use short_wins::{is_lost_in, line_cells, passed, win_in, winning_cells};
+
+use serde::Serialize;
 
 use crate::game::{Cell, Move, Player, Position, Rule};
 
 /// With fewer in a row, nearly every stone would count as a three.
 const SHORTEST_LINE_WITH_THREES: usize = 4;
 
-/// What a stone on a cell does. Fours and threes are named as for five in a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a stone on a cell does. Fours and threes are named as for five in a row. Displays in snake case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Tactic {
     /// It wins at once.
     Win,
@@ -30,6 +35,12 @@ pub enum Tactic {
     Four,
     /// It threatens to win in two moves.
     Three,
+}
+
+impl std::fmt::Display for Tactic {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// A stone that `side` could play, were it to move.
@@ -66,15 +77,35 @@ impl Reasons {
             let named = |cell| Some((cell, board.foul(cell)?.to_string()));
             reasons.forbidden.extend(board.forbidden_cells().into_iter().filter_map(named));
         }
-        let rival = !position.to_move();
-        if !winning_cells(position, rival).is_empty() {
-            let defends = |&played: &Move| {
-                position.play(played).is_ok_and(|next| winning_cells(&next, rival).is_empty())
-            };
-            reasons.defences = position.legal_moves().into_iter().filter(defends).map(Move::cell).collect();
-        }
+        reasons.defences = defences(position);
         reasons
     }
+}
+
+/// As `query threats` answers: `x win d1 o four c3 g7`.
+impl std::fmt::Display for Reasons {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut threats = self.threats.clone();
+        threats.sort_by_key(|threat| (threat.side != self.threats[0].side, threat.tactic, threat.cell));
+        let group = |alike: &[Threat]| {
+            let head = format!("{} {}", alike[0].side.letter(), alike[0].tactic);
+            alike.iter().fold(head, |text, threat| format!("{text} {}", threat.cell))
+        };
+        let groups: Vec<_> =
+            threats.chunk_by(|a, b| (a.side, a.tactic) == (b.side, b.tactic)).map(group).collect();
+        f.write_str(&groups.join(" "))
+    }
+}
+
+/// If the opponent threatens to win at once, the moves that stop it.
+fn defences(position: &Position) -> Vec<Cell> {
+    let is_safe = |board: &Position| winning_cells(board, !position.to_move()).is_empty();
+    let moves = if is_safe(position) { Vec::new() } else { position.legal_moves() };
+    moves
+        .into_iter()
+        .filter(|&played| position.play(played).is_ok_and(|next| is_safe(&next)))
+        .map(Move::cell)
+        .collect()
 }
 
 /// What the side to move can do.

@@ -67,6 +67,35 @@ pub(super) fn is_lost_in(board: &mut Position, moves: usize) -> bool {
     replies.into_iter().all(|cell| after(board, cell, loses) != Some(false))
 }
 
+/// An unbroken row, one stone short of a win, that wins at either end.
+pub(super) struct OpenFour {
+    /// The stone that is still to be played.
+    pub key: Cell,
+    pub stones: Vec<Cell>,
+    pub direction: (i32, i32),
+}
+
+/// The open fours that the side to move can make with one stone, which is neither forbidden nor a win.
+pub(super) fn open_fours(board: &Position) -> Vec<OpenFour> {
+    let (game, side) = (board.game(), board.to_move());
+    let mut fours = Vec::new();
+    for key in line_cells(board, side, 2) {
+        let Ok(next) = board.play(Move::new(game, key)) else { continue };
+        for direction in DIRECTIONS {
+            let ray = |sign: i32| (1..).map_while(move |far| game.step(key, direction, sign * far));
+            let is_own = |cell: &Cell| next.stone(*cell) == Some(side);
+            let stones: Vec<Cell> =
+                [-1, 1].into_iter().flat_map(|sign| ray(sign).take_while(is_own)).chain([key]).collect();
+            let is_open =
+                |sign| ray(sign).find(|cell| !is_own(cell)).is_some_and(|end| next.wins_on(side, end));
+            if stones.len() == game.k() - 1 && is_open(-1) && is_open(1) {
+                fours.push(OpenFour { key, stones, direction });
+            }
+        }
+    }
+    fours
+}
+
 /// Looks at the board after a move to `cell`, if there is such a move.
 fn after(board: &mut Position, cell: Cell, look: impl FnOnce(&mut Position) -> bool) -> Option<bool> {
     board.push(Move::new(board.game(), cell)).ok()?;

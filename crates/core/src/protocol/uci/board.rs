@@ -92,10 +92,11 @@ impl Uci {
             "result" => position.outcome().map_or("none".into(), |outcome| outcome.to_string()),
             "moves" => self.spell(&position.legal_moves()),
             "forbidden" => spaced(position.forbidden_cells()),
+            "threats" => crate::reasons::Reasons::of(position).to_string(),
             "fen" => position.fen(),
             "line" => spaced(position.winning_cells()),
             _ => {
-                const KNOWN: &str = "p1turn, gameover, result, moves, forbidden, fen or line";
+                const KNOWN: &str = "p1turn, gameover, result, moves, forbidden, threats, fen or line";
                 refuse!("unknown query '{}'; expected {KNOWN}", excerpt(word));
             }
         })
