@@ -1,7 +1,9 @@
 // The package's interface. `index.d.ts` documents it.
 
+/** @import { Limits, Position } from '../index.d.ts' */
 /** @import { News } from './thread.js' */
 
+import { searchCommands, searchResult } from './search.js';
 import { SIGNALS } from './signals.js';
 import { EngineThread } from './thread.js';
 
@@ -35,9 +37,19 @@ export class Engine {
   /** @param {string} text */
   send(text) {
     if (typeof text !== 'string') throw new TypeError(`a command is a string, not ${typeof text}`);
-    if (this.#closing) throw new Error('the engine is closed');
-    if (this.#thread.death) throw this.#thread.death;
     for (const line of text.split(/[\r\n]+/)) this.#sendLine(line);
+  }
+
+  /**
+   * @param {Position} position
+   * @param {Limits} [limits]
+   */
+  async search(position, limits = {}) {
+    /** @type {string[]} */
+    const replies = [];
+    await Promise.all(searchCommands(position, limits).map((line) => this.#sendLine(line, replies)));
+    if (this.#hasDied) throw this.#thread.death;
+    return searchResult(replies);
   }
 
   close() {
@@ -49,8 +61,13 @@ export class Engine {
     return this.#closing;
   }
 
-  /** @param {string} line */
-  #sendLine(line) {
+  /**
+   * @param {string} line
+   * @param {string[]} [replies] Gets the lines that answer it, as `onLine` does.
+   */
+  #sendLine(line, replies) {
+    if (this.#closing) throw new Error('the engine is closed');
+    if (this.#thread.death) throw this.#thread.death;
     const number = ++this.#lineCount;
     const [word] = line.trim().toLowerCase().split(/\s/, 1);
     const signal = SIGNALS.find((name) => name !== 'close' && name === word.replace('yxstop', 'stop'));
@@ -63,15 +80,17 @@ export class Engine {
     const hear = ({ kind, text }) => {
       if (kind === 'searching' || kind === 'done') this.#search = kind === 'done' ? 0 : number;
       if (kind === 'missing') this.onLine?.(`info string ${text} cannot be loaded, so it is not used`);
+      if (kind === 'output') replies?.push(...text.split('\n'));
       if (kind === 'output' && (!isPing || this.#pings.delete(number)))
         for (const reply of text.slice(0, -1).split('\n')) this.onLine?.(reply);
       this.#answerPings();
     };
-    this.#thread.run({ line }, hear).catch((error) => {
+    const done = this.#thread.run({ line }, hear).catch((error) => {
       if (!this.#hasDied) this.onError(error);
       this.#hasDied = true;
     });
     if (isPing) queueMicrotask(() => this.#answerPings());
+    return done;
   }
 
   /** The protocol answers `isready` at once during a search, unless it has been stopped. The busy worker cannot. */

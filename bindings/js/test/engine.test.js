@@ -74,6 +74,40 @@ test('it speaks Gomocup too', async () => {
   assert.match(lines.join('\n'), /^OK\n[^]*^\d+,\d+$/m);
 });
 
+test('search gives a move and a score, to each of several calls at once', async () => {
+  await conversation(async (engine) => {
+    const [solved, five] = await Promise.all([
+      engine.search([3, 3, 4, 4], { solve: true }),
+      engine.search({ game: 'gomoku', moves: 'h8 g8 i8 a1 j8 a2 k8 a3' }, { depth: 2 }),
+    ]);
+    assert.deepEqual([solved.score, solved.pv.length], [{ mate: 2, exact: true }, 3]);
+    assert.ok([2, 5].includes(solved.move));
+    assert.deepEqual([five.move, five.score.mate], ['l8', 1]);
+  });
+});
+
+test('a search that is refused rejects with the cause, and the next one works', async () => {
+  await conversation(async (engine) => {
+    await assert.rejects(engine.search([3, 9], { depth: 1 }), /'9' is not a column/);
+    await assert.rejects(engine.search('0 1 0 1 0 1 0', { depth: 1 }), /game is over/);
+    await assert.rejects(engine.search([], { dpeth: 1 }), /unknown limit 'dpeth'/);
+    await assert.rejects(engine.search([], { depth: 1, level: 'easy' }), /Level/);
+    await assert.rejects(engine.search('3\nquit', { depth: 1 }), /quit/);
+    assert.equal((await engine.search('0 1 0 1 0 1', { depth: 1 })).move, 0);
+  });
+});
+
+test('an easy opponent varies its play, unless it has a seed', async () => {
+  await conversation(async (engine) => {
+    const replies = async (limits) => {
+      const searches = Array.from({ length: 40 }, () => engine.search([3], limits));
+      return new Set((await Promise.all(searches)).map(({ move }) => move)).size;
+    };
+    assert.ok((await replies({ level: 1 })) > 1);
+    assert.equal(await replies({ level: 1, seed: 7 }), 1);
+  });
+});
+
 test('misuse is named', async () => {
   const engine = await Engine.start();
   assert.throws(() => engine.send(4), /a command is a string/);
