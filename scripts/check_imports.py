@@ -11,6 +11,7 @@ SOURCE = Path(__file__).parent.parent / "crates/core/src"
 LAYERS = [
     "game",
     "notation",
+    "diagram",
     "bitboard",
     "platform",
     "eval",
@@ -23,6 +24,7 @@ LAYERS = [
     "engine",
     "proof",
     "review",
+    "positions",
     "protocol",
 ]
 

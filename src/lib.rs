@@ -35,6 +35,7 @@ mod web;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::{run_command_line, run_hosted_command_line};
+pub use inarow_core::diagram::Diagram;
 pub use inarow_core::engine::{Engine, Search, Session, Settings, evaluate};
 pub use inarow_core::eval::{Network, NetworkError};
 pub use inarow_core::framework::{
@@ -46,10 +47,11 @@ pub use inarow_core::game::{
 };
 pub use inarow_core::notation::{GameReader, Notation, NotationError, RecordedGame, RecordedMove};
 pub use inarow_core::protocol::serve;
+pub use inarow_core::reasons::{Effect, Explanation, Reasons, Tactic, Threat};
 pub use inarow_core::review::{Mark, MoveReview, Reviewer};
 pub use inarow_core::search::{Algorithm, perft};
 pub use inarow_core::solve::{Book, BookFileError, Query, Solution, Solver, SolverOptions, Unsolved};
-pub use inarow_core::{proof, threats};
+pub use inarow_core::{positions, proof, threats};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -22,8 +22,8 @@ pub struct AnalyseArgs {
     data: DataArgs,
     #[command(flatten)]
     limits: LimitArgs,
-    /// The playing strength, from 1 to 10
-    #[arg(long, value_name = "N", default_value_t = Settings::FULL_STRENGTH, value_parser = clap::value_parser!(u8).range(1..=10))]
+    /// The playing strength, from 0 (at random) to 10
+    #[arg(long, value_name = "N", default_value_t = Settings::FULL_STRENGTH, value_parser = clap::value_parser!(u8).range(..=10))]
     level: u8,
     /// The search: the engine's own, or a textbook's
     #[arg(long, default_value = "tuned", ignore_case = true)]

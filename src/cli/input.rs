@@ -2,10 +2,10 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use inarow_arena::{EngineSpec, Protocol, Spelling};
 use inarow_core::framework::Signals;
 use inarow_core::game::Game;
@@ -51,6 +51,15 @@ pub(super) fn open_input(path: &Path) -> Result<(Box<dyn Read + Send>, String)> 
     }
     let file = File::open(path).with_context(|| format!("cannot open '{}'", path.display()))?;
     Ok((Box::new(file), path.display().to_string()))
+}
+
+/// Shows a wrong name before any work is done. A named pipe can be opened only once, so it is left alone.
+pub(super) fn check_files(paths: &[PathBuf]) -> Result<()> {
+    for path in paths.iter().filter(|path| path.is_file() || path.is_dir() || !path.exists()) {
+        ensure!(!path.is_dir(), "'{}' is a folder; name the files in it", path.display());
+        open_input(path)?;
+    }
+    Ok(())
 }
 
 /// Signals that Ctrl-C stops. Where no handler can be set it simply kills us, which every file survives.

@@ -4,11 +4,13 @@ mod analyse;
 mod book;
 mod check;
 mod data;
+mod diagram;
 mod gui;
 mod input;
 mod limits;
 mod matches;
 mod output;
+mod positions;
 mod prove;
 mod review;
 mod solve;
@@ -52,6 +54,8 @@ enum CliCommand {
     #[command(alias = "analyze")]
     Analyse(analyse::AnalyseArgs),
     Review(ReviewArgs),
+    Positions(positions::PositionsArgs),
+    Diagram(diagram::DiagramArgs),
     Prove(prove::ProveArgs),
     Verify(verify::VerifyArgs),
     Tree(tree::TreeArgs),
@@ -105,6 +109,8 @@ fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
         Some(CliCommand::Solve(args)) => solve::run(args),
         Some(CliCommand::Analyse(args)) => analyse::run(args),
         Some(CliCommand::Review(args)) => run_review(args),
+        Some(CliCommand::Positions(args)) => positions::run(args),
+        Some(CliCommand::Diagram(args)) => diagram::run(args),
         Some(CliCommand::Prove(args)) => prove::run(args),
         Some(CliCommand::Verify(args)) => verify::run(args),
         Some(CliCommand::Tree(args)) => tree::run(args),

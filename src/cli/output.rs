@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::Value as Json;
 
 /// As a shell reports a command that Ctrl-C ended.
 pub(super) const INTERRUPTED_STATUS: u8 = 130;
@@ -76,6 +77,23 @@ pub(super) fn csv_line<'a>(cells: impl IntoIterator<Item = Cow<'a, str>>) -> Str
         false => cell,
     };
     cells.into_iter().map(quoted).collect::<Vec<_>>().join(",")
+}
+
+/// A line of CSV or of JSON Lines, from an array of `values`. `names` are theirs, with commas between.
+pub(super) fn table_row(names: &str, values: &Json, is_csv: bool) -> String {
+    let values = values.as_array().into_iter().flatten();
+    if is_csv {
+        let cells = values.map(|value| match value {
+            Json::String(text) => inert(text),
+            Json::Null => "".into(),
+            other => other.to_string().into(),
+        });
+        return csv_line(cells) + "\n";
+    }
+    // A map would sort its keys.
+    let fields: Vec<_> =
+        names.split(',').zip(values).map(|(name, value)| format!("\"{name}\":{value}")).collect();
+    format!("{{{}}}\n", fields.join(","))
 }
 
 pub(super) fn csv_cell(value: &Option<impl ToString>) -> Cow<'static, str> {

@@ -1,5 +1,6 @@
 //! `inarow suite`
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -23,7 +24,7 @@ use super::output::{print_despite_closed_pipe as print, tell};
     after_help = "Example:\n  echo 'connect4; moves 3 3 4; bm 2 5; depth 8' > my.suite && inarow suite my.suite"
 )]
 pub struct SuiteArgs {
-    /// A case a line: GAME; moves M... or fen FEN; bm M... or am M...; score S; a limit; id TEXT
+    /// A case a line: GAME; moves M... or fen FEN; bm M... or am M...; score S or result R; a limit; id TEXT
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Another engine's command, split into words without a shell [default: this program]
@@ -36,6 +37,9 @@ pub struct SuiteArgs {
     /// How long to wait for an answer that no movetime bounds
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = limit::timeout)]
     timeout: Duration,
+    /// Leave out the cases of a higher grade than this
+    #[arg(long, value_name = "N")]
+    grade: Option<u32>,
     /// Rewrite the cases that fail, or expect nothing yet, to expect today's answers
     #[arg(long)]
     bless: bool,
@@ -45,7 +49,10 @@ pub struct SuiteArgs {
 }
 
 pub fn run(args: SuiteArgs) -> Result<ExitCode> {
-    let suites = args.files.iter().map(|path| Suite::read(path)).collect::<Result<Vec<_>>>()?;
+    let mut suites = args.files.iter().map(|path| Suite::read(path)).collect::<Result<Vec<_>>>()?;
+    suites
+        .iter_mut()
+        .for_each(|suite| suite.entries.retain(|entry| entry.grade() <= args.grade.or(entry.grade())));
     let claim =
         |path| OutputFile::claim(path, "a JUnit report", |head| head.contains("<testsuite"), &args.files);
     let junit = args.junit.as_deref().map(claim).transpose()?;
@@ -79,6 +86,20 @@ pub fn run(args: SuiteArgs) -> Result<ExitCode> {
     bar.finish_and_clear();
     junit.map_or(Ok(()), |junit| junit.write(junit_xml(&results)))?;
 
+    let mut grades = BTreeMap::<u32, Vec<bool>>::new();
+    for result in results.iter().flat_map(|(_, checked)| checked).filter(|result| result.verdict != Skipped) {
+        result
+            .entry
+            .grade()
+            .inspect(|&grade| grades.entry(grade).or_default().push(result.verdict == Passed));
+    }
+    for (grade, passes) in grades {
+        print(&format!(
+            "grade {grade}: {} of {}\n",
+            passes.iter().filter(|&&passed| passed).count(),
+            passes.len()
+        ))?;
+    }
     let [passed, failed, blessed, skipped, refused] =
         [Passed, Failed, Blessed, Skipped, Refused].map(|it| counts[it as usize]);
     let others = [(blessed, "blessed"), (skipped, "skipped"), (refused, "refused")].into_iter();

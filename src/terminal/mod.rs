@@ -12,11 +12,12 @@ use inarow_core::engine::Engine;
 use inarow_core::framework::{Limits, Line, Value};
 use inarow_core::game::{Game, Move, Outcome, Player, Position, Rule, excerpt};
 use inarow_core::notation::{Lines, read_pasted};
+use inarow_core::reasons::Explanation;
 use inarow_study::export::commands;
 use inarow_study::words::{DEFAULT_LEVEL, move_label, score_phrase};
 
 const HELP: &str = "  undo     take back your last move
-  hint     ask for the best move
+  hint     ask for the best move, and why
   verdict  ask who stands better
   board    draw the board again
   help     show this list
@@ -46,9 +47,9 @@ pub struct PlayArgs {
     /// Who plays O [default: whoever does not play X]
     #[arg(long, value_name = "WHO", ignore_case = true)]
     o: Option<Seat>,
-    /// The engine's strength, from 1 to 10
+    /// The engine's strength, from 0 (at random) to 10
     #[arg(long, value_name = "N", default_value_t = DEFAULT_LEVEL)]
-    #[arg(value_parser = clap::value_parser!(u8).range(1..=10))]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=10))]
     level: u8,
     /// Repeat the engine's choices of an earlier game [default: random]
     #[arg(long, value_name = "N", default_value_t = rand::random_range(1..SEEDS), hide_default_value = true)]
@@ -173,7 +174,9 @@ impl TerminalGame {
 
     fn hint(&mut self) -> io::Result<()> {
         let line = best_line(&mut self.adviser, &self.position, &self.limits);
-        writeln!(self.output, "Hint: play {}.", self.label(line.moves[0]))
+        let why = Explanation::of(&self.position, line.moves[0]).words(1);
+        let why = if why.is_empty() { why } else { format!(" It {why}.") };
+        writeln!(self.output, "Hint: play {}.{why}", self.label(line.moves[0]))
     }
 
     fn verdict(&mut self) -> io::Result<()> {

@@ -17,7 +17,7 @@ fn run_page(page: &str) -> String {
 
 #[test]
 fn the_shell_blocks_of_each_page_run() {
-    for page in ["matches", "suites", "books"] {
+    for page in ["matches", "suites", "books", "positions"] {
         run_page(page);
     }
 }
@@ -34,6 +34,8 @@ fn the_bot_of_the_manual_fares_as_the_manual_says() {
         "Likely cause: it does not leave out full columns, or it counts columns from 1 (see --moves)",
         "a round robin of 3 engines in 30 games",
         "decided by move",
+        "grade 5: 6 of 6\n38 passed, 0 failed",
+        "FAILED (block a falling diagonal",
         "H1 accepted",
     ] {
         assert_has(&printed, part);

@@ -89,10 +89,12 @@ fn is_proven(line: &str) -> bool {
             draw == ("cp", "0")
                 && Prover::best(&position, game.area() - position.stone_count()) == (0, listed)
         }
-        // The value is unknown, but every move that is not listed loses sooner than these can.
+        // The value is unknown, but within a short horizon these moves win and no others do, or the others lose.
         None => {
             listed.len() < position.legal_moves().len()
-                && [2, 4].into_iter().any(|horizon| Prover::best(&position, horizon) == (0, listed.clone()))
+                && [2, 4]
+                    .into_iter()
+                    .any(|horizon| matches!(Prover::best(&position, horizon), (0.., best) if best == listed))
         }
     }
 }

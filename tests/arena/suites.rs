@@ -209,3 +209,23 @@ fn blessing_keeps_utf16_and_each_line_end() {
         assert_eq!(fs::read(sandbox.path("s")).unwrap(), file("a1"));
     }
 }
+
+#[test]
+fn a_case_may_ask_for_a_result_and_search_for_a_mate_or_by_threats() {
+    let (sandbox, two_twos) = (Sandbox::new(), "gomoku; moves h8 a1 h9 a4 i10 a7 j10 o1");
+    let cases = [
+        "tictactoe; result draw; grade 1".into(),
+        "connect4; moves 3 3 4 4; result win; mate 2; grade 1".into(),
+        format!("{two_twos}; result win; vct; grade 2"),
+        format!("{two_twos}; result win; vcf; grade 3"),
+        "connect4; moves 3 3 4 4 2; result WIN; grade 3".into(),
+    ];
+    sandbox.write("s", cases.join("\n"));
+    assert_eq!(
+        sandbox.succeeds("inarow suite s --grade 2"),
+        "grade 1: 2 of 2\ngrade 2: 1 of 1\n3 passed, 0 failed\n"
+    );
+    let out = sandbox.exits(1, "inarow suite s").out;
+    assert_has(&out, "s:5: FAILED: expected result win, but played");
+    assert_has(&out, "grade 3: 0 of 2\n3 passed, 2 failed\n");
+}

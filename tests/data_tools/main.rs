@@ -1,6 +1,7 @@
 //! `inarow solve` and `inarow analyse`: the real binary, over real pipes.
 
 mod manual;
+mod positions;
 mod review;
 mod rows;
 mod streaming;

@@ -18,11 +18,20 @@ fn each_move_has_its_row() {
     let rows = json_rows("review -", BLUNDERS);
     assert_eq!(column(&rows, "mark"), "- threw_draw threw_win - threw_draw -");
     let expected = json!({"file": "-", "number": 1, "game": "tictactoe", "ply": 5, "player": "x", "name": null, "move": "a2",
-        "best": "c1", "before": "cp 0 exact", "after": "mate -1 exact", "mark": "threw_draw"});
+        "best": "c1", "before": "cp 0 exact", "after": "mate -1 exact", "mark": "threw_draw",
+        "reason": "misses the block at c1", "best_reason": "blocks a threat and threatens to win at a3"});
     assert_eq!(rows[4], expected);
     let csv = run("review - --output csv", BLUNDERS).output;
-    assert_eq!(csv.lines().next(), Some("file,number,game,ply,player,name,move,best,before,after,mark"));
-    assert_eq!(csv.lines().nth(5), Some("-,1,tictactoe,5,x,,a2,c1,cp 0 exact,mate -1 exact,threw_draw"));
+    assert_eq!(
+        csv.lines().next(),
+        Some("file,number,game,ply,player,name,move,best,before,after,mark,reason,best_reason")
+    );
+    assert_eq!(
+        csv.lines().nth(5),
+        Some(
+            "-,1,tictactoe,5,x,,a2,c1,cp 0 exact,mate -1 exact,threw_draw,misses the block at c1,blocks a threat and threatens to win at a3"
+        )
+    );
 }
 
 #[test]
@@ -144,4 +153,17 @@ fn the_published_files_of_games_are_reviewed() {
             "{ran:?}"
         );
     }
+}
+
+#[test]
+fn a_suite_may_hold_the_faults_of_one_player() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("faults.suite");
+    let game = "(;GM[4]SZ[3]RU[tictactoe]PB[one]PW[two];B[bb];W[bc];B[ba];W[ac];B[ab];W[cc])";
+    let review = |player| run(&format!("review - --suite '{}' --player {player}", path.display()), game);
+    for (player, cases) in [("one", 2), ("two", 1), ("x", 2)] {
+        assert_eq!(review(player).status, 0);
+        assert_eq!(std::fs::read_to_string(&path).unwrap().matches("; bm ").count(), cases, "{player}");
+    }
+    assert!(review("three").errors.contains("no game has a player 'three'"));
 }

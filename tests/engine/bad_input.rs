@@ -30,7 +30,7 @@ fn an_error_names_the_word_at_fault() {
         ("setoption name Hash value -5", "'-5'", None),
         ("setoption name Hash value 99999999999999999999999", "'99999999999999999999999'", None),
         ("setoption name Threads value 0", "'0'", None),
-        ("setoption name Level value 11", "1..10", None),
+        ("setoption name Level value 11", "0..10", None),
         ("setoption name OwnBook value maybe", "'maybe'", None),
         ("setoption name Algorithm value best", "tuned, minimax or alphabeta", None),
         ("query", "p1turn", Some("response error")),

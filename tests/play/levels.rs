@@ -142,3 +142,26 @@ fn level_one_loses_a_fair_share_to_a_player_who_only_wins_and_blocks() {
     }
     assert!((20..=70).contains(&lost), "level 1 lost {lost} of 100");
 }
+
+#[test]
+fn level_zero_plays_each_move_equally_often_even_with_a_win_at_hand() {
+    let (start, mut player, mut counts) = (position("connect4", "0 3 0 3 0 3"), engine(0, 0), [0; 7]);
+    for seed in 1..=700 {
+        player.settings_mut().seed = seed;
+        counts[choice(&mut player, &start).moves[0].cell().column()] += 1;
+    }
+    assert!(counts.iter().all(|count| (65..=135).contains(count)), "{counts:?}");
+    assert!(repertoire(0, &position("gomoku", "")).len() > 20);
+}
+
+#[test]
+fn mirror_images_share_a_line_unless_every_move_is_wanted() {
+    for (lines, distinct, count) in [(3, 3, 3), (6, 4, 4), (7, 4, 7)] {
+        let mut player = engine(10, 0);
+        player.settings_mut().multi_pv = lines;
+        let lines = player.search(Limits::depth(4)).lines;
+        let off_centre: HashSet<_> =
+            lines.iter().map(|line| line.moves[0].cell().column().abs_diff(3)).collect();
+        assert_eq!((off_centre.len(), lines.len()), (distinct, count));
+    }
+}

@@ -98,7 +98,9 @@ fn undo_goes_back_to_a_persons_turn() {
 #[test]
 fn hint_and_verdict_are_at_full_strength_and_use_the_labels() {
     let output = play("--level 1 --position 'position moves 0 1 0 1 0 1'", "hint|verdict|help");
-    for part in ["Hint: play 1.", "With best play X wins in 1. Best line: 1\n", "take back your last move"] {
+    for part in
+        ["Hint: play 1. It wins.", "With best play X wins in 1. Best line: 1\n", "take back your last move"]
+    {
         assert!(output.contains(part), "{output}");
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use inarow::threats::{ThreatKind, ThreatOutcome};
+use inarow::threats::ThreatOutcome;
 use inarow::{Event, Game, Limits, Line, Network, Report, Session, Settings, Signals};
 use pyo3::prelude::*;
 
@@ -12,7 +12,7 @@ use crate::interrupt::interruptibly;
 use crate::position::Position;
 use crate::values::{
     CheckedLimits, Object, instance, plain_move, plain_moves, python_score, read_file, refusal,
-    shared_options, within,
+    shared_options, threat_kind, within,
 };
 
 #[pyclass(frozen, module = "inarow._native")]
@@ -37,7 +37,7 @@ impl Engine {
             book_file: options.book_file,
             eval_file,
             move_overhead: Duration::ZERO,
-            level: within("level", owner.getattr("level")?.extract()?, 1..=Settings::FULL_STRENGTH)?,
+            level: within("level", owner.getattr("level")?.extract()?, 0..=Settings::FULL_STRENGTH)?,
             seed: within("seed", owner.getattr("seed")?.extract()?, 0..=u64::MAX)?,
             ..Settings::default()
         };
@@ -69,11 +69,7 @@ impl Engine {
     }
 
     fn forced_win(&self, py: Python<'_>, position: &Position, kind: &str, limits: &CheckedLimits) -> Object {
-        let kind = match kind {
-            "vcf" => ThreatKind::Vcf,
-            "vct" => ThreatKind::Vct,
-            _ => return Err(refusal(format!("kind is '{kind}'; expected 'vcf' or 'vct'"))),
-        };
+        let kind = threat_kind(kind)?;
         kind.check(self.game).map_err(refusal)?;
         let report = self.run(py, position, &limits.0.clone().with_threats(kind), None, |_| ())?;
         let (found, line) = match report.threats {

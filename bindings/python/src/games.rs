@@ -62,6 +62,8 @@ pub fn review(
             before: python_score(py, review.before)?,
             after: python_score(py, review.after)?,
             mark: review.mark.map(|mark| mark.to_string()),
+            reason: review.reason.to_string(),
+            best_reason: review.best_reason.to_string(),
         })
     };
     interruptibly(py, work, || Ok(()))?.into_iter().flatten().map(python_review).collect()

@@ -5,6 +5,7 @@ mod games;
 mod interrupt;
 mod labels;
 mod position;
+mod problems;
 mod proofs;
 mod solver;
 mod values;
@@ -23,6 +24,7 @@ mod _native {
         games::{GameReader, review},
         labels::Batch,
         position::Position,
+        problems::{find_problems, format_problems},
         proofs::{Proof, prove},
         solver::{CheckedQuery, Solver},
         values::CheckedLimits,

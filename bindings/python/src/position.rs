@@ -1,12 +1,15 @@
 //! Positions. NumPy is imported only where it is needed, so that the command starts without it.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::BTreeMap;
 
-use inarow::{Game, Notation, NotationError, Player};
+use inarow::{Diagram, Explanation, Game, Move, MoveError, Notation, NotationError, Player, Reasons, Threat};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyTuple};
 
-use crate::values::{PlainMove, move_index, outcome_name, parse, plain_moves, refusal, side, side_name};
+use crate::values::{
+    Object, PlainMove, instance, move_index, outcome_name, parse, plain_move, plain_moves, refusal, side,
+    side_name,
+};
 
 /// A board of some game, with the moves that led to it. It never changes.
 ///
@@ -21,9 +24,17 @@ pub fn read_cells(game: Game, bytes: &[u8], to_move: Option<Player>) -> Result<P
     inarow::Position::from_numbers(game, &cells, to_move).map(Position)
 }
 
-/// A move as the protocol spells it, from text or any kind of integer.
-fn word(played: &Bound<'_, PyAny>) -> PyResult<String> {
-    played.extract().or_else(|_| Ok(played.extract::<i128>()?.to_string()))
+/// Reads a legal move, from its spelling or from any kind of integer, which is its index in `Labels`.
+pub fn read_move(
+    position: &inarow::Position,
+    played: &Bound<'_, PyAny>,
+) -> PyResult<Result<Move, MoveError>> {
+    let word = played.extract().or_else(|_| played.extract::<i128>().map(|index| index.to_string()))?;
+    let index = played.extract().ok().filter(|_| !position.game().has_gravity());
+    Ok(match index.and_then(|index| position.game().cells().nth(index)) {
+        Some(cell) => position.place_on(cell),
+        None => position.parse_move(&word),
+    })
 }
 
 #[pymethods]
@@ -71,13 +82,13 @@ impl Position {
         py.import("numpy")?.call_method1("ndarray", (self.shape(), "int8", cells))
     }
 
-    /// The position after these moves. An illegal one raises `ValueError`.
+    /// The position after these moves, or their indices in `Labels`. An illegal one raises `ValueError`.
     #[pyo3(signature = (*moves))]
     fn play(&self, moves: Vec<Bound<'_, PyAny>>) -> PyResult<Self> {
         let mut position = self.0.clone();
         for (played, number) in moves.iter().zip(1..) {
             let place = if moves.len() > 1 { format!("move {number}: ") } else { String::new() };
-            let pushed = position.parse_move(&word(played)?).and_then(|played| position.push(played));
+            let pushed = read_move(&position, played)?.and_then(|played| position.push(played));
             pushed.map_err(|error| refusal(format!("{place}{error}")))?;
         }
         Ok(Self(position))
@@ -85,7 +96,64 @@ impl Position {
 
     /// The place of a legal move in `Labels`: its column with gravity, else its cell, counted from the top left.
     fn move_index(&self, r#move: &Bound<'_, PyAny>) -> PyResult<usize> {
-        Ok(move_index(self.0.game(), self.0.parse_move(&word(r#move)?).map_err(refusal)?))
+        Ok(move_index(self.0.game(), read_move(&self.0, r#move)?.map_err(refusal)?))
+    }
+
+    /// The legal move that has this index in `Labels`.
+    fn move_at(&self, index: &Bound<'_, PyAny>) -> PyResult<PlainMove> {
+        read_move(&self.0, index)?.map(plain_move).map_err(refusal)
+    }
+
+    /// What a move does, as the rest of a sentence: `"blocks a four and makes an open three"`. Empty for a quiet move.
+    fn explain(&self, r#move: &Bound<'_, PyAny>) -> PyResult<String> {
+        Ok(Explanation::of(&self.0, read_move(&self.0, r#move)?.map_err(refusal)?).to_string())
+    }
+
+    /// What each side could do with one stone, as `query threats` lists it.
+    fn threats(&self, py: Python<'_>) -> PyResult<Vec<Py<PyAny>>> {
+        let threat = |Threat { side, cell, tactic }| -> Object {
+            instance!(py => Threat { side: side_name(side), cell: cell.to_string(), tactic: tactic.to_string() })
+        };
+        Reasons::of(&self.0).threats.into_iter().map(threat).collect()
+    }
+
+    /// The same game with left and right exchanged, moves included.
+    fn mirror(&self) -> Self {
+        Self(self.0.mirrored())
+    }
+
+    /// The same game turned clockwise by so many quarters. A board that does not turn onto itself raises `ValueError`.
+    #[pyo3(signature = (quarters=1))]
+    fn rotate(&self, quarters: i32) -> PyResult<Self> {
+        let cause = || refusal(format!("the board of {} does not turn onto itself so", self.0.game()));
+        self.0.rotated(quarters).map(Self).ok_or_else(cause)
+    }
+
+    /// Its image under each symmetry of the board, itself first: two with gravity, else four, or eight on a square.
+    fn symmetries(&self) -> Vec<Self> {
+        self.0.images().into_iter().map(Self).collect()
+    }
+
+    /// A number for the stones and the side to move, the same in every run. Above 80 cells it is a 128-bit hash.
+    #[getter]
+    fn key(&self) -> u128 {
+        self.0.key()
+    }
+
+    /// As `key`, but shared by all of `symmetries()`.
+    #[getter]
+    fn canonical_key(&self) -> u128 {
+        self.0.canonical_key()
+    }
+
+    /// The picture of `inarow diagram`. The last `numbers` moves are numbered, and with `None` all.
+    ///
+    /// `marks` gives cells such as `"h8"` a short label, or with `""` a ring.
+    #[pyo3(signature = (numbers=None, marks=None))]
+    fn to_svg(&self, numbers: Option<usize>, marks: Option<BTreeMap<String, String>>) -> PyResult<String> {
+        let mut diagram = Diagram { numbered: numbers.unwrap_or(usize::MAX), ..Diagram::new(self.0.clone()) };
+        marks.iter().flatten().try_for_each(|(place, label)| diagram.mark(place, label)).map_err(refusal)?;
+        Ok(diagram.to_string())
     }
 
     /// The game's full spelling.
@@ -136,9 +204,7 @@ impl Position {
     }
 
     fn __hash__(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.fen().hash(&mut hasher);
-        hasher.finish()
+        (self.0.key() ^ self.0.key() >> 64) as u64
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<impl IntoPyObject<'py> + use<'py>> {
@@ -157,7 +223,7 @@ impl Position {
         self.0.to_string()
     }
 
-    fn _repr_svg_<'py>(this: Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        this.py().import("inarow._picture")?.call_method1("picture", (this,))
+    fn _repr_svg_(&self) -> PyResult<String> {
+        self.to_svg(None, None)
     }
 }

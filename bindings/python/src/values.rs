@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use inarow::threats::ThreatKind;
 use inarow::{Game, Limits, Move, Outcome, Player, Score, SolverOptions, Value};
 use inarow_core::solve::{MAX_HASH_MB, MAX_THREADS, read_book};
 use pyo3::exceptions::PyValueError;
@@ -87,6 +88,12 @@ pub fn side(name: &str, word: Option<&str>) -> PyResult<Option<Player>> {
     let named = |word| [Player::X, Player::O].into_iter().find(|&side| side_name(side) == word);
     word.map(|word| named(word).ok_or_else(|| refusal(format!("{name} is '{word}'; expected 'x' or 'o'"))))
         .transpose()
+}
+
+/// The kind of win that `word` names.
+pub fn threat_kind(word: &str) -> PyResult<ThreatKind> {
+    let named = [ThreatKind::Vcf, ThreatKind::Vct].into_iter().find(|kind| kind.to_string() == word);
+    named.ok_or_else(|| refusal(format!("kind is '{word}'; expected 'vcf' or 'vct'")))
 }
 
 /// The number that the argument `name` gives, if it is in its range.

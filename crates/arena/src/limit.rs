@@ -34,6 +34,8 @@ pub(crate) fn spell(limits: &Limits) -> String {
         Limits { movetime: Some(time), .. } => format!("movetime {}", time.as_millis()),
         Limits { depth: Some(plies), .. } => format!("depth {plies}"),
         Limits { nodes: Some(nodes), .. } => format!("nodes {nodes}"),
+        Limits { mate: Some(moves), .. } => format!("mate {moves}"),
+        Limits { threats: Some(kind), .. } => kind.to_string(),
         _ => "solve".into(),
     }
 }

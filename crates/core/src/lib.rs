@@ -5,12 +5,14 @@
 
 pub mod bitboard;
 pub mod board;
+pub mod diagram;
 pub mod engine;
 pub mod eval;
 pub mod framework;
 pub mod game;
 pub mod notation;
 pub mod platform;
+pub mod positions;
 pub mod proof;
 pub mod protocol;
 pub mod reasons;

@@ -7,16 +7,16 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::thread;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::fault_suite::{FaultSuite, faults};
 use super::reviewed::{GamePlace, MOVE_FIELDS, ReviewedGame};
 use super::text::{PlayerTotals, story_of};
 use crate::cli::data::{Output, one_to};
-use crate::cli::input::open_input;
+use crate::cli::input::{check_files, open_input};
 use crate::cli::limits::LimitArgs;
-use crate::cli::output::{print, progress_bar, tell};
-use inarow_core::game::Game;
+use crate::cli::output::{print, progress_bar, refuse, tell};
+use inarow_core::game::{Game, Player};
 use inarow_core::notation::{GameReader, Notation, NotationError, RecordedGame};
 use inarow_core::review::Reviewer;
 use inarow_core::solve::{Batch, BatchThread, DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS};
@@ -57,23 +57,22 @@ pub struct ReviewArgs {
     /// Write the proven faults as cases for `inarow suite`
     #[arg(long, value_name = "OUT")]
     suite: Option<PathBuf>,
+    /// Put only the faults of this player in the suite: a name, or X or O
+    #[arg(long, value_name = "NAME", requires = "suite")]
+    player: Option<String>,
 }
 
 /// A game on its way to a thread, or why there is none.
 type Submission = (GamePlace, Result<RecordedGame, NotationError>);
 
 pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
-    // A wrong call shows before any work is done. A named pipe can be opened only once.
-    for path in args.files.iter().filter(|path| path.is_file() || path.is_dir() || !path.exists()) {
-        ensure!(!path.is_dir(), "'{}' is a folder; name the files in it", path.display());
-        open_input(path)?;
-    }
+    check_files(&args.files)?;
     let mut suite = args.suite.as_deref().map(|path| FaultSuite::new(path, &args.files)).transpose()?;
     let limits = args.limits.to_limits();
     let reviewers =
         (0..args.threads).map(|_| Reviewer::new(limits.clone()).with_hash_mb(args.hash)).collect();
     let (output, wants_cases, batch) = (args.output, suite.is_some(), Arc::new(Batch::default()));
-    let fed = Arc::clone(&batch);
+    let (fed, player, mut has_played) = (Arc::clone(&batch), args.player.clone(), false);
     // Never joined: it may be waiting for input when the output is closed.
     thread::Builder::new().name("input".into()).spawn(move || {
         args.files.iter().for_each(|path| feed(&fed, path, &args));
@@ -90,7 +89,7 @@ pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
         let review = |recorded: RecordedGame| {
             let moves = reviewer.review_with(&recorded.main_line(), recorded.opening_plies, signals);
             let game = ReviewedGame { recorded, moves: moves.unwrap_or_default() };
-            (wants_cases.then(|| faults(&game, reviewer, signals)), game)
+            (wants_cases.then(|| faults(&game, player.as_deref(), reviewer, signals)), game)
         };
         (place, read.map(review))
     };
@@ -111,11 +110,16 @@ pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
             }
             print(&if output == Output::Text { story_of(&place, &game) } else { game.rows(&place, output) })?;
             totals.add(&game);
+            has_played |=
+                [Player::X, Player::O].iter().any(|&side| game.is_played_by(side, player.as_deref()));
             suite.iter_mut().zip(faults).for_each(|(suite, faults)| suite.add(&place, &faults));
         }
         io::Result::Ok(())
     })?;
     progress.finish_and_clear();
+    if let Some(name) = player.as_ref().filter(|_| !has_played) {
+        return Ok(refuse(format!("no game has a player '{name}', so no suite was written")));
+    }
     let note = suite.map(FaultSuite::save).transpose()?;
     if output == Output::Text {
         print(&totals.table())?;

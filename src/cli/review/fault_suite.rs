@@ -7,21 +7,23 @@ use anyhow::Result;
 use inarow_arena::{OutputFile, move_field};
 use inarow_core::framework::Signals;
 use inarow_core::game::{Game, Position};
+use inarow_core::positions::suite_case;
 use inarow_core::review::{Mark, Reviewer};
 
 use super::reviewed::{GamePlace, ReviewedGame};
 
 const HEADING: &str = "# Proven faults, written by inarow review.";
 
-/// For each proven fault: the position before it, and the field of a case that says what to play there.
+/// For each proven fault of `player`, or of both: the position before it, and the field of a case that says what to play there.
 pub(super) fn faults(
     game: &ReviewedGame,
+    player: Option<&str>,
     reviewer: &mut Reviewer,
     signals: &Signals,
 ) -> Vec<(Position, String)> {
     let (mut position, mut faults) = (game.recorded.start().clone(), Vec::new());
     for review in &game.moves {
-        if review.mark.is_some_and(Mark::is_proof) {
+        if review.mark.is_some_and(Mark::is_proof) && game.is_played_by(review.player, player) {
             // Where the right moves cannot all be known, only the wrong one is ruled out.
             let wrong = move_field("am", &[review.played]) + "; movetime 1000";
             let right = reviewer.right_moves(&position, signals).map(|right| move_field("bm", &right));
@@ -48,13 +50,8 @@ impl FaultSuite {
 
     pub fn add(&mut self, place: &GamePlace, faults: &[(Position, String)]) {
         for (position, answer) in faults.iter().filter(|(at, _)| self.seen.insert((at.game(), at.key()))) {
-            let (game, moves) = (position.game().to_string(), position.history());
-            let start = position.is_set_up().then(|| format!("fen {}", position.start().fen()));
-            let fields = [Some(game), start, (!moves.is_empty()).then(|| move_field("moves", moves))];
-            let id = format!("{place}, move {}", moves.len() + 1);
-            let id = id.replace(|letter: char| ";#\"".contains(letter) || letter.is_control(), "_");
-            self.cases.extend(fields.into_iter().flatten().map(|field| field + "; "));
-            self.cases += &format!("{answer}; id {id}\n");
+            self.cases +=
+                &suite_case(position, answer, &format!("{place}, move {}", position.history().len() + 1));
         }
     }
 

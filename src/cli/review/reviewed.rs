@@ -3,12 +3,13 @@
 use inarow_core::game::Player;
 use inarow_core::notation::RecordedGame;
 use inarow_core::review::MoveReview;
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
 use crate::cli::data::Output;
-use crate::cli::output::{csv_line, inert};
+use crate::cli::output::table_row;
 
-pub(super) const MOVE_FIELDS: &str = "file,number,game,ply,player,name,move,best,before,after,mark";
+pub(super) const MOVE_FIELDS: &str =
+    "file,number,game,ply,player,name,move,best,before,after,mark,reason,best_reason";
 
 /// Where a game came from. Displays as `games.sgf, game 3`.
 pub(super) struct GamePlace {
@@ -33,26 +34,24 @@ impl ReviewedGame {
         self.recorded.names[side as usize].as_deref()
     }
 
+    /// Whether `player` names `side`, by its name or its letter. `None` names both.
+    pub fn is_played_by(&self, side: Player, player: Option<&str>) -> bool {
+        player.is_none_or(|player| {
+            self.name(side) == Some(player) || player.eq_ignore_ascii_case(&side.to_string())
+        })
+    }
+
     /// A row for each move.
     pub fn rows(&self, GamePlace { file, number }: &GamePlace, output: Output) -> String {
         let game = self.recorded.start().game().to_string();
-        let row = |MoveReview { ply, player, played, best, before, after, mark }: &MoveReview| {
+        let row = |MoveReview { ply, player, played, best, before, after, mark, reason, best_reason }: &MoveReview| {
             let (name, side) = (self.name(*player), player.letter());
             let [played, best] = [played, best].map(ToString::to_string);
             let [before, after] = [before, after].map(ToString::to_string);
-            let values = json!([file, number, game, ply, side, name, played, best, before, after, mark]);
-            let values = values.as_array().into_iter().flatten();
-            if output == Output::Csv {
-                return csv_line(values.map(|value| match value {
-                    Json::Number(number) => number.to_string().into(),
-                    text => inert(text.as_str().unwrap_or_default()),
-                }));
-            }
-            // A map would sort its keys.
-            let fields =
-                MOVE_FIELDS.split(',').zip(values).map(|(name, value)| format!("\"{name}\":{value}"));
-            format!("{{{}}}", fields.collect::<Vec<_>>().join(","))
+            let [reason, best_reason] = [reason, best_reason].map(ToString::to_string);
+            let values = json!([file, number, game, ply, side, name, played, best, before, after, mark, reason, best_reason]);
+            table_row(MOVE_FIELDS, &values, output == Output::Csv)
         };
-        self.moves.iter().map(|review| row(review) + "\n").collect()
+        self.moves.iter().map(row).collect()
     }
 }

@@ -36,7 +36,7 @@ pub(super) fn story_of(place: &GamePlace, game: &ReviewedGame) -> String {
 }
 
 fn sentence(review: &MoveReview) -> String {
-    let MoveReview { ply, player, played, best, before, after, mark } = review;
+    let MoveReview { ply, player, played, best, before, after, mark, reason, best_reason } = review;
     let what = match mark {
         Some(Mark::ThrewWin) => "threw the win away (proven)",
         Some(Mark::ThrewDraw) => "threw the draw away (proven)",
@@ -46,7 +46,10 @@ fn sentence(review: &MoveReview) -> String {
         _ => "looks like a mistake (an estimate)",
     };
     let (before, after) = (score_phrase(*before), score_phrase(*after));
-    format!("move {ply}: {player} played {played} ({after}), which {what}. Best was {best} ({before})")
+    let reasons =
+        [(played, reason), (best, best_reason)].into_iter().filter(|(_, why)| !why.effects.is_empty());
+    let why: String = reasons.map(|(each, why)| format!("\n    {each} {why}")).collect();
+    format!("move {ply}: {player} played {played} ({after}), which {what}. Best was {best} ({before}){why}")
 }
 
 /// What is counted for each player: games, moves that were not given, and moves with each mark.

@@ -12,8 +12,9 @@ from ._agent import Agent
 from ._engine import Engine, ForcedWin, Line, Report, Score
 from ._games import MoveReview, RecordedGame, read_games, review
 from ._labels import UNKNOWN, Labels
-from ._native import VERSION
-from ._position import Move, Position
+from ._native import VERSION, format_problems
+from ._position import Move, Position, Threat
+from ._problems import Problem, positions
 from ._proofs import Proof, prove
 from ._solver import Solution, Solver
 
@@ -28,12 +29,16 @@ __all__ = [
     "Move",
     "MoveReview",
     "Position",
+    "Problem",
     "Proof",
     "RecordedGame",
     "Report",
     "Score",
     "Solution",
     "Solver",
+    "Threat",
+    "format_problems",
+    "positions",
     "prove",
     "read_games",
     "review",

@@ -12,7 +12,7 @@ from ._position import Move, Position, as_position
 
 
 class Agent:
-    """A function from an observation to a move, at a `level` from 1 to 10.
+    """A function from an observation to a move, at a `level` from 0 (at random) to 10.
 
     With a `seed`, a position always gets the same move, unless a clock ends the search. With none, play varies.
     The limits are those of `Engine.search`, and the files those of `Engine`.
@@ -37,23 +37,49 @@ class Agent:
         # A bad limit raises here, and not at the first move.
         _native.Limits(*self._limits)
 
-    def __call__(self, observation: Any, configuration: Mapping[str, Any] | None = None) -> Move:
+    def __call__(self, observation: Any, configuration: Mapping[str, Any] | None = None) -> Any:
         """The move for a `Position` or a board, or the action for an environment.
 
         It takes PettingZoo's observations, OpenSpiel's states, and Kaggle's observation and configuration.
+
+        A batch gets an array of indices, as in `Labels`. It holds positions, boards, or planes: the mover's stones and
+        the opponent's, of shape (height, width, 2) or (2, height, width). Planes by themselves must have the first
+        shape, and get one index.
         """
         game = self._engine.game
         if isinstance(observation, Mapping) and "board" in observation:
             position = _from_kaggle(observation, configuration, game)
         elif isinstance(observation, Mapping) and "observation" in observation:
-            position = _from_pettingzoo(observation["observation"], game)
+            position = _from_planes(observation["observation"], game)
         elif isinstance(observation, Mapping):
             raise ValueError(f"the observation has {list(observation)}; expected 'observation' or 'board'")
         elif hasattr(observation, "observation_string"):
             position = _from_openspiel(observation, game)
+        elif isinstance(observation, Position):
+            return self._move(observation)
         else:
-            return self._move(as_position(observation, game))
+            return self._answer_array(observation)
         return position.move_index(self._move(position))
+
+    def _answer_array(self, boards: Any) -> Any:
+        import numpy as np
+
+        game = self._engine.game
+        boards, shape = np.asarray(boards), Position(game).shape
+        if boards.shape == (*shape, 2):
+            return self({"observation": boards})
+        forms = (shape, (shape[0] * shape[1],), (*shape, 2), (2, *shape))
+        has_positions = boards.ndim == 1 and all(isinstance(board, Position) for board in boards)
+        if not has_positions and (boards.shape[1:] not in forms or boards.shape == shape):
+            return self._move(as_position(boards, game))
+        indices = np.empty(len(boards), np.int64)
+        for row, board in enumerate(boards):
+            try:
+                position = _from_planes(board, game) if np.ndim(board) == 3 else as_position(board, game)
+                indices[row] = position.move_index(self._move(position))
+            except ValueError as error:
+                raise ValueError(f"board {row}: {error}") from None
+        return indices
 
     def _move(self, position: Position) -> Move:
         # The system's randomness differs between forked processes, where a generator's would not.
@@ -77,11 +103,13 @@ def _from_kaggle(
     return Position.parse(text, game, "kaggle")
 
 
-def _from_pettingzoo(observation: Any, game: str) -> Position:
+def _from_planes(observation: Any, game: str) -> Position:
     """The first plane has the mover's stones, and the second the opponent's."""
     import numpy as np
 
     planes = np.asarray(observation)
+    if planes.shape == (2, *Position(game).shape) and planes.shape[:2] != Position(game).shape:
+        planes = np.moveaxis(planes, 0, 2)
     if planes.ndim != 3 or planes.shape[2] != 2:
         raise ValueError(f"the shape of the observation is {planes.shape}; expected (height, width, 2)")
     own, other = planes[..., 0], planes[..., 1]

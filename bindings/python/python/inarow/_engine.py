@@ -68,7 +68,7 @@ class ForcedWin(NamedTuple):
 
 @dataclass(eq=False)
 class Engine:
-    """A search that learns from move to move. `level` runs from 1 to 10, and `seed` picks among equal moves.
+    """A search that learns from move to move. `level` runs from 0 (at random) to 10, and `seed` picks among equal moves.
 
     `book_file` and `eval_file` name a book and a network to use in place of the built-in ones. The options are read
     once, as the engine is made.

@@ -37,6 +37,9 @@ class MoveReview(NamedTuple):
     before: Score
     after: Score
     mark: str | None
+    reason: str = ""
+    """What the move does, as `Position.explain` says it."""
+    best_reason: str = ""
 
 
 def read_games(

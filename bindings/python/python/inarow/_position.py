@@ -1,18 +1,27 @@
-"""Positions from arrays. NumPy is imported only where it is needed, so that the command starts without it."""
+"""Moves, threats, and positions from arrays. NumPy is imported only where it is needed, so that the command starts without it."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from ._native import Position
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-__all__ = ["Move", "Position", "as_position", "cell_bytes"]
+__all__ = ["Move", "Position", "Threat", "as_position", "cell_bytes"]
 
 Move: TypeAlias = int | str
 """A column from 0 with gravity, else a cell such as `"h8"`."""
+
+
+class Threat(NamedTuple):
+    """A stone that `side` could play, were it to move."""
+
+    side: Literal["x", "o"]
+    cell: str
+    tactic: str
+    """What it would do, in the words of `query threats`: `win`, `two_ways`, `four`, `three` and others."""
 
 
 def as_position(board: Position | ArrayLike, game: str) -> Position:

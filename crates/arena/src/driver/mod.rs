@@ -69,8 +69,9 @@ impl EngineProcess {
 
     /// Asks about an unfinished position of the game that was last begun.
     pub fn ask(&mut self, position: &Position, mut request: Request) -> Result<Answer, Failure> {
-        // Only our protocol has `solve`.
-        if request.limits.solve && self.protocol != Protocol::Inarow {
+        // Only our protocol is sure to have `solve`, `mate`, `vcf` and `vct`.
+        let Limits { solve, mate, threats, .. } = request.limits;
+        if (solve || mate.is_some() || threats.is_some()) && self.protocol != Protocol::Inarow {
             request.limits = Limits::movetime(Duration::from_secs(1));
         }
         let mut running = self.running.take().expect("a question follows a new game or an answer");

@@ -8,7 +8,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use inarow_core::framework::Score;
 use inarow_core::game::Move;
 
-use super::case::{Case, fields};
+use super::case::{Case, fields, result_of};
 use super::check::{CaseVerdict, Checked};
 use crate::files::OutputFile;
 
@@ -26,11 +26,17 @@ pub(super) fn blessed_line(
     if avoided != case.avoid {
         set_field(&mut line, "am", (!avoided.is_empty()).then(|| case.field("am", &avoided)));
     }
-    if !case.accepts_move(played) || !case.expects_move() && case.score.is_none() {
+    if !case.accepts_move(played) || !case.expects_move() && !case.expects_score() {
         let best = if equals.contains(&played) { equals } else { vec![played] };
         set_field(&mut line, "bm", Some(case.field("bm", &best)));
     }
-    if !case.accepts_score(score) {
+    if case.result.is_some() && !case.accepts_score(score) {
+        set_field(
+            &mut line,
+            "result",
+            score.and_then(result_of).map(|result| format!("result {}", result.name())),
+        );
+    } else if !case.accepts_score(score) {
         set_field(&mut line, "score", score.map(|score| format!("score {score}")));
     }
     line
@@ -95,6 +101,7 @@ mod tests {
         for (line, expected) in [
             ("connect4 ;  bm 1 2 ; id a  # why", "connect4 ;  bm 3 ; id a  # why"),
             ("connect4; depth 2 # why", "connect4; depth 2; bm 3 # why"),
+            ("connect4; result draw; id a", "connect4; result win; id a"),
             ("connect4; am 3; id a", "connect4; id a; bm 3"),
             ("connect4; am 3 4; bm 1", "connect4; am 4; bm 3"),
             ("connect4; bm 3 4; score cp 0;", "connect4; bm 3 4; score mate 21 exact;"),

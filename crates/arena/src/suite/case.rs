@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use inarow_core::framework::{Limits, Score};
+use inarow_core::framework::{Limits, Score, ThreatKind, Value};
 use inarow_core::game::{Game, Move, Position, excerpt};
 use inarow_core::notation::{list_words, read_setup};
+use inarow_core::positions::Verdict;
 
 use crate::limit;
 
-const FIELDS: [&str; 13] = [
-    "moves", "fen", "pons", "pos", "startpos", "bm", "am", "score", "depth", "nodes", "movetime", "solve",
-    "id",
+const FIELDS: [&str; 18] = [
+    "moves", "fen", "pons", "pos", "startpos", "bm", "am", "score", "result", "depth", "nodes", "movetime",
+    "solve", "mate", "vcf", "vct", "grade", "id",
 ];
 
 /// A position and what an engine should say about it.
@@ -24,7 +25,10 @@ pub(super) struct Case {
     /// `am`: none of them may be played.
     pub avoid: Vec<Move>,
     pub score: Option<Score>,
+    pub result: Option<Verdict>,
     pub limits: Option<Limits>,
+    /// How hard it is, from 1.
+    pub grade: Option<u32>,
     /// Whether the position is in Pons's digits, so that people read the case's columns from 1.
     is_pons: bool,
     /// Whether it has `pons` beside a list of columns that count from 0.
@@ -114,14 +118,26 @@ impl Case {
             bail!("the move {both} is in both 'bm' and 'am'");
         }
         let score = values.get("score").map(|text| text.parse().map_err(anyhow::Error::msg)).transpose()?;
+        let result = values.get("result").map(|text| text.parse().map_err(anyhow::Error::msg)).transpose()?;
+        ensure!(score.is_none() || result.is_none(), "a case takes only one of score and result");
+        let grade = values
+            .get("grade")
+            .map(|text| text.parse().context("bad grade; expected a number"))
+            .transpose()?;
+        let limits = read_limits(&values)?;
+        limits.iter().flat_map(|limits| limits.threats).try_for_each(|kind| kind.check(game))?;
         let is_pons = values.contains_key("pons");
         let is_bare = |name| values.get(name).is_some_and(|list| list.starts_with(char::is_numeric));
         let mixes_counts = is_pons && (is_bare("bm") || is_bare("am"));
-        Ok(Self { position, best, avoid, score, limits: read_limits(&values)?, is_pons, mixes_counts })
+        Ok(Self { position, best, avoid, score, result, limits, grade, is_pons, mixes_counts })
     }
 
     pub fn expects_move(&self) -> bool {
         !self.best.is_empty() || !self.avoid.is_empty()
+    }
+
+    pub fn expects_score(&self) -> bool {
+        self.score.is_some() || self.result.is_some()
     }
 
     pub fn accepts_move(&self, played: Move) -> bool {
@@ -130,16 +146,27 @@ impl Case {
 
     /// The word `exact` is demanded only if the case has it.
     pub fn accepts_score(&self, given: Option<Score>) -> bool {
-        let (Some(expected), Some(mut given)) = (self.score, given) else { return self.score.is_none() };
-        given.exact &= expected.exact;
-        given.to_string() == expected.to_string()
+        let Some(given) = given else { return !self.expects_score() };
+        let is_alike = |expected: Score| {
+            Score { exact: given.exact && expected.exact, ..given }.to_string() == expected.to_string()
+        };
+        self.score.is_none_or(is_alike) && self.result.is_none_or(|result| Some(result) == result_of(given))
+    }
+
+    /// Whether an answer with this score has all that the case asks for, be it right or wrong.
+    pub fn can_bless(&self, given: Option<Score>) -> bool {
+        (self.score.is_none() || given.is_some())
+            && (self.result.is_none() || given.and_then(result_of).is_some())
     }
 
     /// Such as `bm 2 5; score mate 3`.
     pub fn expectation(&self) -> String {
         let list = |name, moves: &[Move]| (!moves.is_empty()).then(|| self.field(name, moves));
-        let parts =
-            [list("bm", &self.best), list("am", &self.avoid), self.score.map(|it| format!("score {it}"))];
+        let score = self
+            .score
+            .map(|it| format!("score {it}"))
+            .or(self.result.map(|it| format!("result {}", it.name())));
+        let parts = [list("bm", &self.best), list("am", &self.avoid), score];
         parts.into_iter().flatten().collect::<Vec<_>>().join("; ")
     }
 
@@ -149,6 +176,11 @@ impl Case {
             moves.iter().map(|played| format!(" {}", played.cell().column() + 1)).collect();
         if self.is_pons { format!("{name} pons{from_one}") } else { move_field(name, moves) }
     }
+}
+
+/// The result that an engine claims. Few engines can say `exact`, so `cp 0` counts as a draw.
+pub(super) fn result_of(score: Score) -> Option<Verdict> {
+    Verdict::of(if score.value == Value::Estimate(0) { Value::Draw } else { score.value })
 }
 
 pub fn move_field(name: &str, moves: &[Move]) -> String {
@@ -183,12 +215,22 @@ fn read_moves(position: &Position, list: &str) -> Result<Vec<Move>> {
 
 fn read_limits(values: &BTreeMap<&str, &str>) -> Result<Option<Limits>> {
     let mut given = values.iter().filter_map(|(&name, &value)| match name {
-        "solve" if value.is_empty() => Some(Ok(Limits::solve())),
-        "solve" => Some(Err(anyhow!("'solve' takes no value"))),
+        "solve" | "vcf" | "vct" if !value.is_empty() => Some(Err(anyhow!("'{name}' takes no value"))),
+        "solve" => Some(Ok(Limits::solve())),
+        "vcf" => Some(Ok(Limits::threats(ThreatKind::Vcf))),
+        "vct" => Some(Ok(Limits::threats(ThreatKind::Vct))),
+        "mate" => {
+            let moves =
+                value.parse().ok().filter(|&moves| moves > 0).context("bad mate; expected a number of moves");
+            Some(moves.map(|moves| Limits { mate: Some(moves), ..Limits::default() }))
+        }
         _ => limit::named(name, value),
     });
     let limits = given.next().transpose()?;
-    ensure!(given.next().is_none(), "a case takes only one of depth, nodes, movetime and solve");
+    ensure!(
+        given.next().is_none(),
+        "a case takes only one of depth, nodes, movetime, solve, mate, vcf and vct"
+    );
     Ok(limits)
 }
 
@@ -227,6 +269,12 @@ mod tests {
             ("connect4; moves 3; pons 4", "both give"),
             ("connect4; moves 0 1 0 1 0 1 0", "over"),
             ("connect4; score mate 3 4", "bad score"),
+            ("connect4; result won", "bad result"),
+            ("connect4; result win; score mate 2", "only one"),
+            ("connect4; mate 0", "bad mate"),
+            ("connect4; vcf", "gravity"),
+            ("gomoku; vct 3", "no value"),
+            ("connect4; grade easy", "bad grade"),
             ("connect4; depth 0", "bad depth"),
             ("connect4; depth 2; solve", "only one"),
         ] {

@@ -59,19 +59,20 @@ impl Examiner {
 
     fn examine(&mut self, mut case: Case, line: &str) -> Result<(CaseVerdict, String)> {
         let (expects_nothing, protocol) =
-            (!case.expects_move() && case.score.is_none(), self.engine.protocol);
+            (!case.expects_move() && !case.expects_score(), self.engine.protocol);
         if expects_nothing && !self.blessing {
             return Ok((
                 CaseVerdict::Refused,
-                "the case expects nothing; add bm, am or score, or --bless".into(),
+                "the case expects nothing; add bm, am, score or result, or --bless".into(),
             ));
         }
         // Only our protocol can call a score exact.
         case.score.iter_mut().for_each(|score| score.exact &= protocol == Protocol::Inarow);
         if protocol == Protocol::Gomocup {
-            if case.score.take().is_some() && !case.expects_move() {
+            if case.expects_score() && !case.expects_move() {
                 return Ok((CaseVerdict::Skipped, "Gomocup has no scores".into()));
             }
+            (case.score, case.result) = (None, None);
             // Nothing else is sure to clear the engine's table and the limits of the last case.
             self.engine.quit();
         }
@@ -92,7 +93,7 @@ impl Examiner {
             {
                 return Ok((CaseVerdict::Passed, String::new()));
             }
-            Ok(answer) if self.blessing && (case.score.is_none() || answer.score.is_some()) => {
+            Ok(answer) if self.blessing && case.can_bless(answer.score) => {
                 let equals = self.best_moves(&case, &limits, &answer);
                 return Ok((
                     CaseVerdict::Blessed,

@@ -27,6 +27,13 @@ pub struct SuiteEntry {
     pub(super) case: Result<Case, String>,
 }
 
+impl SuiteEntry {
+    /// How hard the case is, if it says.
+    pub fn grade(&self) -> Option<u32> {
+        self.case.as_ref().ok()?.grade
+    }
+}
+
 impl Suite {
     /// A bad line is kept as an entry, so that it is reported in its place and the rest still run.
     pub fn read(path: &Path) -> Result<Self> {

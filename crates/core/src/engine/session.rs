@@ -12,7 +12,7 @@ use crate::eval::Network;
 use crate::framework::{Budget, Event, Limits, NodeCounter, Report, Root, Signals, ThreatKind};
 use crate::game::{Game, Position};
 use crate::platform::{Instant, MEGABYTE, Pages, STACK_BYTES, with_stack_for};
-use crate::search::{Handicap, NetworkCache};
+use crate::search::{Algorithm, Handicap, NetworkCache};
 use crate::solve::{DEFAULT_HASH_MB, HashTables, MAX_HASH_MB, MAX_THREADS, Purpose};
 use crate::threats::ThreatTable;
 
@@ -149,7 +149,11 @@ impl Session {
             on_event(Event::Report(report.clone()));
             report
         } else {
-            let plan = Plan::new(position, limits, settings.move_overhead);
+            let plan = Plan::new(
+                position,
+                &without_mirror_images(position, limits, &settings),
+                settings.move_overhead,
+            );
             self.run(position, &plan, &settings, signals, started, on_event)
         };
         let is_held_back = || limits.infinite || limits.ponder && signals.ponder_hit_at().is_none();
@@ -206,6 +210,20 @@ impl Session {
                 Driver::new(board, &root, plan, settings, side_tables, &reporter, counter).run()
             })
         })
+    }
+}
+
+/// Of several best moves, mirror images would fill the lines with one idea. They stay if the caller names the moves or
+/// wants them all, in a list of wins by threats, and in a textbook's search, whose nodes are compared.
+fn without_mirror_images(position: &Position, limits: &Limits, settings: &Settings) -> Limits {
+    let is_choice = settings.multi_pv > 1 && settings.multi_pv < position.legal_moves().len();
+    match is_choice
+        && limits.search_moves.is_empty()
+        && limits.threats.is_none()
+        && settings.algorithm == Algorithm::Tuned
+    {
+        true => Limits { search_moves: position.distinct_moves(), ..limits.clone() },
+        false => limits.clone(),
     }
 }
 

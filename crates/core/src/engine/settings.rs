@@ -14,7 +14,8 @@ use crate::solve::Book;
 pub struct Settings {
     /// The number of threads. Only one gives repeatable results.
     pub threads: usize,
-    /// The number of best moves to report, each with its score and line.
+    /// The number of best moves to report, each with its score and line. Mirror images share a line, unless the
+    /// number has room for every legal move.
     pub multi_pv: usize,
     /// Whether the opening book may be used.
     pub own_book: bool,
@@ -26,7 +27,7 @@ pub struct Settings {
     pub win_distance: bool,
     /// Picks among equally good moves; 0 always takes the same one.
     pub seed: u64,
-    /// The playing strength, from 1 to [`Settings::FULL_STRENGTH`].
+    /// The playing strength, from 0, which plays at random, to [`Settings::FULL_STRENGTH`].
     pub level: u8,
     /// Used in place of the built-in book, for its own game.
     #[cfg_attr(feature = "serde", serde(skip))]

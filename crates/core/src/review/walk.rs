@@ -3,6 +3,7 @@
 use super::mark::Mark;
 use crate::framework::{Score, Value};
 use crate::game::{Move, Outcome, Player, Position};
+use crate::reasons::Explanation;
 
 /// The judgement of one move. Its scores are for the side that played it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,6 +23,12 @@ pub struct MoveReview {
     pub after: Score,
     /// What it cost, if anything.
     pub mark: Option<Mark>,
+    /// What the move does.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub reason: Explanation,
+    /// What the best move does.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub best_reason: Explanation,
 }
 
 /// Reports each move of `position`'s history, from the last to the first. The first `opening_plies` were given.
@@ -62,7 +69,18 @@ pub fn walk_back(
             () if position.foul(played.cell()).is_some() => Some(Mark::Forbidden),
             () => Mark::of(before, achieved).filter(|_| best != played),
         };
-        report(MoveReview { ply, player: position.to_move(), played, best, before, after, mark });
+        let [reason, best_reason] = [played, best].map(|each| Explanation::of(&position, each));
+        report(MoveReview {
+            ply,
+            player: position.to_move(),
+            played,
+            best,
+            before,
+            after,
+            mark,
+            reason,
+            best_reason,
+        });
         reply = before;
     }
     Some(())

@@ -21,7 +21,7 @@ mod vcf;
 pub use algorithm::Algorithm;
 pub use iterative_deepening::IterativeDeepening;
 pub(crate) use iterative_deepening::TIME_FACTOR_OF_A_WIN;
-pub(crate) use level::Handicap;
+pub(crate) use level::{Handicap, by_appeal};
 pub use network_cache::NetworkCache;
 #[cfg(feature = "tuning")]
 pub(crate) use parameters::{TUNABLES, Tunable};

@@ -109,7 +109,7 @@ fn all() -> Vec<Declaration> {
             uci.settings().move_overhead = Duration::from_millis(time as u64);
         }),
         check("Ponder", false, |uci, is_on| uci.names_ponder_move = is_on),
-        spin("Level", level.into(), 1..=Settings::FULL_STRENGTH.into(), |uci, level| {
+        spin("Level", level.into(), 0..=Settings::FULL_STRENGTH.into(), |uci, level| {
             uci.settings().level = level as u8;
         }),
         spin("Seed", seed as usize, 0..=LARGEST_SPIN, |uci, seed| uci.settings().seed = seed as u64),

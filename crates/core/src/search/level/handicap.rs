@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use rand::RngExt;
+use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::intuition;
@@ -13,6 +14,8 @@ use crate::game::{Move, Position};
 /// Which moves a level weighs.
 #[derive(Clone, Copy)]
 enum Candidates {
+    /// One legal move, drawn uniformly.
+    Random,
     /// So many of those that catch the eye.
     Obvious(usize),
     /// So many of the best, out of all.
@@ -33,10 +36,11 @@ const KEEN: RangeInclusive<u32> = u32::MAX..=u32::MAX;
 /// Keeps a level quick on any board.
 const MOST_NODES: u64 = 200_000;
 
-/// Levels 1 to 9. `scripts/ladder.py` measures the steps between them.
-const SKILLS: [Skill; 9] = {
-    use Candidates::{Best, Obvious};
+/// Levels 0 to 9. `scripts/ladder.py` measures the steps between them.
+const SKILLS: [Skill; 10] = {
+    use Candidates::{Best, Obvious, Random};
     [
+        Skill { candidates: Random, depth: 1, horizon: KEEN, slip: 0.0 },
         Skill { candidates: Obvious(5), depth: 1, horizon: 1..=2, slip: 0.6 },
         Skill { candidates: Obvious(5), depth: 1, horizon: 1..=4, slip: 0.45 },
         Skill { candidates: Obvious(5), depth: 1, horizon: 2..=4, slip: 0.4 },
@@ -63,7 +67,7 @@ pub(crate) struct Handicap {
 impl Handicap {
     /// For an unfinished position, which is to be searched within `limits`.
     pub fn new(position: &Position, limits: &Limits, level: u8, seed: u64) -> Self {
-        let skill = &SKILLS[usize::from(level).clamp(1, SKILLS.len()) - 1];
+        let skill = &SKILLS[usize::from(level).min(SKILLS.len() - 1)];
         let mut random = dice(position, seed);
         let mut obvious = intuition::by_appeal(position, &mut random);
         if obvious.iter().any(|played| limits.search_moves.contains(played)) {
@@ -72,6 +76,7 @@ impl Handicap {
         let game = position.game();
         let opens = position.stone_count() == 0 && !game.has_gravity() && is_large(game);
         let (search_moves, multi_pv) = match skill.candidates {
+            Candidates::Random => (obvious.choose(&mut random).copied().into_iter().collect(), 1),
             // Anybody opens in the centre, and so does a search for one line.
             _ if opens => (limits.search_moves.clone(), 1),
             Candidates::Obvious(count) => (obvious.iter().copied().take(count).collect(), count),

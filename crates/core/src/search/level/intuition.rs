@@ -14,7 +14,7 @@ const URGENCY: f64 = 1000.0;
 const WHIM: f64 = 0.15;
 
 /// The legal moves, the most striking first.
-pub(super) fn by_appeal(position: &Position, random: &mut impl Rng) -> Vec<Move> {
+pub(crate) fn by_appeal(position: &Position, random: &mut impl Rng) -> Vec<Move> {
     let rate =
         |played: Move| (appeal(position, played.cell()) * (1.0 + random.random_range(-WHIM..WHIM)), played);
     let mut rated: Vec<(f64, Move)> = position.legal_moves().into_iter().map(rate).collect();

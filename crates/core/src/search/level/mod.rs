@@ -6,3 +6,4 @@ mod handicap;
 mod intuition;
 
 pub(crate) use handicap::Handicap;
+pub(crate) use intuition::by_appeal;
