@@ -36,14 +36,14 @@ mod web;
 #[doc(hidden)]
 pub use cli::{run_command_line, run_hosted_command_line};
 pub use inarow_core::diagram::Diagram;
-pub use inarow_core::engine::{Engine, Search, Session, Settings, evaluate};
+pub use inarow_core::engine::{Engine, Search, Session, Settings, Step, evaluate};
 pub use inarow_core::eval::{Network, NetworkError};
 pub use inarow_core::framework::{
     Clock, Effort, Event, Limits, Line, Report, Score, Signals, Value, ValueRange,
 };
 pub use inarow_core::game::{
-    Cell, Game, Move, MoveError, NotationError as FenError, NotationError as GameError, Outcome, Player,
-    Position, Rule,
+    Action, Cell, Choice, Game, Move, MoveError, NotationError as FenError, NotationError as GameError,
+    Opening, OpeningName, OpeningRule, Outcome, Player, Position, Rule,
 };
 pub use inarow_core::notation::{GameReader, Notation, NotationError, RecordedGame, RecordedMove};
 pub use inarow_core::protocol::serve;

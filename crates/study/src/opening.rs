@@ -38,6 +38,7 @@ fn colour(choice: Choice, mover: Player) -> Option<Player> {
     match choice {
         Choice::Swap => Some(!mover),
         Choice::Place(count) => (count == 1).then_some(mover),
+        _ => None,
     }
 }
 

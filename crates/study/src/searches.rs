@@ -59,7 +59,9 @@ impl Searcher<'_> {
             ensure!(!stones.is_empty(), "every stone here would end the game");
             (self.send)(json!({ "moves": view::cells(&stones) }));
         } else {
-            let stones = self.session.swap2(task, &mut drop).stones;
+            let opening = inarow_core::game::Opening::new("swap2".parse()?, task.position)?;
+            let stones =
+                self.session.take_step(&opening, task.limits, task.signals, drop)?.action.stones().to_vec();
             let choice = if stones.is_empty() { Choice::Swap } else { Choice::Place(stones.len()) };
             let choice = choice_name(choice, task.position.to_move());
             (self.send)(json!({ "choice": choice, "moves": view::cells(&stones) }));

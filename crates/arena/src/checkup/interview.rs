@@ -69,7 +69,7 @@ impl Interview {
     /// Asks for stones, which must be legal and not forbidden.
     pub fn ask(&mut self, position: &Position, request: &Request) -> Result<Vec<Move>, Failure> {
         self.position = Some(position.clone());
-        let stones = self.engine().ask(position, request)?.stones;
+        let stones = self.engine().ask(position, request)?.action.stones().to_vec();
         let forbidden = stones.first().filter(|played| position.forbidden_cells().contains(&played.cell()));
         // A side whose every move loses at once may as well play a forbidden one.
         let holds = |reply: &Move| position.play(*reply).is_ok_and(|next| !can_win_at_once(&next));

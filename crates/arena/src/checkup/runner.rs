@@ -66,7 +66,11 @@ impl Checkup {
             _ if protocol == Protocol::Gomocup || has_opening_rule => vec![Game::GOMOKU],
             _ => vec![Game::CONNECT4],
         };
-        protocol.check(games[0], has_opening_rule)?;
+        anyhow::ensure!(
+            plan.opening_rule.is_none_or(|rule| rule == OpeningRule::Swap2),
+            "check knows only the opening rule swap2; try another in a short match"
+        );
+        protocol.check(games[0], plan.opening_rule)?;
         check_opening(plan.opening_rule, &Position::new(games[0]))?;
         let margin = plan.margin.map(|margin| Duration::from_millis(margin.into()));
         let mut engine =

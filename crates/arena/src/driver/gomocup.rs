@@ -77,6 +77,9 @@ impl Brain {
     }
 
     fn board_command(&self, position: &Position, is_opening: bool) -> Result<String, Failure> {
+        if position.history().contains(&Move::PASS) {
+            return Err(Failure::refused("Gomocup cannot describe a game with passes"));
+        }
         let last =
             position.history().split_last().filter(|(_, before)| self.known.as_deref() == Some(before));
         if let Some((last, _)) = last.filter(|_| !is_opening) {
@@ -132,7 +135,7 @@ impl Connection for Brain {
     }
 
     fn new_game(&mut self, game: Game) -> Result<(), Failure> {
-        Protocol::Gomocup.check(game, false).map_err(|error| Failure::refused(error.to_string()))?;
+        Protocol::Gomocup.check(game, None).map_err(|error| Failure::refused(error.to_string()))?;
         if self.known.take().is_some() {
             self.await_ready()?;
         }
@@ -173,7 +176,7 @@ impl Connection for Brain {
             (answer, _) => answer,
         }?;
         // After a turn of swap2 the brain's board is unknown, so play goes on with `BOARD`.
-        let played = || [position.history(), &answer.stones].concat();
+        let played = || [position.history(), answer.action.stones()].concat();
         self.known = Some(if request.opening.is_some() { Vec::new() } else { played() });
         Ok(answer)
     }

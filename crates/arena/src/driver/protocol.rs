@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use inarow_core::game::{Cell, Game, Move, MoveError, Position};
+use inarow_core::game::{Cell, Game, Move, MoveError, OpeningRule, Position};
 
 use super::failure::Failure;
 use super::process::Process;
@@ -38,13 +38,15 @@ impl Protocol {
     }
 
     /// Refuses a game that the protocol cannot express.
-    pub(crate) fn check(self, game: Game, has_opening_rule: bool) -> Result<()> {
+    pub(crate) fn check(self, game: Game, rule: Option<OpeningRule>) -> Result<()> {
         ensure!(
             self != Self::Gomocup || !game.has_gravity() && game.k() == 5,
             "Gomocup has only five in a row without gravity, not {game}"
         );
-        let has_swap2 = matches!(self, Self::Inarow | Self::Gomocup);
-        ensure!(has_swap2 || !has_opening_rule, "the protocol {self} has no command for swap2");
+        if let Some(rule) = rule {
+            let knows_rule = self == Self::Inarow || self == Self::Gomocup && rule == OpeningRule::Swap2;
+            ensure!(knows_rule, "the protocol {self} has no command for {rule}");
+        }
         Ok(())
     }
 
@@ -79,6 +81,7 @@ pub enum Spelling {
 impl Spelling {
     pub(super) fn write(self, position: &Position, played: Move) -> String {
         match self {
+            _ if played.is_pass() => played.to_string(),
             Self::Pons if position.game().has_gravity() => (played.cell().column() + 1).to_string(),
             Self::Inarow | Self::Pons => played.to_string(),
             Self::Cells => played.cell().to_string(),

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use inarow_core::framework::{Clock, Limits, Score};
-use inarow_core::game::{Action, Game, Move, Opening, Position, excerpt};
+use inarow_core::game::{Action, Game, Opening, Player, Position, excerpt};
 use inarow_core::notation::Reason;
 
 use super::failure::Failure;
@@ -36,22 +36,20 @@ pub(crate) struct Request {
 /// An answer that can be played, given in time.
 #[derive(Clone, Debug)]
 pub(crate) struct Answer {
-    /// A move is one stone. In an opening there may be more, or none for a swap.
-    pub stones: Vec<Move>,
+    /// An ordinary move places one stone, or a pass.
+    pub action: Action,
     pub score: Option<Score>,
     pub time: Duration,
-}
-
-impl Answer {
-    /// What it means at a turn of an opening.
-    pub fn action(&self) -> Action {
-        if self.stones.is_empty() { Action::Swap } else { Action::Place(self.stones.clone()) }
-    }
 }
 
 impl Request {
     pub fn new(limits: Limits, margin: Duration) -> Self {
         Self { limits, margin, ..Self::default() }
+    }
+
+    /// The side whose engine is asked, and whose clock runs.
+    pub fn actor(&self, position: &Position) -> Player {
+        self.opening.as_ref().map_or(position.to_move(), Opening::actor)
     }
 
     /// Sends `command`, and waits until `words_of` finds the words of the answer in a line.
@@ -62,7 +60,7 @@ impl Request {
         (position, spelling): (&Position, Spelling),
         mut words_of: impl FnMut(&mut Process, &str) -> Result<Option<String>, Failure>,
     ) -> Result<Answer, Failure> {
-        let clock = self.limits.clock.map(|_| self.clocks[position.to_move() as usize].remaining);
+        let clock = self.limits.clock.map(|_| self.clocks[self.actor(position) as usize].remaining);
         let allowance = clock.or(self.limits.movetime).map(|time| time + self.margin);
         let started = Instant::now();
         process.send(command);
@@ -92,15 +90,26 @@ impl Request {
         words: &str,
         time: Duration,
     ) -> anyhow::Result<Answer> {
-        let mut after = position.clone();
-        let play = |word| spelling.read(&after, word).and_then(|stone| after.push(stone).map(|()| stone));
-        let is_swap = self.opening.is_some() && words.eq_ignore_ascii_case("swap");
-        let stones = words.split(' ').filter(|_| !is_swap).map(play).collect::<Result<_, _>>()?;
-        let answer = Answer { stones, score: None, time };
-        match self.opening.clone() {
-            Some(mut opening) => opening.act(&answer.action())?,
-            None => anyhow::ensure!(answer.stones.len() == 1, "expected one move"),
-        }
-        Ok(answer)
+        let respelt = |word: &str| spelling.read(position, word).map(|stone| stone.to_string());
+        let action = match self.opening.clone() {
+            Some(mut opening) => {
+                // The words that are no cells are those of the step, such as `swap`.
+                let words = words
+                    .split(' ')
+                    .map(|word| if word.contains(',') { respelt(word) } else { Ok(word.into()) });
+                let action = Action::read(position, &words.collect::<Result<Vec<_>, _>>()?.join(" "))?;
+                opening.act(&action).map(|()| action)?
+            }
+            None => {
+                anyhow::ensure!(!words.contains(' '), "expected one move");
+                let played = spelling.read(position, words)?;
+                anyhow::ensure!(
+                    self.limits.may_pass || !played.is_pass(),
+                    "only an opening rule of Renju allows a pass"
+                );
+                Action::Place(vec![played])
+            }
+        };
+        Ok(Answer { action, score: None, time })
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use inarow_core::framework::Score;
-use inarow_core::game::{Game, Player, Position};
+use inarow_core::game::{Game, OpeningRule, Player, Position};
 use inarow_core::notation::cute_chess_variants;
 
 use super::failure::{Failure, printable};
@@ -99,7 +99,11 @@ impl UciEngine {
     }
 
     fn go_command(&self, request: &Request) -> String {
-        let go = if request.opening.is_some() { "go swap2" } else { "go" };
+        let go = match &request.opening {
+            Some(opening) if opening.rule() == OpeningRule::Swap2 => "go swap2",
+            None if request.limits.may_pass => "go pass",
+            _ => "go",
+        };
         if request.limits.clock.is_none() {
             return format!("{go} {}", limit::spell(&request.limits));
         }
@@ -142,7 +146,11 @@ impl Connection for UciEngine {
     }
 
     fn ask(&mut self, position: &Position, request: &Request) -> Result<Answer, Failure> {
-        self.carry_out(&self.position_command(position), self.process.timeout)?;
+        // `go swap2` tells its turn by the stones alone, so an engine that knows no other rule can play it.
+        let opening = request.opening.as_ref().filter(|opening| opening.rule() != OpeningRule::Swap2);
+        let setup =
+            opening.map_or_else(|| self.position_command(position), |it| format!("position opening {it}\n"));
+        self.carry_out(&setup, self.process.timeout)?;
         let (command, mut score) = (self.go_command(request), None);
         let answer = request.put(&mut self.process, &command, (position, self.spelling), |_, line| {
             complaint(line)?;

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use inarow_core::game::{Outcome, Player, Position};
+use inarow_core::game::{Action, Outcome, Player, Position, spaced};
 use inarow_core::notation::{MatchGame, check_version, is_cut_short, read_setup};
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +35,9 @@ pub struct GameRecord {
     pub(super) adjudicate: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) swap2: Option<Swap2Record>,
+    /// Under any other opening rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) steps: Option<Vec<StepRecord>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) tournament: Option<TournamentRecord>,
 }
@@ -68,6 +71,14 @@ pub(super) struct ChoiceRecord {
     pub time_ms: u64,
 }
 
+/// A step of the opening that an engine took.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct StepRecord {
+    pub by: String,
+    pub step: String,
+    pub time_ms: u64,
+}
+
 /// An engine and the terms on which it played.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct EngineRecord {
@@ -96,8 +107,17 @@ impl GameRecord {
         if self.played.x == self.engines[place].name { Player::X } else { Player::O }
     }
 
-    /// The opening without the stones that the players placed under swap2.
+    pub(super) fn opening_rule(&self) -> Option<&str> {
+        self.swap2.as_ref().map(|_| "swap2").or_else(|| self.played.opening.as_ref()?.split(' ').next())
+    }
+
+    /// The opening without the stones that the players placed under an opening rule.
     pub(super) fn dealt_opening(&self) -> Result<Position> {
+        if let Some((steps, opening)) = self.steps.as_ref().zip(self.played.opening()?) {
+            let dealt = &opening.actions()[..opening.actions().len().saturating_sub(steps.len())];
+            let stones = spaced(dealt.iter().flat_map(Action::stones));
+            return Ok(read_setup(opening.position().game(), &stones)?);
+        }
         let choices = self.swap2.iter().flat_map(|swap2| &swap2.choices);
         let placed: usize = choices.filter(|it| it.action != "take_o").map(|it| it.moves.len()).sum();
         let moves = self.played.moves.get(..self.played.opening_plies.saturating_sub(placed));
@@ -114,7 +134,7 @@ impl GameRecord {
             format!("the game {}", self.played.game),
             format!("the format {}", format.unwrap_or("match of two".into())),
             engines.join(" against "),
-            format!("the opening rule {}", self.swap2.as_ref().map_or("none", |_| "swap2")),
+            format!("the opening rule {}", self.opening_rule().unwrap_or("none")),
             format!("the openings {}", self.openings),
             format!("--max-plies {}", or_none(self.max_plies)),
             format!("--adjudicate-nodes {}", or_none(self.adjudicate)),

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use clap::value_parser;
-use inarow_core::framework::{Clock, Signals};
-use inarow_core::game::{Move, Opening, OpeningRule, Outcome, Player, Position};
+use inarow_core::framework::{Clock, Limits, Signals};
+use inarow_core::game::{Action, Move, Opening, OpeningRule, Outcome, Player, Position};
 use inarow_core::notation::{MatchGame, Reason};
 
 use super::adjudicator::Adjudicator;
-use super::record::{ChoiceRecord, GameRecord};
+use super::record::{ChoiceRecord, GameRecord, StepRecord};
 use crate::driver::{Answer, EngineProcess, Failure, Request};
 use crate::limit::with_slack;
 
@@ -16,10 +16,14 @@ use crate::limit::with_slack;
 /// and then, but an engine that always thinks too long must not keep the gain.
 const GRACE: Duration = Duration::from_millis(500);
 
+/// The empty cells of a board that is nearly full.
+const NEARLY_FULL: usize = 30;
+
 /// What a match adds to the rules of the game.
 #[derive(clap::Args, Clone, Copy)]
 pub(super) struct HouseRules {
-    /// Let the engines settle the opening and the colours: swap2
+    /// Let the engines settle the opening and the colours: swap, swap2, pro, long-pro, or for Renju rif, yamaguchi,
+    /// soosyrv-N or taraguchi-N, which also allow a pass
     #[arg(long, value_name = "RULE")]
     pub opening_rule: Option<OpeningRule>,
     /// Draw a game that is not over after this many plies, the opening included
@@ -59,7 +63,7 @@ struct Referee<'a> {
     record: GameRecord,
 }
 
-/// Plays a game out and fills in its record. `engines` are X's and O's; under swap2, the opener's and the other's.
+/// Plays a game out and fills in its record. `engines` are X's and O's; under an opening rule, the opener's and the other's.
 /// A failure that is an engine's fault is a result, not an error.
 pub(super) fn play(
     engines: [&mut EngineProcess; 2],
@@ -93,10 +97,17 @@ impl Referee<'_> {
         }
         let mut adjudicator = self.record.adjudicate.map(|nodes| Adjudicator::new(game, nodes));
         loop {
-            if let Some(outcome) = self.position.outcome() {
+            if let Some(outcome) = self.position.outcome().filter(|_| !self.may_pass()) {
                 return Ok(on_the_board(&self.position, outcome));
             }
-            if let Some(outcome) = adjudicator.as_mut().and_then(|it| it.result(&self.position, signals)) {
+            // The solvers know no passes, which change results once the board is nearly full.
+            let is_provable = !self.may_pass()
+                || self.position.empty_count() > NEARLY_FULL
+                    && self.position.outcome().is_none()
+                    && self.position.history().last() != Some(&Move::PASS);
+            if let Some(outcome) =
+                adjudicator.as_mut().filter(|_| is_provable).and_then(|it| it.result(&self.position, signals))
+            {
                 let result = match outcome {
                     Outcome::Win(side) => format!("a win for {side}"),
                     Outcome::Draw => "a draw".into(),
@@ -119,39 +130,55 @@ impl Referee<'_> {
                 self.seats.reverse();
                 std::mem::swap(&mut self.record.played.x, &mut self.record.played.o);
             }
+            self.record.played.opening = Some(opening.to_string());
             if opening.is_over() {
                 return Ok(());
             }
-            let (mover, is_first) = (self.position.to_move(), self.position.stone_count() == 0);
+            let (actor, is_first) = (opening.actor(), self.position.stone_count() == 0);
             let answer = self.ask(Some(opening.clone()))?;
-            opening.act(&answer.action()).expect("a driver checks the action");
-            let action = match opening.is_over() {
-                false => String::from(if is_first { "offer" } else { "add" }),
-                true if answer.stones.is_empty() => format!("take_{}", (!mover).letter()),
-                true => {
-                    self.note_move(&answer);
-                    format!("take_{}", mover.letter())
-                }
-            };
-            let by = [&self.record.played.x, &self.record.played.o][mover as usize].clone();
-            let choice = ChoiceRecord {
-                by,
-                action,
-                moves: words(&answer.stones),
-                time_ms: answer.time.as_millis() as u64,
-            };
-            self.record.swap2.as_mut().expect("the record has the rule").choices.push(choice);
+            opening.act(&answer.action).expect("a driver checks the action");
+            if opening.given_plies() < opening.position().stone_count() {
+                self.note_move(&answer);
+            }
+            let by = [&self.record.played.x, &self.record.played.o][actor as usize].clone();
+            let time_ms = answer.time.as_millis() as u64;
+            if let Some(swap2) = &mut self.record.swap2 {
+                let action = match opening.is_over() {
+                    false => String::from(if is_first { "offer" } else { "add" }),
+                    true => format!(
+                        "take_{}",
+                        if answer.action == Action::Swap { !actor } else { actor }.letter()
+                    ),
+                };
+                swap2.choices.push(ChoiceRecord {
+                    by,
+                    action,
+                    moves: words(answer.action.stones()),
+                    time_ms,
+                });
+            } else {
+                self.record.steps.get_or_insert_default().push(StepRecord {
+                    by,
+                    step: answer.action.to_string(),
+                    time_ms,
+                });
+            }
         }
     }
 
-    /// Asks the engine at the side to move, on its clock, and puts its stones on the board.
+    fn may_pass(&self) -> bool {
+        self.rules.opening_rule.is_some_and(OpeningRule::is_renju) && self.position.can_pass()
+    }
+
+    /// Asks the engine whose turn it is, on its clock, and puts its stones on the board.
     fn ask(&mut self, opening: Option<Opening>) -> Result<Answer, Blame> {
-        let mover = self.position.to_move();
+        let mover = opening.as_ref().map_or(self.position.to_move(), Opening::actor);
+        let may_pass = opening.is_none() && self.may_pass();
         // An opponent without a clock is shown as having the mover's time.
         let own_clock = self.seats[mover as usize].clock;
         let clocks = self.seats.each_ref().map(|seat| seat.clock.or(own_clock).unwrap_or_default());
         let seat = &mut self.seats[mover as usize];
-        let limits = seat.engine.spec.limits.clone();
+        let limits = Limits { may_pass, ..seat.engine.spec.limits.clone() };
         let most = limits.movetime.map(|time| with_slack(time) + seat.grace);
         let usual = most.unwrap_or_default() - limits.movetime.unwrap_or_default();
         let margin = self.rules.margin.map_or(usual, |margin| Duration::from_millis(margin.into()));
@@ -161,7 +188,7 @@ impl Referee<'_> {
         if let Some(clock) = &mut seat.clock {
             clock.remaining = clock.remaining.saturating_sub(answer.time) + clock.increment;
         }
-        for &stone in &answer.stones {
+        for &stone in answer.action.stones() {
             self.position.push(stone).expect("a driver checks the stones");
         }
         Ok(answer)
@@ -185,6 +212,7 @@ fn on_the_board(position: &Position, outcome: Outcome) -> Decision {
             (Reason::OnlyForbidden, Some("X cannot block a four".into()))
         }
         Outcome::Win(_) => (Reason::Line, None),
+        Outcome::Draw if position.history().ends_with(&[Move::PASS; 2]) => (Reason::Passes, None),
         Outcome::Draw => (
             Reason::NoMoves,
             (position.empty_count() > 0).then(|| "only forbidden points are left to X".into()),

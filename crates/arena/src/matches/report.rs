@@ -43,7 +43,9 @@ impl Report<'_> {
             if self.standings.is_tournament() { format!("{} ", record.engines[0].name) } else { "".into() };
         let llr = self.test_status().map(|status| format!(", LLR {:.2}", status.llr)).unwrap_or_default();
         let standing = format!("{whose}{}, Elo {}{llr}", score_words(tally.results), rating(tally));
-        [format!("Game {number}: {x} - {o} {result} ({reason}{detail})"), standing]
+        let name = record.played.recorded().ok().and_then(|game| game.main_line().opening_name());
+        let name = name.map(|name| format!(", {name}")).unwrap_or_default();
+        [format!("Game {number}: {x} - {o} {result} ({reason}{detail}){name}"), standing]
     }
 
     pub fn to_json(&self) -> Value {
@@ -94,7 +96,7 @@ impl Report<'_> {
         writeln!(f, "\nPairs     {:?} scored 0, 0.5, 1, 1.5 and 2", tally.pairs)?;
         match tally.swap2_sides {
             [0, 0] => Ok(()),
-            [as_x, as_o] => writeln!(f, "Swap2     {} was X in {as_x} games, and O in {as_o}", names[0]),
+            [as_x, as_o] => writeln!(f, "Colours   {} was X in {as_x} games, and O in {as_o}", names[0]),
         }
     }
 

@@ -142,7 +142,7 @@ fn is_crowded(plan: &MatchPlan, engines: usize) -> bool {
 fn enter(spec: EngineSpec, plan: &MatchPlan, count: usize, signals: &Signals) -> Result<EngineProcess> {
     let cannot_play = format!("the engine '{}' cannot play {}", spec.command, plan.game);
     let mut engine = EngineProcess::start(spec, signals)?;
-    engine.protocol.check(plan.game, plan.rules.opening_rule.is_some()).context(cannot_play.clone())?;
+    engine.protocol.check(plan.game, plan.rules.opening_rule).context(cannot_play.clone())?;
     // Any other fault will lose the engine its games.
     if let Err(Failure::Fault(Reason::Refused, cause)) = engine.new_game(plan.game) {
         bail!("{cannot_play}: {cause}");

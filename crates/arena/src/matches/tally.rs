@@ -26,7 +26,7 @@ pub(super) struct Tally {
     pub distinct: Meeting,
     /// How many of the latest pairs were not distinct.
     pub repeats_in_a_row: usize,
-    /// The games under swap2 in which the first engine was X, and was O.
+    /// The games under an opening rule in which the first engine was X, and was O.
     pub swap2_sides: [u64; 2],
     pub incidents: Incidents,
     /// By match and pair.
@@ -59,7 +59,7 @@ impl Tally {
         }
         self.results[points] += 1;
         self.distinct.results[points] += u64::from(self.courses.insert(course));
-        self.swap2_sides[side as usize] += u64::from(record.swap2.is_some());
+        self.swap2_sides[side as usize] += u64::from(record.opening_rule().is_some());
         self.incidents.add(record);
         Ok(true)
     }

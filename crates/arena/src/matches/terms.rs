@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use clap::value_parser;
-use inarow_core::game::Game;
+use inarow_core::game::{Game, OpeningRule};
 use inarow_core::notation::{MatchGame, RECORD_VERSION, Reason};
 
 use super::openings::{OpeningPlan, Openings, check_opening};
@@ -73,12 +73,25 @@ impl<'a> Terms<'a> {
         let engines: Vec<String> = self.engines.iter().map(|engine| engine.name.clone()).collect();
         let (game, [x, o]) = (game.to_string(), seating.map(|place| engines[place].clone()));
         let (result, start, moves, opening_plies) = Default::default();
+        let (opening, is_swap2) =
+            (rules.opening_rule.map(|rule| rule.to_string()), rules.opening_rule == Some(OpeningRule::Swap2));
         let record = GameRecord {
             version: RECORD_VERSION,
             match_id: self.id.clone(),
             number,
-            swap2: rules.opening_rule.map(|_| Swap2Record { opener: x.clone(), choices: Vec::new() }),
-            played: MatchGame { game, x, o, result, reason: Reason::Line, start, moves, opening_plies },
+            swap2: is_swap2.then(|| Swap2Record { opener: x.clone(), choices: Vec::new() }),
+            steps: rules.opening_rule.filter(|_| !is_swap2).map(|_| Vec::new()),
+            played: MatchGame {
+                game,
+                x,
+                o,
+                result,
+                reason: Reason::Line,
+                start,
+                moves,
+                opening_plies,
+                opening,
+            },
             detail: None,
             times_ms: Vec::new(),
             scores: Vec::new(),

@@ -88,7 +88,7 @@ impl Examiner {
         let happened = match answer {
             Ok(answer)
                 if !expects_nothing
-                    && case.accepts_move(answer.stones[0])
+                    && case.accepts_move(answer.action.stones()[0])
                     && case.accepts_score(answer.score) =>
             {
                 return Ok((CaseVerdict::Passed, String::new()));
@@ -97,12 +97,12 @@ impl Examiner {
                 let equals = self.best_moves(&case, &limits, &answer);
                 return Ok((
                     CaseVerdict::Blessed,
-                    blessed_line(line, &case, answer.stones[0], answer.score, equals),
+                    blessed_line(line, &case, answer.action.stones()[0], answer.score, equals),
                 ));
             }
-            Ok(Answer { stones, score, .. }) => {
+            Ok(Answer { action, score, .. }) => {
                 let score = score.map_or("no score".into(), |score| format!("score {score}"));
-                format!("{} with {score}", case.field("played", &stones))
+                format!("{} with {score}", case.field("played", action.stones()))
             }
             Err(fault @ Failure::Fault(..)) => format!("got {fault}"),
             Err(failure) => return Err(failure.into()),

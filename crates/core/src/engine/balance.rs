@@ -3,6 +3,7 @@
 //! Many candidates get a short search, the best third of them one three times as long, and so on up the rungs. The
 //! field widens pass by pass, so the work can end at any time.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::placements::{Placement, placements};
@@ -46,6 +47,24 @@ impl OpeningTurn<'_> {
     }
 }
 
+/// What the stones are to achieve, for the side that moves before them.
+pub(super) struct Aim {
+    /// The score to come near; `None` for the highest.
+    pub target: Option<i32>,
+    /// If Black will have to offer fifth moves, the numbers of them to choose from.
+    pub offers: Option<RangeInclusive<usize>>,
+}
+
+impl Aim {
+    pub fn nearest(target: i32) -> Self {
+        Self { target: Some(target), offers: None }
+    }
+
+    fn distance(&self, value: Value) -> i64 {
+        self.target.map_or(-value.rank(), |target| (value.rank() - i64::from(target)).abs())
+    }
+}
+
 struct BalanceCandidate {
     stones: Vec<Move>,
     /// How many searches it has had.
@@ -53,31 +72,24 @@ struct BalanceCandidate {
     depth: u32,
     /// For the side that moves before the stones.
     value: Value,
+    /// The number of offers that gives this value.
+    offers: usize,
     /// Whether more nodes would change nothing.
     is_settled: bool,
 }
 
 impl BalanceCandidate {
-    fn distance(&self, target: i32) -> i64 {
-        const DECIDED: i64 = 1 << 40;
-        match self.value {
-            Value::Estimate(cp) => (i64::from(cp) - i64::from(target)).abs(),
-            Value::Draw => i64::from(target).abs(),
-            Value::Win(plies) | Value::Loss(plies) => DECIDED - i64::from(plies),
-        }
-    }
-
     /// Among many short searches some hit the target by luck, so their likely error counts against them.
-    fn likely_distance(&self, target: i32) -> i64 {
+    fn likely_distance(&self, aim: &Aim) -> i64 {
         let error = if self.is_settled { 0 } else { FIRST_RUNG_ERROR * 2 / i64::from(1 + self.rung.pow(2)) };
-        self.distance(target) + error
+        aim.distance(self.value) + error
     }
 }
 
 struct Balancer<'a> {
     session: &'a mut Session,
     turn: OpeningTurn<'a>,
-    target: i32,
+    aim: Aim,
     time: Duration,
     candidates: Vec<BalanceCandidate>,
     effort: Effort,
@@ -95,20 +107,31 @@ impl Session {
         target: i32,
         on_event: &mut dyn FnMut(Event),
     ) -> Placement {
+        self.balance_among(turn, placements(turn.position, count, turn.seed), Aim::nearest(target), on_event)
+    }
+
+    /// The stones of `supply` that serve `aim` best.
+    pub(super) fn balance_among(
+        &mut self,
+        turn: OpeningTurn,
+        supply: impl Iterator<Item = Vec<Move>>,
+        aim: Aim,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Placement {
         let time = turn.time(self.settings().move_overhead);
         let is_open = Plan::new(turn.position, turn.limits, Duration::ZERO).uses_solvers;
         let most = if is_open { MOST_CANDIDATES } else { CANDIDATES_TO_A_DEPTH };
         let balancer = Balancer {
             session: self,
             turn,
-            target,
+            aim,
             time,
             candidates: Vec::new(),
             effort: Effort::default(),
             on_event,
             last_event: Duration::ZERO,
         };
-        balancer.run(placements(turn.position, count, turn.seed).take(most))
+        balancer.run(supply.take(most))
     }
 }
 
@@ -121,14 +144,14 @@ impl Balancer<'_> {
             let Some(best) = self.best() else { return Placement::default() };
             let is_over = !is_in_time || best.is_settled && supply.peek().is_none();
             let line = Line { score: Score { value: best.value, exact: false }, moves: best.stones.clone() };
-            let (depth, effort) = (best.depth, self.effort);
+            let (depth, offers, effort) = (best.depth, best.offers, self.effort);
             let report = Report { depth, seldepth: depth, effort, lines: vec![line], threats: None };
             if is_over || report.lines != reported {
                 reported.clone_from(&report.lines);
                 self.send(Event::Report(report.clone()));
             }
             if is_over {
-                return Placement { stones: report.lines[0].moves.clone(), report };
+                return Placement { stones: report.lines[0].moves.clone(), offers, report };
             }
             width = width.saturating_add(width / 4);
         }
@@ -138,8 +161,16 @@ impl Balancer<'_> {
     fn widen(&mut self, supply: &mut impl Iterator<Item = Vec<Move>>, width: usize) -> bool {
         supply.take(width - self.candidates.len()).all(|stones| {
             // One whose search is cut short is chosen only if there is no other.
-            let value = Value::Loss(0);
-            self.candidates.push(BalanceCandidate { stones, rung: 0, depth: 0, value, is_settled: false });
+            let (value, offers) =
+                (Value::Loss(0), self.aim.offers.as_ref().map_or(0, |counts| *counts.start()));
+            self.candidates.push(BalanceCandidate {
+                stones,
+                rung: 0,
+                depth: 0,
+                value,
+                offers,
+                is_settled: false,
+            });
             self.promote(self.candidates.len() - 1)
         })
     }
@@ -149,7 +180,7 @@ impl Balancer<'_> {
         (1..=width.ilog(RUNG_FACTOR)).all(|rung| {
             let mut ranked: Vec<usize> =
                 (0..self.candidates.len()).filter(|&index| self.candidates[index].rung >= rung).collect();
-            ranked.sort_by_key(|&index| self.candidates[index].distance(self.target));
+            ranked.sort_by_key(|&index| self.aim.distance(self.candidates[index].value));
             ranked.truncate(width / RUNG_FACTOR.pow(rung));
             ranked.retain(|&index| self.candidates[index].rung == rung && !self.candidates[index].is_settled);
             ranked.into_iter().all(|index| self.promote(index))
@@ -158,33 +189,33 @@ impl Balancer<'_> {
 
     /// Searches a candidate with the nodes of its next rung. Returns whether the limits allow more work.
     fn promote(&mut self, index: usize) -> bool {
-        let OpeningTurn { limits, signals, started, .. } = self.turn;
-        let candidate = &mut self.candidates[index];
-        let mut position = self.turn.position.clone();
-        candidate.stones.iter().for_each(|&stone| position.push(stone).expect("candidates are legal"));
-        let nodes = FIRST_RUNG_NODES.saturating_mul((RUNG_FACTOR as u64).saturating_pow(candidate.rung));
-        let nodes_left = limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.effort.nodes);
-        let own_limits = Limits { depth: limits.depth, ..Limits::nodes(nodes.min(nodes_left)) };
-        let threads = if nodes < SHORTEST_SHARED_SEARCH { 1 } else { self.session.settings().threads };
-        let settings = Settings { threads, ..Settings::default() };
-        let plan =
-            Plan::new(&position, &own_limits.with_movetime(self.time), Duration::ZERO).without_solvers();
-        let report = self.session.run(&position, &plan, &settings, signals, started, &mut drop);
-
-        self.effort = Effort { nodes: self.effort.nodes + report.effort.nodes, ..report.effort };
-        let is_in_time =
-            nodes < nodes_left && !Budget::new(signals, started, TimeLimits::fixed(self.time)).is_spent();
-        let score = report.lines[0].score;
-        if is_in_time || index == 0 && candidate.rung == 0 {
-            let is_mover = candidate.stones.len().is_multiple_of(2);
-            candidate.value = match if is_mover { score.value } else { -score.value } {
-                Value::Win(plies) => Value::Win(plies + candidate.stones.len() as u32),
-                Value::Loss(plies) => Value::Loss(plies + candidate.stones.len() as u32),
-                value => value,
+        let BalanceCandidate { ref stones, rung, .. } = self.candidates[index];
+        let (mut position, plies) = (self.turn.position.clone(), stones.len() as u32);
+        stones.iter().for_each(|&stone| position.push(stone).expect("candidates are legal"));
+        let nodes = FIRST_RUNG_NODES.saturating_mul((RUNG_FACTOR as u64).saturating_pow(rung));
+        let counts = self.aim.offers.clone();
+        let (report, is_in_time) = match &counts {
+            Some(counts) => self.judge_offers(&position, *counts.end(), nodes),
+            None => self.search(&position, Vec::new(), 1, nodes),
+        };
+        if is_in_time || index == 0 && rung == 0 {
+            let value =
+                |score: Score| if plies.is_multiple_of(2) { score.value } else { -score.value }.later(plies);
+            let allowed = counts.unwrap_or(1..=1).map(|count| (count, report.lines[count - 1].score));
+            let (offers, score) = allowed
+                .min_by_key(|&(_, score)| self.aim.distance(value(score)))
+                .expect("a count is allowed");
+            let last_depth = self.turn.limits.depth.unwrap_or(u32::MAX).min(position.empty_count() as u32);
+            let is_settled = score.exact || score.mate().is_some() || report.depth >= last_depth;
+            let stones = std::mem::take(&mut self.candidates[index].stones);
+            self.candidates[index] = BalanceCandidate {
+                stones,
+                rung: rung + 1,
+                depth: report.depth,
+                value: value(score),
+                offers,
+                is_settled,
             };
-            (candidate.rung, candidate.depth) = (candidate.rung + 1, report.depth);
-            let last_depth = limits.depth.unwrap_or(u32::MAX).min(position.empty_count() as u32);
-            candidate.is_settled = score.exact || score.mate().is_some() || report.depth >= last_depth;
         }
         if self.effort.elapsed.saturating_sub(self.last_event) >= Duration::from_secs(1) {
             self.send(Event::Progress(self.effort));
@@ -192,8 +223,70 @@ impl Balancer<'_> {
         is_in_time
     }
 
+    /// A report whose line n has the score of the side to move if Black must offer n fifth moves, up to `most`.
+    fn judge_offers(&mut self, position: &Position, most: usize, nodes: u64) -> (Report, bool) {
+        /// Of White's fourth moves, so many of the best are tried.
+        const FOURTH_MOVES: usize = 3;
+        if position.stone_count() == 4 {
+            // Each further line costs a part of the first one's nodes.
+            return self.search(
+                position,
+                position.distinct_offers(),
+                most,
+                nodes.saturating_mul(most.div_ceil(2) as u64),
+            );
+        }
+        let (mut report, mut is_in_time) =
+            self.search(position, position.distinct_offers(), FOURTH_MOVES, nodes);
+        let fourths = std::mem::take(&mut report.lines);
+        for fourth in &fourths {
+            let (fifths, may_go_on) =
+                self.judge_offers(&position.play(fourth.moves[0]).expect("the move is legal"), most, nodes);
+            is_in_time &= may_go_on;
+            report.lines.resize(
+                most,
+                Line { score: Score { value: Value::Loss(0), exact: false }, ..fourth.clone() },
+            );
+            for (best, fifth) in report.lines.iter_mut().zip(fifths.lines) {
+                best.score.value =
+                    std::cmp::max_by_key(best.score.value, (-fifth.score.value).later(1), |value| {
+                        value.rank()
+                    });
+            }
+            if !is_in_time {
+                break;
+            }
+        }
+        (report, is_in_time)
+    }
+
+    /// The best `multi_pv` of the moves `among`, and whether the limits allow more work.
+    fn search(
+        &mut self,
+        position: &Position,
+        among: Vec<Move>,
+        multi_pv: usize,
+        nodes: u64,
+    ) -> (Report, bool) {
+        let OpeningTurn { limits, signals, started, .. } = self.turn;
+        let nodes_left = limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.effort.nodes);
+        let own_limits =
+            Limits { depth: limits.depth, search_moves: among, ..Limits::nodes(nodes.min(nodes_left)) };
+        let threads = if nodes < SHORTEST_SHARED_SEARCH { 1 } else { self.session.settings().threads };
+        let eval_file = self.session.settings().eval_file.clone();
+        let settings = Settings { threads, multi_pv, eval_file, ..Settings::default() };
+        let plan =
+            Plan::new(position, &own_limits.with_movetime(self.time), Duration::ZERO).without_solvers();
+        let report = self.session.run(position, &plan, &settings, signals, started, &mut drop);
+        self.effort = Effort { nodes: self.effort.nodes + report.effort.nodes, ..report.effort };
+        (
+            report,
+            nodes < nodes_left && !Budget::new(signals, started, TimeLimits::fixed(self.time)).is_spent(),
+        )
+    }
+
     fn best(&self) -> Option<&BalanceCandidate> {
-        self.candidates.iter().min_by_key(|candidate| candidate.likely_distance(self.target))
+        self.candidates.iter().min_by_key(|candidate| candidate.likely_distance(&self.aim))
     }
 
     fn send(&mut self, event: Event) {

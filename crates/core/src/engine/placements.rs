@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use rand::RngExt;
+use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::evaluate::evaluate;
 use crate::board::with_board;
 use crate::framework::{Report, Value, dice};
-use crate::game::{Move, Position, random_opening};
+use crate::game::{Move, Opening, Position, random_opening};
 use crate::search::first_order;
 
 /// The side of the square in which the stones of a whole opening lie.
@@ -22,6 +23,8 @@ const MOST_FAILED_DRAWS: usize = 40;
 #[derive(Debug, Default)]
 pub struct Placement {
     pub stones: Vec<Move>,
+    /// The number of offers with which the stones are best, where offers follow.
+    pub offers: usize,
     pub report: Report,
 }
 
@@ -46,6 +49,30 @@ pub(super) fn placements(position: &Position, count: usize, seed: u64) -> impl I
         }?;
         Some(end.history()[end.history().len() - count..].to_vec())
     })
+}
+
+/// The ways to place `count` stones within the zones of an opening, no two of them alike by symmetry. Single stones
+/// come in the order of the policy, and others in a random order.
+pub(super) fn zoned_placements(
+    opening: &Opening,
+    count: usize,
+    seed: u64,
+) -> impl Iterator<Item = Vec<Move>> {
+    let (start, mut seen) = (opening.position(), HashSet::new());
+    let children = |from: Position| {
+        let (allowed, mut moves) = (opening.placeable(&from), by_policy(&from));
+        moves.retain(|played| allowed.contains(played));
+        moves.into_iter().map(move |played| from.play(played).expect("the move is legal"))
+    };
+    let mut ends = vec![start.clone()];
+    for _ in 0..count {
+        ends = ends.into_iter().flat_map(children).collect();
+    }
+    if count > 1 {
+        ends.shuffle(&mut dice(start, seed));
+    }
+    let distinct = ends.into_iter().filter(move |end| seen.insert(end.canonical_key()));
+    distinct.map(|end| end.history()[start.history().len()..].to_vec())
 }
 
 fn level_opening(empty: &Position, count: usize, random: &mut ChaCha8Rng) -> Position {

@@ -1,12 +1,14 @@
 //! The way in to a search. It owns the options and the transposition tables, which outlast each search.
 
 use std::fmt;
+use std::hash::{BuildHasher, RandomState};
 
 use super::driver::{Driver, SideTables};
 use super::plan::Plan;
 use super::reporter::Reporter;
 use super::settings::Settings;
 use super::threat_driver::seek_threats;
+use crate::bitboard::mix;
 use crate::board::{is_large, prepare, with_board};
 use crate::eval::Network;
 use crate::framework::{Budget, Event, Limits, NodeCounter, Report, Root, Signals, ThreatKind};
@@ -33,6 +35,8 @@ pub struct Session {
     hash_mb: usize,
     /// Made when first needed, for the game at hand.
     tables: Option<SessionTables>,
+    /// How often it has been asked for a step of an opening.
+    opening_turns: u64,
 }
 
 /// All that `Hash` pays for.
@@ -71,7 +75,7 @@ impl SessionTables {
 
 impl Default for Session {
     fn default() -> Self {
-        Self { settings: Settings::default(), hash_mb: DEFAULT_HASH_MB, tables: None }
+        Self { settings: Settings::default(), hash_mb: DEFAULT_HASH_MB, tables: None, opening_turns: 0 }
     }
 }
 
@@ -138,7 +142,9 @@ impl Session {
             && limits.mate.is_none()
             && limits.threats.is_none()
             && position.outcome().is_none();
-        let report = if is_handicapped {
+        let report = if limits.may_pass && limits.threats.is_none() && position.can_pass() {
+            self.search_with_passes(position, limits, signals, started, on_event)
+        } else if is_handicapped {
             let handicap = Handicap::new(position, limits, settings.level, settings.seed);
             (settings.multi_pv, settings.threads) = (handicap.multi_pv, 1);
             // The search's own reports are held back, as they would announce a move that is not played.
@@ -159,6 +165,16 @@ impl Session {
         let is_held_back = || limits.infinite || limits.ponder && signals.ponder_hit_at().is_none();
         signals.wait_until(|| signals.is_stopped() || !is_held_back());
         report
+    }
+
+    /// An opponent could prepare for an opening that came again, so even with a seed each call gives another number.
+    pub(super) fn next_opening_seed(&mut self) -> u64 {
+        self.opening_turns += 1;
+        match self.settings.seed {
+            // In WebAssembly the hasher is not random, so the time stands in.
+            0 => RandomState::new().hash_one((self.opening_turns, Instant::now())),
+            seed => mix(seed).wrapping_add(self.opening_turns),
+        }
     }
 
     /// Touches the tables' pages, and builds what the game needs, before a clock runs.

@@ -1,16 +1,12 @@
 //! A session on a thread of its own. Typed calls go in, and typed events come out.
 
-use std::hash::{BuildHasher, RandomState};
-
 use super::balance::OpeningTurn;
 use super::bench::bench;
 use super::evaluate::evaluate_as;
-use super::placements::Placement;
 use super::session::Session;
 use super::settings::Settings;
 use super::task::{Search, Task};
 use super::worker::Worker;
-use crate::bitboard::mix;
 use crate::framework::{Effort, Event, Limits, Report, Score};
 use crate::game::{Game, Move, Position};
 use crate::platform::Instant;
@@ -42,8 +38,6 @@ pub struct Engine {
     position: Position,
     settings: Settings,
     worker: Worker,
-    /// How often it has been asked for the stones of an opening.
-    opening_turns: u64,
 }
 
 impl Engine {
@@ -53,12 +47,7 @@ impl Engine {
     ///
     /// If the operating system cannot start a thread.
     pub fn new(game: Game) -> Self {
-        Self {
-            position: Position::new(game),
-            settings: Settings::default(),
-            worker: Worker::spawn(),
-            opening_turns: 0,
-        }
+        Self { position: Position::new(game), settings: Settings::default(), worker: Worker::spawn() }
     }
 
     /// Goes to the empty board of `game` and forgets all that the search has learnt. The options stay.
@@ -111,23 +100,17 @@ impl Engine {
         })
     }
 
-    /// Starts a search for the stones of an opening, such as [`Session::swap2`] or [`Session::balance`].
-    pub(crate) fn start_opening_turn(
+    /// Starts a search for a step of an opening, or for stones that balance the game.
+    pub(crate) fn start_opening_turn<T: Send + 'static>(
         &mut self,
         limits: Limits,
         started: Instant,
-        place: impl FnOnce(&mut Session, OpeningTurn, &mut dyn FnMut(Event)) -> Placement + Send + 'static,
-    ) -> Task<Placement> {
-        // An opponent could prepare for an opening that came again, so even with a seed each call gives another.
-        self.opening_turns += 1;
-        let seed = match self.settings.seed {
-            // In WebAssembly the hasher is not random, so the time stands in.
-            0 => RandomState::new().hash_one((self.opening_turns, started)),
-            seed => mix(seed).wrapping_add(self.opening_turns),
-        };
+        place: impl FnOnce(&mut Session, OpeningTurn, &mut dyn FnMut(Event)) -> T + Send + 'static,
+    ) -> Task<T> {
         let (position, settings) = (self.position.clone(), self.settings.clone());
         self.worker.start(move |session, signals, on_event| {
             *session.settings_mut() = settings;
+            let seed = session.next_opening_seed();
             let turn = OpeningTurn { position: &position, limits: &limits, seed, signals, started };
             place(session, turn, on_event)
         })

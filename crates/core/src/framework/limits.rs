@@ -33,6 +33,9 @@ pub struct Limits {
     pub ponder: bool,
     /// The only first moves to consider. Illegal ones are ignored; none left means all.
     pub search_moves: Vec<Move>,
+    /// Whether both sides may pass, as in Renju's tournaments. Other games ignore it.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "std::ops::Not::not"))]
+    pub may_pass: bool,
     /// Whether `movetime` is only the most that may be used, so that an obvious move is played early.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub is_ceiling: bool,

@@ -20,6 +20,29 @@ pub enum Value {
     Draw,
 }
 
+impl Value {
+    /// The same result, if it comes so many plies later.
+    #[must_use]
+    pub fn later(self, plies: u32) -> Self {
+        match self {
+            Self::Win(distance) => Self::Win(distance + plies),
+            Self::Loss(distance) => Self::Loss(distance + plies),
+            value => value,
+        }
+    }
+
+    /// A number that is larger for a better value. An estimate is its own number.
+    pub(crate) fn rank(self) -> i64 {
+        const DECIDED: i64 = 1 << 40;
+        match self {
+            Self::Estimate(cp) => cp.into(),
+            Self::Draw => 0,
+            Self::Win(plies) => DECIDED - i64::from(plies),
+            Self::Loss(plies) => i64::from(plies) - DECIDED,
+        }
+    }
+}
+
 impl Neg for Value {
     type Output = Self;
 

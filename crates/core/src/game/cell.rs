@@ -18,6 +18,9 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// The cell of a pass, which is on no board.
+    pub(super) const NOWHERE: Self = Self { column: MAX_SIDE as u8, row: MAX_SIDE as u8 };
+
     /// The cell, if a board of the largest size has it. [`Game::cell`](crate::Game::cell) checks against a real board.
     pub const fn new(column: usize, row: usize) -> Option<Self> {
         if column < MAX_SIDE && row < MAX_SIDE {
@@ -55,6 +58,9 @@ impl Cell {
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", Self::file_letter(self.column()), self.row + 1)
+        match *self {
+            Self::NOWHERE => f.write_str("pass"),
+            _ => write!(f, "{}{}", Self::file_letter(self.column()), self.row + 1),
+        }
     }
 }

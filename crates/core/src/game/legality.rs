@@ -6,10 +6,14 @@ use super::position::Position;
 use super::words::{decimal, excerpt};
 
 impl Position {
-    /// Reads a move that can be played here: `3`, `d`, `d1` or `P@d1` with gravity; `b2` or `P@b2` without.
+    /// Reads a move that can be played here: `3`, `d`, `d1` or `P@d1` with gravity; `b2` or `P@b2` without; `pass`
+    /// in Renju.
     pub fn parse_move(&self, word: &str) -> Result<Move, MoveError> {
         let game = self.game();
         let name = word.strip_prefix("P@").or_else(|| word.strip_prefix("p@")).unwrap_or(word);
+        if name.eq_ignore_ascii_case("pass") {
+            return self.place_on(Cell::NOWHERE);
+        }
         let place = match decimal(name) {
             // `01` is far more likely two moves run together than column 1.
             Some(_) if name.len() > 1 && name.starts_with('0') => None,
@@ -47,7 +51,7 @@ impl Position {
     pub fn place_on(&self, cell: Cell) -> Result<Move, MoveError> {
         let game = self.game();
         if game.cell(cell.column(), cell.row()).is_none() {
-            Err(self.no_such_cell(&cell.to_string()))
+            self.off_the_board(cell)
         } else if self.outcome().is_some() {
             Err(MoveError::GameOver)
         } else if self.stone(cell).is_some() {
@@ -56,6 +60,16 @@ impl Position {
             Err(MoveError::Floating(cell))
         } else {
             Ok(Move::new(game, cell))
+        }
+    }
+
+    #[cold]
+    fn off_the_board(&self, cell: Cell) -> Result<Move, MoveError> {
+        match cell {
+            Cell::NOWHERE if self.can_pass() => Ok(Move::PASS),
+            Cell::NOWHERE if self.game().has_fouls() => Err(MoveError::GameOver),
+            Cell::NOWHERE => Err(MoveError::NoPassing),
+            _ => Err(self.no_such_cell(&cell.to_string())),
         }
     }
 

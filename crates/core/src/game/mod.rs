@@ -25,7 +25,7 @@ pub use cell::{Cell, DIRECTIONS};
 pub use error::NotationError;
 pub(crate) use error::{Result, ensure, refuse};
 pub use moves::{Move, MoveError};
-pub use opening::{Action, Choice, Opening, OpeningRule};
+pub use opening::{Action, Choice, Opening, OpeningName, OpeningRule};
 pub use player::{Outcome, Player};
 pub use position::Position;
 pub use random_opening::random_opening;

@@ -17,11 +17,19 @@ pub struct Move {
 }
 
 impl Move {
+    /// Gives up the turn, which only Renju allows. It is never among the legal moves that a position lists.
+    pub const PASS: Self = Self { cell: Cell::NOWHERE, dropped: false };
+
     pub(crate) const fn new(game: Game, cell: Cell) -> Self {
         Self { cell, dropped: game.has_gravity() }
     }
 
-    /// Where the stone ends up.
+    /// Whether this is [`Move::PASS`].
+    pub fn is_pass(self) -> bool {
+        self == Self::PASS
+    }
+
+    /// Where the stone ends up. The cell of a pass is on no board, and displays as `pass`.
     pub const fn cell(self) -> Cell {
         self.cell
     }
@@ -55,5 +63,8 @@ pub enum MoveError {
     /// The game has ended.
     #[error("the game is already over")]
     GameOver,
+    /// The game has no passes.
+    #[error("a pass is a move only in Renju")]
+    NoPassing,
 }
 from_causes!(MoveError);

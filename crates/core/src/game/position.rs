@@ -25,19 +25,29 @@ pub struct Position {
     to_move: Player,
     history: Vec<Move>,
     outcome: Option<Outcome>,
+    /// Whether the game has ended only because all empty cells are forbidden.
+    is_stuck: bool,
 }
 
 impl Position {
     /// The empty board, with X to move.
     pub fn new(game: Game) -> Self {
         let stones = Stones::new(game);
-        Self { stones, stone_count: 0, to_move: Player::X, history: Vec::new(), outcome: None }
+        Self {
+            stones,
+            stone_count: 0,
+            to_move: Player::X,
+            history: Vec::new(),
+            outcome: None,
+            is_stuck: false,
+        }
     }
 
     /// A position with no history, from stones that the caller has checked.
     pub(super) fn set_up(stones: Stones, to_move: Player, winner: Option<Player>) -> Self {
         let stone_count = stones.game.cells().filter(|&cell| stones.get(cell).is_some()).count();
-        let mut position = Self { stones, stone_count, to_move, history: Vec::new(), outcome: None };
+        let mut position =
+            Self { stones, stone_count, to_move, history: Vec::new(), outcome: None, is_stuck: false };
         position.settle(winner);
         position
     }
@@ -70,6 +80,14 @@ impl Position {
     /// The result, once the game has ended.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome
+    }
+
+    /// Whether a pass can be played: in Renju, until the game is over. Two in a row draw.
+    ///
+    /// Where Black has only forbidden moves, [`Position::outcome`] is the result without passes, as in Gomocup. A pass
+    /// takes such a game up again.
+    pub fn can_pass(&self) -> bool {
+        self.game().has_fouls() && (self.outcome.is_none() || self.is_stuck)
     }
 
     /// The cells of the winning lines, from the left. Empty unless a line ended the game.
@@ -106,13 +124,18 @@ impl Position {
 
     /// Whether a stone of `player` on `cell` would win at once, whoever is to move and whatever lies below.
     pub fn wins_on(&self, player: Player, cell: Cell) -> bool {
-        self.outcome.is_none() && self.stone(cell).is_none() && self.stones.wins(player, cell)
+        self.outcome.is_none()
+            && cell != Cell::NOWHERE
+            && self.stone(cell).is_none()
+            && self.stones.wins(player, cell)
     }
 
     /// Why the side to move may not play on the empty `cell`, if it may not.
     #[inline]
     pub fn foul(&self, cell: Cell) -> Option<Foul> {
-        self.mover_can_foul().then(|| renju::foul(&mut self.stones.clone(), cell)).flatten()
+        (self.mover_can_foul() && cell != Cell::NOWHERE)
+            .then(|| renju::foul(&mut self.stones.clone(), cell))
+            .flatten()
     }
 
     /// The position after `played`; this one stays as it is.
@@ -127,6 +150,10 @@ impl Position {
     pub fn push(&mut self, played: Move) -> Result<(), MoveError> {
         let cell = played.cell();
         let played = self.place_on(cell)?;
+        if played.is_pass() {
+            self.pass();
+            return Ok(());
+        }
         let mover = self.to_move;
         let winner =
             if self.stones.wins(mover, cell) { Some(mover) } else { self.foul(cell).map(|_| !mover) };
@@ -138,13 +165,27 @@ impl Position {
         Ok(())
     }
 
+    #[cold]
+    fn pass(&mut self) {
+        let is_second = self.history.last() == Some(&Move::PASS);
+        self.to_move = !self.to_move;
+        self.history.push(Move::PASS);
+        self.settle(None);
+        if is_second {
+            (self.outcome, self.is_stuck) = (Some(Outcome::Draw), false);
+        }
+    }
+
     /// Takes back the last move of the history and returns it.
     pub fn undo(&mut self) -> Option<Move> {
         let last = self.history.pop()?;
-        self.stones.set(last.cell(), None);
-        self.stone_count -= 1;
-        self.to_move = !self.to_move;
-        self.outcome = None;
+        (self.to_move, self.outcome, self.is_stuck) = (!self.to_move, None, false);
+        if last.is_pass() {
+            self.settle(None);
+        } else {
+            self.stones.set(last.cell(), None);
+            self.stone_count -= 1;
+        }
         Some(last)
     }
 
@@ -157,7 +198,8 @@ impl Position {
 
     /// Whether the history began anywhere but on the empty board with X to move.
     pub fn is_set_up(&self) -> bool {
-        self.history.len() != self.stone_count || self.stone_count % 2 != self.to_move as usize
+        let placed = self.history.iter().filter(|played| !played.is_pass()).count();
+        placed != self.stone_count || self.history.len() % 2 != self.to_move as usize
     }
 
     /// The number of empty cells.
@@ -194,6 +236,7 @@ impl Position {
         let faces_four = || self.empty_cells().any(|cell| self.stones.wins(Player::O, cell));
         let stalemate = || if faces_four() { Outcome::Win(Player::O) } else { Outcome::Draw };
         self.outcome = winner.map(Outcome::Win).or_else(|| is_stuck().then(stalemate));
+        self.is_stuck = self.outcome.is_some() && winner.is_none() && self.empty_count() > 0;
     }
 }
 
@@ -244,6 +287,26 @@ mod tests {
         let game = "renju 7x2".parse().unwrap();
         let stuck = Position::from_fen(game, "xxx1xxo/oooxooo x");
         assert_eq!(stuck.unwrap().outcome(), Some(Outcome::Draw));
+    }
+
+    #[test]
+    fn two_passes_draw_and_one_takes_up_a_game_without_legal_moves() {
+        let mut game = position("renju", "h8 pass h9 pass");
+        assert_eq!(
+            (game.outcome(), game.to_move(), game.stone_count(), game.is_set_up()),
+            (None, Player::X, 2, false)
+        );
+        game.push(Move::PASS).unwrap();
+        assert_eq!(
+            (game.outcome(), game.parse_move("pass")),
+            (Some(Outcome::Draw), Err(MoveError::GameOver))
+        );
+        assert_eq!(game.start(), position("renju", ""));
+        assert_eq!(position("gomoku", "h8").parse_move("pass"), Err(MoveError::NoPassing));
+
+        let stuck = Position::from_fen("renju 7x2".parse().unwrap(), "xxx1xxo/oooxooo x").unwrap();
+        let passed = stuck.play(Move::PASS).unwrap();
+        assert_eq!((passed.legal_moves().len(), passed.start()), (1, stuck));
     }
 
     #[test]

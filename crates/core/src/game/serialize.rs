@@ -32,7 +32,7 @@ impl<'de> Deserialize<'de> for Cell {
         let name = String::deserialize(deserializer)?;
         let cell =
             Self::split_name(&name).and_then(|(column, rank)| Self::new(column, rank?.checked_sub(1)?));
-        cell.ok_or_else(|| {
+        cell.or((name == "pass").then_some(Self::NOWHERE)).ok_or_else(|| {
             D::Error::custom(format!("'{}' is not a cell; expected a1 to z26", excerpt(&name)))
         })
     }

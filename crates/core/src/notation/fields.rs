@@ -90,10 +90,10 @@ fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|letter| letter == '\t' || DELIMITERS.contains(&letter)).map(str::trim)
 }
 
-/// Whether a word begins with two letters, as no move does.
+/// Whether a word begins with two letters, as no cell does.
 pub(super) fn is_name(word: &str) -> bool {
     word.chars().take(2).filter(|letter| letter.is_alphabetic()).count() == 2
-        && !word.eq_ignore_ascii_case("startpos")
+        && !["startpos", "pass"].iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 
 /// Refuses a list of moves that is split both by spaces and as a table's row is, such as `3 3 4,2`.

@@ -35,7 +35,7 @@ fn play<'a>(
     read: impl Fn(&Position, &str) -> Result<Move>,
 ) -> Result<Position> {
     for (word, number) in words.into_iter().zip(1..) {
-        if position.outcome().is_some() {
+        if position.outcome().is_some() && !position.can_pass() {
             refuse!("move {number}: '{}' comes after the end: the game is already over", excerpt(word));
         }
         position.push(read(&position, word).map_err(|error| error.at(format_args!("move {number}")))?)?;
@@ -43,12 +43,13 @@ fn play<'a>(
     Ok(position)
 }
 
-/// `h8i9` is `h8` and `i9`. A word that begins with a digit stays whole.
+/// `h8i9` is `h8` and `i9`, and `h8passi9` has a pass between them. A word that begins with a digit stays whole.
 pub fn split_cells(word: &str) -> impl Iterator<Item = &str> {
     let mut rest = word;
     std::iter::from_fn(move || {
         let seam = |pair: &[u8]| pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic();
         let end = match rest.as_bytes().windows(2).position(seam) {
+            _ if rest.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("pass")) => 4,
             Some(last) if !word.starts_with(|letter: char| letter.is_ascii_digit()) => last + 1,
             _ => rest.len(),
         };

@@ -152,7 +152,8 @@ fn pos_words(text: &str) -> Result<Vec<&str>> {
         name.starts_with(|letter: char| letter.is_ascii_alphabetic())
             && name.ends_with(|digit: char| digit.is_ascii_digit())
     };
-    let are_moves = |word: &&str| split_cells(word).all(is_cell);
+    let are_moves =
+        |word: &&str| split_cells(word).all(|name| is_cell(name) || name.eq_ignore_ascii_case("pass"));
     match others.iter().take_while(|word| are_moves(word)).count() {
         0 => {}
         count if moves.len() == 1 => moves.extend(others[..count].iter().flat_map(|word| split_cells(word))),

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::recorded::{RecordedGame, player_name, read_word};
-use crate::game::{Outcome, Player, Position, Result, refuse};
+use crate::game::{Opening, Outcome, Player, Position, Result, refuse};
 
 pub const RECORD_VERSION: u32 = 2;
 
@@ -16,6 +16,7 @@ pub enum Reason {
     Line,
     NoMoves,
     OnlyForbidden,
+    Passes,
     MaxPlies,
     Adjudicated,
     Forbidden,
@@ -39,6 +40,7 @@ impl fmt::Display for Reason {
             Self::Line => "a line",
             Self::NoMoves => "no move left",
             Self::OnlyForbidden => "only forbidden points left",
+            Self::Passes => "two passes",
             Self::MaxPlies => "the limit of plies",
             Self::Adjudicated => "adjudication",
             Self::Forbidden => "a forbidden move",
@@ -79,12 +81,20 @@ pub struct MatchGame {
     pub moves: Vec<String>,
     #[serde(default)]
     pub opening_plies: usize,
+    /// As an [`Opening`] displays, if the game had an opening rule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<String>,
 }
 
 impl MatchGame {
     pub(super) fn read(line: &str) -> Result<RecordedGame> {
         let read = check_version(line).and_then(|()| Ok(serde_json::from_str::<Self>(line)?));
         read.map_err(|error| error.at("not a game of a match record"))?.recorded()
+    }
+
+    /// The opening, once every step has been checked.
+    pub fn opening(&self) -> Result<Option<Opening>> {
+        self.opening.as_ref().map(|text| Opening::read(self.game.parse()?, text)).transpose()
     }
 
     /// The game, once every move has been checked.

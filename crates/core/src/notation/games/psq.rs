@@ -155,6 +155,7 @@ impl RecordedGame {
                 "a .psq file holds only five in a row without gravity, from the empty board; SGF holds any game"
             );
         }
+        ensure!(!position.history().contains(&Move::PASS), "a .psq file cannot hold a pass; SGF can");
         let mut text = format!("{MAGIC} {}x{}, {HUMANS}, 0\n", game.width(), game.height());
         for (ply, played) in position.history().iter().enumerate() {
             let time = u8::from(self.opening_plies > 0 && ply >= self.opening_plies);

@@ -3,7 +3,9 @@
 use super::recorded::{RecordedGame, RecordedMove, player_name, unclaimed_foul};
 use super::rule_names::read_under;
 use super::sgf_syntax::{SgfNode, SgfTree};
-use crate::game::{Cell, Game, NotationError, Outcome, Player, Position, Result, ensure, excerpt, refuse};
+use crate::game::{
+    Cell, Game, Move, NotationError, Outcome, Player, Position, Result, ensure, excerpt, refuse,
+};
 
 impl SgfNode {
     fn values(&self, names: &[&str]) -> impl Iterator<Item = &(&'static str, Vec<u8>)> {
@@ -163,7 +165,7 @@ impl SgfTree {
     }
 }
 
-/// Carries out the move of `node`, if it has one. A pass, a swap and a resignation put down no stone.
+/// Carries out the move of `node`, if it has one. A swap and a resignation are no moves.
 fn step(
     recorded: &mut RecordedGame,
     position: &mut Position,
@@ -174,9 +176,11 @@ fn step(
     let game = position.game();
     ensure!(node.values(&["B", "W"]).count() <= 1, "the node has two moves; expected a ';' before each");
     let Some((letter, point)) = node.played() else { return Ok(line) };
-    match &point.trim_ascii().to_ascii_lowercase()[..] {
-        b"" | b"pass" => line.has_just_passed = true,
-        b"tt" if game.width().max(game.height()) < 20 => line.has_just_passed = true,
+    let word = point.trim_ascii().to_ascii_lowercase();
+    let is_pass = matches!(&word[..], b"" | b"pass") || word == b"tt" && game.width().max(game.height()) < 20;
+    match &word[..] {
+        // Other games have no passes, but some of their files end with one.
+        _ if is_pass && !position.can_pass() => line.has_just_passed = true,
         b"resign" if is_main => recorded.result = recorded.result.or(Some(Outcome::Win(!letter))),
         b"resign" => {}
         b"swap" | b"swap-sides" => {
@@ -188,7 +192,7 @@ fn step(
             if is_by_other_letter != line.is_by_other_letter && !line.has_just_swapped {
                 refuse!("{} moves twice in a row", if letter == Player::X { "Black" } else { "White" });
             }
-            let played = position.place_on(cell(game, point)?)?;
+            let played = if is_pass { Move::PASS } else { position.place_on(cell(game, point)?)? };
             position.push(played)?;
             recorded.moves.push(RecordedMove { played, parent: line.last, comment: String::new() });
             let last = Some(recorded.moves.len() - 1);

@@ -1,7 +1,7 @@
 //! Writing a game as SGF.
 
 use super::recorded::RecordedGame;
-use crate::game::{Cell, Game, Outcome, Player};
+use crate::game::{Cell, Game, Move, Outcome, Player};
 
 impl RecordedGame {
     /// The game with its variations and comments as SGF, in UTF-8. `RU` holds the game's spelling.
@@ -69,6 +69,9 @@ fn colour(side: Player) -> char {
 }
 
 fn point(game: Game, cell: Cell) -> String {
+    if cell == Move::PASS.cell() {
+        return String::new();
+    }
     [cell.column(), game.height() - 1 - cell.row()].map(Cell::file_letter).iter().collect()
 }
 

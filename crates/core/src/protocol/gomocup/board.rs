@@ -13,6 +13,14 @@ pub(super) struct Point {
 
 impl Point {
     const PASS: Self = Self { x: -1, y: -1 };
+
+    pub fn cell(self, (width, height): (usize, usize)) -> Result<Cell> {
+        let within = |place: i64, length| usize::try_from(place).ok().filter(|&place| place < length);
+        let cell = within(self.x, width).zip(within(self.y, height)).and_then(|(x, y)| Cell::new(x, y));
+        Ok(cell.ok_or_else(|| {
+            format!("{self} is off the board; expected 0,0 to {},{}", width - 1, height - 1)
+        })?)
+    }
 }
 
 impl From<Cell> for Point {
@@ -81,7 +89,7 @@ impl BrainBoard {
     /// Puts down a stone of the side to move, unless `point` is a pass.
     pub fn play(&mut self, point: Point) -> Result<()> {
         if point != Point::PASS {
-            let cell = self.cell(point)?;
+            let cell = point.cell(self.size)?;
             ensure!(self.index_of(cell).is_none(), "{point} is occupied");
             self.stones.push((cell, self.to_move));
         }
@@ -93,7 +101,8 @@ impl BrainBoard {
         self.to_move = if point == Point::PASS {
             !self.to_move
         } else {
-            let index = self.index_of(self.cell(point)?).ok_or_else(|| format!("{point} holds no stone"))?;
+            let index =
+                self.index_of(point.cell(self.size)?).ok_or_else(|| format!("{point} holds no stone"))?;
             self.stones.remove(index).1
         };
         Ok(())
@@ -105,14 +114,5 @@ impl BrainBoard {
 
     fn index_of(&self, cell: Cell) -> Option<usize> {
         self.stones.iter().position(|&(taken, _)| taken == cell)
-    }
-
-    fn cell(&self, point: Point) -> Result<Cell> {
-        let (width, height) = self.size;
-        let within = |place: i64, length| usize::try_from(place).ok().filter(|&place| place < length);
-        let cell = within(point.x, width).zip(within(point.y, height)).and_then(|(x, y)| Cell::new(x, y));
-        Ok(cell.ok_or_else(|| {
-            format!("{point} is off the board; expected 0,0 to {},{}", width - 1, height - 1)
-        })?)
     }
 }

@@ -95,6 +95,10 @@ impl Gomocup {
             }
             "yxswap2step2" => return self.swap2_step(3, started),
             "yxswap2step3" => return self.swap2_step(5, started),
+            "yxsoosorvstep1" | "yxsoosorvstep2" | "yxsoosorvstep3" | "yxsoosorvstep4" | "yxsoosorvstep5"
+            | "yxsoosorvstep6" => {
+                return self.soosorv_step(usize::from(name.as_bytes()[name.len() - 1] - b'0'), rest, started);
+            }
             "yxbalanceone" => return self.balance(1, target(rest)?, started),
             "yxbalancetwo" => return self.balance(2, target(rest)?, started),
             "yxnbest" => match integer(rest) {

@@ -53,6 +53,9 @@ impl GomocupReader {
                 (Err(_), _) => {}
             },
             ("board" | "yxboard" | "swap2board", None) => self.listing = Some(command),
+            (name, None) if name.starts_with("yxsoosorvstep") && name != "yxsoosorvstep1" => {
+                self.listing = Some(command)
+            }
             (name, None) => {
                 self.skipping = body_of(name);
                 return (!is_routine(name)).then_some(Input::Command(command));

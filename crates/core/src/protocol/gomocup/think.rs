@@ -1,11 +1,12 @@
 //! The requests that take a search, and their answers.
 
 use super::Gomocup;
-use super::board::Point;
-use super::yixin::{send_for_player, send_pair, send_swap2_step};
-use crate::engine::{Placement, Session, Task};
+use super::board::{BrainBoard, Point};
+use super::reader::point;
+use super::yixin::{send_for_player, send_pair, send_soosorv_step, send_swap2_step, soosorv_opening};
+use crate::engine::{Placement, Step, Task};
 use crate::framework::{Limits, Report};
-use crate::game::{Cell, Move, Opening, OpeningRule, Outcome, Result, ensure, spaced};
+use crate::game::{Action, Cell, Move, Opening, OpeningRule, Outcome, Result, ensure, spaced};
 use crate::platform::Instant;
 use crate::protocol::dialect::{Begun, Ending, Running, nodes_per_second};
 
@@ -32,14 +33,15 @@ impl Gomocup {
 
     pub(super) fn swap2(&mut self, started: Instant) -> Begun {
         let limits = self.set_up_search(1)?;
-        Opening::new(OpeningRule::Swap2, self.engine.position())?;
-        let task = self.engine.start_opening_turn(limits, started, Session::swap2);
-        self.follow(task, started, move |brain, Placement { stones, report }| {
+        let opening = Opening::new(OpeningRule::Swap2, self.engine.position())?;
+        let task = self.start_step(opening, limits, started);
+        self.follow(task, started, move |brain, Step { action, report }| {
+            let stones = action.stones();
             brain.send_last_report(&report);
             if stones.is_empty() {
                 brain.out.send("SWAP")
             } else {
-                brain.answer_with(&stones)
+                brain.answer_with(stones)
             }
             brain.end_turn(started);
         })
@@ -50,18 +52,60 @@ impl Gomocup {
         let mut limits = self.set_up_search(1)?;
         let found = self.engine.position().stone_count();
         ensure!(found == before, "the board has {found} stones; expected {before} for this step");
-        Opening::new(OpeningRule::Swap2, self.engine.position())?;
+        let opening = Opening::new(OpeningRule::Swap2, self.engine.position())?;
         // If we take White, it asks for our move within the same turn.
         limits.movetime = limits.movetime.map(|time| if before == 0 { time } else { time / 2 });
-        let task = self.engine.start_opening_turn(limits, started, Session::swap2);
-        self.follow(task, started, move |brain, Placement { stones, report }| {
+        let task = self.start_step(opening, limits, started);
+        self.follow(task, started, move |brain, Step { action, report }| {
+            let stones = action.stones();
             brain.send_last_report(&report);
-            send_swap2_step(before, &stones, &mut brain.out);
+            send_swap2_step(before, stones, &mut brain.out);
             if stones.len() == 1 {
                 brain.info.spent_choosing = started.elapsed()
             } else {
                 brain.end_turn(started)
             }
+        })
+    }
+
+    /// A step of Soosõrv's rule as Yixin-Board asks for it. `text` has any declared number, and then the points.
+    pub(super) fn soosorv_step(&mut self, number: usize, text: &str, started: Instant) -> Begun {
+        let (declared, points) = text.split_once('\n').unwrap_or((text, ""));
+        let points = points.lines().map(point).collect::<Result<Vec<_>>>()?;
+        self.board = Some(BrainBoard::new(self.size()?));
+        if number == 1 {
+            self.info.start_game();
+        }
+        let mut limits = self.set_up_search(1)?;
+        let opening = soosorv_opening(self.engine.position().game(), number, declared, &points)?;
+        for stone in opening.position().history() {
+            self.play(stone.cell());
+        }
+        self.engine.set_position(opening.position().clone());
+        // If we do not swap, or once we have chosen, it asks for our next step within the same turn.
+        let goes_on = number.is_multiple_of(2);
+        limits.movetime = limits.movetime.map(|time| if goes_on { time / 2 } else { time });
+        let task = self.start_step(opening, limits, started);
+        self.follow(task, started, move |brain, Step { action, report }| {
+            brain.send_last_report(&report);
+            send_soosorv_step(number, &action, &mut brain.out);
+            match &action {
+                // A single offer is the fifth move, and the opponent's sixth may follow as `TURN`.
+                Action::Offer(offers) if offers.len() == 1 && !goes_on => _ = brain.play(offers[0].cell()),
+                _ if !goes_on => action.stones().iter().for_each(|stone| _ = brain.play(stone.cell())),
+                _ => {}
+            }
+            if goes_on && action != Action::Swap {
+                brain.info.spent_choosing = started.elapsed()
+            } else {
+                brain.info.spend(started.elapsed())
+            }
+        })
+    }
+
+    fn start_step(&mut self, opening: Opening, limits: Limits, started: Instant) -> Task<Step> {
+        self.engine.start_opening_turn(limits, started, move |session, turn, on_event| {
+            session.step(&opening, turn, on_event)
         })
     }
 
@@ -71,7 +115,7 @@ impl Gomocup {
         let task = self.engine.start_opening_turn(limits, started, move |session, turn, on_event| {
             session.balance(turn, count, target, on_event)
         });
-        self.follow(task, started, move |brain, Placement { stones, report }| {
+        self.follow(task, started, move |brain, Placement { stones, report, .. }| {
             brain.send_last_report(&report);
             match stones[..] {
                 [] => brain.out.send("ERROR the game cannot go on after so many stones"),

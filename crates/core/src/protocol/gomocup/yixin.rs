@@ -2,7 +2,7 @@
 
 use super::board::Point;
 use crate::framework::{Report, Value};
-use crate::game::{Cell, Game, Move, spaced};
+use crate::game::{Action, Cell, Game, Move, Opening, OpeningRule, Result, ensure, spaced};
 use crate::protocol::dialect::Replies;
 use crate::solve::MAX_THREADS;
 
@@ -16,12 +16,12 @@ pub(super) enum Body {
 /// The body of a command that we do not have. Skipping it whole keeps its lines from being read as commands.
 pub(super) fn body_of(name: &str) -> Option<Body> {
     match name.strip_prefix("yx")? {
-        "savedatabase" | "soosorvstep1" => None,
+        "savedatabase" => None,
         // These are followed by a file's name.
         "setdatabase" | "hashdump" | "hashload" | "dbmerge" | "dbsplit" => Some(Body::OneLine),
         "dbtopos" | "dbtotxt" | "dbtotxtall" | "txttodb" | "libtodb" => Some(Body::OneLine),
         "block" | "blockundo" | "blockpath" | "blockpathundo" => Some(Body::UntilDone),
-        name => (name.starts_with("soosorvstep") || name.contains("database")).then_some(Body::UntilDone),
+        name => name.contains("database").then_some(Body::UntilDone),
     }
 }
 
@@ -49,6 +49,56 @@ pub(super) fn send_swap2_step(before: usize, stones: &[Move], out: &mut Replies)
                 send_swap2_stone(number, stone.cell().into(), out);
             }
         }
+    }
+}
+
+/// The opening at which it sends `yxsoosorvstepN`. It tells no swaps, so a swap stands where none may come next.
+pub(super) fn soosorv_opening(game: Game, step: usize, declared: &str, points: &[Point]) -> Result<Opening> {
+    let cells =
+        points.iter().map(|point| point.cell((game.width(), game.height()))).collect::<Result<Vec<_>>>()?;
+    let (count, needed) = (cells.len(), [0, 3, 3, 4, 4, 5][step - 1]);
+    ensure!(
+        count == needed || step == 6 && count > needed,
+        "step {step} has {count} stones; expected {needed}"
+    );
+    let part = |first: usize, end: usize| spaced(cells.get(first..end).unwrap_or_default());
+    let (three, fourth) = (part(0, 3), part(3, 4));
+    let steps = match step {
+        1 | 2 => three,
+        3 => format!("{three}, swap"),
+        4 => format!("{three}, {fourth} declare {declared}"),
+        5 => format!("{three}, {fourth} declare {declared}, swap"),
+        // It lets a player offer moves that are alike by symmetry, of which one is enough to choose from.
+        _ => {
+            let four = Opening::read(game, &format!("rif {three}, {fourth}"))?;
+            let is_first = |&index: &usize| {
+                four.position().equal_offers(cells[index]).iter().all(|it| !cells[4..index].contains(it))
+            };
+            let offers: Vec<Cell> = (4..count).filter(is_first).map(|index| cells[index]).collect();
+            format!("{three}, {fourth} declare {}, offer {}", offers.len(), spaced(offers))
+        }
+    };
+    // We declare up to its 8, and take any number that the player has typed.
+    let rule = OpeningRule::Soosyrv(if step > 3 { OpeningRule::MOST_OFFERS } else { 8 });
+    Opening::read(game, &format!("{rule} {steps}"))
+}
+
+/// The answer to `yxsoosorvstepN`. Steps 2 and 4 ask only whether we swap.
+pub(super) fn send_soosorv_step(step: usize, action: &Action, out: &mut Replies) {
+    let mut say = |text: String| out.send(format_args!("MESSAGE SOOSORV {text}"));
+    let place = |stone: &Move| format!("{} {}", stone.cell().column(), stone.cell().row());
+    match action {
+        Action::Swap => say(format!("SWAP{} YES", step / 2)),
+        _ if step == 2 || step == 4 => say(format!("SWAP{} NO", step / 2)),
+        Action::Place(stones) => {
+            stones.iter().zip(1..).for_each(|(stone, ply)| say(format!("MOVE{ply} {}", place(stone))))
+        }
+        Action::Declare(stones, count) => say(format!("MOVE4 {} {count}", place(&stones[0]))),
+        Action::Offer(offers) => {
+            let words = ["REFRESH".into()].into_iter().chain(offers.iter().map(place)).chain(["DONE".into()]);
+            words.for_each(|word| say(format!("MOVE5 {word}")));
+        }
+        Action::Choose(offer) => say(format!("MOVE5C {}", place(offer))),
     }
 }
 

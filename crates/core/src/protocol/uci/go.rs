@@ -1,15 +1,17 @@
 //! `go`: its words, and the answer of the search that it begins.
 
 use super::Uci;
-use crate::engine::{Session, Task};
-use crate::framework::{Clock, Limits, Report, ThreatKind, ThreatOutcome};
-use crate::game::{Move, Opening, OpeningRule, Position, Result, choices, excerpt, refuse, split_word};
+use crate::engine::{Step, Task};
+use crate::framework::{Clock, Limits, Report, ThreatKind, ThreatOutcome, dice};
+use crate::game::{
+    Action, Move, Opening, OpeningRule, Position, Result, choices, ensure, excerpt, refuse, split_word,
+};
 use crate::platform::Instant;
 use crate::protocol::dialect::{Begun, Ending, Running};
 use crate::protocol::words::{DEEPEST, integer, milliseconds};
 
 const KEYS: &str = "depth nodes movetime wtime btime winc binc p1time p2time p1inc p2inc movestogo mate solve vcf vct \
-                    infinite ponder searchmoves swap2 perft";
+                    infinite ponder searchmoves swap2 pass perft";
 
 #[derive(Default)]
 struct Go {
@@ -20,7 +22,8 @@ struct Go {
 }
 
 impl Go {
-    fn parse(text: &str, position: &Position) -> Result<Self> {
+    /// Under an `opening`, the clock is that of whoever has its turn.
+    fn parse(text: &str, position: &Position, opening: Option<&Opening>) -> Result<Self> {
         let Self { mut limits, mut is_swap2, mut skipped } = Self::default();
         let (mut times, mut increments, mut moves_to_go) = ([None; 2], [0; 2], None);
         let is_key = |word: &&str| KEYS.split(' ').any(|key| key.eq_ignore_ascii_case(word));
@@ -48,6 +51,7 @@ impl Go {
                 "infinite" => limits.infinite = true,
                 "ponder" => limits.ponder = true,
                 "swap2" => is_swap2 = true,
+                "pass" => limits.may_pass = true,
                 "perft" => refuse!("'perft' takes no other limit; expected 'go perft N'"),
                 key @ ("vcf" | "vct") => {
                     let kind = if key == "vcf" { ThreatKind::Vcf } else { ThreatKind::Vct };
@@ -78,10 +82,14 @@ impl Go {
             }
         }
         let Limits { depth, nodes, movetime, .. } = limits;
-        if is_swap2 && limits != (Limits { depth, nodes, movetime, ..Limits::default() }) {
-            refuse!("'swap2' takes no other kind of search; expected only depth, nodes, movetime or clocks");
+        if (is_swap2 || opening.is_some())
+            && limits != (Limits { depth, nodes, movetime, ..Limits::default() })
+        {
+            refuse!(
+                "a step of an opening takes no other kind of search; expected only depth, nodes, movetime or clocks"
+            );
         }
-        let side = position.to_move() as usize;
+        let side = opening.map_or(position.to_move(), Opening::actor) as usize;
         let increment = milliseconds(increments[side]);
         limits.clock =
             times[side].map(|time| Clock { remaining: milliseconds(time), increment, moves_to_go });
@@ -101,6 +109,7 @@ fn number(key: &str, word: Option<&str>, least: i64) -> Result<i64> {
 
 fn legal_move(position: &Position, word: &str) -> Result<Move> {
     let first = position.parse_move(word)?;
+    ensure!(!first.is_pass(), "a pass cannot be searched by itself; expected 'go pass' to allow one");
     position.foul(first.cell()).map_or(Ok(first), |foul| refuse!("{first} is forbidden ({foul})"))
 }
 
@@ -110,24 +119,22 @@ impl Uci {
         if first.eq_ignore_ascii_case("perft") && !rest.contains(char::is_whitespace) {
             return self.perft(number(first, rest.split_whitespace().next(), 0)?.min(DEEPEST) as u32);
         }
-        let Go { limits, is_swap2, skipped } = Go::parse(text, &position)?;
+        let Go { mut limits, is_swap2, skipped } = Go::parse(text, &position, self.unfinished_opening())?;
+        limits.may_pass |=
+            self.opening.as_ref().is_some_and(|opening| opening.is_over() && opening.rule().is_renju());
         match skipped {
             // UCI asks for it to be skipped, but a person has made a slip.
             Some(error) if self.has_shaken_hands => self.complain(&error),
             Some(error) => return Err(error.into()),
             None => {}
         }
-        if let Some(outcome) = position.outcome() {
+        if let Some(outcome) = position.outcome().filter(|_| !(limits.may_pass && position.can_pass())) {
             self.out.send(format_args!("info string result {outcome}\nbestmove (none)"));
             return Ok(None);
         }
-        if is_swap2 {
-            Opening::new(OpeningRule::Swap2, &position)?;
-            let task = self.engine.start_opening_turn(limits, started, Session::swap2);
-            return self.follow(task, Ending::ByItself, |uci, placement| match &placement.stones[..] {
-                [] => uci.out.send("bestmove swap"),
-                stones => uci.out.send(format_args!("bestmove {}", uci.spell(stones))),
-            });
+        let swap2 = is_swap2.then(|| Opening::new(OpeningRule::Swap2, &position)).transpose()?;
+        if let Some(opening) = swap2.or(self.unfinished_opening().cloned()) {
+            return self.take_step(opening, limits, started);
         }
         let threats = limits.threats;
         threats.map_or(Ok(()), |kind| kind.check(position.game())).map_err(|error| error.to_string())?;
@@ -144,6 +151,20 @@ impl Uci {
                 Some((kind, _)) => uci.note(format_args!("{kind} undecided")),
             }
             uci.send_best_move(&position, &report);
+        })
+    }
+
+    fn take_step(&mut self, opening: Opening, limits: Limits, started: Instant) -> Begun {
+        let is_random = self.opens_at_random;
+        let task = self.engine.start_opening_turn(limits, started, move |session, turn, on_event| {
+            match is_random.then(|| opening.random_action(&mut dice(turn.position, turn.seed))).flatten() {
+                Some(action) => Step { action, report: Report::default() },
+                None => session.step(&opening, turn, on_event),
+            }
+        });
+        self.follow(task, Ending::ByItself, |uci, Step { action, .. }| match action {
+            Action::Place(stones) => uci.out.send(format_args!("bestmove {}", uci.spell(&stones))),
+            action => uci.out.send(format_args!("bestmove {action}")),
         })
     }
 

@@ -11,7 +11,7 @@ use super::dialect::{
 use super::words::clean;
 use crate::engine::Engine;
 use crate::framework::{Effort, Event, Report};
-use crate::game::{Game, Move, excerpt, refuse, spaced, split_word};
+use crate::game::{Game, Move, Opening, excerpt, refuse, spaced, split_word};
 use crate::notation::TextLine;
 use crate::platform::Instant;
 
@@ -38,6 +38,10 @@ pub(super) struct Uci {
     writes_drops: bool,
     names_ponder_move: bool,
     doubt: Option<Doubt>,
+    /// The opening of the position, if that was given under a rule.
+    opening: Option<Opening>,
+    /// Whether the steps of an opening are drawn by lot.
+    opens_at_random: bool,
     answer: Answer<Self>,
     /// When the running `go perft` began.
     counting_since: Option<Instant>,
@@ -60,7 +64,11 @@ impl Uci {
 
     fn spell(&self, moves: &[Move]) -> String {
         let word = |played: &Move| {
-            if self.writes_drops { format!("P@{}", played.cell()) } else { played.to_string() }
+            if self.writes_drops && !played.is_pass() {
+                format!("P@{}", played.cell())
+            } else {
+                played.to_string()
+            }
         };
         spaced(moves.iter().map(word))
     }

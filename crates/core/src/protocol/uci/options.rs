@@ -115,6 +115,7 @@ fn all() -> Vec<Declaration> {
         spin("Seed", seed as usize, 0..=LARGEST_SPIN, |uci, seed| uci.settings().seed = seed as u64),
         combo("Algorithm", ALGORITHMS.into(), |uci, algorithm| uci.settings().algorithm = algorithm),
         check("Win Distance", win_distance, |uci, is_on| uci.settings().win_distance = is_on),
+        check("Random Opening", false, |uci, is_on| uci.opens_at_random = is_on),
         combo(VARIANT, variants.collect(), |uci, variant| {
             uci.new_game(variant.unwrap_or(uci.engine.position().game()));
             uci.writes_drops = variant.is_some();
