@@ -39,13 +39,13 @@ pub use inarow_core::diagram::Diagram;
 pub use inarow_core::engine::{Engine, Search, Session, Settings, Step, evaluate};
 pub use inarow_core::eval::{Network, NetworkError};
 pub use inarow_core::framework::{
-    Clock, Effort, Event, Limits, Line, Report, Score, Signals, Value, ValueRange,
+    Chances, Clock, Effort, Event, Limits, Line, Report, Score, Signals, Value, ValueRange,
 };
 pub use inarow_core::game::{
     Action, Cell, Choice, Game, Move, MoveError, NotationError as FenError, NotationError as GameError,
     Opening, OpeningName, OpeningRule, Outcome, Player, Position, Rule,
 };
-pub use inarow_core::notation::{GameReader, Notation, NotationError, RecordedGame, RecordedMove};
+pub use inarow_core::notation::{GameReader, Markup, Notation, NotationError, RecordedGame, RecordedMove};
 pub use inarow_core::protocol::serve;
 pub use inarow_core::reasons::{Effect, Explanation, Reasons, Tactic, Threat};
 pub use inarow_core::review::{Mark, MoveReview, Reviewer};

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from . import forecast, linear, network, spsa, teacher, tool
+from . import chances, forecast, linear, network, spsa, teacher, tool
 
 app = typer.Typer(help=__doc__, add_completion=False, pretty_exceptions_enable=False)
 PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}
@@ -20,6 +20,7 @@ def in_rust(context: typer.Context) -> None:
 for fit in (network.network, teacher.teacher, linear.patterns, linear.gravity, linear.ordering):
     app.command()(fit)
 app.command()(forecast.forecast)
+app.command()(chances.chances)
 app.command()(spsa.tune)
 
 try:

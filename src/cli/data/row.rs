@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use inarow_core::framework::{Score, ThreatKind, ThreatOutcome, Value, ValueRange};
+use inarow_core::framework::{Chances, Score, ThreatKind, ThreatOutcome, Value, ValueRange};
 use inarow_core::game::{Game, Move, Position, Rule, excerpt};
 use inarow_core::notation::{Notation, NotationError, TableRow, first_word};
 use inarow_core::solve::Solution;
@@ -93,6 +93,9 @@ struct Worth {
     pons: Option<i32>,
     cp: Option<i32>,
     exact: Option<bool>,
+    /// Only `analyse` has the field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wdl: Option<[u16; 3]>,
 }
 
 impl Format {
@@ -102,9 +105,9 @@ impl Format {
     }
 
     pub fn csv_header(&self) -> String {
-        let pv = if self.goal == Goal::Analyse { ",pv" } else { "" };
+        let (pv, chances) = if self.goal == Goal::Analyse { (",pv", ",win,draw,loss") } else { ("", "") };
         format!(
-            "line,input,id,to_move,result,mate,plies,pons,cp,exact,best,moves,error{pv},best_as_input,lower,upper\n"
+            "line,input,id,to_move,result,mate,plies,pons,cp,exact,best,moves,error{pv},best_as_input,lower,upper{chances}\n"
         )
     }
 
@@ -239,6 +242,7 @@ impl Format {
             Value::Draw if self.game.rule() == Rule::Renju => (None, Some(0)),
             Value::Draw => (Some(position.empty_count() as u32), Some(0)),
         };
+        let Chances { win, draw, loss } = Chances::of(score.value, position);
         Worth {
             r#move: first.as_ref().map(Move::to_string),
             result: result(score),
@@ -247,6 +251,7 @@ impl Format {
             pons: score.pons(position.empty_count()).filter(|_| self.game.has_gravity()),
             cp,
             exact: Some(score.exact),
+            wdl: (self.goal == Goal::Analyse).then_some([win, draw, loss]),
         }
     }
 }
@@ -277,5 +282,8 @@ fn csv_row(row: &Row) -> String {
     cells.push(csv_cell(&row.error));
     cells.extend(row.pv.as_ref().map(|pv| csv_cell(&pv.as_ref().map(|moves| moves.join(" ")))));
     cells.extend([csv_cell(&row.best_as_input), csv_cell(&row.lower), csv_cell(&row.upper)]);
+    cells.extend(
+        (0..3).filter(|_| row.pv.is_some()).map(|index| csv_cell(&row.worth.wdl.map(|wdl| wdl[index]))),
+    );
     csv_line(cells)
 }

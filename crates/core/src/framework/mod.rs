@@ -2,6 +2,8 @@
 
 mod abdada;
 mod budget;
+mod chance_weights;
+mod chances;
 mod limits;
 mod report;
 mod root;
@@ -13,6 +15,7 @@ mod transposition;
 
 pub use abdada::{AbdadaTable, Visit};
 pub use budget::{Budget, NodeCounter, Stopped, TimeLimits};
+pub use chances::Chances;
 pub use limits::{Clock, Limits};
 pub use report::{Effort, Event, Line, Report};
 pub use root::Root;

@@ -14,7 +14,6 @@ mod position;
 mod random_opening;
 mod renju;
 mod rules;
-#[cfg(feature = "serde")]
 mod serialize;
 mod symmetry;
 pub mod testing;

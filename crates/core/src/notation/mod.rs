@@ -15,8 +15,8 @@ mod write;
 pub use crate::game::NotationError;
 pub use fields::first_word;
 pub use games::{
-    GOMOCUP_RULES, GameReader, MatchGame, RECORD_VERSION, Reason, RecordedGame, RecordedMove, check_version,
-    cute_chess_variants, format_of_games, is_cut_short,
+    GOMOCUP_RULES, GameReader, Markup, MatchGame, RECORD_VERSION, Reason, RecordedGame, RecordedMove,
+    check_version, cute_chess_variants, format_of_games, is_cut_short,
 };
 pub(crate) use move_list::play_digits;
 pub use move_list::{list_words, play_words, split_cells};

@@ -101,13 +101,17 @@ impl MatchGame {
     pub fn recorded(&self) -> Result<RecordedGame> {
         let start = Position::from_fen(self.game.parse()?, &self.start)?;
         let outcomes = [Outcome::Win(Player::X), Outcome::Win(Player::O), Outcome::Draw];
-        Ok(RecordedGame {
+        let mut recorded = RecordedGame {
             names: [player_name(&self.x), player_name(&self.o)],
             result: outcomes.into_iter().find(|outcome| outcome.to_string() == self.result),
             forfeit: self.reason.is_forfeit().then(|| self.reason.to_string()),
             opening_plies: self.opening_plies,
             ..RecordedGame::from_moves(start, self.moves.iter().map(String::as_str), read_word)?
-        })
+        };
+        // An engine that failed before its first step leaves only the rule.
+        let opening = self.opening()?.filter(|opening| !opening.actions().is_empty());
+        opening.map_or(Ok(()), |opening| recorded.set_opening(opening))?;
+        Ok(recorded)
     }
 }
 

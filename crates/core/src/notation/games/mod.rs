@@ -1,4 +1,5 @@
-//! Whole games: the one reader behind `inarow review`, the page and the bindings, and the writers of `.psq` and SGF.
+//! Whole games: the one reader behind `inarow review`, the page and the bindings, and the writers of
+//! `.psq`, `.lib` and SGF.
 
 mod blocks;
 mod by_line;
@@ -9,6 +10,7 @@ mod pgn;
 mod psq;
 mod reader;
 mod recorded;
+mod renlib;
 mod rif;
 mod rule_names;
 mod sgf;
@@ -17,5 +19,5 @@ mod sgf_write;
 
 pub use match_record::{MatchGame, RECORD_VERSION, Reason, check_version, is_cut_short};
 pub use reader::{GameReader, format_of_games};
-pub use recorded::{RecordedGame, RecordedMove};
+pub use recorded::{Markup, RecordedGame, RecordedMove};
 pub use rule_names::{GOMOCUP_RULES, cute_chess_variants};

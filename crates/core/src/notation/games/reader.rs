@@ -11,6 +11,7 @@ use super::kaggle::episodes;
 use super::pgn::{pgn_games, tag};
 use super::psq::{is_psq_header, numbers, psq_games, read_rec, read_sav};
 use super::recorded::RecordedGame;
+use super::renlib::{self, read_lib};
 use super::rif::{rif_games, xml_encoding};
 use super::sgf_syntax::SgfParser;
 use crate::game::{Game, Outcome, Result};
@@ -80,6 +81,9 @@ impl Format {
 
 /// The format of a file of whole games that begins with `head`, in words. `None` if it may be a table of positions.
 pub fn format_of_games(head: &[u8]) -> Option<&'static str> {
+    if head.starts_with(renlib::MAGIC) {
+        return Some("a .lib file");
+    }
     let head = UTF_8.decode(head).0;
     let first = head.lines().find(|line| has_content(line))?.trim();
     let has_key = |key| first.starts_with('{') && first.contains(key);
@@ -103,7 +107,8 @@ type Games<'a> = Box<dyn Iterator<Item = Result<RecordedGame>> + Send + 'a>;
 /// go on.
 ///
 /// It reads match records, SGF, PGN and numbered lists, Piskvork's `.psq` and `.rec`, Yixin-Board's `.sav`, RenjuNet's
-/// `.rif`, Kaggle's episodes, offsets from the centre, protocol commands, and tables with a game on each row.
+/// `.rif`, RenLib's `.lib`, Kaggle's episodes, offsets from the centre, protocol commands, and tables with a game on
+/// each row.
 ///
 /// ```
 /// let sgf = "(;GM[4]SZ[15]RU[Renju];B[hh];W[ig](;B[ii];W[gg])(;B[gi]))";
@@ -132,6 +137,10 @@ impl<'a> GameReader<'a> {
     ) -> Result<Self> {
         let mut head = Vec::new();
         source.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+        if head.starts_with(renlib::MAGIC) {
+            let tree = std::iter::once_with(move || read_lib(Cursor::new(head).chain(source), game));
+            return Ok(Self(Box::new(tree)));
+        }
         let text = UTF_8.decode(&head).0.into_owned();
         // Whoever names a notation or a column has a table, unless the file is plainly none.
         let is_table = notation.is_some() || column.is_some();

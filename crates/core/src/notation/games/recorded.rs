@@ -1,6 +1,23 @@
 //! A game as a file tells it.
 
-use crate::game::{Move, NotationError, Outcome, Position, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::game::{Cell, Move, NotationError, Opening, Outcome, Position, Result, ensure};
+
+/// What a file says of a move or of the start, besides a comment.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Markup {
+    /// Whether the move is marked for attention, as by RenLib's mark or SGF's `HO`.
+    #[serde(rename = "marked", skip_serializing_if = "std::ops::Not::not")]
+    pub is_marked: bool,
+    /// Texts to show on the board after the move.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<(Cell, String)>,
+    /// The SGF properties that have no field, by name and value. They are written back to SGF as they are.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub properties: Vec<(String, String)>,
+}
 
 /// A move of a [`RecordedGame`], in its main line or in a variation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,6 +28,14 @@ pub struct RecordedMove {
     pub parent: Option<usize>,
     /// What the file says of it; often empty.
     pub comment: String,
+    /// Its mark and labels.
+    pub markup: Markup,
+}
+
+impl RecordedMove {
+    pub(super) fn new(played: Move, parent: Option<usize>) -> Self {
+        Self { played, parent, comment: String::new(), markup: Markup::default() }
+    }
 }
 
 /// A game with its variations, all of whose moves are legal. Every reader gives one, and every writer takes one.
@@ -31,6 +56,12 @@ pub struct RecordedGame {
     pub comment: String,
     /// How many moves of the main line were given, and not chosen by the players.
     pub opening_plies: usize,
+    /// The labels of the first position.
+    pub markup: Markup,
+    /// The rule and the steps by which the main line began, if the file tells them all.
+    pub opening: Option<Opening>,
+    /// The fifth moves that Black offered, the one that was kept among them.
+    pub offers: Vec<Move>,
     /// What the study board keeps beside the game, in a form of its own. Only SGF holds it.
     pub saved: Option<String>,
     /// What the reader had to assume or leave out.
@@ -40,11 +71,7 @@ pub struct RecordedGame {
 impl RecordedGame {
     /// The game that led to `position`, with no variations.
     pub fn new(position: &Position) -> Self {
-        let recorded = |(index, &played): (usize, &Move)| RecordedMove {
-            played,
-            parent: index.checked_sub(1),
-            comment: String::new(),
-        };
+        let recorded = |(index, &played): (usize, &Move)| RecordedMove::new(played, index.checked_sub(1));
         let moves = position.history().iter().enumerate().map(recorded).collect();
         Self { start: position.start(), moves, ..Self::default() }
     }
@@ -80,7 +107,7 @@ impl RecordedGame {
             let played = read_word(&position, &word)?;
             position.push(played)?;
             path.push(recorded.moves.len());
-            recorded.moves.push(RecordedMove { played, parent, comment });
+            recorded.moves.push(RecordedMove { comment, ..RecordedMove::new(played, parent) });
         }
         Ok(recorded)
     }
@@ -93,6 +120,69 @@ impl RecordedGame {
     /// Every move, depth first: the main line, and then each variation.
     pub fn moves(&self) -> &[RecordedMove] {
         &self.moves
+    }
+
+    /// The comment and the markup of the move at `index`, or with `None` of the start.
+    pub fn notes_mut(&mut self, index: Option<usize>) -> (&mut String, &mut Markup) {
+        match index.map(|index| &mut self.moves[index]) {
+            Some(each) => (&mut each.comment, &mut each.markup),
+            None => (&mut self.comment, &mut self.markup),
+        }
+    }
+
+    /// Adds `line` as the last variation after so many `plies` of the main line, as far as it is legal. Returns the
+    /// index of its first move. If a variation begins with that move already, it is left as it is, and is the one meant.
+    pub fn add_variation(&mut self, plies: usize, line: &[Move]) -> Option<usize> {
+        let (mut position, parent) = (self.main_line(), plies.checked_sub(1));
+        (0..position.history().len().checked_sub(plies)?).for_each(|_| _ = position.undo());
+        let line: Vec<Move> =
+            line.iter().copied().take_while(|&played| position.push(played).is_ok()).collect();
+        let first = *line.first()?;
+        if let Some(known) = self.moves.iter().position(|each| (each.parent, each.played) == (parent, first))
+        {
+            return Some(known);
+        }
+        // Depth first, the moves below a move of the main line end where one with an earlier parent comes.
+        let end = plies + self.moves[plies..].iter().take_while(|each| each.parent >= parent).count();
+        for later in self.moves[end..].iter_mut().filter_map(|each| each.parent.as_mut()) {
+            *later += if *later >= end { line.len() } else { 0 };
+        }
+        let parents = [parent].into_iter().chain((end..).map(Some));
+        self.moves.splice(
+            end..end,
+            line.iter().zip(parents).map(|(&played, parent)| RecordedMove::new(played, parent)),
+        );
+        Some(end)
+    }
+
+    /// Takes the opening's offers and given moves. It must be how the main line begins.
+    pub fn set_opening(&mut self, opening: Opening) -> Result<()> {
+        let is_start =
+            !self.start.is_set_up() && self.main_line().history().starts_with(opening.position().history());
+        ensure!(
+            is_start && opening.position().game() == self.start.game(),
+            "the game does not begin as its opening does"
+        );
+        (self.offers, self.opening_plies) = (opening.offers().to_vec(), opening.given_plies());
+        self.opening = Some(opening);
+        Ok(())
+    }
+
+    /// Takes those of `offers` that Black could have played as the fifth move.
+    pub(super) fn set_offers(&mut self, offers: impl IntoIterator<Item = Cell>) {
+        let mut four = self.main_line();
+        (4..four.history().len()).for_each(|_| _ = four.undo());
+        for offer in offers.into_iter().filter_map(|cell| four.place_on(cell).ok()) {
+            let is_new = four.history().len() == 4 && !offer.is_pass() && !self.offers.contains(&offer);
+            self.offers.extend(is_new.then_some(offer));
+        }
+    }
+
+    pub(super) fn warn_of_dropped(&mut self, causes: &[impl std::fmt::Display]) {
+        let warning = causes
+            .first()
+            .map(|first| format!("variations left out: {}; the first at {first}", causes.len()));
+        self.warnings.extend(warning);
     }
 
     /// The position at the end of the main line, with that line as its history.

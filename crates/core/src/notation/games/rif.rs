@@ -10,7 +10,8 @@ use quick_xml::{Reader, XmlVersion};
 use super::blocks::until_fatal;
 use super::recorded::{RecordedGame, player_name, read_word};
 use super::rule_names::read_under;
-use crate::game::{Game, Outcome, Player, Position, Result, refuse};
+use crate::game::{Game, Move, Outcome, Player, Position, Result, refuse};
+use crate::notation::move_list::{list_words, split_cells};
 
 /// The longest tag or text, and the deepest nesting. Real files have a few hundred bytes, four deep.
 const MOST_BYTES: u64 = 1 << 20;
@@ -113,6 +114,14 @@ impl<R: Read> RifGames<R> {
             _ => None,
         });
         recorded.opening_plies = OPENING_PLIES.min(recorded.moves.len());
+        // `alt` has the fifth moves that were offered and not kept.
+        let (empty, fifth) =
+            (Position::new(recorded.start.game()), recorded.moves.get(4).map(|each| each.played));
+        let others = attributes.get("alt").into_iter().flat_map(|alt| list_words(alt).flat_map(split_cells));
+        let others: Vec<_> = others.filter_map(|word| empty.parse_move(word).ok()).collect();
+        if !others.is_empty() {
+            recorded.set_offers(fifth.into_iter().chain(others).map(Move::cell));
+        }
         Ok(recorded)
     }
 }

@@ -1,21 +1,27 @@
 //! What an SGF tree means. A point is its column and its row from `aa` at the top left.
 
-use super::recorded::{RecordedGame, RecordedMove, player_name, unclaimed_foul};
+use super::recorded::{Markup, RecordedGame, RecordedMove, player_name, unclaimed_foul};
 use super::rule_names::read_under;
 use super::sgf_syntax::{SgfNode, SgfTree};
 use crate::game::{
-    Cell, Game, Move, NotationError, Outcome, Player, Position, Result, ensure, excerpt, refuse,
+    Cell, Game, Move, NotationError, Opening, Outcome, Player, Position, Result, ensure, excerpt, refuse,
 };
 
+/// The properties that fields of a [`RecordedGame`] hold, or that tell only of the file.
+const INTERPRETED: [&str; 23] = [
+    "B", "W", "AB", "AW", "AE", "PL", "C", "SZ", "RU", "PB", "PW", "RE", "DT", "GM", "FF", "AP", "LB", "HO",
+    "XO", "XS", "XR", "XF", "CA",
+];
+
 impl SgfNode {
-    fn values(&self, names: &[&str]) -> impl Iterator<Item = &(&'static str, Vec<u8>)> {
-        self.properties.iter().filter(|(name, _)| names.contains(name))
+    fn values(&self, names: &[&str]) -> impl Iterator<Item = &(String, Vec<u8>)> {
+        self.properties.iter().filter(|(name, _)| names.contains(&name.as_str()))
     }
 
     /// The side and the point of its move, if it has one.
     fn played(&self) -> Option<(Player, &[u8])> {
         let (name, point) = self.values(&["B", "W"]).next()?;
-        Some((if *name == "B" { Player::X } else { Player::O }, point))
+        Some((if name == "B" { Player::X } else { Player::O }, point))
     }
 
     fn sets_up(&self) -> bool {
@@ -130,8 +136,8 @@ impl SgfTree {
             };
             match stepped.map_err(|error| error.at(format_args!("move {}", before.plies + 1))) {
                 Ok(after) => {
-                    let comment =
-                        after.last.map_or(&mut recorded.comment, |last| &mut recorded.moves[last].comment);
+                    let (comment, markup) = recorded.notes_mut(after.last);
+                    self.add_markup(game, node, markup);
                     if let Some(text) = self.text(node, "C") {
                         comment.extend([if comment.is_empty() { "" } else { "\n" }, &text]);
                     }
@@ -149,11 +155,33 @@ impl SgfTree {
         if main_end.is_by_other_letter {
             recorded.swap_seats();
         }
-        if let Some(first) = dropped.first() {
-            recorded.warnings.push(format!("variations left out: {}; the first at {first}", dropped.len()));
-        }
+        recorded.warn_of_dropped(&dropped);
         recorded.opening_plies = self.given_moves(&recorded).max(recorded.opening_plies);
+        // Our own properties: the steps of an opening rule, and the offers. Another editor may have changed the moves since.
+        if let Some(Err(error)) =
+            self.info("XR").map(|steps| recorded.set_opening(Opening::read(game, &steps)?))
+        {
+            recorded.warnings.push(format!("the opening rule is left out: {error}"));
+        }
+        recorded.set_offers(self.nodes[0].values(&["XF"]).filter_map(|(_, point)| cell(game, point).ok()));
         Ok(recorded)
+    }
+
+    fn add_markup(&self, game: Game, node: &SgfNode, markup: &mut Markup) {
+        for (name, value) in &node.properties {
+            match name.as_str() {
+                "HO" => markup.is_marked = true,
+                "LB" => {
+                    let text = self.decode(value);
+                    let label = text
+                        .split_once(':')
+                        .and_then(|(point, text)| Some((cell(game, point.as_bytes()).ok()?, text.into())));
+                    markup.labels.extend(label);
+                }
+                name if INTERPRETED.contains(&name) => {}
+                name => markup.properties.push((name.into(), self.decode(value))),
+            }
+        }
     }
 
     /// We count the given moves in `XO`, and KataGomo in the first comment. c-gomoku-cli marks each.
@@ -194,7 +222,7 @@ fn step(
             }
             let played = if is_pass { Move::PASS } else { position.place_on(cell(game, point)?)? };
             position.push(played)?;
-            recorded.moves.push(RecordedMove { played, parent: line.last, comment: String::new() });
+            recorded.moves.push(RecordedMove::new(played, line.last));
             let last = Some(recorded.moves.len() - 1);
             line = Reached { plies: line.plies + 1, last, is_by_other_letter, ..Reached::default() };
         }

@@ -13,17 +13,14 @@ const MOST_BYTES: usize = 64 << 20;
 const MOST_NODES: usize = 2_000_000;
 /// A game on the largest board with a variation at each move nests 676 deep.
 const DEEPEST: usize = 2000;
+const LONGEST_NAME: usize = 16;
 /// How far ahead the parser looks for the next token.
 const LOOKAHEAD: usize = 4096;
-
-/// The properties that tell of the game. Marks, labels and the like are dropped as they are read.
-const KEPT: [&str; 16] =
-    ["B", "W", "AB", "AW", "AE", "PL", "C", "SZ", "RU", "PB", "PW", "RE", "DT", "GM", "XO", "XS"];
 
 pub(super) struct SgfNode {
     pub parent: Option<usize>,
     /// A property with several values stands once for each. The values still have their escapes.
-    pub properties: Vec<(&'static str, Vec<u8>)>,
+    pub properties: Vec<(String, Vec<u8>)>,
 }
 
 /// The nodes in the order of the file, which is depth first.
@@ -118,15 +115,14 @@ impl<R: BufRead> SgfParser<R> {
                 b'[' => {
                     let value = self.value(tree.encoding != UTF_8)?;
                     has_value = true;
-                    match (last, KEPT.into_iter().find(|kept| *kept == name)) {
-                        (None, _) => stray = stray.or(Some(b'[')),
+                    match last {
+                        None => stray = stray.or(Some(b'[')),
                         _ if name.is_empty() => stray = stray.or(Some(b'[')),
                         _ if name == "CA" => {
                             tree.encoding =
                                 Encoding::for_label(&value).unwrap_or(tree.encoding).output_encoding()
                         }
-                        (Some(node), Some(kept)) => tree.nodes[node].properties.push((kept, value)),
-                        (Some(_), None) => {}
+                        Some(node) => tree.nodes[node].properties.push((name.clone(), value)),
                     }
                 }
                 letter if letter.is_ascii_alphabetic() => {
@@ -134,7 +130,10 @@ impl<R: BufRead> SgfParser<R> {
                         name.clear();
                     }
                     // Old files spell names out, as in `AddBlack`, and only the capitals count.
-                    name.extend(letter.is_ascii_uppercase().then_some(char::from(letter)));
+                    name.extend(
+                        (letter.is_ascii_uppercase() && name.len() < LONGEST_NAME)
+                            .then_some(char::from(letter)),
+                    );
                 }
                 other if other.is_ascii_whitespace() || other.is_ascii_digit() => {}
                 other => stray = stray.or(Some(other)),

@@ -1,6 +1,6 @@
 //! Writing a game as SGF.
 
-use super::recorded::RecordedGame;
+use super::recorded::{Markup, RecordedGame};
 use crate::game::{Cell, Game, Move, Outcome, Player};
 
 impl RecordedGame {
@@ -26,7 +26,8 @@ impl RecordedGame {
                 text += "\n(";
             }
             text += &format!(";{}[{}]", colour(side), point(self.start.game(), recorded.played.cell()));
-            text += &property("C", Some(&recorded.comment));
+            text +=
+                &(property("C", Some(&recorded.comment)) + &properties(self.start.game(), &recorded.markup));
         }
         text + &")".repeat(open.len() + 1) + "\n"
     }
@@ -47,6 +48,7 @@ impl RecordedGame {
             ("RE", &result),
             ("DT", &self.date),
             ("XO", &opening),
+            ("XR", &self.opening.as_ref().map(ToString::to_string)),
         ] {
             text += &property(name, value.as_ref());
         }
@@ -60,7 +62,17 @@ impl RecordedGame {
                 text += &format!("PL[{}]", colour(side));
             }
         }
-        text + &property("C", Some(&self.comment)) + &property("XS", self.saved.as_ref()) + "\n"
+        let mut markup = self.markup.clone();
+        let name = self
+            .main_line()
+            .opening_name()
+            .filter(|_| markup.properties.iter().all(|(name, _)| name != "ON"));
+        markup.properties.extend(name.map(|name| ("ON".into(), name.to_string())));
+        markup.properties.extend(self.offers.iter().map(|offer| ("XF".into(), point(game, offer.cell()))));
+        text + &properties(game, &markup)
+            + &property("C", Some(&self.comment))
+            + &property("XS", self.saved.as_ref())
+            + "\n"
     }
 }
 
@@ -75,9 +87,29 @@ fn point(game: Game, cell: Cell) -> String {
     [cell.column(), game.height() - 1 - cell.row()].map(Cell::file_letter).iter().collect()
 }
 
+/// A name may stand only once in a node, so the values of one name follow each other.
+fn properties(game: Game, markup: &Markup) -> String {
+    let labels = markup.labels.iter().map(|(cell, text)| ("LB", format!("{}:{text}", point(game, *cell))));
+    let others = markup.properties.iter().map(|(name, value)| (name.as_str(), value.clone()));
+    let is_name = |name: &str| !name.is_empty() && name.bytes().all(|letter| letter.is_ascii_uppercase());
+    let mut all: Vec<_> = labels
+        .chain(others.filter(|(name, _)| is_name(name)))
+        .chain(markup.is_marked.then(|| ("HO", "1".into())))
+        .collect();
+    all.sort_by_key(|&(name, _)| name);
+    let group = |alike: &[(&str, String)]| {
+        alike.iter().fold(alike[0].0.to_string(), |text, (_, value)| text + &bracketed(value))
+    };
+    all.chunk_by(|one, other| one.0 == other.0).map(group).collect()
+}
+
 fn property(name: &str, value: Option<&String>) -> String {
-    let value = value.filter(|value| !value.is_empty());
     value
-        .map(|value| format!("{name}[{}]", value.replace('\\', "\\\\").replace(']', "\\]")))
+        .filter(|value| !value.is_empty())
+        .map(|value| name.to_string() + &bracketed(value))
         .unwrap_or_default()
+}
+
+fn bracketed(value: &str) -> String {
+    format!("[{}]", value.replace('\\', "\\\\").replace(']', "\\]"))
 }

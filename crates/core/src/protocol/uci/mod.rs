@@ -10,7 +10,7 @@ use super::dialect::{
 };
 use super::words::clean;
 use crate::engine::Engine;
-use crate::framework::{Effort, Event, Report};
+use crate::framework::{Chances, Effort, Event, Report};
 use crate::game::{Game, Move, Opening, excerpt, refuse, spaced, split_word};
 use crate::notation::TextLine;
 use crate::platform::Instant;
@@ -37,6 +37,7 @@ pub(super) struct Uci {
     /// Whether moves are written as Cute Chess's `P@d1`. Both spellings are always read.
     writes_drops: bool,
     names_ponder_move: bool,
+    shows_chances: bool,
     doubt: Option<Doubt>,
     /// The opening of the position, if that was given under a rule.
     opening: Option<Opening>,
@@ -175,8 +176,11 @@ impl Dialect for Uci {
             (Some(Event::Report(Report { depth, seldepth, effort, lines, .. })), _) => {
                 for (line, rank) in lines.iter().zip(1..) {
                     let (score, work, moves) = (line.score, work(effort), self.spell(&line.moves));
+                    let chances =
+                        self.shows_chances.then(|| Chances::of(score.value, self.engine.position()));
+                    let wdl = chances.map(|chances| format!(" wdl {chances}")).unwrap_or_default();
                     self.out.send(format_args!(
-                        "info depth {depth} seldepth {seldepth} multipv {rank} score {score} {work} pv {moves}"
+                        "info depth {depth} seldepth {seldepth} multipv {rank} score {score}{wdl} {work} pv {moves}"
                     ));
                 }
             }

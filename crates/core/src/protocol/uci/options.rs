@@ -116,6 +116,7 @@ fn all() -> Vec<Declaration> {
         combo("Algorithm", ALGORITHMS.into(), |uci, algorithm| uci.settings().algorithm = algorithm),
         check("Win Distance", win_distance, |uci, is_on| uci.settings().win_distance = is_on),
         check("Random Opening", false, |uci, is_on| uci.opens_at_random = is_on),
+        check("UCI_ShowWDL", false, |uci, is_on| uci.shows_chances = is_on),
         combo(VARIANT, variants.collect(), |uci, variant| {
             uci.new_game(variant.unwrap_or(uci.engine.position().game()));
             uci.writes_drops = variant.is_some();
