@@ -42,7 +42,9 @@ def read_samples(records: list[Path]) -> dict[str, np.ndarray]:
             if score and score.startswith("cp") and not score.endswith("exact"):
                 result = ["p1win", "draw", "p2win"].index(record["result"])
                 stage, pair = stones / GAMES[record["game"]][1], (record["number"] - 1) // 2
-                rows[record["game"]].append((int(score[3:]), stage, 2 - result if stones % 2 else result, pair))
+                rows[record["game"]].append(
+                    (int(score[3:]), stage, 2 - result if stones % 2 else result, pair)
+                )
     if missing := [game for game in GAMES if not rows[game]]:
         raise SystemExit(f"the records have no game of {', '.join(missing)}")
     return {game: np.array(rows[game]) for game in GAMES}
@@ -68,7 +70,9 @@ def print_calibration(shares: np.ndarray, results: np.ndarray) -> None:
         foretold, real = (100 * table[bins == index].mean(axis=0) for table in (shares, results))
         count = (bins == index).sum()
         miss += np.abs(foretold - real).mean() * count / len(bins)
-        print(f"  {20 * index}-{20 * index + 20}%: {count} positions, foretold {foretold.round()}, real {real.round()}")
+        print(
+            f"  {20 * index}-{20 * index + 20}%: {count} positions, foretold {foretold.round()}, real {real.round()}"
+        )
     print(f"  mean miss {miss:.1f} points")
 
 

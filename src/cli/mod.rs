@@ -9,6 +9,7 @@ mod gui;
 mod input;
 mod limits;
 mod matches;
+mod offers;
 mod output;
 mod positions;
 mod prove;
@@ -54,6 +55,7 @@ enum CliCommand {
     #[command(alias = "analyze")]
     Analyse(analyse::AnalyseArgs),
     Review(ReviewArgs),
+    Offers(offers::OffersArgs),
     Positions(positions::PositionsArgs),
     Diagram(diagram::DiagramArgs),
     Prove(prove::ProveArgs),
@@ -109,6 +111,7 @@ fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
         Some(CliCommand::Solve(args)) => solve::run(args),
         Some(CliCommand::Analyse(args)) => analyse::run(args),
         Some(CliCommand::Review(args)) => run_review(args),
+        Some(CliCommand::Offers(args)) => offers::run(args),
         Some(CliCommand::Positions(args)) => positions::run(args),
         Some(CliCommand::Diagram(args)) => diagram::run(args),
         Some(CliCommand::Prove(args)) => prove::run(args),

@@ -1,7 +1,7 @@
 //! The playing search.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use inarow::threats::ThreatOutcome;
@@ -9,6 +9,7 @@ use inarow::{Event, Game, Limits, Line, Network, Report, Session, Settings, Sign
 use pyo3::prelude::*;
 
 use crate::interrupt::interruptibly;
+use crate::opening::Opening;
 use crate::position::Position;
 use crate::values::{
     CheckedLimits, Object, instance, plain_move, plain_moves, python_score, read_file, refusal,
@@ -68,6 +69,26 @@ impl Engine {
         python_report(py, &self.run(py, position, &limits.0, progress, prepare)?)
     }
 
+    fn take_step(&self, py: Python<'_>, opening: &Opening, limits: &CheckedLimits) -> PyResult<String> {
+        self.check(opening.0.position())?;
+        let work = |signals: &Signals| self.session().take_step(&opening.0, &limits.0, signals, drop);
+        Ok(interruptibly(py, work, || Ok(()))?.map_err(refusal)?.action.to_string())
+    }
+
+    fn rank_offers(
+        &self,
+        py: Python<'_>,
+        position: &Position,
+        count: i128,
+        limits: &CheckedLimits,
+    ) -> Object {
+        let count = within("count", count, 1..=1000)?;
+        self.check(&position.0)?;
+        let work =
+            |signals: &Signals| self.session().rank_offers(&position.0, count, &limits.0, signals, drop);
+        python_report(py, &interruptibly(py, work, || Ok(()))?)
+    }
+
     fn forced_win(&self, py: Python<'_>, position: &Position, kind: &str, limits: &CheckedLimits) -> Object {
         let kind = threat_kind(kind)?;
         kind.check(self.game).map_err(refusal)?;
@@ -81,6 +102,24 @@ impl Engine {
 }
 
 impl Engine {
+    fn check(&self, position: &inarow::Position) -> PyResult<()> {
+        if position.game() != self.game {
+            let (theirs, ours) = (position.game(), self.game);
+            return Err(refusal(format!("the position is of {theirs}, but the engine is for {ours}")));
+        }
+        if position.outcome().is_some() {
+            return Err(refusal("the game is over, so there is no move to find"));
+        }
+        Ok(())
+    }
+
+    /// The session, with the engine's own settings.
+    fn session(&self) -> MutexGuard<'_, Session> {
+        let mut session = self.session.lock().unwrap_or_else(PoisonError::into_inner);
+        *session.settings_mut() = self.settings.clone();
+        session
+    }
+
     /// `prepare` may change the settings for this search alone. `progress` gets the latest report from time to time.
     fn run(
         &self,
@@ -90,18 +129,13 @@ impl Engine {
         progress: Option<&Bound<'_, PyAny>>,
         prepare: impl FnOnce(&mut Session) + Send,
     ) -> PyResult<Report> {
-        if position.game() != self.game {
-            let (theirs, ours) = (position.game(), self.game);
-            return Err(refusal(format!("the position is of {theirs}, but the engine is for {ours}")));
-        }
-        if position.outcome().is_some() {
-            return Err(refusal("the game is over, so there is no move to find"));
+        if !(limits.may_pass && position.can_pass() && position.game() == self.game) {
+            self.check(position)?;
         }
         let latest = Mutex::new(None);
         let latest = || latest.lock().unwrap_or_else(PoisonError::into_inner);
         let work = |signals: &Signals| {
-            let mut session = self.session.lock().unwrap_or_else(PoisonError::into_inner);
-            *session.settings_mut() = self.settings.clone();
+            let mut session = self.session();
             prepare(&mut session);
             session.search_with(position, limits, signals, |event| {
                 if let Event::Report(report) = event {

@@ -4,6 +4,7 @@ mod engine;
 mod games;
 mod interrupt;
 mod labels;
+mod opening;
 mod position;
 mod problems;
 mod proofs;
@@ -21,8 +22,9 @@ mod _native {
     #[pymodule_export]
     use crate::{
         engine::Engine,
-        games::{GameReader, review},
+        games::{GameReader, annotate, review, save_game},
         labels::Batch,
+        opening::Opening,
         position::Position,
         problems::{find_problems, format_problems},
         proofs::{Proof, prove},

@@ -2,13 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use inarow::{Diagram, Explanation, Game, Move, MoveError, Notation, NotationError, Player, Reasons, Threat};
+use inarow::{
+    Chances, Diagram, Explanation, Game, Move, MoveError, Notation, NotationError, Player, Reasons, Score,
+    Threat,
+};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyTuple};
 
 use crate::values::{
-    Object, PlainMove, instance, move_index, outcome_name, parse, plain_move, plain_moves, refusal, side,
-    side_name,
+    Object, PlainMove, instance, move_index, outcome_name, parse, plain_move, plain_moves, python_chances,
+    refusal, side, side_name,
 };
 
 /// A board of some game, with the moves that led to it. It never changes.
@@ -39,6 +42,17 @@ pub fn read_move(
 
 #[pymethods]
 impl Position {
+    /// The name of the opening, if this is a game of Renju that began with one of the 26.
+    #[getter]
+    fn opening_name(&self) -> Option<String> {
+        self.0.opening_name().map(|name| name.to_string())
+    }
+
+    /// The winning chances of the side to move, given its `Score` here.
+    fn chances(&self, py: Python<'_>, score: &Bound<'_, PyAny>) -> Object {
+        python_chances(py, Chances::of(parse::<Score>(&score.str()?.to_cow()?)?.value, &self.0))
+    }
+
     #[new]
     #[pyo3(signature = (game="connect4", moves=None))]
     fn new(game: &str, moves: Option<Bound<'_, PyAny>>) -> PyResult<Self> {
@@ -96,7 +110,8 @@ impl Position {
 
     /// The place of a legal move in `Labels`: its column with gravity, else its cell, counted from the top left.
     fn move_index(&self, r#move: &Bound<'_, PyAny>) -> PyResult<usize> {
-        Ok(move_index(self.0.game(), read_move(&self.0, r#move)?.map_err(refusal)?))
+        let played = Some(read_move(&self.0, r#move)?.map_err(refusal)?).filter(|played| !played.is_pass());
+        Ok(move_index(self.0.game(), played.ok_or_else(|| refusal("a pass has no index"))?))
     }
 
     /// The legal move that has this index in `Labels`.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use inarow::threats::ThreatKind;
-use inarow::{Game, Limits, Move, Outcome, Player, Score, SolverOptions, Value};
+use inarow::{Chances, Game, Limits, Move, Outcome, Player, Score, SolverOptions, Value};
 use inarow_core::solve::{MAX_HASH_MB, MAX_THREADS, read_book};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -45,6 +45,11 @@ pub fn plain_moves(moves: &[Move]) -> Vec<PlainMove> {
 pub fn move_index(game: Game, played: Move) -> usize {
     let rows_above = if game.has_gravity() { 0 } else { game.height() - 1 - played.cell().row() };
     rows_above * game.width() + played.cell().column()
+}
+
+pub fn python_chances(py: Python<'_>, chances: Chances) -> Object {
+    let [win, draw, loss] = [chances.win, chances.draw, chances.loss].map(|share| f64::from(share) / 1000.0);
+    instance!(py => Chances { win: win, draw: draw, loss: loss })
 }
 
 pub fn python_score(py: Python<'_>, score: Score) -> Object {
@@ -134,6 +139,10 @@ impl CheckedLimits {
         let depth = depth.map(|depth| within("depth", depth, 1..=1000)).transpose()?;
         let nodes = nodes.map(|nodes| within("nodes", nodes, 1..=u64::MAX)).transpose()?;
         Ok(Self(Limits { depth, nodes, movetime: seconds.map(time).transpose()?, ..Limits::default() }))
+    }
+
+    fn with_passes(&self, may_pass: bool) -> Self {
+        Self(Limits { may_pass, ..self.0.clone() })
     }
 }
 

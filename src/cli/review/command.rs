@@ -16,16 +16,17 @@ use crate::cli::data::{Output, one_to};
 use crate::cli::input::{check_files, open_input};
 use crate::cli::limits::LimitArgs;
 use crate::cli::output::{print, progress_bar, refuse, tell};
+use inarow_arena::OutputFile;
 use inarow_core::game::{Game, Player};
 use inarow_core::notation::{GameReader, Notation, NotationError, RecordedGame};
-use inarow_core::review::Reviewer;
+use inarow_core::review::{REMARK, Reviewer};
 use inarow_core::solve::{Batch, BatchThread, DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS};
 
 /// Judge every move of every game in some files
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  echo '3 3 4 4 2 1 5' | inarow review -")]
 pub struct ReviewArgs {
-    /// Match records, SGF, PGN, .psq, .rec, .sav, .rif, Kaggle episodes or move lists; `-` is standard input
+    /// Match records, SGF, PGN, .psq, .rec, .sav, .rif, .lib, Kaggle episodes or move lists; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The game, for files that do not name theirs: NAME [WxH] [k K] [rule R]
@@ -57,6 +58,9 @@ pub struct ReviewArgs {
     /// Write the proven faults as cases for `inarow suite`
     #[arg(long, value_name = "OUT")]
     suite: Option<PathBuf>,
+    /// Write the games again as SGF, with marks, scores and the better lines as variations
+    #[arg(long, value_name = "OUT.sgf")]
+    annotate: Option<PathBuf>,
     /// Put only the faults of this player in the suite: a name, or X or O
     #[arg(long, value_name = "NAME", requires = "suite")]
     player: Option<String>,
@@ -68,6 +72,9 @@ type Submission = (GamePlace, Result<RecordedGame, NotationError>);
 pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
     check_files(&args.files)?;
     let mut suite = args.suite.as_deref().map(|path| FaultSuite::new(path, &args.files)).transpose()?;
+    let is_ours = |head: &str| head.starts_with("(;") && head.contains(REMARK);
+    let claim = |path| OutputFile::claim(path, "an SGF file that review wrote", is_ours, &args.files);
+    let (annotated, mut sgf) = (args.annotate.as_deref().map(claim).transpose()?, String::new());
     let limits = args.limits.to_limits();
     let reviewers =
         (0..args.threads).map(|_| Reviewer::new(limits.clone()).with_hash_mb(args.hash)).collect();
@@ -88,8 +95,12 @@ pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
         let (reviewer, signals) = batch_thread.parts();
         let review = |recorded: RecordedGame| {
             let moves = reviewer.review_with(&recorded.main_line(), recorded.opening_plies, signals);
-            let game = ReviewedGame { recorded, moves: moves.unwrap_or_default() };
-            (wants_cases.then(|| faults(&game, player.as_deref(), reviewer, signals)), game)
+            let offers =
+                if output == Output::Text { reviewer.judge_offers(&recorded, signals) } else { Vec::new() };
+            let game = ReviewedGame { recorded, moves: moves.unwrap_or_default(), offers };
+            let sgf =
+                annotated.as_ref().map(|_| reviewer.annotate(&game.recorded, &game.moves, signals).to_sgf());
+            (wants_cases.then(|| faults(&game, player.as_deref(), reviewer, signals)), sgf, game)
         };
         (place, read.map(review))
     };
@@ -98,7 +109,7 @@ pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
         for (place, read) in reviewed {
             let complain =
                 |kind: &str, text: &str| progress.suspend(|| tell(&format!("{kind}: {place}: {text}")));
-            let Ok((faults, game)) = read.inspect_err(|error| complain("error", &error.0)) else {
+            let Ok((faults, own_sgf, game)) = read.inspect_err(|error| complain("error", &error.0)) else {
                 status = ExitCode::FAILURE;
                 continue;
             };
@@ -110,6 +121,7 @@ pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
             }
             print(&if output == Output::Text { story_of(&place, &game) } else { game.rows(&place, output) })?;
             totals.add(&game);
+            sgf.extend(own_sgf);
             has_played |=
                 [Player::X, Player::O].iter().any(|&side| game.is_played_by(side, player.as_deref()));
             suite.iter_mut().zip(faults).for_each(|(suite, faults)| suite.add(&place, &faults));
@@ -117,6 +129,7 @@ pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
         io::Result::Ok(())
     })?;
     progress.finish_and_clear();
+    annotated.filter(|_| !sgf.is_empty()).map_or(Ok(()), |file| file.write(sgf))?;
     if let Some(name) = player.as_ref().filter(|_| !has_played) {
         return Ok(refuse(format!("no game has a player '{name}', so no suite was written")));
     }

@@ -3,18 +3,20 @@
 use std::collections::BTreeMap;
 
 use super::reviewed::{GamePlace, ReviewedGame};
+use inarow_core::framework::{Chances, Line, Score, Value};
 use inarow_core::game::{Player, excerpt};
 use inarow_core::review::{Mark, MoveReview, deciding_move};
 use inarow_study::words::score_phrase;
 
 pub(super) fn story_of(place: &GamePlace, game: &ReviewedGame) -> String {
-    let ReviewedGame { recorded, moves } = game;
+    let ReviewedGame { recorded, moves, .. } = game;
     let named =
         |side: Player| game.name(side).map_or(side.to_string(), |name| format!("{} ({side})", excerpt(name)));
     let (rules, x, o, ending) =
         (recorded.start().game(), named(Player::X), named(Player::O), recorded.ending(["X", "O"]));
     let mut text = format!("{place}: {rules}, {x} against {o}, {} moves, {ending}\n", moves.len());
 
+    text += &opening_of(game);
     let deciding = deciding_move(moves, recorded.outcome());
     let first_free = moves.get(recorded.opening_plies).filter(|review| review.before.mate().is_some());
     text += &match (deciding, first_free) {
@@ -35,8 +37,32 @@ pub(super) fn story_of(place: &GamePlace, game: &ReviewedGame) -> String {
     text
 }
 
+/// The opening's name and steps, and how the offers compare.
+fn opening_of(ReviewedGame { recorded, offers, .. }: &ReviewedGame) -> String {
+    let mut position = recorded.main_line();
+    let names = [
+        position.opening_name().map(|name| name.to_string()),
+        recorded.opening.as_ref().map(ToString::to_string),
+    ];
+    let title = names.into_iter().flatten().reduce(|name, steps| format!("{name}, {steps}"));
+    let mut text = title.map(|title| format!("  opening {title}\n")).unwrap_or_default();
+    let kept = position.history().get(4).copied();
+    (4..position.history().len()).for_each(|_| _ = position.undo());
+    let offer = |Line { score, moves }: &Line| {
+        let note = if Some(moves[0]) == kept { " (kept)" } else { "" };
+        format!("{} {}%{note}", moves[0], Chances::of(score.value, &position).percent())
+    };
+    if !offers.is_empty() {
+        text += &format!(
+            "  offers, with Black's chances: {}\n",
+            offers.iter().map(offer).collect::<Vec<_>>().join(", ")
+        );
+    }
+    text
+}
+
 fn sentence(review: &MoveReview) -> String {
-    let MoveReview { ply, player, played, best, before, after, mark, reason, best_reason } = review;
+    let MoveReview { ply, player, played, best, before, after, mark, reason, best_reason, .. } = review;
     let what = match mark {
         Some(Mark::ThrewWin) => "threw the win away (proven)",
         Some(Mark::ThrewDraw) => "threw the draw away (proven)",
@@ -45,7 +71,11 @@ fn sentence(review: &MoveReview) -> String {
         Some(Mark::MissedWin) => "missed a forced win; another may remain",
         _ => "looks like a mistake (an estimate)",
     };
-    let (before, after) = (score_phrase(*before), score_phrase(*after));
+    let phrase = |score: &Score, chances: Chances| match score.value {
+        Value::Estimate(_) => format!("{}, {}%", score_phrase(*score), chances.percent()),
+        _ => score_phrase(*score),
+    };
+    let (before, after) = (phrase(before, review.chances_before), phrase(after, review.chances_after));
     let reasons =
         [(played, reason), (best, best_reason)].into_iter().filter(|(_, why)| !why.effects.is_empty());
     let why: String = reasons.map(|(each, why)| format!("\n    {each} {why}")).collect();

@@ -9,25 +9,30 @@ A `Position` is a board of some game. A `Solver` finds exact values, one at a ti
 """
 
 from ._agent import Agent
-from ._engine import Engine, ForcedWin, Line, Report, Score
+from ._engine import Chances, Engine, ForcedWin, Line, Report, Score
 from ._games import MoveReview, RecordedGame, read_games, review
 from ._labels import UNKNOWN, Labels
-from ._native import VERSION, format_problems
+from ._native import VERSION, Opening, format_problems
 from ._position import Move, Position, Threat
 from ._problems import Problem, positions
 from ._proofs import Proof, prove
 from ._solver import Solution, Solver
+from ._trees import GameTree, Node, read_trees
 
 __version__ = VERSION
 __all__ = [
     "UNKNOWN",
     "Agent",
+    "Chances",
     "Engine",
     "ForcedWin",
+    "GameTree",
     "Labels",
     "Line",
     "Move",
     "MoveReview",
+    "Node",
+    "Opening",
     "Position",
     "Problem",
     "Proof",
@@ -41,5 +46,6 @@ __all__ = [
     "positions",
     "prove",
     "read_games",
+    "read_trees",
     "review",
 ]

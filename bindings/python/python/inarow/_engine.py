@@ -34,6 +34,19 @@ class Score(NamedTuple):
         return self.text
 
 
+class Chances(NamedTuple):
+    """How often a side wins, draws and loses, as shares that add up to 1. See `Position.chances`."""
+
+    win: float
+    draw: float
+    loss: float
+
+    @property
+    def expected(self) -> float:
+        """The share of a point that it can expect."""
+        return self.win + self.draw / 2
+
+
 class Line(NamedTuple):
     """A move, and the play that is expected to follow."""
 
@@ -94,14 +107,39 @@ class Engine:
         nodes: int | None = None,
         seconds: float | None = None,
         multipv: int = 1,
+        may_pass: bool = False,
         progress: Callable[[Report], object] | None = None,
     ) -> Report:
         """Searches until the first limit is reached; with none, for a second. A finished game raises `ValueError`.
 
-        `progress` gets the latest report from time to time.
+        `progress` gets the latest report from time to time. With `may_pass`, both sides of Renju may pass.
         """
-        limits = _native.Limits(depth, nodes, seconds)
+        limits = _native.Limits(depth, nodes, seconds).with_passes(may_pass)
         return self._core.search(as_position(position, self.game), limits, multipv, progress)
+
+    def take_step(
+        self,
+        opening: _native.Opening,
+        *,
+        depth: int | None = None,
+        nodes: int | None = None,
+        seconds: float | None = None,
+    ) -> str:
+        """The engine's step for whoever has the turn of `opening`, as `Opening.play` takes it."""
+        return self._core.take_step(opening, _native.Limits(depth, nodes, seconds))
+
+    def rank_offers(
+        self,
+        position: Position | ArrayLike,
+        count: int = 10,
+        *,
+        depth: int | None = None,
+        nodes: int | None = None,
+        seconds: float | None = None,
+    ) -> Report:
+        """The best `count` moves that differ under every symmetry. An offer of n fifth moves is worth `lines[n - 1]`."""
+        limits = _native.Limits(depth, nodes, seconds)
+        return self._core.rank_offers(as_position(position, self.game), count, limits)
 
     def forced_win(
         self,

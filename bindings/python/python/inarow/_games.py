@@ -5,12 +5,14 @@ from __future__ import annotations
 import itertools
 import os
 import warnings
-from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Literal, NamedTuple, TypeVar
 
 from . import _native
-from ._engine import Score
+from ._engine import Chances, Score
 from ._position import Move, Position
+
+Game = TypeVar("Game")
 
 
 class RecordedGame(NamedTuple):
@@ -40,6 +42,8 @@ class MoveReview(NamedTuple):
     reason: str = ""
     """What the move does, as `Position.explain` says it."""
     best_reason: str = ""
+    chances_before: Chances | None = None
+    chances_after: Chances | None = None
 
 
 def read_games(
@@ -52,13 +56,23 @@ def read_games(
 
     A broken game raises `ValueError`; with `errors="warn"` it is skipped with a warning.
     """
+    return read_each(_native.GameReader.read, path, game, notation, errors)
+
+
+def read_each(
+    read: Callable[[_native.GameReader, list[str]], Game | None],
+    path: str | os.PathLike[str],
+    game: str | None,
+    notation: str | None,
+    errors: str,
+) -> Iterator[Game]:
     if errors not in ("raise", "warn"):
         raise ValueError(f"errors is {errors!r}; expected 'raise' or 'warn'")
     reader = _native.GameReader(path, game, notation)
     for number in itertools.count(1):
         doubts: list[str] = []
         try:
-            if (found := reader.read(doubts)) is None:
+            if (found := read(reader, doubts)) is None:
                 return
         except ValueError as error:
             if errors == "raise":

@@ -68,9 +68,8 @@ impl Position {
         let mut image =
             Self::from_any_stones(game, stones, start.to_move()).expect("the rules are symmetric");
         for played in self.history() {
-            image
-                .push(Move::new(game, game.image(symmetry, played.cell())))
-                .expect("the rules are symmetric");
+            let cell = if played.is_pass() { played.cell() } else { game.image(symmetry, played.cell()) };
+            image.push(Move::new(game, cell)).expect("the rules are symmetric");
         }
         image
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::error::ProofError;
-use crate::game::excerpt;
+use crate::game::{Game, excerpt};
 
 const FORMAT: &str = "inarow-proof";
 const VERSION: u64 = 1;
@@ -49,6 +49,8 @@ impl ProofDocument {
         struct Label {
             format: String,
             version: u64,
+            #[serde(default)]
+            passes: bool,
         }
         let malformed = |error| ProofError::Malformed(format!("it is not a JSON proof: {error}"));
         let json = json.trim_start_matches('\u{feff}');
@@ -58,6 +60,9 @@ impl ProofDocument {
                 "its format is '{}'; expected '{FORMAT}'",
                 excerpt(&format)
             ))),
+            Label { passes: true, .. } => Err(ProofError::Malformed(
+                "it allows passes, and this program checks only proofs without them".into(),
+            )),
             Label { version: VERSION, .. } => serde_json::from_str(json).map_err(malformed),
             Label { version, .. } => Err(ProofError::Malformed(format!(
                 "it is a proof of version {version}, and this program reads version {VERSION}"
@@ -73,7 +78,9 @@ impl ProofDocument {
             format!("\n{{\"player\":\"{player}\",\"nodes\":[{}\n]}}", nodes.join(","))
         };
         let strategies = self.strategies.iter().map(write).collect::<Vec<_>>().join(",");
-        let label = format!(r#""format":"{FORMAT}","version":{VERSION}"#);
+        // Renju is played with passes and without, and the value may differ.
+        let passes = if self.game.parse().is_ok_and(Game::has_fouls) { r#","passes":false"# } else { "" };
+        let label = format!(r#""format":"{FORMAT}","version":{VERSION}{passes}"#);
         format!(
             r#"{{{label},"game":{game},"position":{position},"result":{result},"strategies":[{strategies}]}}"#
         ) + "\n"

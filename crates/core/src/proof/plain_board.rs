@@ -38,6 +38,7 @@ impl PlainBoard {
     pub fn legal_move(&self, word: &str) -> Result<Move, String> {
         let played = self.position.parse_move(word).map_err(|error| error.to_string())?;
         match self.position.foul(played.cell()) {
+            _ if played.is_pass() => Err("a pass is no move in a proof without passes".into()),
             Some(foul) => Err(format!("{played} is forbidden ({foul})")),
             None => Ok(played),
         }

@@ -71,9 +71,10 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    /// What `played` does in `position`. A move that cannot be played does nothing.
+    /// What `played` does in `position`. A pass, or a move that cannot be played, does nothing.
     pub fn of(position: &Position, played: Move) -> Self {
-        let effects = position.play(played).map(|next| effects(position.clone(), played.cell(), next));
+        let next = position.play(played).ok().filter(|_| !played.is_pass());
+        let effects = next.map(|next| effects(position.clone(), played.cell(), next));
         Self { game: position.game(), effects: effects.unwrap_or_default() }
     }
 

@@ -4,10 +4,11 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::framework::{Score, Value};
+use crate::framework::{Chances, Score, Value};
+use crate::game::Position;
 
-/// The fall in [`standing`] from which one estimate after another is called a mistake.
-const MISTAKE_FALL: f64 = 0.6;
+/// A move that gives away this share of a point is a mistake.
+const MISTAKE_COST: f64 = 0.15;
 
 /// What a review says of a move. Displays and serializes in snake case, as `threw_win`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -25,7 +26,7 @@ pub enum Mark {
     Loses,
     /// There was a forced win. None was found after the move, but there may be one.
     MissedWin,
-    /// The estimate fell steeply.
+    /// The winning chances fell steeply.
     Mistake,
     /// The game was lost, and another move held out longer.
     HastensLoss,
@@ -37,8 +38,15 @@ impl Mark {
         matches!(self, Self::ThrewWin | Self::ThrewDraw)
     }
 
-    /// The mark of a move that `achieved` one value where the best move had the `available` score. Both are for the
-    /// mover, and count from before the move.
+    /// As [`Mark::of`] for a move in `position`, where a fall in the winning chances is a mistake too.
+    pub fn in_position(position: &Position, available: Score, achieved: Value) -> Option<Self> {
+        let [before, after] =
+            [available.value, achieved].map(|value| Chances::of(value, position).expected());
+        Self::of(available, achieved).or((before - after >= MISTAKE_COST).then_some(Self::Mistake))
+    }
+
+    /// The mark, if it rests on a proof, of a move that `achieved` one value where the best move had the `available`
+    /// score. Both are for the mover, and count from before the move.
     pub fn of(available: Score, achieved: Value) -> Option<Self> {
         /// Every search finds a loss within so many plies. So if it reports a longer one, there is none this short.
         const IN_PLAIN_SIGHT: u32 = 4;
@@ -54,9 +62,7 @@ impl Mark {
             (Value::Win(_), _) => Some(Self::ThrewWin),
             (Value::Draw, Value::Loss(_)) => Some(Self::ThrewDraw),
             (Value::Estimate(_), Value::Loss(_)) => Some(Self::Loses),
-            (available, _) => {
-                (standing(available) - standing(achieved) >= MISTAKE_FALL).then_some(Self::Mistake)
-            }
+            _ => None,
         }
     }
 }

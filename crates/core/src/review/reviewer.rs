@@ -5,8 +5,9 @@ use std::time::Duration;
 use super::walk::{MoveReview, walk_back};
 use crate::board::is_large;
 use crate::engine::{Plan, Session};
-use crate::framework::{Limits, Score, Signals};
+use crate::framework::{Limits, Line, Score, Signals};
 use crate::game::{Game, Move, Position};
+use crate::notation::RecordedGame;
 use crate::solve::{DEFAULT_HASH_MB, Evaluator, Query, Solution, Solver, SolverOptions};
 
 /// For each position, if no limit is given.
@@ -73,6 +74,22 @@ impl Reviewer {
     pub fn right_moves(&mut self, position: &Position, signals: &Signals) -> Option<Vec<Move>> {
         let query = self.limited(Query::weak());
         self.solver(position.game()).best_moves(position, &query, signals).ok()
+    }
+
+    /// A line for each fifth move that was offered in `game`, with its score for Black. The best comes first.
+    pub fn judge_offers(&mut self, game: &RecordedGame, signals: &Signals) -> Vec<Line> {
+        let mut four = game.main_line();
+        (4..four.history().len()).for_each(|_| _ = four.undo());
+        if game.offers.is_empty() { Vec::new() } else { self.lines(&four, game.offers.clone(), signals) }
+    }
+
+    /// A line for each of `moves`, the best first.
+    pub(super) fn lines(&mut self, position: &Position, moves: Vec<Move>, signals: &Signals) -> Vec<Line> {
+        self.session.settings_mut().multi_pv = moves.len();
+        let report =
+            self.session.search_with(position, &self.limits.clone().with_search_moves(moves), signals, drop);
+        self.session.settings_mut().multi_pv = 1;
+        report.lines
     }
 
     fn best(&mut self, position: &Position, among: Vec<Move>, signals: &Signals) -> Option<(Score, Move)> {

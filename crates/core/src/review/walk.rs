@@ -1,7 +1,7 @@
 //! Going through a game backwards, as what is proven late helps to prove what came before.
 
 use super::mark::Mark;
-use crate::framework::{Score, Value};
+use crate::framework::{Chances, Score, Value};
 use crate::game::{Move, Outcome, Player, Position};
 use crate::reasons::Explanation;
 
@@ -21,6 +21,12 @@ pub struct MoveReview {
     pub before: Score,
     /// The score of the position after it.
     pub after: Score,
+    /// The winning chances that go with `before`.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub chances_before: Chances,
+    /// Those that go with `after`.
+    #[cfg_attr(feature = "serde", serde(default))]
+    pub chances_after: Chances,
     /// What it cost, if anything.
     pub mark: Option<Mark>,
     /// What the move does.
@@ -44,7 +50,11 @@ pub fn walk_back(
     while let Some(played) = position.undo() {
         let after = Score { value: -reply.value, ..reply };
         let achieved = one_ply_earlier(after.value);
-        let (mut before, mut best) = search(&position, Vec::new())?;
+        // With only forbidden points left, a pass was the one move.
+        let (mut before, mut best) = match position.outcome() {
+            Some(_) => (Score { value: achieved, ..after }, played),
+            None => search(&position, Vec::new())?,
+        };
         if best == played && matches!((before.value, achieved), (Value::Estimate(_), Value::Loss(_))) {
             // The search likes a move that is known to lose, so the truth lies with the others.
             let others: Vec<Move> =
@@ -67,7 +77,7 @@ pub fn walk_back(
         let mark = match () {
             () if ply <= opening_plies => Some(Mark::Opening),
             () if position.foul(played.cell()).is_some() => Some(Mark::Forbidden),
-            () => Mark::of(before, achieved).filter(|_| best != played),
+            () => Mark::in_position(&position, before, achieved).filter(|_| best != played),
         };
         let [reason, best_reason] = [played, best].map(|each| Explanation::of(&position, each));
         report(MoveReview {
@@ -77,6 +87,8 @@ pub fn walk_back(
             best,
             before,
             after,
+            chances_before: Chances::of(before.value, &position),
+            chances_after: Chances::of(achieved, &position),
             mark,
             reason,
             best_reason,
@@ -88,15 +100,14 @@ pub fn walk_back(
 
 /// The value of a move, counted from before it, given its value counted from after it.
 pub fn one_ply_earlier(value: Value) -> Value {
-    match value {
-        Value::Win(plies) => Value::Win(plies + 1),
-        Value::Loss(plies) => Value::Loss(plies + 1),
-        value => value,
-    }
+    value.later(1)
 }
 
-/// The move that settled a game with this `outcome`: the loser's last error, or in a draw the last win let go.
+/// The move at which a game with this `outcome` turned: the loser's last fault while the game was still open, or
+/// failing that the costliest. In a draw it is the last win let go.
 pub fn deciding_move(moves: &[MoveReview], outcome: Option<Outcome>) -> Option<&MoveReview> {
+    /// With less of a point to expect, a side is already losing.
+    const STILL_OPEN: f64 = 1.0 / 3.0;
     let decides = |review: &&MoveReview| match (outcome, review.mark) {
         (_, None | Some(Mark::Opening | Mark::HastensLoss)) => false,
         // White can force Black onto a forbidden point, and then the error came earlier.
@@ -105,5 +116,8 @@ pub fn deciding_move(moves: &[MoveReview], outcome: Option<Outcome>) -> Option<&
         (Some(Outcome::Draw), Some(mark)) => matches!(mark, Mark::ThrewWin | Mark::MissedWin),
         (None, _) => true,
     };
-    moves.iter().rfind(decides)
+    let faults = || moves.iter().filter(decides);
+    let cost = |review: &MoveReview| review.chances_before.expected() - review.chances_after.expected();
+    let turning = faults().rfind(|review| review.chances_before.expected() >= STILL_OPEN);
+    turning.or_else(|| faults().max_by(|one, other| cost(one).total_cmp(&cost(other))))
 }
