@@ -70,9 +70,13 @@ fn widest() -> Width {
     {
         use std::arch::is_x86_feature_detected as has;
         if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt") {
-            // The first AVX-512 processors cannot count bits in lanes.
-            let has_avx512 =
-                has!("avx512f") && has!("avx512dq") && has!("avx512vl") && has!("avx512vpopcntdq");
+            // The first AVX-512 processors cannot count bits in lanes, nor multiply and add at once (VNNI).
+            let has_avx512 = has!("avx512f")
+                && has!("avx512dq")
+                && has!("avx512vl")
+                && has!("avx512vpopcntdq")
+                && has!("avx512bw")
+                && has!("avx512vnni");
             return if has_avx512 { Width::Avx512 } else { Width::Avx2 };
         }
     }

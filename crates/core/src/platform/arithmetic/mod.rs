@@ -1,12 +1,12 @@
 //! The network's inner loops, in whatever registers the processor has. Every implementation gives the same bits.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod plain;
 #[cfg(wasm_host)]
 mod wasm;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub(crate) use plain::{Arithmetic, Block, LAYER_BITS, Layer, NetworkJob, Sums};
 
@@ -16,7 +16,7 @@ use super::simd::Simd;
 #[inline(always)]
 pub(crate) fn run_network<J: NetworkJob>(simd: Simd, job: J) -> J::Output {
     #[cfg(target_arch = "x86_64")]
-    return avx2::run(simd, job);
+    return x86::run(simd, job);
     #[cfg(target_arch = "aarch64")]
     return neon::run(simd, job);
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]

@@ -1,7 +1,7 @@
-//! The network's inner loops in AVX2 registers.
+//! The network's inner loops in AVX2 and AVX-512 registers.
 //!
-//! The type is private to this file and reaches other code only through [`run`], whose [`Simd`] vouches for the
-//! processor. So whenever one of its methods runs, its instructions exist.
+//! The types are private to this file and reach other code only through [`run`], whose [`Simd`] vouches for the
+//! processor. So whenever one of their methods runs, its instructions exist.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
@@ -17,12 +17,21 @@ pub(super) fn run<J: NetworkJob>(simd: Simd, job: J) -> J::Output {
     fn with_avx2<J: NetworkJob>(job: J) -> J::Output {
         job.run(Avx2Arithmetic)
     }
+    #[target_feature(enable = "avx2,bmi1,bmi2,avx512f,avx512bw,avx512vl,avx512vnni")]
+    fn with_avx512<J: NetworkJob>(job: J) -> J::Output {
+        job.run(Avx512Arithmetic)
+    }
     #[inline(never)]
     fn plainly<J: NetworkJob>(job: J) -> J::Output {
         job.run(Plain)
     }
-    // SAFETY: a `Simd` is never wider than the processor, and AVX2's width includes those features.
-    if simd.width() >= Width::Avx2 { unsafe { with_avx2(job) } } else { plainly(job) }
+    match simd.width() {
+        // SAFETY: a `Simd` is never wider than the processor, and each width includes those features.
+        Width::Avx512 => unsafe { with_avx512(job) },
+        // SAFETY: as above.
+        Width::Avx2 => unsafe { with_avx2(job) },
+        _ => plainly(job),
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -99,6 +108,64 @@ impl Arithmetic for Avx2Arithmetic {
                     _mm256_srai_epi32::<LAYER_BITS>(sums[1]),
                 );
                 _mm256_max_epi16(_mm256_permute4x64_epi64::<0b11_01_10_00>(packed), _mm256_set1_epi16(floor))
+            });
+        }
+        output
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Avx512Arithmetic;
+
+impl Arithmetic for Avx512Arithmetic {
+    #[inline(always)]
+    fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
+        // SAFETY: see the top of the file. These work on registers alone.
+        cast(unsafe {
+            let change = _mm256_sub_epi8(cast(new), cast(old));
+            let both =
+                _mm512_inserti64x4::<1>(_mm512_castsi256_si512(_mm256_slli_epi16::<8>(change)), change);
+            _mm512_add_epi16(cast(sums), _mm512_srai_epi16::<8>(both))
+        })
+    }
+
+    #[inline(always)]
+    fn narrow(self, sums: Sums) -> Block {
+        Avx2Arithmetic.narrow(sums)
+    }
+
+    #[inline(always)]
+    fn dot(self, own: [[Block; 2]; 2], gated: [[Block; 2]; 4]) -> i32 {
+        Avx2Arithmetic.dot(own, gated)
+    }
+
+    #[inline(always)]
+    fn apply<const PAIRS: usize, const OUT: usize>(
+        self,
+        layer: &Layer<PAIRS, OUT>,
+        input: &[i16],
+        floor: i16,
+    ) -> [i16; OUT] {
+        const { assert!(PAIRS.is_multiple_of(4)) };
+        let (pairs, mut output) = (&input.as_chunks::<2>().0[..PAIRS], [0; OUT]);
+        for (part, output) in output.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+            // Four sums, so that no instruction waits for the one before.
+            let mut sums: [__m512i; 4] =
+                cast([layer.biases.as_chunks::<16>().0[part], [0; 16], [0; 16], [0; 16]]);
+            for (pairs, weights) in pairs.as_chunks::<4>().0.iter().zip(layer.weights.as_chunks::<4>().0) {
+                for (index, sum) in sums.iter_mut().enumerate() {
+                    let weights = cast(weights[index].as_chunks::<16>().0[part]);
+                    // SAFETY: see the top of the file. These work on registers alone.
+                    *sum =
+                        unsafe { _mm512_dpwssd_epi32(*sum, _mm512_set1_epi32(cast(pairs[index])), weights) };
+                }
+            }
+            // SAFETY: as above.
+            *output = cast(unsafe {
+                let sum =
+                    _mm512_add_epi32(_mm512_add_epi32(sums[0], sums[1]), _mm512_add_epi32(sums[2], sums[3]));
+                let packed = _mm512_cvtsepi32_epi16(_mm512_srai_epi32::<{ LAYER_BITS as u32 }>(sum));
+                _mm256_max_epi16(packed, _mm256_set1_epi16(floor))
             });
         }
         output
