@@ -50,7 +50,9 @@ pub use inarow_core::protocol::serve;
 pub use inarow_core::reasons::{Effect, Explanation, Reasons, Tactic, Threat};
 pub use inarow_core::review::{Mark, MoveReview, Reviewer};
 pub use inarow_core::search::{Algorithm, perft};
-pub use inarow_core::solve::{Book, BookFileError, Query, Solution, Solver, SolverOptions, Unsolved};
+pub use inarow_core::solve::{
+    Book, BookFileError, Job, JobResult, JobTree, Orders, Query, Solution, Solver, SolverOptions, Unsolved,
+};
 pub use inarow_core::{positions, proof, threats};
 
 #[cfg(doctest)]

@@ -19,6 +19,7 @@ def in_rust(context: typer.Context) -> None:
 
 for fit in (network.network, teacher.teacher, linear.patterns, linear.gravity, linear.ordering):
     app.command()(fit)
+app.command()(linear.deep_ordering)
 app.command()(forecast.forecast)
 app.command()(chances.chances)
 app.command()(spsa.tune)

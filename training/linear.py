@@ -91,8 +91,13 @@ def patterns(games: list[Path], out: Path) -> None:
     write_tables(out, "The grid's weights by feature. Written by `python -m training patterns`.", tables)
 
 
-def fit_order(lanes: np.ndarray) -> np.ndarray:
-    """Weights that minimise the expected logarithm of the first move's cost over the cheapest move's."""
+def fit_order(lanes: np.ndarray, prior: np.ndarray | None = None) -> np.ndarray:
+    """Weights that minimise the expected logarithm of the first move's cost over the cheapest move's.
+
+    The fewer the samples, the nearer the weights stay to `prior`.
+    """
+    start = np.zeros(lanes.shape[2] - 1) if prior is None else prior
+    penalty = 1e-4 if prior is None else 20 / len(lanes)
     costs, too_dear, worst_ratio = lanes[:, :, 0].astype(float), 2**31 - 1, 5
     proven = (costs > 0) & (costs < too_dear)
     cheapest = np.where(proven, costs, np.inf).min(axis=1, keepdims=True)
@@ -104,16 +109,33 @@ def fit_order(lanes: np.ndarray) -> np.ndarray:
     data |= {"wanted": wanted / wanted.sum(1, keepdims=True), "share": cheapest**0.4 / (cheapest**0.4).sum()}
 
     def loss(weights: jax.Array, data: Arrays) -> jax.Array:
-        logs = jax.nn.log_softmax(jnp.where(data["present"], data["features"] @ weights, -1e4))
+        logs = jax.nn.log_softmax(jnp.where(data["present"], data["features"] @ (start + weights), -1e4))
         losses = jnp.exp(logs) * data["regret"] - 0.2 * data["wanted"] * logs
-        return jnp.sum(data["share"] * losses) + 1e-4 * weights @ weights
+        return jnp.sum(data["share"] * losses) + penalty * weights @ weights
 
-    return descend(loss, data, np.ones(lanes.shape[2] - 1), ())
+    return np.asarray(start + descend(loss, data, np.ones(len(start)), ()))
 
 
-def ordering(out: Path, roots: int = 3500, seed: int = 2) -> None:
+ORDERING_FEATURES = 25
+# By height, from 4 to 7.
+DEEP_BOARDS = (("9x4", "10x4"), ("8x5", "9x5"), ("7x6", "8x6"), ("6x7", "7x7"))
+
+
+def ordering(out: Path, nodes: int = 1_000_000_000, seed: int = 2) -> None:
     """Fit the Connect Four solver's move ordering to the proofs of random positions."""
-    samples = arrays("ordering-samples", "connect4", roots, seed)
-    weights = np.array([fit_order(samples["lanes"][samples["class"] == number]) for number in range(12)])
+    samples = arrays("ordering-samples", "connect4", nodes, seed)
+    lanes = samples["lanes"][:, :, : 1 + ORDERING_FEATURES]
+    weights = np.array([fit_order(lanes[samples["class"] == number]) for number in range(12)])
     title = "The move ordering's weights by class and feature. Written by `python -m training ordering`."
     write_tables(out, title, {"static WEIGHTS: i32": 64 * weights})
+
+
+def deep_ordering(out: Path, nodes: int = 250_000_000, seed: int = 1) -> None:
+    """Fit the ordering near the root, for each height. The samples of each board take so many nodes."""
+    games = [f"connect4 {size}" for sizes in DEEP_BOARDS for size in sizes]
+    sets = [arrays("ordering-samples", game, nodes, seed, "--deep") for game in games]
+    lanes, classes = (np.concatenate([each[name] for each in sets]) for name in ("lanes", "class"))
+    priors = [fit_order(lanes[classes % 4 == role]) for role in range(4)]
+    weights = np.array([fit_order(lanes[classes == number], priors[number % 4]) for number in range(16)])
+    title = "The ordering's weights near the root. Written by `python -m training deep-ordering`."
+    write_tables(out, title, {"static DEEP_WEIGHTS: i32": 64 * weights})

@@ -10,7 +10,7 @@ use inarow_core::engine::{Session, Settings};
 use inarow_core::framework::{Limits, Signals, ThreatKind, ThreatOutcome};
 use inarow_core::game::Position;
 use inarow_core::search::Algorithm;
-use inarow_core::solve::{Evaluator, Solution};
+use inarow_core::solve::{DEFAULT_HASH_MB, Evaluator, Solution};
 
 /// Search positions, one a line, within a limit; with none, for a second each
 #[derive(clap::Args)]
@@ -62,12 +62,15 @@ pub fn run(
         ..data.settings()?
     };
     // Each thread has a whole table, so that an answer does not depend on their number.
-    data.stream(format, &progress_bar("positions"), || {
+    let hash_mb = data.hash.unwrap_or(DEFAULT_HASH_MB);
+    let evaluator = |_| {
         let mut session = Session::default();
-        warn_of_smaller_table(data.hash, session.set_hash(data.hash));
+        warn_of_smaller_table(hash_mb, session.set_hash(hash_mb));
         *session.settings_mut() = settings.clone();
         LimitedEvaluator { session, limits: limits.clone() }
-    })
+    };
+    let evaluators = (0..data.threads.unwrap_or(1)).map(evaluator).collect();
+    data.stream(format, &progress_bar("positions"), evaluators, |_| Ok(()))
 }
 
 struct LimitedEvaluator {

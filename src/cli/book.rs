@@ -12,7 +12,7 @@ use inarow_core::game::Game;
 use inarow_core::solve::{BookBuilder, BookPart, BookPlan, Draft, MAX_HASH_MB, MAX_THREADS, read_book};
 use indicatif::ProgressBar;
 
-use super::data::{one_to, warn_of_smaller_table};
+use super::data::{all_cores, one_to, warn_of_smaller_table};
 use super::input::stopped_by_ctrl_c;
 use super::output::{INTERRUPTED_STATUS, print, styled, tell};
 
@@ -49,9 +49,9 @@ pub struct BookArgs {
     /// The table's size in megabytes; more is faster
     #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = one_to(MAX_HASH_MB))]
     hash: usize,
-    /// The number of threads [default: all cores]
-    #[arg(long, value_name = "N", value_parser = one_to(MAX_THREADS))]
-    threads: Option<usize>,
+    /// The number of threads
+    #[arg(long, value_name = "N", default_value_t = all_cores(), value_parser = one_to(MAX_THREADS))]
+    threads: usize,
 }
 
 fn parse_part(text: &str) -> Result<BookPart, &'static str> {
@@ -104,16 +104,25 @@ fn build(args: &BookArgs, draft: &mut Draft, out: &OutputFile, signals: &Signals
     out.write(draft.to_book().bytes())?;
     let builder = BookBuilder::new(draft.plan, args.part, args.hash)?;
     warn_of_smaller_table(args.hash, builder.hash_mb);
-    let ((done, all), mut last_save) = (builder.progress(draft), Instant::now());
+    let ((done, all), mut last_save, mut last_count) =
+        (builder.progress(draft), Instant::now(), Instant::now());
     let bar = styled(ProgressBar::new(all).with_position(done), "{wide_bar} {percent}% {msg}, {eta} left");
-    let threads =
-        args.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get));
-    builder.run(draft, threads, signals, |draft| {
-        bar.inc(1);
+    builder.run(draft, args.threads, signals, |draft| {
+        if last_count.elapsed() < Duration::from_millis(200) {
+            return;
+        }
+        last_count = Instant::now();
+        bar.set_position(builder.progress(draft).0);
         bar.set_message(format!("{} positions stored", draft.position_count()));
         if last_save.elapsed() >= SAVE_INTERVAL {
             last_save = Instant::now();
-            log::info!("{} of {all} batches", bar.position());
+            if bar.is_hidden() {
+                let (done, stored) = (bar.position(), bar.message());
+                tell(&format!(
+                    "progress: {done} of {all} positions settled, {}%; {stored}",
+                    100 * done / all.max(1)
+                ));
+            }
             // The work goes on, as a later save may succeed.
             if let Err(error) = out.write(draft.to_book().bytes()) {
                 bar.suspend(|| tell(&format!("warning: {error:#}")));

@@ -3,6 +3,7 @@
 mod analyse;
 mod book;
 mod check;
+mod checkpoint;
 mod data;
 mod diagram;
 mod gui;

@@ -12,14 +12,13 @@ use inarow_core::proof::{ProofError, ProofProgress, ProveOptions, prove_with};
 use inarow_core::solve::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS};
 use indicatif::{HumanCount, ProgressBar};
 
-use super::data::one_to;
+use super::checkpoint::SAVING_SHARE;
+use super::data::{all_cores, one_to};
 use super::input::{NotationArgs, stopped_by_ctrl_c};
 use super::limits::milliseconds;
 use super::output::{INTERRUPTED_STATUS, print, refuse, tell};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(10);
-/// Saving takes at most one part in this many of the time.
-const SAVING_SHARE: u32 = 20;
 
 /// Write the whole strategy behind a position's result
 ///
@@ -51,7 +50,7 @@ pub struct ProveArgs {
     #[arg(long, value_name = "MB", default_value_t = DEFAULT_HASH_MB, value_parser = one_to(MAX_HASH_MB))]
     hash: usize,
     /// The number of threads
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = one_to(MAX_THREADS))]
+    #[arg(long, value_name = "N", default_value_t = all_cores(), value_parser = one_to(MAX_THREADS))]
     threads: usize,
 }
 
@@ -123,17 +122,27 @@ fn is_proof(head: &str) -> bool {
 fn claim_checkpoint(out: &Path) -> Result<OutputFile> {
     let mut path = out.as_os_str().to_owned();
     path.push(".checkpoint");
-    OutputFile::claim(path.as_ref(), "a checkpoint", |head| head.starts_with("inarow-checkpoint"), &[])
+    OutputFile::claim_checkpoint(path.as_ref())
 }
 
 /// Shows progress, and saves the checkpoint once the search has run for the time `due`.
 fn note(progress: &ProofProgress, bar: &ProgressBar, checkpoint: Option<&OutputFile>, due: &mut Duration) {
-    let (count, what) = match (progress.size, progress.verified) {
-        (0, _) => (progress.searched, "positions searched"),
-        (size, 0) => (size as u64, "nodes of the proof"),
-        (_, verified) => (verified as u64, "nodes verified"),
-    };
-    bar.set_message(format!("{} {what} in {} s", HumanCount(count), progress.elapsed.as_secs()));
+    let percent = |thousandths: usize| format!("{}.{}%", thousandths / 10, thousandths % 10);
+    let (size, settled) = (HumanCount(progress.size as u64), progress.settled.map(|it| percent(it as usize)));
+    let (searched, seconds) = (HumanCount(progress.searched), progress.elapsed.as_secs());
+    bar.set_message(match (progress.size, progress.verified, settled) {
+        (0, _, None) => format!("{searched} positions searched in {seconds} s"),
+        (0, _, Some(share)) => {
+            format!("{searched} positions searched in {seconds} s; the next bound is about {share} settled")
+        }
+        (_, 0, None) => format!("{size} nodes of the proof in {seconds} s"),
+        (_, 0, Some(share)) => {
+            format!("{size} nodes of the proof in {seconds} s; about {share} of it is built")
+        }
+        (all, done, _) => {
+            format!("{} of {size} nodes verified in {seconds} s", percent(1000 * done.min(all) / all))
+        }
+    });
     // A search that is given up in its first moments has nothing that is worth a file.
     if progress.elapsed < *due && !progress.is_last || progress.elapsed < Duration::from_millis(100) {
         return;

@@ -1,18 +1,21 @@
 //! `inarow solve`
 
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
 
-use super::data::{Assessment, DataArgs, Goal, warn_of_smaller_table};
+use super::checkpoint::Checkpoint;
+use super::data::{Assessment, DataArgs, Goal, all_cores, warn_of_smaller_table};
 use super::limits::milliseconds;
 use super::output::{progress_bar, tell};
 use inarow_core::engine::Settings;
 use inarow_core::framework::{Effort, Signals};
 use inarow_core::game::Position;
-use inarow_core::solve::{Evaluator, Query, Solver, SolverOptions};
+use inarow_core::solve::{DEFAULT_HASH_MB, Evaluator, Query, Solver, SolverOptions};
 
 /// A position that takes longer than this shows its progress, and again at that interval.
 const PROGRESS_SECONDS: u64 = 10;
@@ -29,17 +32,21 @@ pub struct SolveArgs {
     /// Give up on a position after this many milliseconds
     #[arg(long, value_name = "MS", value_parser = milliseconds)]
     movetime: Option<Duration>,
+    /// Save the work here every minute, and go on from it if it is there. It belongs to the first position
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
 }
 
-pub fn run(SolveArgs { data, weak, movetime }: SolveArgs) -> anyhow::Result<ExitCode> {
+pub fn run(SolveArgs { data, weak, movetime, checkpoint }: SolveArgs) -> anyhow::Result<ExitCode> {
     let format = data.format(if weak { Goal::WeakSolve } else { Goal::Solve })?;
     // Finding the best of equal moves costs time, which is saved when it is not shown.
     let query =
         Query { weak, best_move: !format.is_pons(), all_moves: data.all_moves, nodes: None, movetime };
     let Settings { own_book: book, book_file, .. } = data.settings()?;
-    let options = SolverOptions { hash_mb: data.hash, threads: data.threads, book, book_file };
-    let solver = Solver::with_options(format.game, &options);
-    warn_of_smaller_table(data.hash, solver.options().hash_mb);
+    let (hash_mb, threads) = (data.hash.unwrap_or(DEFAULT_HASH_MB), data.threads.unwrap_or_else(all_cores));
+    let options = SolverOptions { hash_mb, grows: data.hash.is_none(), threads, book, book_file };
+    let solver = Arc::new(Solver::with_options(format.game, &options));
+    warn_of_smaller_table(hash_mb, solver.options().hash_mb);
     let (progress, started, due) = (progress_bar("positions"), Instant::now(), AtomicU64::new(0));
     let watcher = |effort: Effort| {
         // Of all the threads, only the first to see that a line is due writes it.
@@ -50,11 +57,19 @@ pub fn run(SolveArgs { data, weak, movetime }: SolveArgs) -> anyhow::Result<Exit
             && due.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next).is_ok()
         {
             let (nodes, seconds) = (HumanCount(effort.nodes), effort.elapsed.as_secs());
-            let bounds = effort.bounds.map(|bounds| format!("; the score is {bounds}")).unwrap_or_default();
-            progress.suspend(|| tell(&format!("progress: {nodes} nodes a thread in {seconds} s{bounds}")));
+            progress.suspend(|| {
+                tell(&format!("progress: {nodes} nodes a thread in {seconds} s{}", effort.standing()))
+            });
         }
     };
-    data.stream(format, &progress, || BoundingEvaluator { solver: &solver, query, watcher: &watcher })
+    let evaluators =
+        (0..threads).map(|_| BoundingEvaluator { solver: &solver, query, watcher: &watcher }).collect();
+    let Some(checkpoint) = checkpoint.as_deref().map(Checkpoint::claim).transpose()?.map(Arc::new) else {
+        return data.stream(format, &progress, evaluators, |_| Ok(()));
+    };
+    let shared = (Arc::clone(&checkpoint), Arc::clone(&solver));
+    let begin = move |position: &Position| shared.0.begin(&shared.1, position);
+    checkpoint.keep_during(&solver, || data.stream(format, &progress, evaluators, begin))
 }
 
 struct BoundingEvaluator<'a> {

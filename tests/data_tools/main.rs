@@ -1,5 +1,7 @@
 //! `inarow solve` and `inarow analyse`: the real binary, over real pipes.
 
+#[cfg(unix)]
+mod checkpoint;
 mod manual;
 mod positions;
 mod review;

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Parser;
 use inarow_core::game::{Game, Rule};
-use inarow_core::solve::{ordering_samples, score_samples};
+use inarow_core::solve::{SampleKind, ordering_samples, score_samples};
 use inarow_network::NetworkFile;
 
 use arrays::Arrays;
@@ -39,8 +39,14 @@ enum Command {
     LinearSamples { games: Vec<PathBuf> },
     /// Print the boards of such games
     NetworkSamples { games: Vec<PathBuf> },
-    /// Print what each move costs the Connect Four solver, in the proofs of so many random positions
-    OrderingSamples { game: Game, roots: u32, seed: u64 },
+    /// Print what each move costs the Connect Four solver, in proofs of random positions that take so many nodes
+    OrderingSamples {
+        game: Game,
+        nodes: u64,
+        seed: u64,
+        #[arg(long)]
+        deep: bool,
+    },
     /// Print the positions of so many random games of Connect Four, with their scores
     ScoreSamples { games: u32, seed: u64 },
     /// Print the row that each line picks
@@ -72,8 +78,9 @@ fn main() -> Result<()> {
         }
         Command::LinearSamples { games } => arrays = samples::linear_samples(&games)?,
         Command::NetworkSamples { games } => arrays = samples::network_samples(&games)?,
-        Command::OrderingSamples { game, roots, seed } => {
-            ordering_samples(game, seed, roots, |class, lanes| {
+        Command::OrderingSamples { game, nodes, seed, deep } => {
+            let kind = if deep { SampleKind::Deep } else { SampleKind::Shallow };
+            ordering_samples(game, kind, seed, nodes, |class, lanes| {
                 arrays.push("class", &[], &[class as i32]);
                 arrays.push("lanes", &[lanes.len(), lanes[0].len()], lanes.as_flattened());
             })?

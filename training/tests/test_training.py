@@ -93,7 +93,7 @@ def test_the_linear_fits_write_the_tables_that_the_engine_has(games, tmp_path):
 
 
 def test_the_ordering_learns_that_a_move_with_fewer_replies_is_cheaper():
-    samples = tool.arrays("ordering-samples", "connect4", 40, 1)
+    samples = tool.arrays("ordering-samples", "connect4", 5_000_000, 1)
     assert linear.fit_order(samples["lanes"])[0] < 0
 
 

@@ -3,6 +3,7 @@
 mod engine;
 mod games;
 mod interrupt;
+mod jobs;
 mod labels;
 mod opening;
 mod position;
@@ -23,6 +24,7 @@ mod _native {
     use crate::{
         engine::Engine,
         games::{GameReader, annotate, review, save_game},
+        jobs::{JobTree, Worker},
         labels::Batch,
         opening::Opening,
         position::Position,

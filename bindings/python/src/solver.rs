@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use inarow::{Query, Score, Signals, Unsolved};
+use inarow::{Query, Score, Signals, Solution, Unsolved};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyDict};
 
@@ -13,7 +13,7 @@ use crate::values::{CheckedLimits, Object, instance, plain_move, refusal, result
 
 /// What one call asks for.
 #[pyclass(frozen, name = "Query", module = "inarow._native")]
-pub struct CheckedQuery(Query);
+pub struct CheckedQuery(pub Query);
 
 #[pymethods]
 impl CheckedQuery {
@@ -24,6 +24,29 @@ impl CheckedQuery {
         (query.nodes, query.movetime) = (limits.0.nodes, limits.0.movetime);
         Self(query)
     }
+}
+
+/// Without a `solution`, every field is `None`.
+pub fn python_solution(
+    py: Python<'_>,
+    position: &inarow::Position,
+    solution: Option<&Solution>,
+    all_moves: bool,
+) -> Object {
+    let build = |score: Option<Score>, best: Option<_>, moves: Option<Bound<'_, PyDict>>| {
+        instance!(py => Solution {
+            value: score.and_then(result_of),
+            mate: score.filter(|score| score.exact).and_then(Score::mate),
+            pons: score.and_then(|score| score.pons(position.empty_count())),
+            best: best.map(plain_move),
+            moves: moves,
+        })
+    };
+    let (Some(solution), moves) = (solution, PyDict::new(py)) else { return build(None, None, None) };
+    for &(played, score) in &solution.moves {
+        moves.set_item(plain_move(played), build(Some(score), None, None)?)?;
+    }
+    build(Some(solution.score), solution.best, all_moves.then_some(moves))
 }
 
 #[pyclass(frozen, module = "inarow._native")]
@@ -46,23 +69,8 @@ impl Solver {
         if answer == Err(Unsolved::Limit) {
             answer = interruptibly(py, |signals| self.0.solve_with(position, &query, signals), || Ok(()))?;
         }
-        let python_solution = |score: Option<Score>, best: Option<_>, moves: Option<Bound<'_, PyDict>>| {
-            instance!(py => Solution {
-                value: score.and_then(result_of),
-                mate: score.filter(|score| score.exact).and_then(Score::mate),
-                pons: score.and_then(|score| score.pons(position.empty_count())),
-                best: best.map(plain_move),
-                moves: moves,
-            })
-        };
-        if answer == Err(Unsolved::Limit) {
-            return python_solution(None, None, None);
-        }
-        let (solution, moves) = (answer.map_err(refusal)?, PyDict::new(py));
-        for &(played, score) in &solution.moves {
-            moves.set_item(plain_move(played), python_solution(Some(score), None, None)?)?;
-        }
-        python_solution(Some(solution.score), solution.best, query.all_moves.then_some(moves))
+        let solution = if answer == Err(Unsolved::Limit) { None } else { Some(answer.map_err(refusal)?) };
+        python_solution(py, position, solution.as_ref(), query.all_moves)
     }
 
     /// The batch's table, in 16-bit numbers. `progress` gets the number of boards done and the number in all.

@@ -159,5 +159,14 @@ pub fn shared_options(owner: &Bound<'_, PyAny>) -> PyResult<(Game, SolverOptions
     let path: Option<PathBuf> = owner.getattr("book_file")?.extract()?;
     let book_file =
         read_file("book_file", path.as_deref(), |path| read_book(path, Some(game)))?.map(Arc::new);
-    Ok((game, SolverOptions { hash_mb, threads, book: owner.getattr("book")?.is_truthy()?, book_file }))
+    Ok((
+        game,
+        SolverOptions {
+            hash_mb,
+            threads,
+            grows: false,
+            book: owner.getattr("book")?.is_truthy()?,
+            book_file,
+        },
+    ))
 }

@@ -65,6 +65,16 @@ impl OutputFile {
         claim().with_context(|| format!("cannot write {}", path.display()))
     }
 
+    /// As `claim`, for the state of a proof or a solve.
+    pub fn claim_checkpoint(path: &Path) -> Result<Self> {
+        Self::claim(path, "a checkpoint", |head| head.starts_with("inarow-checkpoint"), &[])
+    }
+
+    /// Removes the lock's file. One that is left behind, as after a kill, is not locked and does no harm.
+    pub fn unlock(&self) {
+        let _ = self.lock.as_ref().map(|(path, _)| fs::remove_file(path));
+    }
+
     /// Gives the file new contents. It holds all the old or all the new, whenever we are killed or the disk fills.
     pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<()> {
         let write = || -> Result<()> {
@@ -86,7 +96,6 @@ impl OutputFile {
 
 impl Drop for OutputFile {
     fn drop(&mut self) {
-        // One that is left behind, as after a kill, is not locked and does no harm.
-        let _ = self.lock.as_ref().map(|(path, _)| fs::remove_file(path));
+        self.unlock();
     }
 }

@@ -2,19 +2,18 @@
 
 mod row;
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::thread;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::builder::RangedU64ValueParser;
 use inarow_core::engine::Settings;
+use inarow_core::game::Position;
 use inarow_core::notation::{DataLine, Lines, TableReader, TableRow, TableSpec, format_of_games};
-use inarow_core::solve::{
-    Batch, BatchThread, DEFAULT_HASH_MB, Evaluator, MAX_HASH_MB, MAX_THREADS, Solution, read_book,
-};
+use inarow_core::solve::{Batch, BatchThread, Evaluator, MAX_HASH_MB, MAX_THREADS, Solution, read_book};
 use indicatif::ProgressBar;
 use row::Format;
 pub(super) use row::{Assessment, Goal, Output};
@@ -47,16 +46,21 @@ pub(super) struct DataArgs {
     /// Use this opening book, made by `inarow book`, in place of the built-in one
     #[arg(long, value_name = "FILE", conflicts_with = "no_book")]
     book: Option<PathBuf>,
-    /// The size of the table; in `analyse`, of each thread's
-    #[arg(long, value_name = "MB", default_value_t = DEFAULT_HASH_MB, value_parser = one_to(MAX_HASH_MB))]
-    pub hash: usize,
-    /// The number of positions to work on at once
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = one_to(MAX_THREADS))]
-    pub threads: usize,
+    /// The size of the table; in `analyse`, of each thread's [default: 64, and in `solve` more for a hard position]
+    #[arg(long, value_name = "MB", value_parser = one_to(MAX_HASH_MB))]
+    pub hash: Option<usize>,
+    /// The number of threads [default: all cores in `solve`, and 1 in `analyse`]
+    #[arg(long, value_name = "N", value_parser = one_to(MAX_THREADS))]
+    pub threads: Option<usize>,
 }
 
 pub(super) fn one_to(most: usize) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+/// The default of `--threads`.
+pub(super) fn all_cores() -> usize {
+    inarow_core::platform::all_cores().min(MAX_THREADS)
 }
 
 pub(super) fn warn_of_smaller_table(asked: usize, in_use: usize) {
@@ -85,12 +89,13 @@ impl DataArgs {
         Ok(Format { game, notation, output: self.output, goal, all_moves: self.all_moves })
     }
 
-    /// Answers every line of the input, with an evaluator for each thread.
+    /// Answers every line of the input, with a thread for each evaluator. `begin` sees the first position before any does.
     pub fn stream<E: Evaluator<Answer = Assessment>>(
         &self,
         format: Format,
         progress: &ProgressBar,
-        evaluator: impl Fn() -> E,
+        evaluators: Vec<E>,
+        begin: impl FnOnce(&Position) -> Result<()> + Send + 'static,
     ) -> Result<ExitCode> {
         let (source, name) = open_input(&self.file)?;
         let spec =
@@ -98,12 +103,13 @@ impl DataArgs {
         let batch = Arc::new(Batch::default());
         let fed = Arc::clone(&batch);
         // Joined only once it has ended the input: it may be waiting for a line when the output is closed.
-        let reader = thread::Builder::new().name("input".into()).spawn(move || feed(&fed, source, spec))?;
+        let read = move || feed(&fed, source, &name, spec, format, begin);
+        let reader = thread::Builder::new().name("input".into()).spawn(read)?;
 
         if self.output == Output::Csv && !self.no_header {
             print(&format.csv_header())?;
         }
-        let (evaluators, mut status) = ((0..self.threads).map(|_| evaluator()).collect(), ExitCode::SUCCESS);
+        let mut status = ExitCode::SUCCESS;
         let print_all = |printouts: Vec<Printout>| {
             progress.inc(printouts.len() as u64);
             for Printout { complaint, is_refused, .. } in &printouts {
@@ -114,7 +120,7 @@ impl DataArgs {
         };
         batch.run(evaluators, |row, batch_thread| answer(&format, &row, batch_thread), print_all)?;
         progress.finish_and_clear();
-        reader.join().expect("the reader does not panic").with_context(|| format!("cannot read '{name}'"))?;
+        reader.join().expect("the reader does not panic")?;
         Ok(status)
     }
 }
@@ -128,17 +134,27 @@ struct Printout {
 }
 
 /// Feeds the rows that have arrived together as one bunch, which wakes the threads once.
-fn feed(batch: &Batch<TableRow, Printout>, source: impl Read + Send, spec: TableSpec) -> io::Result<()> {
-    let mut bunch = Vec::new();
+fn feed(
+    batch: &Batch<TableRow, Printout>,
+    source: impl Read + Send,
+    name: &str,
+    spec: TableSpec,
+    format: Format,
+    begin: impl FnOnce(&Position) -> Result<()>,
+) -> Result<()> {
+    let (mut bunch, mut begin, cannot_read) = (Vec::new(), Some(begin), || format!("cannot read '{name}'"));
     let read = || {
         let mut source = BufReader::new(source);
-        if let Some(format) = format_of_games(source.fill_buf()?) {
-            return Err(io::Error::other(format!(
-                "it is {format}, which holds whole games; use `inarow review`"
-            )));
+        if let Some(kind) = format_of_games(source.fill_buf().with_context(cannot_read)?) {
+            bail!("{}: it is {kind}, which holds whole games; use `inarow review`", cannot_read());
         }
         let mut table = TableReader::new(Lines::new(source), spec);
-        while let Some(row) = table.next().transpose()? {
+        while let Some(row) = table.next().transpose().with_context(cannot_read)? {
+            if begin.is_some()
+                && let Ok(position) = read_row(&format, &row).position
+            {
+                begin.take().map_or(Ok(()), |begin| begin(&position))?;
+            }
             let bytes = row.line.text.len() * if row.others.is_empty() { 1 } else { 3 };
             bunch.push((row, bytes));
             if !table.has_row() {
@@ -153,15 +169,19 @@ fn feed(batch: &Batch<TableRow, Printout>, source: impl Read + Send, spec: Table
     reading
 }
 
+fn read_row(format: &Format, row: &TableRow) -> DataLine {
+    match row.text() {
+        Ok(text) => format.notation.read_line(format.game, text),
+        Err(cause) => DataLine { id: None, position: Err(cause) },
+    }
+}
+
 fn answer<E: Evaluator<Answer = Assessment>>(
     format: &Format,
     row: &TableRow,
     batch_thread: &mut BatchThread<E>,
 ) -> Printout {
-    let DataLine { id, position } = match row.text() {
-        Ok(text) => format.notation.read_line(format.game, text),
-        Err(cause) => DataLine { id: None, position: Err(cause) },
-    };
+    let DataLine { id, position } = read_row(format, row);
     let assessment = position.as_ref().ok().and_then(|position| match Solution::at_the_end(position) {
         None => batch_thread.evaluate(position),
         solution => Some(Assessment { solution, ..Assessment::default() }),

@@ -12,7 +12,7 @@ use anyhow::Result;
 use super::fault_suite::{FaultSuite, faults};
 use super::reviewed::{GamePlace, MOVE_FIELDS, ReviewedGame};
 use super::text::{PlayerTotals, story_of};
-use crate::cli::data::{Output, one_to};
+use crate::cli::data::{Output, all_cores, one_to};
 use crate::cli::input::{check_files, open_input};
 use crate::cli::limits::LimitArgs;
 use crate::cli::output::{print, progress_bar, refuse, tell};
@@ -41,7 +41,7 @@ pub struct ReviewArgs {
     #[command(flatten)]
     limits: LimitArgs,
     /// The number of games to work on at once
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = one_to(MAX_THREADS))]
+    #[arg(long, value_name = "N", default_value_t = all_cores(), value_parser = one_to(MAX_THREADS))]
     threads: usize,
     /// The size of each thread's table
     #[arg(long, value_name = "MB", default_value_t = DEFAULT_HASH_MB, value_parser = one_to(MAX_HASH_MB))]

@@ -8,6 +8,9 @@ A `Position` is a board of some game. A `Solver` finds exact values, one at a ti
 2
 """
 
+from importlib import import_module
+from types import ModuleType
+
 from ._agent import Agent
 from ._engine import Chances, Engine, ForcedWin, Line, Report, Score
 from ._games import MoveReview, RecordedGame, read_games, review
@@ -49,3 +52,10 @@ __all__ = [
     "read_trees",
     "review",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """`inarow.cluster` is imported when it is first used, as it needs NumPy at once."""
+    if name == "cluster":
+        return import_module(".cluster", __name__)
+    raise AttributeError(f"module 'inarow' has no attribute {name!r}")

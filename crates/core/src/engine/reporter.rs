@@ -30,7 +30,7 @@ impl<'a> Reporter<'a> {
             nodes: self.budget.nodes(),
             elapsed: self.budget.elapsed(),
             hashfull: self.tables.hashfull(),
-            bounds: None,
+            ..Effort::default()
         }
     }
 

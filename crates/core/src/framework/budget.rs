@@ -7,6 +7,8 @@ use std::thread;
 use std::time::Duration;
 
 use super::score::ValueRange;
+use super::search_path::SearchPath;
+use super::setters::setters;
 use super::signals::Signals;
 use crate::platform::{Instant, search_thread};
 
@@ -115,8 +117,7 @@ impl<'a> Budget<'a> {
             let _on_return_or_panic = Dismissal(&dismissed);
             // Starting hundreds of threads on a few cores takes long enough to lose on time.
             for helper in helpers.into_iter().take_while(|_| !self.is_spent()) {
-                let work =
-                    || help(helper, NodeCounter { dismissed: Some(&dismissed), ..NodeCounter::new(self) });
+                let work = || help(helper, NodeCounter::new(self).with_dismissal(&dismissed));
                 if let Err(error) = search_thread().spawn_scoped(scope, work) {
                     log::warn!("searching with fewer threads: {error}");
                     break;
@@ -143,6 +144,7 @@ pub struct NodeCounter<'a> {
     dismissed: Option<&'a AtomicBool>,
     heartbeat: Option<&'a dyn Fn()>,
     bounds: Option<&'a Cell<Option<ValueRange>>>,
+    path: Option<&'a SearchPath>,
 }
 
 impl<'a> NodeCounter<'a> {
@@ -158,17 +160,24 @@ impl<'a> NodeCounter<'a> {
             dismissed: None,
             heartbeat: None,
             bounds: None,
+            path: None,
         }
     }
 
-    /// Calls `heartbeat` at every look at the clock.
-    pub fn with_heartbeat(self, heartbeat: &'a dyn Fn()) -> Self {
-        Self { heartbeat: Some(heartbeat), ..self }
+    setters! {
+        /// Calls `heartbeat` at every look at the clock.
+        with_heartbeat(heartbeat: &'a dyn Fn()) => heartbeat: Some(heartbeat);
+        /// Has a solver keep its `bounds` up to date, for a heartbeat to show.
+        with_bounds(bounds: &'a Cell<Option<ValueRange>>) => bounds: Some(bounds);
+        /// The same, for where it is in its tree.
+        with_path(path: &'a SearchPath) => path: Some(path);
+        /// Stops the thread while `flag` is set.
+        with_dismissal(flag: &'a AtomicBool) => dismissed: Some(flag);
     }
 
-    /// Has a solver keep its `bounds` up to date, for a heartbeat to show.
-    pub fn with_bounds(self, bounds: &'a Cell<Option<ValueRange>>) -> Self {
-        Self { bounds: Some(bounds), ..self }
+    #[inline(always)]
+    pub fn note_moves(&self, ply: usize, refuted: u32, all: u32) {
+        self.path.inspect(|path| path.note(ply, refuted, all));
     }
 
     pub fn note_bounds(&self, range: impl FnOnce() -> ValueRange) {

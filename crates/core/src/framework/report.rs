@@ -30,6 +30,20 @@ pub struct Effort {
     /// In the progress of a solve: what is proven of the best move that is not yet ranked.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     pub bounds: Option<ValueRange>,
+    /// In the progress of a [`Solver`](crate::solve::Solver): about how much of the question that will narrow those bounds
+    /// is settled, in thousandths.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub settled: Option<u32>,
+}
+
+impl Effort {
+    /// What a solver has proven and how much it has settled, for the end of a line of progress.
+    pub fn standing(&self) -> String {
+        let bounds = self.bounds.map(|bounds| format!("; the score is {bounds}"));
+        let settled =
+            self.settled.map(|it| format!("; the next bound is about {}.{}% settled", it / 10, it % 10));
+        bounds.into_iter().chain(settled).collect()
+    }
 }
 
 /// The best lines known.

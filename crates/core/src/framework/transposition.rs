@@ -130,6 +130,17 @@ impl TranspositionTable {
         line.set_entry(index, key, word);
     }
 
+    /// Every entry as its key and one word, with its depth.
+    pub fn entries(&self) -> impl Iterator<Item = ([u64; 2], u16)> {
+        let used = self.pages.iter().flat_map(slots).filter(|(_, packed)| packed.epoch() == self.epoch);
+        used.map(|(key, packed)| ([key, Packed::new(packed.entry(), 0, 0).0], packed.entry().depth))
+    }
+
+    /// Puts back one of [`TranspositionTable::entries`].
+    pub fn restore(&self, [key, word]: [u64; 2]) {
+        self.put(key, Packed(word).entry());
+    }
+
     /// The share of slots that this search has written, in thousandths, by a sample.
     pub fn hashfull(&self) -> u32 {
         let sample = self.pages.iter().take(250).flat_map(slots);

@@ -70,15 +70,24 @@ impl Pages {
 
     /// Touches every page, so that no search pays for the page faults.
     pub fn warm_up(&mut self) {
+        self.claim(|| true);
+    }
+
+    /// As `warm_up`, a part at a time for as long as it `may_go_on`. Returns whether all are touched.
+    pub fn claim(&mut self, may_go_on: impl Fn() -> bool) -> bool {
         const LINES_IN_A_SMALL_PAGE: usize = 64;
-        if !self.is_warm {
-            self.map.use_huge_pages(true);
-            for line in self.iter().step_by(LINES_IN_A_SMALL_PAGE) {
+        let touch = |part: &[CacheLine]| {
+            for line in part.iter().step_by(LINES_IN_A_SMALL_PAGE) {
                 // A write that changes nothing, and that the compiler cannot turn into a read.
                 let _ = line.0[0].compare_exchange(0, 0, Ordering::Relaxed, Ordering::Relaxed);
             }
-            self.is_warm = true;
+            may_go_on()
+        };
+        if !self.is_warm {
+            self.map.use_huge_pages(true);
+            self.is_warm = self.chunks(ALWAYS_THERE * MEGABYTE / size_of::<CacheLine>()).all(touch);
         }
+        self.is_warm
     }
 
     /// The first touch of a huge page can take milliseconds in a virtual machine, and one node may touch several. So
@@ -134,12 +143,18 @@ pub(crate) fn largest_that_fits<T>(megabytes: usize, build: impl Fn(usize) -> io
         .expect("one megabyte of memory can be had")
 }
 
+/// Whether the system says that `bytes` are free, and some more for the rest of the machine.
+pub(crate) fn can_spare(bytes: usize) -> bool {
+    available_bytes().is_some_and(|available| available.saturating_sub(8 * ALWAYS_THERE * MEGABYTE) >= bytes)
+}
+
 /// What the machine and the process's container can still give, where the system says.
 fn available_bytes() -> Option<usize> {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
-    let container =
-        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(32 * MEGABYTE as u64));
+    let container = system
+        .cgroup_limits()
+        .map(|limits| limits.total_memory.saturating_sub(limits.rss + 32 * MEGABYTE as u64));
     let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0)?;
     usize::try_from(container.map_or(machine, |limit| limit.min(machine))).ok()
 }

@@ -22,12 +22,12 @@ pub use host::with_polling;
 pub(crate) use host::{TaskQueue as TaskThread, fetched, run_tasks};
 pub(crate) use lanes::Portable;
 pub(crate) use lanes::{Halves, LANES, LaneJob, Lanes, Mask, Pair, Vector, lanes_of, run_on_lanes};
-pub(crate) use memory::{CacheLine, MEGABYTE, Pages, largest_that_fits, prefetch};
+pub(crate) use memory::{CacheLine, MEGABYTE, Pages, can_spare, largest_that_fits, prefetch};
 pub(crate) use simd::Simd;
 #[cfg(not(wasm_host))]
 pub(crate) use task_thread::TaskThread;
 pub(crate) use threads::STACK_BYTES;
-pub use threads::search_thread;
 pub(crate) use threads::with_stack_for;
+pub use threads::{all_cores, search_thread};
 #[cfg(not(wasm_host))]
 pub use web_time::Instant;

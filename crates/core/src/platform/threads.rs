@@ -8,6 +8,11 @@ use crossbeam_channel::bounded;
 pub(crate) const STACK_BYTES: usize = 16 << 20;
 const NAME: &str = "inarow search";
 
+/// The threads that this process can run at once.
+pub fn all_cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
 /// A thread with stack enough for the deepest search.
 pub fn search_thread() -> thread::Builder {
     thread::Builder::new().name(NAME.into()).stack_size(STACK_BYTES)

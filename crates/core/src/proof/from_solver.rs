@@ -4,13 +4,12 @@ use std::cell::Cell;
 use std::collections::HashMap;
 
 use super::checked::Proof;
-use super::checkpoint::{self, SOLVER, SavedEntry};
 use super::document::{ProofNode, Strategy};
 use super::error::ProofError;
-use super::job::ProofJob;
+use super::job::{ProofJob, SOLVER, SavedEntry};
 use super::plain_board::PlainBoard;
 use crate::bitboard::mix_wide;
-use crate::framework::Value;
+use crate::framework::{Effort, Value, checkpoint};
 use crate::game::{Move, Outcome, Player, Position};
 use crate::solve::{Query, Solution, Solver, SolverOptions};
 
@@ -29,6 +28,7 @@ pub(super) fn prove_by_solver(
         nodes: Vec::new(),
         numbers: HashMap::new(),
         size: 0,
+        done: 0.0,
         searched: Cell::new(0),
     };
     builder.build().inspect_err(|_| builder.report(true))
@@ -48,6 +48,8 @@ struct StrategyBuilder<'a, 'job> {
     numbers: HashMap<u128, usize>,
     /// The nodes of all strategies.
     size: usize,
+    /// The share of the proof that is built, if the replies to a move have equal shares.
+    done: f64,
     /// The positions that the solver has visited.
     searched: Cell<u64>,
 }
@@ -61,16 +63,18 @@ impl StrategyBuilder<'_, '_> {
             _ => (Outcome::Draw, vec![Player::X, Player::O]),
         };
         let mut strategies = Vec::new();
+        let share = 1.0 / players.len() as f64;
         for player in players {
             (self.player, self.numbers) = (player, HashMap::new());
-            self.add()?;
+            self.done = share * strategies.len() as f64;
+            self.add(share)?;
             strategies.push(Strategy { player: player.letter(), nodes: std::mem::take(&mut self.nodes) });
         }
         self.job.verify(result, strategies, &|| self.report(false))
     }
 
-    /// The node of the position on the board, unless its game is over.
-    fn add(&mut self) -> Result<Option<usize>, ProofError> {
+    /// The node of the position on the board, unless its game is over. It stands for a `share` of the proof.
+    fn add(&mut self, share: f64) -> Result<Option<usize>, ProofError> {
         let (position, number) = (self.board.position(), self.nodes.len());
         if position.outcome().is_some() {
             return Ok(None);
@@ -81,17 +85,21 @@ impl StrategyBuilder<'_, '_> {
         }
         self.size += 1;
         self.job.check_size(self.size)?;
+        self.job.settled.set(Some((1000.0 * self.done) as u32));
         self.report(false);
         self.nodes.push(ProofNode::default());
         let mut node = ProofNode::default();
         if position.to_move() == self.player {
             let played = self.choose()?;
-            (node.r#move, node.next) = (Some(played.to_string()), self.add_after(played)?);
+            (node.r#move, node.next) = (Some(played.to_string()), self.add_after(played, share)?);
         } else {
-            for reply in position.legal_moves() {
+            let (replies, before) = (position.legal_moves(), self.done);
+            let share = share / replies.len() as f64;
+            for (place, reply) in replies.into_iter().enumerate() {
+                self.done = before + share * place as f64;
                 if self.board.is_answered(reply, &[]) {
                     node.otherwise = Some(Vec::new());
-                } else if let Some(next) = self.add_after(reply)? {
+                } else if let Some(next) = self.add_after(reply, share)? {
                     node.replies.push((reply.to_string(), next));
                 }
             }
@@ -100,10 +108,10 @@ impl StrategyBuilder<'_, '_> {
         Ok(Some(number))
     }
 
-    fn add_after(&mut self, played: Move) -> Result<Option<usize>, ProofError> {
+    fn add_after(&mut self, played: Move, share: f64) -> Result<Option<usize>, ProofError> {
         let length = self.board.line().len();
         self.board.play(played);
-        let next = self.add()?;
+        let next = self.add(share)?;
         self.board.rewind(length);
         Ok(next)
     }
@@ -131,11 +139,14 @@ impl StrategyBuilder<'_, '_> {
             return Err(ProofError::Unfinished);
         }
         let before = self.searched.get();
-        let on_nodes = |nodes| {
-            self.searched.set(before + nodes);
+        let on_effort = |effort: Effort| {
+            self.searched.set(before + effort.nodes);
+            if self.size == 0 {
+                job.settled.set(effort.settled);
+            }
             self.report(false);
         };
-        let solved = self.solver.solve_watched(self.board.position(), &query, job.signals, Some(&on_nodes));
+        let solved = self.solver.solve_watched(self.board.position(), &query, job.signals, Some(&on_effort));
         solved.map_err(|_| ProofError::Unfinished)
     }
 

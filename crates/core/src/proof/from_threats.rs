@@ -1,13 +1,12 @@
 //! Proofs of wins by threats.
 
 use super::checked::Proof;
-use super::checkpoint::{self, SavedEntry, THREATS};
 use super::document::{ProofNode, Strategy};
 use super::error::ProofError;
-use super::job::ProofJob;
+use super::job::{ProofJob, SavedEntry, THREATS};
 use super::plain_board::PlainBoard;
 use crate::bitboard::Square;
-use crate::framework::{Budget, NodeCounter, ThreatKind, TimeLimits};
+use crate::framework::{Budget, NodeCounter, ThreatKind, TimeLimits, checkpoint};
 use crate::game::{Outcome, Player};
 use crate::platform::largest_that_fits;
 use crate::solve::{MAX_HASH_MB, MAX_THREADS};

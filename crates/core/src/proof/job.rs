@@ -11,6 +11,13 @@ use crate::game::{Outcome, Player, Position};
 use crate::platform::Instant;
 use crate::solve::DEFAULT_HASH_MB;
 
+/// The names of the two searches that write checkpoints.
+pub(super) const THREATS: &str = "threats";
+pub(super) const SOLVER: &str = "solver";
+
+/// What a checkpoint has of one position: an entry of the threat solver's table, or a key and the move chosen there.
+pub(super) type SavedEntry = [u64; 2];
+
 /// What a proof may cost.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ProveOptions {
@@ -54,6 +61,9 @@ pub struct ProofProgress<'a> {
     pub size: usize,
     /// Those that the verifier has come to. It begins once the proof is whole.
     pub verified: usize,
+    /// About how much is settled, in thousandths: of the exact solver's present question while `size` is 0, and then
+    /// of the proof. The search for a win by threats cannot tell.
+    pub settled: Option<u32>,
     /// Whether the search is being given up, so that this is the last chance of a checkpoint.
     pub is_last: bool,
     save: &'a dyn Fn() -> Vec<u8>,
@@ -75,6 +85,7 @@ pub(super) struct ProofJob<'a> {
     pub on_progress: RefCell<&'a mut dyn FnMut(&ProofProgress)>,
     pub last_report: Cell<Duration>,
     pub verified: Cell<usize>,
+    pub settled: Cell<Option<u32>>,
 }
 
 impl ProofJob<'_> {
@@ -83,8 +94,15 @@ impl ProofJob<'_> {
         let elapsed = self.started.elapsed();
         if is_last || elapsed.saturating_sub(self.last_report.get()) >= Duration::from_secs(1) {
             self.last_report.set(elapsed);
-            let progress =
-                ProofProgress { elapsed, searched, size, verified: self.verified.get(), is_last, save };
+            let progress = ProofProgress {
+                elapsed,
+                searched,
+                size,
+                verified: self.verified.get(),
+                settled: self.settled.get(),
+                is_last,
+                save,
+            };
             (self.on_progress.borrow_mut())(&progress);
         }
     }

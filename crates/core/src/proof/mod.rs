@@ -13,7 +13,6 @@
 //! ```
 
 mod checked;
-mod checkpoint;
 mod document;
 mod error;
 mod from_solver;

@@ -3,13 +3,12 @@
 use std::cell::RefCell;
 
 use super::checked::Proof;
-use super::checkpoint::{self, SOLVER, THREATS};
 use super::error::ProofError;
 use super::from_solver::prove_by_solver;
 use super::from_threats::prove_by_threats;
-use super::job::{ProofJob, ProofProgress, ProveOptions};
+use super::job::{ProofJob, ProofProgress, ProveOptions, SOLVER, THREATS};
 use crate::board::is_large;
-use crate::framework::{Signals, ThreatKind};
+use crate::framework::{Signals, ThreatKind, checkpoint};
 use crate::game::Position;
 use crate::platform::{Instant, with_stack_for};
 
@@ -34,15 +33,18 @@ pub fn prove_with(
 ) -> Result<Proof, ProofError> {
     with_stack_for(position.empty_count(), &mut |()| (), |_| {
         let on_progress = RefCell::new(&mut on_progress as &mut dyn FnMut(&ProofProgress));
-        let (started, (last_report, verified)) = (Instant::now(), Default::default());
-        run(&ProofJob { position, options, signals, started, on_progress, last_report, verified }, checkpoint)
+        let (started, (last_report, verified, settled)) = (Instant::now(), Default::default());
+        run(
+            &ProofJob { position, options, signals, started, on_progress, last_report, verified, settled },
+            checkpoint,
+        )
     })
 }
 
 fn run(job: &ProofJob, checkpoint: Option<&[u8]>) -> Result<Proof, ProofError> {
     let position = job.position;
     let mut saved = checkpoint
-        .map(|bytes| checkpoint::read(position, bytes))
+        .map(|bytes| checkpoint::read(position, &[THREATS, SOLVER], bytes))
         .transpose()
         .map_err(ProofError::Checkpoint)?;
     let mut saved_by =

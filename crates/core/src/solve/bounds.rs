@@ -60,6 +60,19 @@ impl Bounds {
         1 + if middle <= 0 { middle.min(self.lower / 2) } else { middle.max(self.upper / 2) }
     }
 
+    /// As [`Bounds::next_target`] until quick wins are ruled out, and then outwards from a draw. A hard position is
+    /// nearly level, and a question far from its score costs almost as much as one beside it.
+    pub fn next_target_from_a_draw(self) -> i32 {
+        const CLOSE: i32 = 5;
+        let target = match self {
+            Self { lower, upper } if lower > CLOSE || upper < -CLOSE => self.next_target(),
+            Self { lower, upper } if upper > 2 * CLOSE && upper >= -lower => upper / 2 + 1,
+            Self { lower, .. } if lower < -2 * CLOSE => lower / 2 + 1,
+            _ => 0,
+        };
+        target.clamp(self.lower + 1, self.upper)
+    }
+
     /// As [`Bounds::next_target`], when only win, draw or loss is wanted.
     pub fn next_weak_target(self) -> i32 {
         // Asking "is it a win at all?" first would make a short win expensive, as nothing would limit the depth.

@@ -1,5 +1,6 @@
 //! The transposition tables of one game, which together take the memory that `Hash` allows.
 
+use std::cell::Cell;
 use std::ops::Deref;
 
 use super::connect4::{Book, Connect4Prover, Connect4Solver, is_connect4_solvable};
@@ -71,6 +72,38 @@ impl HashTables {
 
     pub fn hashfull(&self) -> u32 {
         self.connect4.iter().map(|connect4| connect4.store.hashfull()).fold(self.general.hashfull(), u32::max)
+    }
+
+    /// Visits each of the prover's entries with its work, a logarithm of its nodes, if that is at least `least_work`.
+    pub fn for_each_entry(&self, least_work: &Cell<u64>, mut visit: impl FnMut([u64; 3], u64)) {
+        if let Some(solver) = &self.connect4 {
+            return solver.for_each_entry(least_work, visit);
+        }
+        let entries =
+            self.general.entries().map(|([key, word], depth)| ([key, 0, word], u64::from(depth) / 4));
+        entries.filter(|&(_, work)| work >= least_work.get()).for_each(|(entry, work)| visit(entry, work));
+    }
+
+    /// The entries that took most work: about a million, or all that took 15 units or more.
+    pub fn dearest_entries(&self) -> Vec<[u64; 3]> {
+        const MOST: usize = 1 << 20;
+        let (mut by_work, least, mut count) = ([const { Vec::new() }; 16], Cell::new(0), 0);
+        self.for_each_entry(&least, |entry, work| {
+            by_work[work.min(15) as usize].push(entry);
+            count += 1;
+            if count > MOST && least.get() < 15 {
+                count -= std::mem::take(&mut by_work[least.replace(least.get() + 1) as usize]).len();
+            }
+        });
+        by_work.concat()
+    }
+
+    /// Puts back an entry of tables of the same game and of any size.
+    pub fn restore(&self, entry: [u64; 3]) {
+        match &self.connect4 {
+            Some(solver) => solver.restore(entry),
+            None => self.general.restore([entry[0], entry[2]]),
+        }
     }
 
     /// The fastest prover that serves the game. `threads` may ask it the same question at once.

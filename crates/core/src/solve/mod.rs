@@ -4,24 +4,30 @@ mod batch;
 mod bounds;
 mod connect4;
 mod general;
+mod growth;
 mod hash;
+mod jobs;
 mod mnk;
 mod prover;
 mod query;
 mod ranking;
 mod solver;
+#[cfg(test)]
+mod tests;
 
 pub use batch::{Batch, BatchThread, Evaluator};
 #[cfg(test)]
 pub(crate) use bounds::Bounds;
 pub(crate) use bounds::win_in;
 pub use connect4::{
-    Book, BookBuilder, BookFileError, BookPart, BookPlan, Draft, ordering_samples, read_book, score_samples,
+    Book, BookBuilder, BookFileError, BookPart, BookPlan, Draft, SampleKind, ordering_samples, read_book,
+    score_samples,
 };
 #[cfg(test)]
 pub(crate) use general::GeneralSolver;
 pub(crate) use hash::{AnyProver, HashTables, Purpose};
 pub use hash::{DEFAULT_HASH_MB, MAX_HASH_MB, MAX_THREADS};
+pub use jobs::{Job, JobResult, JobTree, Orders};
 #[cfg(test)]
 pub(crate) use mnk::MnkSolver;
 pub(crate) use prover::Prover;

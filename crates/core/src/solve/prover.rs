@@ -2,7 +2,7 @@
 
 use super::bounds::{Bounds, win_in};
 use crate::framework::{NodeCounter, Stopped};
-use crate::game::{Move, Outcome, Position};
+use crate::game::{Game, Move, Outcome, Position};
 
 /// The answer to "is the score at least `target`?".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,11 @@ pub(crate) trait Prover: Sync {
     /// A better question than [`Self::next_target`] for the exact score, if the prover has an idea of it.
     fn guess(&self, _position: &Position, _bounds: Bounds) -> Option<i32> {
         None
+    }
+
+    /// Every legal move of an unfinished position, first those that are likeliest to reach `target` cheaply.
+    fn moves_in_order(&self, position: &Position, _target: i32) -> Vec<Move> {
+        central_first(position)
     }
 
     /// `position` is unfinished, and `target` is within [`Bounds::widest`].
@@ -120,4 +125,18 @@ pub(super) fn ask_among(
         bound = bound.max(answer.bound);
     }
     Ok(Answer { bound, by: None })
+}
+
+pub(super) fn central_first(position: &Position) -> Vec<Move> {
+    let mut moves = position.legal_moves();
+    moves.sort_by_key(|&played| preference(position.game(), played));
+    moves
+}
+
+/// Lower for a move nearer the centre, then further left, then lower down.
+pub(super) fn preference(game: Game, played: Move) -> (usize, usize, usize) {
+    let (column, row) = (played.cell().column(), played.cell().row());
+    let [across, up] = game.off_centre(played.cell());
+    let up = if game.has_gravity() { 0 } else { up };
+    (across * across + up * up, column, row)
 }

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::bounds::Bounds;
-use super::prover::{Prover, ask_about, ask_among, value_of};
+use super::prover::{Prover, ask_about, ask_among, central_first, preference, value_of};
 use crate::framework::{NodeCounter, Score, Stopped, setters};
-use crate::game::{Game, Move, Position};
+use crate::game::{Move, Position};
 
 /// What to find out about a position, and how much that may cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -96,9 +96,7 @@ pub(super) fn answer(
         let best_moves = moves.iter().filter(|(_, other)| *other == bounds).map(|&(played, _)| played);
         best_moves.min_by_key(|&played| preference(position.game(), played))
     } else if query.best_move {
-        let mut candidates = position.legal_moves();
-        candidates.sort_by_key(|&played| preference(position.game(), played));
-        ask_among(prover, position, &candidates, bounds.lower, counter)?.by
+        ask_among(prover, position, &central_first(position), bounds.lower, counter)?.by
     } else {
         None
     };
@@ -123,12 +121,4 @@ pub(super) fn best_moves(
         best.extend(ask_about(prover, position, played, target, counter)?.by);
     }
     Ok(best)
-}
-
-/// Lower for a move nearer the centre, then further left, then lower down.
-fn preference(game: Game, played: Move) -> (usize, usize, usize) {
-    let (column, row) = (played.cell().column(), played.cell().row());
-    let [across, up] = game.off_centre(played.cell());
-    let up = if game.has_gravity() { 0 } else { up };
-    (across * across + up * up, column, row)
 }

@@ -2,18 +2,22 @@
 
 use std::cell::{Cell, RefCell};
 use std::fmt;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 
 use super::batch::{Batch, BatchThread, Evaluator};
 use super::bounds::Bounds;
 use super::connect4::Book;
+use super::growth::GrowingTables;
 use super::hash::{DEFAULT_HASH_MB, HashTables, MAX_HASH_MB, MAX_THREADS, Purpose};
 use super::prover::Prover;
 use super::query::{Query, Solution, answer, best_moves};
-use crate::framework::{Budget, Effort, NodeCounter, Signals, Stopped, TimeLimits, ValueRange, setters};
+use crate::framework::{
+    Budget, Effort, NodeCounter, SearchPath, Signals, Stopped, TimeLimits, ValueRange, checkpoint, setters,
+};
 use crate::game::{Game, Move, Position};
 use crate::platform::{Instant, with_stack_for};
+
+const CHECKPOINT_METHOD: &str = "table";
 
 /// How a [`Solver`] is set up.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +25,8 @@ use crate::platform::{Instant, with_stack_for};
 pub struct SolverOptions {
     /// The size of the transposition table, in megabytes. It is claimed as it fills.
     pub hash_mb: usize,
+    /// Whether a hard position may enlarge the table, for as long as it leaves as much memory free again.
+    pub grows: bool,
     /// The number of threads, from 1 to 256. With one, all work is done on the caller's.
     pub threads: usize,
     /// Whether the opening book of Connect Four may be used.
@@ -34,6 +40,8 @@ impl SolverOptions {
     setters! {
         /// Sets the size of the transposition table.
         with_hash_mb(hash_mb: usize) => hash_mb: hash_mb;
+        /// Lets the table grow, or not.
+        with_growth(grows: bool) => grows: grows;
         /// Sets the number of threads.
         with_threads(threads: usize) => threads: threads;
         /// Turns the opening book on or off.
@@ -43,7 +51,7 @@ impl SolverOptions {
 
 impl Default for SolverOptions {
     fn default() -> Self {
-        Self { hash_mb: DEFAULT_HASH_MB, threads: 1, book: true, book_file: None }
+        Self { hash_mb: DEFAULT_HASH_MB, grows: false, threads: 1, book: true, book_file: None }
     }
 }
 
@@ -79,7 +87,8 @@ pub enum Unsolved {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Solver {
-    tables: HashTables,
+    game: Game,
+    tables: GrowingTables,
     options: SolverOptions,
 }
 
@@ -93,12 +102,13 @@ impl Solver {
     pub fn with_options(game: Game, options: &SolverOptions) -> Self {
         let tables = HashTables::new(game, options.hash_mb.clamp(1, MAX_HASH_MB), Purpose::SolveOnly);
         let (hash_mb, threads) = (tables.megabytes, options.threads.clamp(1, MAX_THREADS));
-        Self { tables, options: SolverOptions { hash_mb, threads, ..options.clone() } }
+        let tables = GrowingTables::new(tables, options.grows);
+        Self { game, tables, options: SolverOptions { hash_mb, threads, ..options.clone() } }
     }
 
     /// The game that it solves.
     pub fn game(&self) -> Game {
-        self.tables.game
+        self.game
     }
 
     /// The options in force. The table is smaller than was asked for if that much memory cannot be had.
@@ -109,6 +119,20 @@ impl Solver {
     /// Forgets all that was proven.
     pub fn clear(&mut self) {
         self.tables.clear();
+    }
+
+    /// The dearest of what is proven, for [`Solver::resume`]. It may be taken while another thread solves `position`.
+    pub fn checkpoint(&self, position: &Position) -> Vec<u8> {
+        checkpoint::write(position, CHECKPOINT_METHOD, self.tables.read().dearest_entries())
+    }
+
+    /// Takes in a [`Solver::checkpoint`] of the same position, from a table of any size; or says why it cannot.
+    pub fn resume(&self, position: &Position, bytes: &[u8]) -> Result<(), &'static str> {
+        self.check(position).map_err(|_| "it is of another game")?;
+        let (tables, (_, entries)) =
+            (self.tables.read(), checkpoint::read(position, &[CHECKPOINT_METHOD], bytes)?);
+        entries.for_each(|entry| tables.restore(entry));
+        Ok(())
     }
 
     /// Solves one position. The threads share the work if it turns out to be hard.
@@ -126,28 +150,32 @@ impl Solver {
         self.solve_watched(position, query, signals, None)
     }
 
-    /// As [`Solver::solve_with`]. A long solve tells `on_nodes`, on the caller's thread and many times a second, how many
-    /// nodes its busiest thread has searched.
+    /// As [`Solver::solve_with`]. A long solve tells `on_effort` of its busiest thread, on the caller's and many times
+    /// a second.
     pub(crate) fn solve_watched(
         &self,
         position: &Position,
         query: &Query,
         signals: &Signals,
-        on_nodes: Option<&dyn Fn(u64)>,
+        on_effort: Option<Watcher>,
     ) -> Result<Solution, Unsolved> {
         // Most positions are solved in less time than a thread takes to start.
         const NODES_ALONE: u64 = 10_000;
         if self.options.threads == 1 || query.nodes.is_some_and(|nodes| nodes <= NODES_ALONE) {
-            let watcher = on_nodes.map(|tell| move |effort: Effort| tell(effort.nodes));
-            return self.solve_here(position, query, signals, watcher.as_ref().map(|tell| tell as Watcher));
+            return self.solve_here(position, query, signals, on_effort);
         }
         match self.solve_here(position, &query.with_nodes(NODES_ALONE), signals, None) {
             Err(Unsolved::Limit) => {
-                let nodes = AtomicU64::new(0);
-                let count = |effort: Effort| _ = nodes.fetch_max(effort.nodes, Relaxed);
-                let watcher = on_nodes.is_some().then_some::<&(dyn Fn(Effort) + Sync)>(&count);
+                let busiest = Mutex::new(Effort::default());
+                let count = |effort: Effort| {
+                    _ = busiest
+                        .try_lock()
+                        .map(|mut most| *most = std::cmp::max_by_key(*most, effort, |it| it.nodes));
+                };
+                let watcher = on_effort.is_some().then_some::<&(dyn Fn(Effort) + Sync)>(&count);
                 let evaluator = ExactEvaluator { solver: self, query: *query, watcher };
-                let on_progress = |_| _ = on_nodes.inspect(|tell| tell(nodes.load(Relaxed)));
+                let on_progress =
+                    |_| _ = on_effort.zip(busiest.lock().ok().map(|it| *it)).map(|(tell, it)| tell(it));
                 self.run_batch(std::slice::from_ref(position), evaluator, signals, on_progress).remove(0)
             }
             settled => settled,
@@ -258,14 +286,14 @@ impl Solver {
         self.prove(position, query, signals, None, work).map_err(|_| cause(signals))
     }
 
-    /// Runs `work` within the limits of `query`.
-    fn prove<T: Send>(
+    /// Runs `work` within the limits of `query`, and again each time that the table grows.
+    pub(super) fn prove<T: Send>(
         &self,
         position: &Position,
         query: &Query,
         signals: &Signals,
         watcher: Option<Watcher>,
-        work: impl FnOnce(&dyn Prover, &mut NodeCounter) -> Result<T, Stopped> + Send,
+        mut work: impl FnMut(&dyn Prover, &mut NodeCounter) -> Result<T, Stopped> + Send,
     ) -> Result<T, ValueRange> {
         /// A short solve has no news, and should not pay for the clock.
         const QUIET_NODES: u64 = 10_000;
@@ -280,6 +308,7 @@ impl Solver {
         let is_watched = watcher.is_some();
         with_stack_for(empty, &mut |effort| _ = watcher.inspect(|tell| tell(effort)), |tell| {
             let (bounds, tell, due) = (Cell::default(), RefCell::new(tell), Cell::new(QUIET_NODES));
+            let path = SearchPath::default();
             let heartbeat = || {
                 let nodes = budget.nodes();
                 if is_watched && nodes > due.get() {
@@ -289,11 +318,29 @@ impl Solver {
                         elapsed: budget.elapsed(),
                         hashfull: 0,
                         bounds: bounds.get(),
+                        settled: path.settled(),
                     });
                 }
             };
-            let mut counter = NodeCounter::new(&budget).with_heartbeat(&heartbeat).with_bounds(&bounds);
-            let outcome = work(&*self.tables.prover(self.options.threads, book), &mut counter);
+            let counter = NodeCounter::new(&budget).with_heartbeat(&heartbeat).with_bounds(&bounds);
+            let mut counter = counter.with_path(&path).with_dismissal(&self.tables.is_growing);
+            let outcome = loop {
+                let (tables, threads) = (self.tables.read(), self.options.threads);
+                // Growing takes a small part of the time so far, which must be left.
+                let has_time = || query.movetime.is_none_or(|limit| budget.elapsed() < limit / 2);
+                let full_at = self.tables.outgrown_at(&tables).filter(|_| has_time());
+                let full_at = full_at.map_or(u64::MAX, |nodes| nodes / threads as u64);
+                counter.allow(full_at.saturating_sub(counter.nodes()));
+                let outcome = work(&*tables.prover(threads, book), &mut counter);
+                if outcome.is_ok() || budget.is_spent() {
+                    break outcome;
+                }
+                let megabytes = tables.megabytes;
+                drop(tables);
+                if counter.nodes() >= full_at && has_time() {
+                    self.tables.grow_from(megabytes);
+                }
+            };
             log::debug!("{} nodes", counter.nodes());
             outcome.map_err(|Stopped| bounds.get().unwrap_or_else(unproven))
         })

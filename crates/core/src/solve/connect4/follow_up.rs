@@ -9,7 +9,7 @@
 //! With an odd number we need a threat in a lower row. Taken as the top of its column, it swaps upper and
 //! lower there and makes the count even.
 
-use super::geometry::Geometry;
+use super::geometry::{Geometry, fours_along};
 use super::node::{Children, Question};
 use crate::platform::{Lanes, Mask, Vector};
 
@@ -52,8 +52,23 @@ impl<L: Lanes> FollowUp<L> {
 
     /// The moves that the strategy proves to reach the parent's target.
     #[inline(always)]
-    pub fn proves(&self, geometry: &Geometry, children: &Children<L>, question: Question) -> Mask {
+    pub fn proves(
+        &self,
+        geometry: &Geometry,
+        children: &Children<L>,
+        opponent: L::Bitboard,
+        question: Question,
+    ) -> Mask {
         let cannot_lose = self.applies & !self.enemy_fours.any();
+        if !question.is_attack() && question.empty % 2 == 0 {
+            // An opponent with no row or diagonal left can only threaten in columns, one at a time, and each is blocked.
+            let room = L::splat(opponent) | children.empty;
+            let lines = geometry.sideways(
+                #[inline(always)]
+                |step| fours_along(room, step),
+            );
+            return cannot_lose | children.present & !lines.any();
+        }
         if cannot_lose == 0 || !question.is_attack() {
             return cannot_lose;
         }

@@ -2,11 +2,11 @@
 //!
 //! All of it is `const`, so that for the standard board every shift and mask is known when compiling.
 
-use crate::bitboard::NativeBitboard;
+use crate::bitboard::{Bitboard, NativeBitboard};
 use crate::game::Game;
 use crate::platform::{Halves, LANES, Lanes, Vector};
 
-/// Boards wider than [`LANES`] take several passes.
+/// A node with more moves than [`LANES`] takes several passes.
 pub(super) const MAX_BATCHES: usize = Game::MAX_SIDE.div_ceil(LANES);
 
 pub(super) struct Geometry {
@@ -18,10 +18,12 @@ pub(super) struct Geometry {
     upper_rows: u128,
     /// The middle column and those left of it.
     left_half: u128,
-    /// For each batch, a column a lane.
-    pub columns: [Halves; MAX_BATCHES],
-    /// For each batch, how far each column is from the nearer edge.
-    pub centrality: [Halves; MAX_BATCHES],
+    /// The first columns, one a lane.
+    columns: Halves,
+    /// How far each of those is from the nearer edge.
+    centrality: Halves,
+    /// The spare bits of the columns whose right neighbour is nearer the middle, and of those where it is further.
+    slopes: [u128; 2],
 }
 
 impl Geometry {
@@ -38,8 +40,9 @@ impl Geometry {
             bottom: 0,
             upper_rows: 0,
             left_half: (1 << (width.div_ceil(2) * stride - 1)) - 1,
-            columns: [[[0; LANES]; 2]; MAX_BATCHES],
-            centrality: [[[0; LANES]; 2]; MAX_BATCHES],
+            columns: [[0; LANES]; 2],
+            centrality: [[0; LANES]; 2],
+            slopes: [0; 2],
         };
         let mut index = 0;
         while index < width {
@@ -47,17 +50,51 @@ impl Geometry {
             geometry.cells |= here;
             geometry.bottom |= 1 << (index * stride);
             geometry.upper_rows |= (0xaaaa_aaaa >> (32 - game.height())) << (index * stride);
-            set_lane(&mut geometry.columns[index / LANES], index % LANES, here);
             let from_edge = if 2 * index < width { index } else { width - 1 - index };
-            set_lane(&mut geometry.centrality[index / LANES], index % LANES, from_edge as u128);
+            if index < LANES {
+                set_lane(&mut geometry.columns, index, here);
+                set_lane(&mut geometry.centrality, index, from_edge as u128);
+            }
+            if 2 * index + 2 != width {
+                geometry.slopes[(2 * index + 2 > width) as usize] |= 1 << ((index + 1) * stride - 1);
+            }
             index += 1;
         }
         geometry
     }
 
+    /// Whether a column has no lane of its own. Then moves are packed into the lanes from the left, and as columns fill
+    /// up they soon fit in one batch.
     #[inline(always)]
-    pub fn batches(&self) -> usize {
-        (self.width as usize).div_ceil(LANES).min(MAX_BATCHES)
+    pub fn is_wide(&self) -> bool {
+        self.width as usize > LANES
+    }
+
+    /// Takes the next batch out of `moves`, one a lane.
+    #[inline(always)]
+    pub fn next_batch<L: Lanes>(&self, moves: &mut L::Bitboard) -> L {
+        if !self.is_wide() {
+            return L::splat(std::mem::replace(moves, L::Bitboard::EMPTY)) & L::from_halves(&self.columns);
+        }
+        let mut rests = [[0; LANES]; 2];
+        for lane in 0..LANES {
+            set_lane(&mut rests, lane, moves.to_u128());
+            *moves = moves.without_first();
+        }
+        let rests = L::from_halves(&rests);
+        rests ^ rests.without_first()
+    }
+
+    /// How far each of a batch of moves is from the nearer edge.
+    #[inline(always)]
+    pub fn centrality<L: Lanes>(&self, moves: L) -> L::Numbers {
+        if !self.is_wide() {
+            return L::Numbers::from_halves(&self.centrality);
+        }
+        let before = moves.plus(L::splat(!L::Bitboard::EMPTY));
+        let (rising, falling) =
+            (L::Bitboard::from_u128(self.slopes[0]), L::Bitboard::from_u128(self.slopes[1]));
+        (before & L::splat(rising)).count().minus((before & L::splat(falling)).count())
     }
 
     #[inline(always)]
@@ -167,6 +204,13 @@ fn spread_along<L: Lanes>(firsts: L, step: u32) -> L {
     halves | halves.up(2 * step)
 }
 
+/// The first cell of each line of four, `step` apart, that holds any of `cells`.
+#[inline(always)]
+pub(super) fn any_along<L: Lanes>(cells: L, step: u32) -> L {
+    let either = cells | cells.down(step);
+    either | either.down(2 * step)
+}
+
 /// The first cell of each line of four, `step` apart, that holds two or more of `cells`.
 #[inline(always)]
 pub(super) fn two_along<L: Lanes>(cells: L, step: u32) -> L {
@@ -189,6 +233,7 @@ fn stretch<L: Lanes>(along: &impl Fn(u32) -> L, step: u32) -> L {
     )
 }
 
+#[inline(always)]
 const fn set_lane(halves: &mut Halves, lane: usize, word: u128) {
     halves[0][lane] = word as u64;
     halves[1][lane] = (word >> 64) as u64;

@@ -9,8 +9,9 @@ use crate::platform::{Lanes, lanes_of};
 /// A move that wins two plies later whatever the reply, if there is one.
 #[inline(always)]
 pub(super) fn wins_in_three<L: Lanes>(geometry: &Geometry, node: &Node<L::Bitboard>) -> L::Bitboard {
-    for batch in 0..geometry.batches() {
-        let children = Children::<L>::new(geometry, node, node.safe, batch);
+    let mut moves = node.safe;
+    while moves.any() {
+        let children = Children::<L>::new(geometry, node, &mut moves);
         if children.unanswerable() != 0 {
             return children.one_move_of(children.unanswerable());
         }
@@ -31,8 +32,9 @@ pub(super) fn survives_four<L: Lanes>(geometry: &Geometry, node: &Node<L::Bitboa
     if !wins_in_three::<L>(geometry, &child).any() {
         return played;
     }
-    for batch in 0..geometry.batches() {
-        let children = Children::<L>::new(geometry, node, node.safe, batch);
+    let mut moves = node.safe;
+    while moves.any() {
+        let children = Children::<L>::new(geometry, node, &mut moves);
         for lane in lanes_of(children.present.into()) {
             let child = children.steps.child(node, lane);
             if !wins_in_three::<L>(geometry, &child).any() {

@@ -5,6 +5,8 @@
 
 mod abdada;
 mod book;
+mod deep_ordering;
+mod deep_weights;
 mod follow_up;
 mod forecast;
 mod geometry;
@@ -26,6 +28,6 @@ mod weights;
 
 pub use book::{Book, BookBuilder, BookFileError, BookPart, BookPlan, Draft, read_book};
 pub(crate) use geometry::is_connect4_solvable;
-pub use samples::ordering_samples;
+pub use samples::{SampleKind, ordering_samples};
 pub use scores::score_samples;
 pub(crate) use solver::{Connect4Prover, Connect4Solver};

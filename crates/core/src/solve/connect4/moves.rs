@@ -11,7 +11,7 @@ use super::ordering::{self, OrderingView};
 use crate::bitboard::Bitboard;
 use crate::platform::{LANES, Lanes, Mask, Vector};
 
-/// By column.
+/// By slot: the lane, after those of the batches before.
 pub(super) struct Moves<L> {
     /// With each batch's [`ordering::ranks`].
     batches: ArrayVec<(Steps<L>, [u16; LANES]), MAX_BATCHES>,
@@ -28,7 +28,7 @@ impl<L: Lanes> Moves<L> {
     /// Makes all children at once. Many nodes end here, with a move that wins in three or by claimeven. Otherwise
     /// `consult` sees each batch of children, and may end the node too, or name the lanes that need no search.
     #[inline(always)]
-    pub fn fill(
+    pub fn fill<const IS_FAR: bool>(
         &mut self,
         geometry: &Geometry,
         node: &Node<L::Bitboard>,
@@ -36,39 +36,42 @@ impl<L: Lanes> Moves<L> {
         hints: [L::Bitboard; 2],
         mut consult: impl FnMut(&Children<L>) -> Known,
     ) -> ControlFlow<L::Bitboard> {
-        for batch in 0..geometry.batches() {
-            let children = Children::<L>::new(geometry, node, node.safe, batch);
-            let (mut ranks, mut open) = ([0; LANES], children.present);
-            if geometry.batches() == 1 || open != 0 {
-                // It comes first so that its reads overlap the arithmetic.
-                let known = consult(&children);
-                let follow_up = FollowUp::new(geometry, &children, node.opponent(), question);
-                let proven = children.unanswerable() | follow_up.proves(geometry, &children, question);
-                if proven != 0 {
-                    return ControlFlow::Break(children.one_move_of(proven));
-                }
-                if known.reach & open != 0 {
-                    return ControlFlow::Break(children.one_move_of(known.reach & open));
-                }
-                open &= !known.miss;
-                let has_choice = open & open.wrapping_sub(1) != 0
-                    || geometry.batches() > 1 && node.safe.without_first().any();
-                // An attack with five plies left nearly always fails, and then every move is tried in any order.
-                if has_choice && question.depth() > 5 {
-                    let (children, enemy_fours) = (&children, follow_up.enemy_fours);
-                    let view = OrderingView { geometry, node, question, batch, children, enemy_fours };
-                    ranks = ordering::ranks(&view, hints);
-                }
+        let mut moves = node.safe;
+        loop {
+            let children = Children::<L>::new(geometry, node, &mut moves);
+            // It comes first so that its reads overlap the arithmetic.
+            let known = consult(&children);
+            let follow_up = FollowUp::new(geometry, &children, node.opponent(), question);
+            let proven =
+                children.unanswerable() | follow_up.proves(geometry, &children, node.opponent(), question);
+            if proven != 0 {
+                return ControlFlow::Break(children.one_move_of(proven));
             }
-            self.open |= u32::from(open) << (batch * LANES);
+            if known.reach & children.present != 0 {
+                return ControlFlow::Break(children.one_move_of(known.reach & children.present));
+            }
+            let (mut ranks, open) = ([0; LANES], children.present & !known.miss);
+            let has_choice = open & open.wrapping_sub(1) != 0 || moves.any() || self.open != 0;
+            // An attack with five plies left nearly always fails, and then every move is tried in any order.
+            if has_choice && question.depth() > 5 {
+                let (children, enemy_fours) = (&children, follow_up.enemy_fours);
+                ranks = ordering::ranks::<L, IS_FAR>(
+                    &OrderingView { geometry, node, question, children, enemy_fours },
+                    hints,
+                );
+            }
+            self.open |= u32::from(open) << (self.batches.len() * LANES);
             self.batches.push((children.steps, ranks));
+            if !moves.any() {
+                break;
+            }
         }
         ControlFlow::Continue(())
     }
 
     #[inline(always)]
-    pub fn child(&self, parent: &Node<L::Bitboard>, column: usize) -> Node<L::Bitboard> {
-        self.batches[column / LANES].0.child(parent, column % LANES)
+    pub fn child(&self, parent: &Node<L::Bitboard>, slot: usize) -> Node<L::Bitboard> {
+        self.batches[slot / LANES].0.child(parent, slot % LANES)
     }
 
     #[inline(always)]

@@ -51,7 +51,7 @@ impl<W: NativeBitboard> Node<W> {
     }
 }
 
-/// The positions after up to eight moves, a column a lane. "Our" side is the one that made the move.
+/// The positions after up to eight moves, one a lane. "Our" side is the one that made the move.
 #[derive(Clone, Copy)]
 pub(super) struct Children<L> {
     /// The lanes that have a move.
@@ -72,10 +72,10 @@ pub(super) struct Steps<L> {
 }
 
 impl<L: Lanes> Children<L> {
-    /// Plays those of `moves` that lie in the columns of `batch`.
+    /// Plays the next batch of `moves`, and takes it out of them.
     #[inline(always)]
-    pub fn new(geometry: &Geometry, node: &Node<L::Bitboard>, moves: L::Bitboard, batch: usize) -> Self {
-        let moves = L::splat(moves) & L::from_halves(&geometry.columns[batch]);
+    pub fn new(geometry: &Geometry, node: &Node<L::Bitboard>, moves: &mut L::Bitboard) -> Self {
+        let moves = geometry.next_batch::<L>(moves);
         let (ours, occupied) = (L::splat(node.mover) | moves, L::splat(node.occupied) | moves);
         let empty = L::splat(geometry.cells()) & !occupied;
         let playable = geometry.playable(occupied);
@@ -134,6 +134,12 @@ impl Question {
     #[inline(always)]
     pub fn is_attack(self) -> bool {
         self.target > 0
+    }
+
+    /// From 0 to 3, by whether the mover attacks and by who gets the last cell.
+    #[inline(always)]
+    pub fn role(self) -> usize {
+        2 * usize::from(self.is_attack()) + (self.empty & 1) as usize
     }
 
     /// The plies within which the attacker must win: odd if that is the mover, else even.

@@ -39,12 +39,20 @@ pub(super) struct NullWindowSearch<'a, 'm, L, const STANDARD: bool> {
     counter: &'a mut NodeCounter<'m>,
     path: SharedPath<'a>,
     hints: Hints,
+    root_empty: i32,
     lanes: PhantomData<L>,
 }
 
 impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDARD> {
     pub fn new(resources: Resources<'a>, counter: &'a mut NodeCounter<'m>) -> Self {
-        Self { resources, counter, path: SharedPath::default(), hints: Hints::NONE, lanes: PhantomData }
+        Self {
+            resources,
+            counter,
+            path: SharedPath::default(),
+            hints: Hints::NONE,
+            root_empty: 0,
+            lanes: PhantomData,
+        }
     }
 
     #[inline(always)]
@@ -58,6 +66,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         node: &Node<L::Bitboard>,
         question: Question,
     ) -> Result<L::Bitboard, Stopped> {
+        self.root_empty = question.empty;
         L::Numbers::enabled(
             #[inline(always)]
             || {
@@ -104,7 +113,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         let (geometry, table, next) = (self.geometry(), self.resources.near, question.after_move());
         // The children of the last ply are too cheap for a table.
         let (mut moves, is_last) = (Moves::<L>::none(), question.depth() == 5);
-        let filled = moves.fill(
+        let filled = moves.fill::<false>(
             geometry,
             node,
             question,
@@ -121,8 +130,8 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         if let ControlFlow::Break(by) = filled {
             return Ok(by);
         }
-        while let Some(column) = moves.take_best() {
-            let child = moves.child(node, column);
+        while let Some(slot) = moves.take_best() {
+            let child = moves.child(node, slot);
             let holds = if is_last {
                 self.counter.tick()?;
                 survives_four::<L>(geometry, &child).any()
@@ -151,16 +160,16 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         if image == base {
             node.safe = node.safe & geometry.left_half();
         }
-        for cell in node.safe.indices() {
+        for (number, cell) in node.safe.indices().enumerate() {
             let column = cell / geometry.stride;
             let opposite = cell + (geometry.width - 1) * geometry.stride - 2 * column * geometry.stride;
             let key = base.plus(L::Bitboard::bit(cell)).min(image.plus(L::Bitboard::bit(opposite)));
             table.slots(key).prefetch();
-            keys[column as usize] = key;
+            keys[if geometry.is_wide() { number } else { column as usize }] = key;
         }
         let (node, mut moves) = (&node, Moves::<L>::none());
         if let ControlFlow::Break(by) =
-            moves.fill(geometry, node, question, self.hints.of(node, question), |_| Known::NOTHING)
+            moves.fill::<true>(geometry, node, question, self.hints.of(node, question), |_| Known::NOTHING)
         {
             return Ok(by);
         }
@@ -168,32 +177,44 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         // Step 2. Enhanced transposition cutoffs: a child that the table or the book refutes ends the node, and one
         // that is known to hold needs no search.
         let book = self.resources.book.filter(|book| book.reaches(next.empty));
-        for column in lanes_of(moves.open) {
-            let (fails, holds) = match book.and_then(|book| book.score(keys[column].to_u128())) {
+        for slot in lanes_of(moves.open) {
+            let (fails, holds) = match book.and_then(|book| book.score(keys[slot].to_u128())) {
                 Some(score) => (score < next.target, score >= next.target),
-                None => table.slots(keys[column]).knows::<L::Numbers>(next.target),
+                None => table.slots(keys[slot]).knows::<L::Numbers>(next.target),
             };
             if fails {
-                return Ok(moves.child(node, column).last);
+                return Ok(moves.child(node, slot).last);
             }
-            moves.open &= !(u32::from(holds) << column);
+            moves.open &= !(u32::from(holds) << slot);
         }
 
         // Step 3. Search the other moves, best first.
         if question.depth() > SHARED_DEPTH && self.resources.abdada.is_some() {
             return self.share_moves(node, question, &mut moves);
         }
-        while let Some(column) = moves.take_best() {
-            let (child, nodes_before) = (moves.child(node, column), self.counter.nodes());
+        while let Some(slot) = moves.take_best() {
+            self.note_progress(node, question, moves.open);
+            let (child, nodes_before) = (moves.child(node, slot), self.counter.nodes());
             let holds = self.prove(&child, next)?.any();
             let nodes = self.counter.nodes() - nodes_before;
-            table.slots(keys[column]).record::<L::Numbers>(next.target, holds, nodes);
+            table.slots(keys[slot]).record::<L::Numbers>(next.target, holds, nodes);
             if !holds {
                 self.hints.learn(node, question, child.last);
                 return Ok(child.last);
             }
         }
         Ok(L::Bitboard::EMPTY)
+    }
+
+    /// Tells the counter how many of the node's moves are refuted, as another is begun and the `open` ones wait.
+    #[inline(always)]
+    fn note_progress(&self, node: &Node<L::Bitboard>, question: Question, open: u32) {
+        let all = node.safe.count();
+        self.counter.note_moves(
+            (self.root_empty - question.empty) as usize,
+            all - open.count_ones() - 1,
+            all,
+        );
     }
 
     /// Step 3 among other threads. All try the best move together, as it usually ends the node; after that
@@ -208,14 +229,15 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         let abdada = self.resources.abdada.expect("the caller shares the question");
         let (mut put_off, mut is_first) = (0, true);
         for is_last_round in [false, true] {
-            while let Some(column) = moves.take_best() {
+            while let Some(slot) = moves.take_best() {
                 if self.path.is_overtaken::<L::Numbers>() {
                     return Err(Stopped);
                 }
-                let child = moves.child(node, column);
+                self.note_progress(node, question, moves.open | put_off);
+                let child = moves.child(node, slot);
                 let key = child.symmetric_key(self.geometry());
                 if !is_first && !is_last_round && abdada.is_busy(hash_of(key)) {
-                    put_off |= 1 << column;
+                    put_off |= 1 << slot;
                 } else if !self.holds(&child, question.after_move(), key)? {
                     self.hints.learn(node, question, child.last);
                     return Ok(child.last);

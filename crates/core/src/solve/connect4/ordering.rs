@@ -1,7 +1,9 @@
 //! Move ordering: first the move with the cheapest proof, by a linear model fitted to the solver's own
 //! searches. A better first move is worth more far from the end, so more features are looked at there.
 
-use super::geometry::{Geometry, fours_along, two_along};
+use super::deep_ordering::{DEEP, deep_class, deep_features};
+use super::deep_weights::DEEP_WEIGHTS;
+use super::geometry::{Geometry, any_along, fours_along, two_along};
 use super::node::{Children, Node, Question, Steps};
 use super::weights::WEIGHTS;
 use crate::bitboard::Bitboard;
@@ -71,18 +73,34 @@ const HINT_WEIGHT: i32 = 35;
 /// From this depth up, a hint comes from a node too unlike this one, and misleads more than it helps.
 const UNHINTED: i32 = 31;
 
-/// Which weights apply: by depth, by whether the mover attacks, and by who gets the last cell.
+/// Which weights apply: by depth and by role.
 #[inline(always)]
 pub(super) fn class(question: Question) -> usize {
     let band = usize::from(question.depth() >= MIDDLE) + usize::from(question.depth() >= FAR);
-    4 * band + 2 * usize::from(question.is_attack()) + (question.empty & 1) as usize
+    4 * band + question.role()
 }
 
 /// Each child's place in the order: lower is earlier, and always under `u16::MAX`.
 #[inline(always)]
-pub(super) fn ranks<L: Lanes>(view: &OrderingView<L>, hints: [L::Bitboard; 2]) -> [u16; LANES] {
-    let (weights, mut rank): (&[i32; FEATURES], _) =
-        (&WEIGHTS[class(view.question)], L::Numbers::splat(0x4000));
+pub(super) fn ranks<L: Lanes, const IS_FAR: bool>(
+    view: &OrderingView<L>,
+    hints: [L::Bitboard; 2],
+) -> [u16; LANES] {
+    let (is_deep, mut rank) = (IS_FAR && view.question.depth() >= DEEP, L::Numbers::splat(0x4000));
+    let mut weights: &[i32; FEATURES] = &WEIGHTS[class(view.question)];
+    if is_deep {
+        let all = &DEEP_WEIGHTS[deep_class(view.geometry, view.question)];
+        let (first, rest) = all.split_first_chunk().expect("the deep weights come last");
+        let mut rest = rest.iter();
+        weights = first;
+        deep_features(
+            view.geometry,
+            view.node,
+            view.children,
+            #[inline(always)]
+            |values| rank = rank.minus(values.times(rest.next().copied().unwrap_or(0))),
+        );
+    }
     view.features(
         #[inline(always)]
         |feature, values| rank = rank.minus(values.times(weights[feature as usize])),
@@ -99,7 +117,6 @@ pub(super) struct OrderingView<'a, L: Lanes> {
     pub geometry: &'a Geometry,
     pub node: &'a Node<L::Bitboard>,
     pub question: Question,
-    pub batch: usize,
     pub children: &'a Children<L>,
     /// From [`super::follow_up::FollowUp`].
     pub enemy_fours: L,
@@ -109,7 +126,7 @@ impl<L: Lanes> OrderingView<'_, L> {
     /// Calls `feature` with the name and the values of each feature that counts at this depth.
     #[inline(always)]
     pub fn features(&self, mut feature: impl FnMut(Feature, L::Numbers)) {
-        let Self { geometry, node, question, batch, children, enemy_fours } = *self;
+        let Self { geometry, node, question, children, enemy_fours } = *self;
         let Children { ours, empty, playable, steps: Steps { moves, threats, replies, .. }, .. } = *children;
         let enemy_threats = L::splat(node.enemy_threats);
         // The game ends before a cell right above an enemy threat is reached.
@@ -125,7 +142,7 @@ impl<L: Lanes> OrderingView<'_, L> {
         feature(Feature::TwoUnderOwnThreat, (moves & L::splat(node.threats.down(2))).presence());
         feature(Feature::EnemyFours, enemy_fours.count());
         feature(Feature::OnEnemyStone, (moves & L::splat(node.opponent().up(1))).presence());
-        feature(Feature::Centrality, L::Numbers::from_halves(&geometry.centrality[batch]));
+        feature(Feature::Centrality, geometry.centrality(moves));
         if question.depth() < MIDDLE {
             return;
         }
@@ -175,11 +192,4 @@ impl<L: Lanes> OrderingView<'_, L> {
             },
         )
     }
-}
-
-/// The first cell of each line of four, `step` apart, that holds any of `cells`.
-#[inline(always)]
-fn any_along<L: Lanes>(cells: L, step: u32) -> L {
-    let either = cells | cells.down(step);
-    either | either.down(2 * step)
 }

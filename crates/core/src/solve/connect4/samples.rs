@@ -1,13 +1,15 @@
 //! Training data for the move ordering: nodes of real proofs, with what each of their moves costs.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::deep_ordering::{DEEP, DEEP_FEATURES, deep_class, deep_features};
 use super::follow_up::FollowUp;
 use super::geometry::{Geometry, is_connect4_solvable, key_bits};
 use super::near_table::{NEAR_LINES, NearTable};
@@ -22,31 +24,37 @@ use crate::game::{Game, Position};
 use crate::platform::{LANES, Lanes, MEGABYTE, Pages, Portable, Simd, lanes_of, run_on_lanes};
 use crate::solve::bounds::Bounds;
 
-/// Harder questions would give few samples for their time.
-const MOST_NODES: u64 = 300_000;
+/// Which of the two sets of weights is to be fitted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SampleKind {
+    Shallow,
+    Deep,
+}
+
 /// A move that costs this many times the cheapest is not followed to its end.
 const PATIENCE: u64 = 3;
 
 /// For each lane, its move's cost and then its features. A cost is the nodes of the move's proof, the negated nodes of
 /// its refutation, `i32::MAX` if it was too dear to find out, or 0 for no move.
-pub type OrderingSample = [[i32; 1 + FEATURES]; LANES];
+pub type OrderingSample = [[i32; 1 + FEATURES + DEEP_FEATURES]; LANES];
 
-/// Hands `take` the class and the lanes of samples from the proofs of `roots` random positions.
+/// Hands `take` the class and the lanes of samples from the proofs of random positions, until `nodes` are spent.
 pub fn ordering_samples(
     game: Game,
+    kind: SampleKind,
     seed: u64,
-    roots: u32,
+    nodes: u64,
     mut take: impl FnMut(usize, &OrderingSample),
 ) -> io::Result<()> {
-    if !is_connect4_solvable(game) || key_bits(game) > 64 || game.width() > LANES {
-        return Err(io::Error::other(format!(
-            "{game} is no board of Connect Four of up to 8 columns and 64 bits"
-        )));
+    if !is_connect4_solvable(game) || key_bits(game) > 64 {
+        return Err(io::Error::other(format!("{game} is no board of Connect Four of up to 64 bits")));
     }
     let (solver, scratch) = (Connect4Solver::new(game, 16 * MEGABYTE)?, Pages::new(MEGABYTE)?);
     let (random, geometry) = (ChaCha8Rng::seed_from_u64(seed), &Geometry::new(game));
     let mut sampler = Sampler {
         game,
+        is_deep: kind == SampleKind::Deep,
+        spent: Cell::new(0),
         geometry,
         solver: &solver,
         scratch: &scratch,
@@ -54,12 +62,16 @@ pub fn ordering_samples(
         seen: HashSet::new(),
         take: &mut take,
     };
-    (0..roots).for_each(|_| sampler.sample_one_root());
+    while sampler.spent.get() < nodes {
+        sampler.sample_one_root();
+    }
     Ok(())
 }
 
 struct Sampler<'a> {
     game: Game,
+    is_deep: bool,
+    spent: Cell<u64>,
     geometry: &'a Geometry,
     solver: &'a Connect4Solver,
     scratch: &'a Pages,
@@ -69,13 +81,26 @@ struct Sampler<'a> {
 }
 
 impl Sampler<'_> {
+    /// The most nodes for a root's question, and for a sample's cheapest move. Harder ones give too little for their time.
+    fn limits(&self) -> [u64; 2] {
+        if self.is_deep { [2_000_000, 2_500] } else { [300_000; 2] }
+    }
+
+    fn least_depth(&self) -> i32 {
+        if self.is_deep { DEEP } else { 5 }
+    }
+
     fn sample_one_root(&mut self) {
         let (node, empty) = self.random_root();
         let mut bounds = Bounds::widest(empty as u32);
         while !bounds.is_exact() {
-            let target = bounds.next_target();
-            let Some(moves) = self.prove(&node, Question { empty, target }, None, MOST_NODES).0 else {
-                break;
+            let target = bounds.next_target_from_a_draw();
+            // Hard positions are nearly level.
+            if self.is_deep && (bounds.lower > 3 || bounds.upper < -3) {
+                return;
+            }
+            let Some(moves) = self.prove(&node, Question { empty, target }, None, self.limits()[0]).0 else {
+                return;
             };
             bounds.learn(target, if moves.any() { target } else { target - 1 });
         }
@@ -88,7 +113,8 @@ impl Sampler<'_> {
     fn random_root(&mut self) -> (Node<u64>, i32) {
         loop {
             let mut position = Position::new(self.game);
-            for _ in 0..self.random.random_range(4..24) {
+            let empty = self.random.random_range(if self.is_deep { 30..36 } else { 19..39 });
+            for _ in empty..self.game.area() {
                 let played = position.legal_moves().choose(&mut self.random).copied();
                 position = played.and_then(|played| position.play(played).ok()).unwrap_or(position);
             }
@@ -116,49 +142,54 @@ impl Sampler<'_> {
         let dispatch =
             Dispatch { game: self.game, resources, node: node.resized(), question, counter: &mut counter };
         let moves = run_on_lanes(Simd::chosen(), dispatch).ok().map(|moves| moves as u64);
+        self.spent.set(self.spent.get() + counter.nodes() + 1);
         (moves, counter.nodes())
     }
 
     /// Visits a node whose mover reaches the target.
     fn walk_proof(&mut self, node: &Node<u64>, question: Question) {
-        if question.depth() <= 4 || !self.seen.insert((node.key(), question)) {
+        if question.depth() < self.least_depth() || !self.seen.insert((node.key(), question)) {
             return;
         }
-        let children = Children::<Portable>::new(self.geometry, node, node.safe, 0);
-        let follow_up = FollowUp::new(self.geometry, &children, node.opponent(), question);
-        if children.unanswerable() | follow_up.proves(self.geometry, &children, question) != 0 {
-            return;
-        }
-        let Some(best) = self.prove(node, question, None, MOST_NODES).0.filter(|moves| moves.any()) else {
+        let Some(best) = self.prove(node, question, None, self.limits()[0]).0.filter(|moves| moves.any())
+        else {
             return;
         };
-        let first = (best.first() / self.geometry.stride) as usize;
+        let children = self.children(node, u64::bit(best.first()));
+        let follow_up = FollowUp::new(self.geometry, &children, node.opponent(), question);
+        if children.unanswerable() | follow_up.proves(self.geometry, &children, node.opponent(), question)
+            != 0
+        {
+            return;
+        }
+        let first = (children.steps.moves & Portable::splat(best)).any().trailing_zeros() as usize;
         // Deep nodes and attacks are rare, and matter most.
-        let chance = 0.005
-            * 1.15_f64.powi(question.depth().min(22) - 5)
-            * if question.is_attack() { 8.0 } else { 1.0 };
-        if children.present.count_ones() > 1 && self.random.random_bool(chance) {
-            self.label(
-                &OrderingView {
-                    geometry: self.geometry,
-                    node,
-                    question,
-                    batch: 0,
-                    children: &children,
-                    enemy_fours: follow_up.enemy_fours,
-                },
-                first,
-            );
+        let chance = match question.depth() {
+            depth if self.is_deep => 0.3 * 1.5_f64.powi(depth - DEEP),
+            depth => 0.005 * 1.15_f64.powi(depth.min(22) - 5) * if question.is_attack() { 8.0 } else { 1.0 },
+        };
+        if children.present.count_ones() > 1 && self.random.random_bool(chance.min(1.0)) {
+            let (geometry, enemy_fours) = (self.geometry, follow_up.enemy_fours);
+            self.label(&OrderingView { geometry, node, question, children: &children, enemy_fours }, first);
         }
         self.walk_replies(&children.steps.child(node, first), question.after_move())
     }
 
+    /// One batch of children. Where there are too many, some other than `kept` are left out at random.
+    fn children(&mut self, node: &Node<u64>, kept: u64) -> Children<Portable> {
+        let mut moves = node.safe;
+        while moves.count() as usize > LANES {
+            moves ^= u64::bit((moves & !kept).indices().choose(&mut self.random).expect("there are many"));
+        }
+        Children::new(self.geometry, node, &mut moves)
+    }
+
     /// Visits a node whose mover misses the target.
     fn walk_replies(&mut self, node: &Node<u64>, question: Question) {
-        if question.depth() > 4 {
-            let children = Children::<Portable>::new(self.geometry, node, node.safe, 0);
+        if question.depth() > self.least_depth() {
+            let children = self.children(node, 0);
             for lane in lanes_of(children.present.into()) {
-                if self.random.random_bool(0.8) {
+                if self.random.random_bool(if self.is_deep { 0.6 } else { 0.8 }) {
                     self.walk_proof(&children.steps.child(node, lane), question.after_move());
                 }
             }
@@ -166,20 +197,26 @@ impl Sampler<'_> {
     }
 
     fn label(&mut self, view: &OrderingView<Portable>, first: usize) {
-        let mut rows = [[0_i32; 1 + FEATURES]; LANES];
-        view.features(|feature, values| {
-            (0..LANES).for_each(|lane| rows[lane][1 + feature as usize] = values.lane(lane) as i32)
+        let mut rows = [[0_i32; 1 + FEATURES + DEEP_FEATURES]; LANES];
+        let mut set = |index: usize, values: Portable| {
+            (0..LANES).for_each(|lane| rows[lane][1 + index] = values.lane(lane) as i32)
+        };
+        view.features(|feature, values| set(feature as usize, values));
+        let mut indices = FEATURES..;
+        deep_features(self.geometry, view.node, view.children, |values| {
+            set(indices.next().expect("endless"), values)
         });
         // Each move starts from an empty table, so that none gains by those before it.
         let lines = &self.scratch[..self.scratch.len().min(NEAR_LINES + (2 << (view.question.depth() / 2)))];
         let cold = (NearTable(&lines.as_chunks().0[0]), ExactTable(&lines[NEAR_LINES..]));
-        let mut cheapest = MOST_NODES;
+        let mut cheapest = self.limits()[1];
         for lane in [first].into_iter().chain(lanes_of(u32::from(view.children.present) & !(1 << first))) {
             lines.iter().flat_map(|line| &line.0).for_each(|slot| slot.store(0, Relaxed));
             let child = view.children.steps.child(view.node, lane);
             let (replies, nodes) =
                 self.prove(&child, view.question.after_move(), Some(cold), PATIENCE * cheapest + 4);
             rows[lane][0] = match replies {
+                None if lane == first && self.is_deep => return,
                 None => i32::MAX,
                 Some(0) => nodes as i32 + 1,
                 Some(_) => -(nodes as i32 + 1),
@@ -188,8 +225,13 @@ impl Sampler<'_> {
                 cheapest = cheapest.min(nodes + 1);
             }
         }
-        if cheapest < MOST_NODES {
-            (self.take)(ordering::class(view.question), &rows);
+        if cheapest < self.limits()[1] {
+            let class = if self.is_deep {
+                deep_class(self.geometry, view.question)
+            } else {
+                ordering::class(view.question)
+            };
+            (self.take)(class, &rows);
         }
     }
 }

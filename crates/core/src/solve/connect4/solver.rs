@@ -1,17 +1,20 @@
 //! The way in to the Connect Four solver: its tables, its root, and the copy of the search that suits the board.
 
+use std::cell::Cell;
 use std::io;
+use std::ops::ControlFlow;
 
 use super::book::Book;
 use super::forecast::{Forecast, MOST_STONES, SHORT_WIN};
 use super::geometry::{Geometry, key_bits};
+use super::moves::{Known, Moves};
 use super::node::{Node, Question};
 use super::null_window::{NullWindowSearch, Resources};
 use super::store::Store;
 use crate::bitboard::{Bitboard, Layout, NativeBitboard};
 use crate::framework::{AbdadaTable, NodeCounter, Stopped};
 use crate::game::{Game, Move, Position};
-use crate::platform::{LaneJob, Lanes, Pair, Simd, Vector, run_on_lanes};
+use crate::platform::{LaneJob, Lanes, Pair, Portable, Simd, Vector, run_on_lanes};
 use crate::solve::bounds::{Bounds, win_in};
 use crate::solve::prover::{Answer, Prover, narrow};
 
@@ -35,6 +38,22 @@ impl Connect4Solver {
 
     pub fn prover<'a>(&'a self, threads: usize, book: Option<&'a Book>) -> Connect4Prover<'a> {
         Connect4Prover { solver: self, simd: Simd::chosen(), is_shared: threads > 1, book }
+    }
+
+    /// Visits each entry of the large table that took at least `least_work`, as a key in two words and its data.
+    pub fn for_each_entry(&self, least_work: &Cell<u64>, mut visit: impl FnMut([u64; 3], u64)) {
+        let visit = |key: u128, data, work| visit([key as u64, (key >> 64) as u64, data], work);
+        match key_bits(self.layout.game) {
+            ..=64 => self.store.far().for_each::<u64>(least_work, visit),
+            _ => self.store.far().for_each::<u128>(least_work, visit),
+        }
+    }
+
+    pub fn restore(&self, [low, high, data]: [u64; 3]) {
+        match key_bits(self.layout.game) {
+            ..=64 => self.store.far_to_fill().restore(low, data),
+            _ => self.store.far_to_fill().restore(u128::from(high) << 64 | u128::from(low), data),
+        }
     }
 
     pub(super) fn root(&self, position: &Position) -> Node<u128> {
@@ -74,6 +93,25 @@ pub(crate) struct Connect4Prover<'a> {
 impl Prover for Connect4Prover<'_> {
     fn known(&self, position: &Position) -> Option<i32> {
         self.book.filter(|book| book.reaches(position.empty_count() as i32))?.score(self.solver.key(position))
+    }
+
+    fn next_target(&self, bounds: Bounds, _empty: u32, weak: bool) -> i32 {
+        if weak { bounds.next_weak_target() } else { bounds.next_target_from_a_draw() }
+    }
+
+    fn moves_in_order(&self, position: &Position, target: i32) -> Vec<Move> {
+        let (Connect4Solver { layout, geometry, .. }, node) = (self.solver, self.solver.root(position));
+        let question = Question { empty: position.empty_count() as i32, target };
+        let mut moves = Moves::<Pair<Portable>>::none();
+        let mut cells: Vec<u128> = match moves
+            .fill::<true>(geometry, &node, question, [0; 2], |_| Known::NOTHING)
+        {
+            ControlFlow::Break(by) => vec![by],
+            _ => std::iter::from_fn(|| moves.take_best().map(|slot| moves.child(&node, slot).last)).collect(),
+        };
+        let rest = cells.iter().fold(layout.playable(node.occupied), |rest, cell| rest & !cell);
+        cells.extend(rest.indices().map(u128::bit));
+        cells.into_iter().map(|cell| Move::new(layout.game, layout.cell(cell.first()))).collect()
     }
 
     fn ask(&self, position: &Position, target: i32, counter: &mut NodeCounter) -> Result<Answer, Stopped> {

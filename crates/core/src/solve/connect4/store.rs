@@ -52,6 +52,11 @@ impl Store {
         ExactTable(&self.pages[self.users.len() * NEAR_LINES..])
     }
 
+    pub(super) fn far_to_fill(&self) -> ExactTable<'_> {
+        self.is_used.store(true, Relaxed);
+        self.far()
+    }
+
     pub(super) fn lease(&self) -> Lease<'_> {
         self.is_used.store(true, Relaxed);
         let free = self.users.iter().position(|users| users.compare_exchange(0, 1, Relaxed, Relaxed).is_ok());

@@ -8,6 +8,7 @@
 //! An entry is `tag:52 kind:1 score:7 work:4`, so "this key with a bound that settles the question" is a
 //! range of numbers, and one vector comparison searches a line.
 
+use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::bitboard::NativeBitboard;
@@ -15,6 +16,8 @@ use crate::platform::{CacheLine, LANES, Mask, Vector, lanes_of};
 
 pub(super) const MIN_LINES: usize = 1 << DATA_BITS;
 
+const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+const WIDE_MULTIPLIER: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
 const DATA_BITS: u32 = 12;
 const WORK_BITS: u32 = 4;
 const MAX_WORK: u64 = (1 << WORK_BITS) - 1;
@@ -42,6 +45,41 @@ impl<'a> ExactTable<'a> {
         let (top, low, extension) = spread(key);
         let index = (u128::from(top) * self.0.len() as u128) >> 64;
         Slots { line: &self.0[index as usize], tag: low << DATA_BITS, extension }
+    }
+
+    /// Visits the key, the data and the work of each entry of at least `least_work`. Searches may be running.
+    pub fn for_each<W: NativeBitboard>(self, least_work: &Cell<u64>, mut visit: impl FnMut(u128, u64, u64)) {
+        let (bits, lines) = (8 * size_of::<W>() as u32, self.0.len() as u128);
+        let (multiplier, capacity) =
+            if bits > 64 { (WIDE_MULTIPLIER, LANES / 2) } else { (MULTIPLIER.into(), LANES) };
+        // Newton's method doubles the right bits of the inverse at each step.
+        let inverse =
+            (0..7).fold(1_u128, |it, _| it.wrapping_mul(2_u128.wrapping_sub(multiplier.wrapping_mul(it))));
+        for (index, line) in (0_u128..).zip(self.0) {
+            let mut first = None;
+            for slot in 0..capacity {
+                let entry = line.0[slot].load(Relaxed);
+                if entry & MAX_WORK < least_work.get().max(1) {
+                    continue;
+                }
+                let extension = if bits > 64 { line.0[slot + capacity].load(Relaxed) ^ entry } else { 0 };
+                let kept = u128::from(extension) << (64 - DATA_BITS) | u128::from(entry >> DATA_BITS);
+                // The product is the one with those low bits in the run of numbers that pick this line.
+                let first = *first.get_or_insert_with(|| (index << 64).div_ceil(lines) << (bits - 64));
+                let product = first.wrapping_add(kept.wrapping_sub(first) & ((1 << (bits - DATA_BITS)) - 1));
+                let key = W::from_u128(product.wrapping_mul(inverse));
+                visit(key.to_u128(), entry % (1 << DATA_BITS), entry & MAX_WORK);
+            }
+        }
+    }
+
+    /// Puts back an entry of [`ExactTable::for_each`], unless all in its line took more work.
+    pub fn restore<W: NativeBitboard>(self, key: W, data: u64) {
+        let slots = self.slots(key);
+        let works = (0..slots.capacity()).map(|slot| (slots.line.0[slot].load(Relaxed) & MAX_WORK, slot));
+        if let Some((_, slot)) = works.min().filter(|&(work, _)| work <= data & MAX_WORK) {
+            slots.write(slot, data % (1 << DATA_BITS));
+        }
     }
 
     /// The share of slots in use, in thousandths, by a sample.
@@ -77,15 +115,19 @@ impl Slots<'_> {
     pub fn record<V: Vector>(self, target: i32, is_at_least: bool, nodes: u64) {
         let (entries, kind) = (V::load(self.line), if is_at_least { AT_LEAST } else { 0 });
         let work = (u64::from(nodes.max(1).ilog2()) * 2 / 3 + 1).min(MAX_WORK);
-        let entry = self.tag | kind | score_bits(target) | work;
         let same = self.matches(entries, kind, kind + AT_LEAST - 1);
-        let slots = self.capacity();
-        let candidates = if same != 0 { same } else { Mask::MAX >> (LANES - slots) };
+        let candidates = if same != 0 { same } else { Mask::MAX >> (LANES - self.capacity()) };
         let (_, slot) = V::least((entries & V::splat(MAX_WORK)).shorts(), candidates);
+        self.write(slot, kind | score_bits(target) | work);
+    }
+
+    #[inline(always)]
+    fn write(self, slot: usize, data: u64) {
+        let entry = self.tag | data;
         self.line.0[slot % LANES].store(entry, Relaxed);
         if let Some(extension) = self.extension {
             // Lockless hashing: the XOR makes words from two racing writers match no key.
-            self.line.0[(slot + slots) % LANES].store(extension ^ entry, Relaxed);
+            self.line.0[(slot + self.capacity()) % LANES].store(extension ^ entry, Relaxed);
         }
     }
 
@@ -108,10 +150,10 @@ impl Slots<'_> {
 #[inline(always)]
 pub(super) fn spread<W: NativeBitboard>(key: W) -> (u64, u64, Option<u64>) {
     if size_of::<W>() == size_of::<u64>() {
-        let product = (key.to_u128() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let product = (key.to_u128() as u64).wrapping_mul(MULTIPLIER);
         (product, product, None)
     } else {
-        let product = key.to_u128().wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835);
+        let product = key.to_u128().wrapping_mul(WIDE_MULTIPLIER);
         ((product >> 64) as u64, product as u64, Some((product >> (64 - DATA_BITS)) as u64))
     }
 }

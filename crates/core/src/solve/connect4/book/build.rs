@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
+use std::time::Duration;
 
 use super::draft::Draft;
 use super::format::{Book, code};
@@ -35,6 +36,8 @@ pub struct BookBuilder {
     /// The chance of the least likely position of the deepest ply.
     least_chance: f64,
     part: Option<BookPart>,
+    /// The positions that are gone through, of the batches that are not yet finished.
+    under_way: AtomicUsize,
 }
 
 impl BookBuilder {
@@ -43,22 +46,31 @@ impl BookBuilder {
         let (solver, hash_mb) = largest_that_fits(hash_mb, |bytes| Connect4Solver::new(plan.game, bytes));
         let levels = positions::by_ply(&solver, plan)?;
         let least_chance = levels[usize::from(plan.plies)].iter().map(|each| each.chance).fold(1.0, f64::min);
-        Ok(Self { plan, solver, hash_mb, levels, least_chance, part })
+        Ok(Self { plan, solver, hash_mb, levels, least_chance, part, under_way: 0.into() })
     }
 
-    /// The batches of this build that `draft` has finished, and all of them.
+    /// The positions of this build that are gone through, and all of them.
     pub fn progress(&self, draft: &Draft) -> (u64, u64) {
-        let batches = self.plies().flat_map(|ply| self.batches(ply).map(move |batch| batch_id(ply, batch)));
-        batches.fold((0, 0), |(done, all), id| (done + u64::from(draft.has_finished(id)), all + 1))
+        let (mut done, mut all) = (self.under_way.load(Ordering::Relaxed), 0);
+        for (ply, batch) in self.plies().flat_map(|ply| self.batches(ply).map(move |batch| (ply, batch))) {
+            let size = self.batch(ply, batch).len();
+            done += if draft.has_finished(batch_id(ply, batch)) { size } else { 0 };
+            all += size;
+        }
+        (done as u64, all as u64)
     }
 
-    /// Fills in `draft` until it is done or `signals` stop it. Calls `on_batch` after each batch.
+    fn batch(&self, ply: usize, batch: usize) -> &[Candidate] {
+        self.levels[ply].chunks(BATCH).nth(batch).unwrap_or_default()
+    }
+
+    /// Fills in `draft` until it is done or `signals` stop it. Calls `on_progress` after each batch, and each second.
     pub fn run(
         &self,
         draft: &mut Draft,
         threads: usize,
         signals: &Signals,
-        mut on_batch: impl FnMut(&Draft),
+        mut on_progress: impl FnMut(&Draft),
     ) {
         for ply in self.plies() {
             let pending: Vec<usize> =
@@ -78,10 +90,17 @@ impl BookBuilder {
                     };
                     search_thread().spawn_scoped(scope, work).expect("a thread starts");
                 }
-                for (batch, scores) in finished {
-                    draft.scores.extend(scores);
-                    draft.finished.insert(batch_id(ply, batch));
-                    on_batch(draft);
+                loop {
+                    match finished.recv_timeout(Duration::from_secs(1)) {
+                        Ok((batch, scores)) => {
+                            draft.scores.extend(scores);
+                            draft.finished.insert(batch_id(ply, batch));
+                            self.under_way.fetch_sub(self.batch(ply, batch).len(), Ordering::Relaxed);
+                        }
+                        Err(RecvTimeoutError::Timeout) => {}
+                        Err(RecvTimeoutError::Disconnected) => break,
+                    }
+                    on_progress(draft);
                 }
             });
             if signals.is_stopped() {
@@ -137,9 +156,9 @@ impl<'a> BatchWorker<'a> {
     }
 
     fn slow_positions(&mut self, ply: usize, batch: usize) -> Result<Vec<(u64, i8)>, Stopped> {
-        let BookBuilder { plan, solver, levels, .. } = self.builder;
+        let BookBuilder { plan, solver, under_way, .. } = self.builder;
         let mut slow = Vec::new();
-        for candidate in levels[ply].iter().skip(batch * BATCH).take(BATCH) {
+        for candidate in self.builder.batch(ply, batch) {
             let (position, limit) =
                 (candidate.to_position(plan.game), self.builder.allowance(candidate, ply));
             self.cold.store.zero();
@@ -149,6 +168,7 @@ impl<'a> BatchWorker<'a> {
                     self.solve(solver, &position, None)? as i8,
                 ));
             }
+            under_way.fetch_add(1, Ordering::Relaxed);
         }
         Ok(slow)
     }

@@ -1,0 +1,65 @@
+//! Tables that are saved, restored and enlarged.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
+use super::hash::{HashTables, Purpose};
+use super::{Query, Solver, SolverOptions};
+use crate::framework::{Budget, NodeCounter, Signals};
+use crate::game::Position;
+use crate::game::testing::position;
+
+fn entries(tables: &HashTables) -> BTreeSet<[u64; 3]> {
+    let mut all = BTreeSet::new();
+    tables.for_each_entry(&Cell::new(0), |entry, _| _ = all.insert(entry));
+    all
+}
+
+fn nodes_of_a_question(tables: &HashTables, position: &Position, limit: u64) -> u64 {
+    let signals = Signals::default();
+    let budget = Budget::unlimited(&signals).with_nodes(Some(limit));
+    let mut counter = NodeCounter::new(&budget);
+    let _ = tables.prover(1, None).ask(position, 1, &mut counter);
+    counter.nodes()
+}
+
+#[test]
+fn entries_move_whole_to_a_table_of_another_size() {
+    for game in ["connect4 6x5", "connect4 8x7", "connect4 13x4", "connect4 16x7", "tictactoe 5x5 k 4"] {
+        let start = position(game, "");
+        let [old, new] = [3, 7].map(|megabytes| HashTables::new(start.game(), megabytes, Purpose::SolveOnly));
+        nodes_of_a_question(&old, &start, 20_000);
+        old.dearest_entries().into_iter().for_each(|entry| new.restore(entry));
+        assert!(entries(&old).len() > 100 && entries(&old) == entries(&new), "{game}");
+        // A key that was recovered wrongly would have bits beyond the board.
+        let bits = start.game().width() * (start.game().height() + 1);
+        let fits = |[low, high, _]: [u64; 3]| {
+            (u128::from(high) << 64 | u128::from(low)).unbounded_shr(bits as u32) == 0
+        };
+        assert!(!start.game().has_gravity() || entries(&old).into_iter().all(fits), "{game}");
+    }
+}
+
+#[test]
+fn a_restored_table_saves_the_work() {
+    for game in ["connect4 6x5", "connect4 5x4 k 5", "tictactoe 5x5 k 4"] {
+        let start = position(game, "");
+        let [old, new] = [8, 5].map(|megabytes| HashTables::new(start.game(), megabytes, Purpose::SolveOnly));
+        let first = nodes_of_a_question(&old, &start, u64::MAX);
+        old.dearest_entries().into_iter().for_each(|entry| new.restore(entry));
+        assert!(nodes_of_a_question(&new, &start, u64::MAX) < first / 10, "{game}");
+    }
+}
+
+#[test]
+fn a_table_that_grows_gives_the_same_answer() {
+    let start = position("connect4 8x4", "");
+    for threads in [1, 3] {
+        let options = SolverOptions::default().with_hash_mb(1).with_growth(true).with_threads(threads);
+        let solver = Solver::with_options(start.game(), &options);
+        let solution = solver.solve(&start, &Query::exact()).unwrap();
+        assert_eq!(solution.score.to_string(), "mate -16 exact");
+        // A megabyte has room for fewer entries, of which a checkpoint has 24 bytes each.
+        assert!(solver.checkpoint(&start).len() > 24 << 17);
+    }
+}
