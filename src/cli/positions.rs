@@ -123,7 +123,7 @@ pub fn run(args: PositionsArgs) -> Result<ExitCode> {
     let path = args.out.as_deref().filter(|path| path.as_os_str() != "-");
     let is_own = |head: &str| args.is_own(head);
     let out = path
-        .map(|path| OutputFile::claim(path, "such output of inarow positions", is_own, &args.files))
+        .map(|path| OutputFile::claim(path, "plainly an earlier output of this kind", is_own, &args.files))
         .transpose()?;
 
     let (signals, bar, has_failed) = (stopped_by_ctrl_c(), ProgressBar::new_spinner(), Cell::new(false));
@@ -270,13 +270,8 @@ impl PositionsArgs {
             Output::Csv => head.starts_with(FIELDS),
             Output::Jsonl => head.starts_with("{\"position\":") && head.contains(",\"source\":"),
             Output::Suite => head.starts_with(positions::SUITE_HEADING),
-            Output::Sgf => {
-                head.starts_with("(;")
-                    && head
-                        .lines()
-                        .next()
-                        .is_some_and(|root| root.contains("PL[") && root.contains(" to play"))
-            }
+            // What the study board saves has more in its root node.
+            Output::Sgf => head.starts_with("(;") && head.contains(&format!("{}]\n", positions::SGF_CREDIT)),
             Output::Html => head.contains("content=\"inarow positions\""),
         }
     }

@@ -4,7 +4,7 @@ use super::criteria::{Criteria, Detail, Verdict};
 use super::problem::Problem;
 use crate::board::is_large;
 use crate::engine::Session;
-use crate::framework::{Budget, Limits, Line, NodeCounter, Score, Signals, ThreatKind};
+use crate::framework::{Budget, Limits, Line, NodeCounter, Score, Signals, ThreatKind, Value};
 use crate::game::{Game, Move, Position};
 use crate::platform::MEGABYTE;
 use crate::solve::{Evaluator, Query, Solver, SolverOptions};
@@ -12,6 +12,8 @@ use crate::threats::{ThreatSearch, ThreatTable};
 
 /// The limit of each search, on a board that has one.
 const USUAL_NODES: u64 = 100_000;
+/// The estimate from which a position of a large board is worth the whole limit.
+const LOPSIDED: i32 = 400;
 /// A limited search starts from empty tables, so that its answer does not depend on earlier ones. Small ones are soon
 /// cleared.
 const LIMITED_HASH_MB: usize = 8;
@@ -98,6 +100,14 @@ impl<'a> Examiner<'a> {
         });
         session.clear();
         let mut search = |limits: &Limits| session.search_with(position, limits, signals, drop).lines.pop();
+        // Nearly all that can be proven looks lopsided after a tenth of the nodes, unless the board is almost full.
+        let glance = search(&Limits::nodes(limits.nodes? / 10 + 1))?.score.value;
+        if matches!(glance, Value::Estimate(cp) if cp.abs() < LOPSIDED)
+            && position.empty_count() > 30
+            && !position.game().has_gravity()
+        {
+            return None;
+        }
         let Line { score, moves: line } = search(&limits)?;
         let result = Verdict::of(score.value).filter(|result| wanted.contains(result))?;
         let mut problem = Problem { score: Some(score), line, ..Problem::new(position.clone()) };

@@ -8,6 +8,9 @@ use crate::notation::RecordedGame;
 /// The first line of a suite of problems.
 pub const SUITE_HEADING: &str = "# Proven positions, written by inarow positions.";
 
+/// The last line of the comment on each problem in SGF.
+pub const SGF_CREDIT: &str = "Found by inarow positions";
+
 /// A line of a suite. `answer` is its fields that say what to expect.
 pub fn suite_case(position: &Position, answer: &str, id: &str) -> String {
     let mut case = format!("{}; ", position.game());
@@ -61,7 +64,7 @@ pub fn to_sgf(problems: &[Problem]) -> String {
             .filter(|&other| problem.result() != Some(Verdict::Loss) && Some(other) != problem.line.first());
         let others = others.map(|other| (other.to_string(), None, "also right".into()));
         let mut game = RecordedGame::with_variations(&start, main.chain(others)).ok()?;
-        game.comment = format!("{}\n{}", problem.task(), problem.origin()).trim_end().into();
+        game.comment = format!("{}\n{}\n{SGF_CREDIT}", problem.task(), problem.origin());
         Some(game.to_sgf())
     };
     problems.iter().filter_map(game).collect()

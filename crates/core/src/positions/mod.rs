@@ -21,7 +21,7 @@ mod sheet;
 mod sources;
 
 pub use criteria::{Criteria, Detail, Verdict};
-pub use export::{SUITE_HEADING, suite_case, to_sgf, to_suite};
+pub use export::{SGF_CREDIT, SUITE_HEADING, suite_case, to_sgf, to_suite};
 pub use finder::{Finder, Found};
 pub use problem::Problem;
 pub use sheet::to_html;

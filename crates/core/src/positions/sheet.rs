@@ -17,8 +17,8 @@ const HEAD: &str = r#"<!doctype html>
 @page { margin: 12mm }
 body { font: 10pt/1.3 sans-serif; max-width: 186mm; margin: auto; color: #111; background: #fff }
 h1 { font-size: 14pt; margin: 0 0 3mm; break-after: avoid }
-figure { display: inline-block; vertical-align: top; box-sizing: border-box; width: 50%; margin: 0; padding: 0 4mm 4mm 0; break-inside: avoid }
-svg { display: block; width: 100%; height: auto; max-height: 66mm; margin: 1mm 0 }
+figure { display: inline-block; vertical-align: top; box-sizing: border-box; width: 50%; margin: 0; padding: 0 4mm 3mm 0; break-inside: avoid }
+svg { display: block; width: 100%; height: auto; max-height: 62mm; margin: 1mm 0 }
 small { display: block; color: #555; overflow-wrap: anywhere }
 p { margin: 0 }
 #solutions { break-before: page }

@@ -110,6 +110,11 @@ impl Explanation {
             Effect::PreparesThreat(cell) => format!("sets up a threat {}, row {}", at(cell), cell.row() + 1),
         };
         let mut phrases: Vec<String> = self.effects.iter().map(phrase).collect();
+        if let [.., first, second] = &mut phrases[..]
+            && first.starts_with("makes ")
+        {
+            *second = second.trim_start_matches("makes ").into();
+        }
         let last = phrases.pop().unwrap_or_default();
         if phrases.is_empty() { last } else { format!("{} and {last}", phrases.join(", ")) }
     }
@@ -195,6 +200,12 @@ fn slow_threat(before: &mut Position, cell: Cell, after: &Position) -> Option<Ef
     let is_new = win_in(&mut again, 1).is_none() && win_in(before, 2).is_none();
     let is_prepared =
         |&it: &Cell| after.wins_on(mover, it) && !before.wins_on(mover, it) && after.place_on(it).is_err();
-    let in_two = is_new.then(|| win_in(&mut again, 2)).flatten().map(Effect::ThreatensWinInTwo);
+    // A forced block may only bring back an older threat, which then lies on none of the stone's lines.
+    let is_in_line = |key: &Cell| {
+        let (across, up) = (key.column().abs_diff(cell.column()), key.row().abs_diff(cell.row()));
+        game.has_gravity() || (across == 0 || up == 0 || across == up) && across.max(up) < game.k()
+    };
+    let in_two =
+        is_new.then(|| win_in(&mut again, 2)).flatten().filter(is_in_line).map(Effect::ThreatensWinInTwo);
     in_two.or_else(|| game.cells().filter(is_prepared).min_by_key(|it| it.row()).map(Effect::PreparesThreat))
 }

@@ -135,7 +135,7 @@ fn moves_are_put_in_a_players_words() {
         ("gomoku", "h8 a1 i8 a15 j8 o1 k8", "makes an open four"),
         ("gomoku", "h8 a1 i8 a15 j9 o1 j10 o15 j8", "makes two open threes"),
         ("renju", "h8 a1 i8 a15 j9 o1 j10 o15 j8", "makes a forbidden double three"),
-        ("renju", "g8 f8 h8 a15 i8 o1 j9 o15 j10 a1 j8", "makes a four and makes an open three"),
+        ("renju", "g8 f8 h8 a15 i8 o1 j9 o15 j10 a1 j8", "makes a four and an open three"),
         ("renju", "g8 e7 h8 d6 f9 c5 f10 o1 a3 b4", "forces a block on the forbidden point f8"),
     ] {
         let mut board = position(game, moves);
