@@ -1,6 +1,6 @@
 // The package's interface. `index.d.ts` documents it.
 
-/** @import { Limits, Position } from '../index.d.ts' */
+/** @import { Limits, Position } from '../index.js' */
 /** @import { News } from './thread.js' */
 
 import { searchCommands, searchResult } from './search.js';

@@ -1,6 +1,6 @@
 // One search as lines of the protocol, and its result from the lines that answer them.
 
-/** @import { Limits, Position, SearchResult } from '../index.d.ts' */
+/** @import { Limits, Position, SearchResult } from '../index.js' */
 
 const GO_NUMBERS = ['depth', 'nodes', 'movetime', 'mate'];
 const GO_FLAGS = ['solve', 'vcf', 'vct'];
@@ -40,7 +40,8 @@ export function searchResult(lines) {
   const complaint = lines.find((line) => /^info string (error|warning):/.test(line));
   if (complaint) throw new Error(complaint.replace(/^.*?: /, ''));
   const report = / depth (\d+) .*multipv 1 score (cp|mate) (-?\d+)( exact)? .* pv (.*)/;
-  const [, depth, unit, number, exact, moves] = lines.map((line) => report.exec(line)).findLast(Boolean) ?? [];
+  const [, depth, unit, number, exact, moves] =
+    lines.map((line) => report.exec(line)).findLast(Boolean) ?? [];
   if (!moves) throw new Error('the game is over, so there is no move to find');
   const pv = moves.split(' ').map((word) => (/^\d+$/.test(word) ? Number(word) : word));
   return { move: pv[0], score: { [unit]: Number(number), exact: Boolean(exact) }, pv, depth: Number(depth) };
