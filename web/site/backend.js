@@ -2,20 +2,18 @@
 
 import { Signaller } from '../../bindings/js/lib/signals.js';
 import { EngineThread } from '../../bindings/js/lib/thread.js';
-import { toast } from '../page/dom.js';
+import { awaitFile, files } from './downloads.js';
 
 /** @type {Record<string, string | undefined>} Searches that may run side by side have a worker each. */
 const LANES = {
   move: 'player',
+  hint: 'player',
   attempt: 'player',
   win: 'player',
   threats: 'explainer',
   analysis: 'analyst',
   review: 'reviewer',
 };
-/** A worker that has not stopped by then waits for a download, and would hold up the next search. */
-const LONGEST_STOP_MS = 3000;
-const STUCK = new Error('the engine did not stop');
 /** @type {Map<string, Promise<EngineThread>>} */
 const threads = new Map();
 
@@ -38,37 +36,44 @@ function threadOf(lane) {
   return thread;
 }
 
-/** @type {typeof import('../page/backend.js').request} */
-export async function request(route, question, take, signal) {
+/**
+ * Runs a request with the files at hand. If it lacks one that it may wait for, it is stopped, and that is the result.
+ * @type {(route: string, body: Uint8Array, take: (line: string) => void, awaited: string[], signal?: AbortSignal) => Promise<string | null>}
+ */
+async function attempt(route, body, take, awaited, signal) {
   const lane = LANES[route] ?? 'clerk';
-  const body = new Uint8Array(await question.arrayBuffer());
   const thread = await threadOf(lane);
-  if (signal?.aborted) return;
+  if (signal?.aborted) return null;
   const signaller = LANES[route] ? new Signaller() : null;
-  let timer = 0;
-  const stop = () => {
-    signaller?.raise('stop');
-    if (signaller) timer = window.setTimeout(() => thread.end(STUCK), LONGEST_STOP_MS);
-  };
+  const stop = () => signaller?.raise('stop');
+  /** @type {string | null} */
+  let lacked = null;
   signal?.addEventListener('abort', stop);
   try {
-    await thread.run({ route, body, movetime, flags: signaller?.flags ?? [] }, ({ kind, text }) => {
-      if (kind === 'output') take(text);
-      if (kind === 'fetched')
-        navigator.serviceWorker?.ready.then(({ active }) => active?.postMessage(`engine/dist/${text}`));
-      if (kind === 'missing')
-        toast(`The engine is weaker for now, as it could not download ${text}. Go online once to fetch it.`);
+    await thread.run({ route, body, movetime, files, flags: signaller?.flags ?? [] }, ({ kind, text }) => {
+      if (kind === 'output' && !lacked) take(text);
+      if (kind !== 'missing' || awaited.includes(text)) return;
+      lacked = text;
+      stop();
     });
-  } catch (error) {
-    if (thread.death && (await threads.get(lane)) === thread) threads.delete(lane);
-    if (error !== STUCK) throw error;
-    await request(route, question, take, signal);
+    return lacked;
   } finally {
-    clearTimeout(timer);
     signal?.removeEventListener('abort', stop);
     signaller?.dispose();
+    if (thread.death && (await threads.get(lane)) === thread) threads.delete(lane);
   }
 }
 
-// Browsers allow this only over HTTPS and on localhost. Elsewhere the page works, though not offline.
-navigator.serviceWorker?.register('offline.js').catch(() => {});
+/** @type {typeof import('../page/backend.js').request} */
+export async function request(route, question, take, signal) {
+  const body = new Uint8Array(await question.arrayBuffer());
+  /** @type {string[]} */
+  const awaited = [];
+  for (let name; (name = await attempt(route, body, take, awaited, signal)); awaited.push(name))
+    await awaitFile(name);
+}
+
+// The copy for use offline waits until the page has what it needs. Browsers allow it only over HTTPS and on localhost.
+threadOf('clerk')
+  .then(() => navigator.serviceWorker?.register('offline.js'))
+  .catch(() => {});

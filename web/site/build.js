@@ -1,7 +1,7 @@
 // Builds the static site: `node web/site/build.js [FOLDER]`. It needs only Rust and Node.
 
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
@@ -21,28 +21,35 @@ rmSync(join(site, 'engine'), { recursive: true, force: true });
 cpSync(join(ROOT, 'web', 'page'), site, { recursive: true, filter: (path) => !path.endsWith('types.d.ts') });
 for (const folder of ['lib', 'dist'])
   cpSync(join(ROOT, 'bindings', 'js', folder), join(site, 'engine', folder), { recursive: true });
-const source = (/** @type {string} */ name) => readFileSync(join(ROOT, 'web', 'site', name), 'utf8');
-const backend = source('backend.js').replaceAll('../../bindings/js/', './engine/').replace('../page/', './');
-writeFileSync(join(site, 'backend.js'), backend);
 
-const files = readdirSync(site, { recursive: true, encoding: 'utf8' })
-  .filter((file) => statSync(join(site, file)).isFile() && file !== 'offline.js' && !file.startsWith('.'))
-  .map((file) => file.replaceAll(sep, '/'))
-  .sort();
+const listed = (/** @type {RegExp} */ pattern) =>
+  readdirSync(site, { recursive: true, encoding: 'utf8' })
+    .map((file) => file.replaceAll(sep, '/'))
+    .filter((file) => pattern.test(file) && file !== 'offline.js' && !file.startsWith('.'))
+    .sort();
 const contents = (/** @type {string} */ file) => readFileSync(join(site, file));
-const version = files.reduce((hash, file) => hash.update(contents(file)), createHash('sha256')).digest('hex');
-const first = files.filter((file) => /\.(html|css|js|svg|wasm)$/.test(file));
-const large = files
-  .filter((file) => /\.(book|net)$/.test(file))
-  .map((file) => [file, createHash('sha256').update(contents(file)).digest('base64')]);
-writeFileSync(
-  join(site, 'offline.js'),
-  source('offline.js')
-    .replace("'unbuilt'", `'${version.slice(0, 16)}'`)
-    .replace('FILES = {}', `FILES = ${JSON.stringify(Object.fromEntries(large))}`)
-    .replace('FILES = []', `FILES = ${JSON.stringify(['./', ...first])}`),
-);
+const digest = (/** @type {string | Buffer} */ data) => createHash('sha256').update(data).digest('base64');
 
-const download = first.reduce((sum, file) => sum + gzipSync(contents(file)).length, 0);
+/** Copies a script of this folder, with the digests of some files. @type {(name: string, digested?: string[]) => void} */
+function install(name, digested = []) {
+  const digests = JSON.stringify(
+    Object.fromEntries(digested.map((file) => [file, `sha256-${digest(contents(file))}`])),
+  );
+  const script = readFileSync(join(ROOT, 'web', 'site', name), 'utf8')
+    .replaceAll('../../bindings/js/', './engine/')
+    .replace("from '../page/", "from './")
+    .replace('DIGESTS = {}', `DIGESTS = ${digests}`)
+    .replace("'unbuilt'", `'${digest(digests + contents('index.html'))}'`);
+  writeFileSync(join(site, name), script);
+}
+
+install('backend.js');
+install('downloads.js', listed(/\.(book|net)$/));
+install('offline.js', listed(/\.(book|net|css|js|svg|wasm)$/));
+
+const download = listed(/\.(html|css|js|svg|wasm)$/).reduce(
+  (sum, file) => sum + gzipSync(contents(file)).length,
+  0,
+);
 console.log(`${site}: the first download is ${Math.round(download / 1000)} kB with gzip`);
 if (download > LARGEST_DOWNLOAD) throw new Error(`that is over the limit of ${LARGEST_DOWNLOAD / 1000} kB`);

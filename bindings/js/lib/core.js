@@ -1,7 +1,5 @@
 // An instance of the WebAssembly module, and the functions that it needs from its host.
 
-import { FETCHED, readNow } from './files.js';
-
 /**
  * What `src/lib.rs` exports.
  * @typedef {object} Exports
@@ -17,12 +15,9 @@ import { FETCHED, readNow } from './files.js';
  * @typedef {object} Host
  * @property {(text: string) => void} output
  * @property {(text: string) => void} error A refusal, or the cause of a panic.
- * @property {(name: string, hasCome: boolean) => void} fetched A book or a network, without which the engine is weaker.
+ * @property {(name: string, length: number) => Uint8Array | null} read A book or a network, without which the engine is weaker.
  * @property {() => number} signals
  */
-
-/** A search asks for its files several times, and should not wait for each to fail. */
-const RETRY_MS = 60_000;
 
 /**
  * @param {WebAssembly.Module} module
@@ -33,8 +28,6 @@ export async function instantiate(module, host) {
   const bytes = (address, length) => new Uint8Array(core.memory.buffer, address >>> 0, length);
   /** @type {(address: number, length: number) => string} */
   const text = (address, length) => new TextDecoder().decode(bytes(address, length));
-  /** @type {Map<string, number>} When each file last failed to come. */
-  const failures = new Map();
   /** @type {Uint8Array} */
   let file = new Uint8Array();
   // The clock stands still during a download, which would otherwise use up the time of a move.
@@ -46,12 +39,9 @@ export async function instantiate(module, host) {
     signals: () => host.signals(),
     write: (channel, address, length) => (channel === 0 ? host.output : host.error)(text(address, length)),
     fetch_file(address, nameLength, length) {
-      const [name, started] = [text(address, nameLength), performance.now()];
-      if (started - (failures.get(name) ?? -Infinity) < RETRY_MS) return false;
-      file = readNow(FETCHED[name]) ?? new Uint8Array();
+      const started = performance.now();
+      file = host.read(text(address, nameLength), length) ?? new Uint8Array();
       waited += performance.now() - started;
-      if (file.length !== length) failures.set(name, performance.now());
-      host.fetched(name, file.length === length);
       return file.length === length;
     },
     take_file(address) {

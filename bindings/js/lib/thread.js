@@ -14,12 +14,13 @@ import { Signaller } from './signals.js';
  * @property {string} [route]
  * @property {Uint8Array} [body]
  * @property {number} [movetime] The longest thought about a move, in milliseconds.
+ * @property {Record<string, string>} [files] The address of each book or network at hand. No other is waited for.
  * @property {Flag[]} [flags] Its own, if the thread's signals are not meant for it.
  */
 /** @typedef {Task & {turn: number, flags: Flag[]}} Order */
 /**
  * Every order ends with `done`, whose text is any refusal, or with `died`.
- * @typedef {{turn: number, kind: 'output' | 'searching' | 'fetched' | 'missing' | 'done' | 'died', text: string}} News
+ * @typedef {{turn: number, kind: 'output' | 'searching' | 'missing' | 'done' | 'died', text: string}} News
  */
 
 /** @type {Promise<WebAssembly.Module> | undefined} Shared by all workers. */
