@@ -47,7 +47,7 @@ impl Engines {
         tokio::spawn(async move {
             let options = self.options;
             let pool = &self.pools[match route.as_str() {
-                "move" | "attempt" => 0,
+                "move" | "hint" | "attempt" => 0,
                 "analysis" | "review" | "win" => 1,
                 _ => 2,
             }];

@@ -30,11 +30,13 @@ fn a_review_names_the_fault_and_the_better_move() {
     let server = Server::start(&["--movetime", "60000"]);
     let mut findings: Vec<Value> =
         server.post("review", &about("tictactoe", "b2 a1 a2 c1 c2")).lines().collect();
+    assert_eq!(findings.pop(), Some(json!({ "deciding": 4 })));
     findings.reverse();
     let column = |field: &str| Value::from_iter(findings.iter().map(|finding| finding[field].clone()));
     assert_eq!(column("standing"), json!([0.0, 0.0, 0.0, 0.0, 1.0, 1.0]));
-    assert_eq!(column("fault"), json!([null, null, null, "threw_draw", null, null]));
-    assert_eq!(findings[3]["better"], "c2");
+    assert_eq!(findings.iter().filter(|finding| !finding["fault"].is_null()).count(), 1);
+    let fault = ["name", "better", "why"].map(|field| &findings[3]["fault"][field]);
+    assert_eq!(fault, ["threw_draw", "c2", "misses the block at c2"]);
 }
 
 #[test]

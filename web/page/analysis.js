@@ -1,65 +1,101 @@
-// Live analysis of the position on the board.
+// Live analysis of the position on the board: the verdict, the best lines, and each move's value.
 
 import { Search } from './api.js';
-import { button, byId, html, say, sentence, showCard } from './dom.js';
-import { moveLabel, sideName } from './names.js';
+import { byId, enable, html, onClick, say, sentence, show, update } from './dom.js';
+import { lineItem } from './lines.js';
+import { sideName } from './names.js';
+import { showVerdict } from './verdict.js';
 
 const LISTED_LINES = 3;
 
 /** @type {(session: Session, board: Board) => void} */
 export function setUpAnalysis(session, board) {
   const search = new Search();
+  const isOn = () => byId('analyse', HTMLInputElement).checked && session.activity === 'game';
+  const hasFifthMoves = () =>
+    session.activity === 'game' && Boolean(session.view.openingName && session.line[4]);
   let subject = '';
   /** @type {Line[]} */
-  let listed = [];
-  // The buttons stay as the lines change, so that no click or focus is lost to the next report.
-  const buttons = Array.from({ length: LISTED_LINES }, (_, rank) =>
-    button({ title: 'Show this line on the board', hidden: '' }, () => session.showLine(listed[rank].moves)),
-  );
-  byId('lines').append(...buttons.map((each) => html('li', {}, each)));
+  let lines = [];
+  let progress = '';
+  /** Whether the lines are Renju's fifth moves, of which all are listed. */
+  let areOffers = false;
 
-  /** @param {Line[]} lines */
-  function show(lines) {
-    board.show({ lines: (listed = lines) });
-    for (const [rank, each] of buttons.entries()) {
-      each.hidden = rank >= lines.length;
-      if (each.hidden) continue;
-      const { score, moves } = lines[rank];
-      each.replaceChildren(
-        html('span', { class: `score ${score.kind}` }, score.text),
-        html('span', { class: 'line' }, moves.map((cell) => moveLabel(session.game, cell)).join(' ')),
-      );
-    }
+  function note() {
+    const { view, node, activity } = session;
+    if (activity !== 'game') return activity === 'editor' ? '' : 'Not while you solve';
+    if (view.result) return 'The game is over';
+    if (!isOn()) return node.notes.value ? 'From the review' : 'Who is winning, and how';
+    return subject ? progress : 'Waiting for the move…';
   }
 
-  async function refresh() {
+  /** @type {(line: Line, index: number) => HTMLElement} */
+  function offerItem(line, index) {
+    const { view, node, game } = session;
+    const isPlayed = node !== game.end && node.children[0]?.cell === line.moves[0];
+    const offers = view.opening?.offers ?? game.root.notes.markup?.offers;
+    const fate = isPlayed ? 'played' : offers?.includes(line.moves[0]) && 'offered';
+    return lineItem(
+      session,
+      line,
+      html('small', { class: 'rank' }, `${index + 1}`),
+      fate && html('small', { class: 'fate' }, fate),
+    );
+  }
+
+  function draw() {
+    const { node, activity, pointed } = session;
+    const reviewed = activity === 'game' ? node.notes.value?.score : undefined;
+    showVerdict(board.view, lines[0]?.score ?? reviewed, isOn());
+    say('analysis-note', note());
+    show({ lines: isOn() });
+    board.show({ lines });
+    // A line stands still while it is pointed at.
+    const listed = areOffers
+      ? lines.map(offerItem)
+      : lines.slice(0, LISTED_LINES).map((line) => lineItem(session, line));
+    if (!pointed) update('lines', ...listed);
+  }
+
+  async function analyse() {
     const { view, record } = session;
-    const isOn = byId('analyse', HTMLInputElement).checked && session.activity === 'game';
-    // A hidden tab gives its engine back, and a move is not slowed by the analysis of its position.
-    const isWanted = isOn && !document.hidden && !view.result && session.thought !== 'move';
-    const wanted = isWanted ? JSON.stringify(record) : '';
-    showCard('analysis', isOn);
-    const why = view.result ? 'The game is over. Step back to analyse it.' : 'Waiting for the move…';
-    if (!isWanted) say('analysis-note', why);
-    if (wanted === subject) return;
-    subject = wanted;
-    search.stop();
-    show([]);
-    if (!isWanted) return;
-
-    let progress = 'starting';
-    const tell = (stop = '…') =>
-      say('analysis-note', `For ${sideName(view, view.toMove)}, ${progress}${stop}`);
-    const take = (/** @type {{depth: number, lines: Line[]}} */ { depth, lines }) => {
-      progress = lines.every((line) => line.score.kind !== 'estimate') ? 'proven' : `depth ${depth}`;
-      tell();
-      show(lines);
+    const tell = (/** @type {string} */ words) => {
+      progress = words;
+      draw();
     };
-    tell();
-    if (await search.run('analysis', record, take, (error) => say('analysis-note', sentence(error))))
-      tell('.');
+    const take = (/** @type {{depth: number, lines: Line[], areOffers?: boolean}} */ report) => {
+      [lines, areOffers] = [report.lines, Boolean(report.areOffers)];
+      const isProven = lines.every(({ score }) => score.kind !== 'estimate');
+      tell(
+        `${areOffers ? 'Fifth moves' : `For ${sideName(view, view.toMove)}`}, ${isProven ? 'proven' : `depth ${report.depth}`}…`,
+      );
+    };
+    progress = 'Starting…';
+    if (await search.run('analysis', record, take, (error) => tell(sentence(error))))
+      tell(progress.replace('…', ''));
   }
 
+  function refresh() {
+    // A hidden tab gives its engine back, and a move is not slowed by the analysis of its position.
+    const isWanted = isOn() && !document.hidden && !session.view.result && session.thought !== 'move';
+    const wanted = isWanted ? JSON.stringify(session.record) : '';
+    if (wanted !== subject) {
+      [subject, lines, session.pointed] = [wanted, [], null];
+      search.stop();
+      if (isWanted) analyse();
+    }
+    show({ fifth: session.game.rules.family === 'renju' });
+    enable('fifth', hasFifthMoves());
+    draw();
+  }
+
+  onClick({
+    fifth: async () => {
+      if (!hasFifthMoves()) return;
+      await session.goTo(() => session.line[4]);
+      if (!isOn()) byId('analyse').click();
+    },
+  });
   document.addEventListener('visibilitychange', refresh);
   session.watch(refresh);
 }

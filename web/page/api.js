@@ -8,7 +8,7 @@ async function follow(route, question, take, signal) {
   let refusal = 'the engine gave no answer. Try again';
   const hear = (/** @type {string} */ line) => {
     const answer = JSON.parse(line);
-    refusal = answer.error;
+    refusal = answer?.error;
     if (!refusal) take(answer);
   };
   await request(route, body, hear, signal);

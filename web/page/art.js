@@ -1,7 +1,7 @@
 // The pictures of the boards and stones. A cell is 100 units wide, and (0, 0) is the top left of the cells.
 
 import { html, svg } from './dom.js';
-import { coordinates, fileLetter } from './names.js';
+import { briefScore, coordinates, fileLetter } from './names.js';
 
 export const CELL = 100;
 
@@ -117,6 +117,35 @@ function labels(rules) {
   return svg('g', { class: 'labels', 'font-size': Math.min(label, 56) }, ...columns, ...rows);
 }
 
+/**
+ * A veil over the part of the board where the next stone may not go, which is around a square or within one.
+ * @type {(rules: Rules, allowed: string[], barred: string[]) => SVGElement}
+ */
+export function veil(rules, allowed, barred) {
+  /** @param {string[]} cells */
+  function box(cells) {
+    const [xs, ys] = [cells.map((cell) => centre(rules, cell).x), cells.map((cell) => centre(rules, cell).y)];
+    return `M${Math.min(...xs) - 50} ${Math.min(...ys) - 50}H${Math.max(...xs) + 50}V${Math.max(...ys) + 50}H${Math.min(...xs) - 50}z`;
+  }
+  const isWithin = box(allowed) === box([...allowed, ...barred]);
+  const zone = box(isWithin ? barred : allowed);
+  const d = isWithin ? zone : `M-999 -999H9999V9999H-999z${zone}`;
+  return svg('g', {}, svg('path', { class: 'veil', d }), svg('path', { class: 'zone', d: zone }));
+}
+
+/** A fifth move on offer, around (0, 0). @type {(family: Family, index: number) => SVGElement} */
+export const offerMark = (family, index) =>
+  svg(
+    'g',
+    { class: 'offer' },
+    stone(family, 'x'),
+    svg('text', { class: 'number x' }, fileLetter(index).toUpperCase()),
+  );
+
+/** A file's text for a point, around (0, 0). @param {string} text */
+export const labelMark = (text) =>
+  svg('text', { class: 'label', 'font-size': Math.max(30, Math.min(60, 150 / text.length)) }, text);
+
 export const forbiddenMark = () => svg('path', { class: 'forbidden', d: cross(18) });
 
 /**
@@ -142,19 +171,15 @@ export function threatMark(shape, side, text = '') {
 export const branchMark = (isMain) => svg('circle', { class: isMain ? 'branch main' : 'branch', r: 22 });
 
 /**
- * Holds the score in words, in brief and in three letters; the style sheet shows whichever fits.
+ * Holds the score in words and in brief; the style sheet shows whichever fits.
  * @type {(score: Score, isBest: boolean) => HTMLElement}
  */
-export function badge({ kind, moves, cp, text }, isBest) {
-  const [sign, size] = [cp < 0 ? '−' : '+', Math.abs(cp) / 100];
-  const estimate = sign + size.toFixed(size < 9.95 ? 1 : 0);
-  const brief = { win: `W${moves ?? ''}`, loss: `L${moves ?? ''}`, draw: '=', estimate }[kind];
-  const roughly = sign + (size < 0.95 ? size.toFixed(1).slice(1) : size.toFixed(0));
+export function badge(score, isBest) {
+  const [brief, unit] = briefScore(score).split(/(?=%)/);
   return html(
     'span',
-    { class: `badge score ${kind}${isBest ? ' best' : ''}`, 'aria-hidden': 'true' },
-    html('span', { class: 'words' }, text.replace(/ (?=\d)/, '\u00a0')),
-    html('span', { class: 'brief' }, brief),
-    html('span', { class: 'tiny' }, kind === 'estimate' ? roughly : brief),
+    { class: `badge score ${score.kind}${isBest ? ' best' : ''}`, 'aria-hidden': 'true' },
+    html('span', { class: 'words' }, unit ? brief + unit : score.text.replace(/ (?=\d)/, '\u00a0')),
+    html('span', { class: 'brief' }, brief, html('span', { class: 'unit' }, unit)),
   );
 }

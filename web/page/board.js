@@ -2,8 +2,9 @@
 
 import * as art from './art.js';
 import { CELL, centre, range, stone } from './art.js';
-import { blur, byId, html, onClick, svg } from './dom.js';
+import { blur, byId, html, svg } from './dom.js';
 import { cellName, coordinates, gameTitle, sideAfter, sideName, spokenScore } from './names.js';
+import { devices } from './presses.js';
 
 /** @typedef {{cell: string, shape: SVGElement, note: string}} Mark The note is for screen readers. */
 
@@ -30,8 +31,6 @@ export class Board {
   #shown = { lines: [], marks: [] };
   /** @type {Place | null} The small point that waits for a second tap. */
   #pending = null;
-  /** What was last pressed: `keys`, or the type of the pointer. */
-  #device = '';
   #numbers = byId('numbers', HTMLInputElement);
   #root = byId('board');
   #session;
@@ -53,9 +52,6 @@ export class Board {
     this.#session = session;
     this.#editor = editor;
     session.watch(() => this.#draw());
-    onClick({ confirm: () => this.#pending && this.play(this.#pending) });
-    document.addEventListener('keydown', () => (this.#device = 'keys'), true);
-    document.addEventListener('pointerdown', (event) => (this.#device = event.pointerType), true);
     // A click leaves the focus off the board, so that the arrow keys go on stepping through the game.
     this.#root.onmousedown = (event) => {
       event.preventDefault();
@@ -79,7 +75,7 @@ export class Board {
 
   /** The stones of the engine's line that lie on the board. */
   get #line() {
-    const { preview } = this.#session;
+    const preview = this.#session.pointed ?? this.#session.preview;
     return preview?.cells.slice(0, preview.count) ?? [];
   }
 
@@ -89,8 +85,11 @@ export class Board {
     this.#overlay();
   }
 
+  /** Plays the point that waits for a second tap. */
+  confirm = () => this.#pending && this.play(this.#pending);
+
   /** Readies the board for the keyboard, after a button or a dialog. */
-  welcome = () => this.#device === 'keys' && this.focus();
+  welcome = () => devices.last === 'keys' && this.focus();
 
   focus() {
     const current = this.#buttons.flat().find((button) => button.tabIndex === 0);
@@ -131,7 +130,10 @@ export class Board {
       this.#placeStones(isSameGame && view.moves.length - 1 === this.#drawn?.moves.length);
       [this.#drawn, this.#pending] = [view, null];
     }
-    this.#root.classList.toggle('open', !view.result && !this.#session.isWaiting);
+    const { activity, isWaiting, preview } = this.#session;
+    this.#root.classList.toggle('open', !view.result && !isWaiting);
+    this.#root.dataset.meaning = `${[this.#built, activity, isWaiting, Boolean(preview)]}`;
+    this.#showOpening();
     this.#overlay();
     this.#showGhost();
   }
@@ -161,8 +163,10 @@ export class Board {
     byId('grid').style.inset = insets.map((share) => `${share * 100}%`).join(' ');
 
     this.#root.className = rules.family;
-    document.body.style.setProperty('--aspect', String(width / height));
-    this.#root.style.setProperty('--columns', String(width / CELL));
+    const page = document.documentElement;
+    page.dataset.family = rules.family;
+    page.style.setProperty('--aspect', String(width / height));
+    page.style.setProperty('--columns', String(width / CELL));
     this.#aim = null;
     this.#built = JSON.stringify(rules);
     if (hadFocus) this.focus();
@@ -173,7 +177,7 @@ export class Board {
     const name = this.#hasGravity ? place.column + 1 : cellName(place.column, place.row);
     const button = html('button', { type: 'button', tabindex: -1, 'data-place': name });
     button.onclick = () => {
-      const isSmall = this.#device === 'touch' && !this.#hasGravity && button.offsetWidth < SMALL_POINT_PX;
+      const isSmall = devices.last === 'touch' && !this.#hasGravity && button.offsetWidth < SMALL_POINT_PX;
       const isOpen = Boolean(this.#legalCell(place)) && !this.#session.isWaiting;
       this.play(place, isSmall && isOpen && this.#pending !== place);
     };
@@ -218,15 +222,30 @@ export class Board {
 
   /** @type {(cell: string, shape: SVGElement) => SVGElement} */
   #at(cell, shape) {
+    if (cell === 'pass') return svg('g');
     const { x, y } = centre(this.view.rules, cell);
     return svg('g', { transform: `translate(${x} ${y})` }, shape);
+  }
+
+  /** The zone of the next stone, and the offers until one is kept. */
+  #showOpening() {
+    const { rules, legal, opening } = this.view;
+    const turn = this.#session.opening;
+    const barred = turn?.task === 'place' ? legal.filter((cell) => !turn.cells.includes(cell)) : [];
+    const offers = turn && this.#line.length === 0 ? (opening?.offers ?? []) : [];
+    layer('opening').replaceChildren(
+      ...(turn && barred.length > 0 ? [art.veil(rules, turn.cells, barred)] : []),
+      ...offers.map((cell, index) => this.#at(cell, art.offerMark(rules.family, index))),
+    );
   }
 
   #showGhost(pointed = this.#aim) {
     this.#aim = pointed;
     const { rules, toMove } = this.view;
     const aim = this.#line.length > 0 || this.#editor.isOpen ? this.#pending : (this.#pending ?? this.#aim);
-    const cell = aim && !this.#session.isWaiting && this.#legalCell(aim);
+    const { isWaiting, opening } = this.#session;
+    const legal = aim && !isWaiting && this.#legalCell(aim);
+    const cell = legal && (opening?.cells.includes(legal) ?? true) && legal;
     layer('ghost').setAttribute('class', this.#pending ? 'ghost aimed' : 'ghost');
     layer('ghost').replaceChildren(...(cell ? [this.#at(cell, stone(rules.family, toMove))] : []));
     if (!cell || !this.#pending) return;
@@ -244,16 +263,19 @@ export class Board {
     const hasLine = this.#line.length > 0;
     const played = this.#numbers.checked ? view.moves : [];
     const numbered = hasLine ? this.#line : played;
-    const sideOf = (/** @type {number} */ index) => sideAfter(game, (hasLine ? node.ply : 0) + index);
+    const before = hasLine ? node.ply : 0;
+    const sideOf = (/** @type {number} */ index) => sideAfter(game, before + index);
     layer('foreseen').replaceChildren(
       ...this.#line.map((cell, index) => this.#at(cell, stone(view.rules.family, sideOf(index)))),
     );
+    const labels = (activity === 'game' && !hasLine && node.notes.markup?.labels) || [];
     const isFork = node.children.length > (node === game.end ? 0 : 1);
     const branches = activity === 'game' && !hasLine && isFork ? node.children : [];
     layer('notes').replaceChildren(
       ...branches.map(({ cell }, index) => this.#at(cell, art.branchMark(index === 0 && node !== game.end))),
+      ...labels.map(([cell, text]) => this.#at(cell, art.labelMark(text))),
       ...numbered.map((cell, index) =>
-        this.#at(cell, art.numberMark(index + 1, sideOf(index), index + 1 === numbered.length)),
+        this.#at(cell, art.numberMark(before + index + 1, sideOf(index), index + 1 === numbered.length)),
       ),
       ...(hasLine ? [] : this.#shown.marks).map(({ cell, shape }, _, marks) => {
         // Where both sides have a mark, they stand side by side.
@@ -270,13 +292,15 @@ export class Board {
 
   #annotate() {
     const { lines, marks, better } = this.#shown;
-    const advised = this.#session.hint ?? better;
+    const turn = this.#session.opening;
+    const advised = this.#session.hint?.cell ?? better;
     this.#buttons.forEach((buttons, row) =>
       buttons.forEach((button, column) => {
         const cell = this.#legalCell({ column, row });
         const rank = lines.findIndex((line) => line.moves[0] === cell);
         const score = lines[rank]?.score;
         const isAdvised = Boolean(cell) && cell === advised;
+        const isOffered = Boolean(cell && turn && this.view.opening?.offers.includes(cell));
         const isHere = (/** @type {Mark} */ mark) =>
           this.#hasGravity ? coordinates(mark.cell).column === column : mark.cell === cellName(column, row);
         const notes = [
@@ -284,9 +308,11 @@ export class Board {
           ...marks.filter(isHere).map(({ note }) => note),
           score && spokenScore(score),
           isAdvised && 'suggested',
+          isOffered && 'offered',
         ];
         button.setAttribute('aria-label', notes.filter(Boolean).join(', '));
         button.setAttribute('aria-disabled', String(!cell));
+        button.classList.toggle('offered', isOffered);
         button.classList.toggle('advised', isAdvised);
         button.title = score ? spokenScore(score) : (this.view.forbidden[cellName(column, row)] ?? '');
         button.nextSibling?.remove();

@@ -1,28 +1,53 @@
 // Making and finding elements. Text goes in only as text nodes, so none of it can become markup.
 
-/** @typedef {Record<string, string | number>} Attributes */
+/** @typedef {Record<string, string | number | boolean>} Attributes */
+/** @typedef {Node | string | false | null | undefined} Child The last three stand for none. */
 
-/** @type {<E extends Element>(element: E, attributes: Attributes, children: (Node | string)[]) => E} */
+/** @param {Child[]} children */
+const nodesOf = (children) =>
+  children.flatMap((child) => (!child ? [] : typeof child === 'string' ? new Text(child) : child));
+
+/** @type {<E extends Element>(element: E, attributes: Attributes, children: Child[]) => E} */
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.append(...children);
+  element.append(...nodesOf(children));
   return element;
 }
 
-/** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => HTMLElement} */
+/** @type {(tag: string, attributes?: Attributes, ...children: Child[]) => HTMLElement} */
 export const html = (tag, attributes = {}, ...children) =>
   filled(document.createElement(tag), attributes, children);
 
-/** @type {(tag: string, attributes?: Attributes, ...children: (Node | string)[]) => SVGElement} */
+/** @type {(tag: string, attributes?: Attributes, ...children: Child[]) => SVGElement} */
 export const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 
-/** @type {(attributes: Attributes, action: () => unknown, ...children: (Node | string)[]) => HTMLElement} */
-export function button(attributes, action, ...children) {
-  const made = html('button', { type: 'button', ...attributes }, ...children);
-  made.addEventListener('click', action);
-  return made;
+/** @type {(attributes: Attributes, onclick: (event: MouseEvent) => unknown, ...children: Child[]) => HTMLElement} */
+export const button = (attributes, onclick, ...children) =>
+  Object.assign(html('button', attributes, ...children), { onclick });
+
+/** @type {(parent: Element, children: Node[]) => void} */
+function morph(parent, children) {
+  const olds = [...parent.childNodes];
+  for (const old of olds.slice(children.length)) old.remove();
+  for (const [index, fresh] of children.entries()) {
+    const old = olds[index];
+    if (!old) parent.append(fresh);
+    else if (old instanceof HTMLElement && fresh instanceof HTMLElement && old.tagName === fresh.tagName) {
+      for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+      for (const { name, value } of fresh.attributes)
+        if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+      old.onclick = fresh.onclick;
+      morph(old, [...fresh.childNodes]);
+    } else if (!old.isEqualNode(fresh)) old.replaceWith(fresh);
+  }
 }
+
+/**
+ * Gives an element these children, but keeps those that it can, so that no redrawing takes a click or the focus away.
+ * @type {(id: string, ...children: Child[]) => void}
+ */
+export const update = (id, ...children) => morph(byId(id), nodesOf(children));
 
 /**
  * @template {Element} [E=HTMLElement]
@@ -35,13 +60,8 @@ export function byId(id, kind) {
   return /** @type {E} */ (/** @type {Element} */ (element));
 }
 
-/**
- * Sets text only if it differs, as a screen reader would read it out again.
- * @type {(id: string, text: string) => void}
- */
-export function say(id, text) {
-  if (byId(id).textContent !== text) byId(id).textContent = text;
-}
+/** A screen reader does not read it out again unless it differs. @type {(id: string, text: string) => void} */
+export const say = (id, text) => update(id, text);
 
 /** @type {(actions: Record<string, (event: MouseEvent) => unknown>) => void} By the id of a button. */
 export function onClick(actions) {
@@ -83,9 +103,9 @@ export const enable = (id, isEnabled) => byId(id).setAttribute('aria-disabled', 
 /** @param {unknown} error */
 export const complain = (error) => toast(sentence(error));
 
-/** @type {(name: string, text: string) => void} */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: 'text/plain' }));
+/** @type {(name: string, contents: BlobPart) => void} */
+export function download(name, contents) {
+  const href = URL.createObjectURL(new Blob([contents], { type: 'application/octet-stream' }));
   html('a', { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -98,8 +118,7 @@ export function showCard(id, isShown) {
   const card = byId(id);
   const isNew = isShown && card.hidden;
   card.hidden = !isShown;
-  const isTall = isNew && card.offsetHeight > byId('panel').clientHeight;
-  if (isNew) card.scrollIntoView({ block: isTall ? 'start' : 'nearest' });
+  if (isNew && !document.body.ariaBusy) card.scrollIntoView({ block: 'start' });
 }
 
 /** Shows why something was refused, in sight. @type {(id: string, error: unknown) => void} */

@@ -2,7 +2,7 @@
 
 import { ask } from './api.js';
 import { icon, range } from './art.js';
-import { byId, onClick, say, sentence, showCard, showError } from './dom.js';
+import { byId, onClick, say, sentence, show, showError } from './dom.js';
 import { afresh, checkedGame, fromTree } from './game.js';
 import { read, write } from './library.js';
 import { SIDES, cellName, coordinates, other, sideName } from './names.js';
@@ -118,7 +118,7 @@ export class Editor {
     const { view, isOpen } = this;
     if (isOpen || !byId('editor').hidden)
       write('sessionStorage', KEY, JSON.stringify({ history: this.#history, index: this.#index, isOpen }));
-    showCard('editor', isOpen);
+    show({ editor: isOpen });
     if (!isOpen) return;
     for (const side of SIDES) {
       for (const label of byId('editor').querySelectorAll(`[data-side="${side}"]`))

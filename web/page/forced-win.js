@@ -1,7 +1,8 @@
 // "Find a forced win": the solution by threats, and the answer to any defence that the person tries.
 
 import { Search } from './api.js';
-import { enable, onClick, say, sentence, show, showCard } from './dom.js';
+import { enable, onClick, say, sentence, show, showCard, update } from './dom.js';
+import { lineItem } from './lines.js';
 import { other, sideName } from './names.js';
 import { pathTo } from './tree.js';
 
@@ -20,6 +21,11 @@ export function setUpForcedWin(session) {
   let solution = null;
   /** @type {WeakMap<MoveNode, Line>} By a position of the attacker's, the win that was begun from it. */
   const wins = new WeakMap();
+
+  function drawSolution() {
+    show({ 'win-defend': solution });
+    update('win-line', solution && lineItem(session, solution));
+  }
 
   /** @param {Line} line */
   function attack(line) {
@@ -48,8 +54,8 @@ export function setUpForcedWin(session) {
       if (solution ? preview?.count === solution.moves.length : isShown) session.showLine(line.moves);
       solution = line;
       const name = sideName(view, view.toMove);
-      say('win-note', `${name} ${line.score.text} ${METHODS[by]}: ${line.moves.join(' ')}.`);
-      show({ 'win-show': true, 'win-defend': true });
+      say('win-note', `${name} ${line.score.text} ${METHODS[by]}.`);
+      drawSolution();
     });
 
   /** Keeps to the solution if the defence does. Otherwise it waits for a win that brings the count down. */
@@ -61,8 +67,10 @@ export function setUpForcedWin(session) {
       const score = { ...earlier.score, moves: left, text: `wins within ${left}` };
       return attack({ score, moves: earlier.moves.slice(2) });
     }
-    const isDone = await seek((line) => (line.score.moves <= left ? attack(line) : (solution = line)));
-    if (isDone && solution) attack(solution);
+    /** @type {Line[]} */
+    const longer = [];
+    const isDone = await seek((line) => (line.score.moves <= left ? attack(line) : longer.unshift(line)));
+    if (isDone && longer[0]) attack(longer[0]);
   }
 
   function refresh(isShown = false) {
@@ -72,10 +80,10 @@ export function setUpForcedWin(session) {
     if (activity !== 'forced-win') hunt = null;
     if (hunt && pathTo(node)[hunt.from.ply] !== hunt.from) return session.turnTo('game');
     showCard('win-card', Boolean(hunt));
-    if (subject === (hunt && node)) return;
+    if (subject === (hunt && node)) return drawSolution();
     [subject, solution] = [hunt && node, null];
     search.stop();
-    show({ 'win-show': false, 'win-defend': false });
+    drawSolution();
     if (!hunt) return;
     if (view.result) return say('win-note', 'The game is over. Step back to try another defence.');
     if (view.toMove === hunt.attacker) return session.isAnswerDue ? answer() : solve(isShown);
@@ -94,7 +102,6 @@ export function setUpForcedWin(session) {
       subject = null;
       refresh(true);
     },
-    'win-show': () => solution && session.showLine(solution.moves),
     'win-defend': () => solution && attack(solution),
     'win-done': () => session.turnTo('game'),
   });

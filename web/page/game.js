@@ -72,7 +72,7 @@ export function toTree(game) {
   /** @type {(nodes: MoveNode[], parent: number | null) => void} */
   const list = (nodes, parent) => {
     for (const node of nodes) {
-      moves.push({ cell: node.cell, parent, comment: node.notes.comment });
+      moves.push({ cell: node.cell, parent, comment: node.notes.comment, ...node.notes.markup });
       // A file's main line runs to its last move. So what was tried after the game hangs on a repeat of that move.
       if (node === end && node.children.length > 0) moves.push({ cell: node.cell, parent });
       list(node.children, moves.length - 1);
@@ -80,6 +80,8 @@ export function toTree(game) {
   };
   list(root.children, null);
   return {
+    ...root.notes.markup,
+    openingRecord: game.opening,
     game: game.game,
     start: game.start,
     moves,
@@ -92,17 +94,23 @@ export function toTree(game) {
   };
 }
 
+/** A file may give the same move twice from one position. @type {(node: MoveNode, said: Markup & {comment?: string}) => void} */
+function annotate({ notes }, { comment, marked, labels, properties, offers }) {
+  if (comment) notes.comment = [notes.comment, comment].filter(Boolean).join('\n');
+  if (marked || labels || properties || offers) notes.markup ??= { marked, labels, properties, offers };
+}
+
 /** Two people sit at the game. @type {(tree: CheckedTree, level: number, family?: string | null) => Game} */
 export function fromTree(tree, level, family) {
   const { game, start, rules, first, names, date, result } = tree;
-  const root = newRoot(tree.comment ? { comment: tree.comment } : {});
+  const root = newRoot();
+  annotate(root, tree);
   /** @type {MoveNode[]} */
   const nodes = [];
   let end = root;
-  for (const { cell, parent, comment } of tree.moves) {
-    const node = grow(parent === null ? root : nodes[parent], cell);
-    // A file may give the same move twice from one position.
-    if (comment) node.notes.comment = [node.notes.comment, comment].filter(Boolean).join('\n');
+  for (const move of tree.moves) {
+    const node = grow(move.parent === null ? root : nodes[move.parent], move.cell);
+    annotate(node, move);
     if (nodes.push(node) === node.ply) end = node;
   }
   for (const node of pathTo(end).slice(1, tree.opening + 1)) node.notes.isGiven = true;
@@ -111,7 +119,7 @@ export function fromTree(tree, level, family) {
   const suits = [family, rules.family].every((name) => name === 'tictactoe' || name === 'gomoku');
   return {
     ...blank(),
-    ...{ game, start, first, date, level, root, end, node: end, opening: null },
+    ...{ game, start, first, date, level, root, end, node: end, opening: tree.openingRecord ?? null },
     rules: suits ? { ...rules, family: /** @type {Family} */ (family) } : rules,
     names: { x: names[0], o: names[1] },
     seats: { x: 'human', o: 'human' },

@@ -1,6 +1,7 @@
 // The keys that work wherever the focus is.
 
 import { blur, byId } from './dom.js';
+import { devices, isTextField } from './presses.js';
 import { pathTo } from './tree.js';
 
 /** @type {(session: Session, board: Board) => void} */
@@ -34,6 +35,7 @@ export function setUpKeys(session, board) {
     if (key === 'b' || isForBoard || (target === document.body && ['enter', ' '].includes(key)))
       return () => board.focus();
     if (key === 'arrowup' || key === 'arrowdown') return () => switchLine(key === 'arrowup' ? -1 : 1);
+    if (key === 'l') return () => session.backToGame();
     if (key === 'escape') return () => (session.preview ? session.showLine([]) : blur());
     const { family, width } = board.view.rules;
     if (family === 'connect4' && /^[1-9]$/.test(key) && Number(key) <= width)
@@ -44,10 +46,16 @@ export function setUpKeys(session, board) {
   document.onkeydown = (event) => {
     const { target, key } = event;
     if (event.defaultPrevented || event.altKey || document.querySelector('dialog[open]')) return;
+    if (key === 'Escape' && byId('menu').matches(':popover-open')) return;
     // The focus stays in a dialog for a moment after it has closed.
     if (target instanceof HTMLElement && !target.closest('dialog')) {
-      if (target.matches('select, textarea, input[type=text]') && key !== 'Escape') return;
-      if (target.matches('[type=range], [type=radio]') && /^(Arrow|Home|End)/.test(key)) return;
+      if (isTextField(target) && key !== 'Escape') return;
+      const isOwn = target.matches('select')
+        ? key !== 'Escape'
+        : target.matches('[type=radio]') && /^Arrow/.test(key);
+      // A control that was only clicked does not keep the keys.
+      if (isOwn && devices.focus === 'keys') return;
+      if (isOwn && key !== 'Tab') blur();
     }
     const action = actionOf(event);
     if (action) event.preventDefault();

@@ -44,7 +44,7 @@ export function linkTo(game) {
 }
 
 /** @param {string | null} text */
-const words = (text) => text?.match(/\D+\d*|\d+/g) ?? [];
+const words = (text) => text?.match(/pass|\D+\d*|\d+/g) ?? [];
 
 /**
  * The game of the first link in `text`, checked by the engine. Null if there is no link of ours.

@@ -10,18 +10,20 @@ import { setUpForcedWin } from './forced-win.js';
 import { afresh, checkedGame } from './game.js';
 import { setUpKeys } from './keys.js';
 import { Library } from './library.js';
+import { setUpLines } from './lines.js';
 import { setUpMoveList } from './moves.js';
 import { setUpMyGames } from './my-games.js';
+import { setUpNewGame } from './new-game.js';
 import { followLink, setUpOpen } from './open.js';
+import { setUpPlayers } from './players.js';
+import { guardPresses } from './presses.js';
+import { setUpPrompts } from './prompts.js';
 import { setUpPuzzles } from './puzzles.js';
 import { setUpReview } from './review.js';
 import { Session, viewOf } from './session.js';
-import { setUpNewGame, setUpPlayers } from './setup.js';
 import { setUpSharing } from './share.js';
 import { setUpStatus } from './status.js';
 import { setUpThreats } from './threats.js';
-
-/** @typedef {{game: string | null, level: number | null, defaultLevel: number, isAddressTemporary: boolean}} Options */
 
 /**
  * This tab's own game; else none, if the command line asks for one; else the last one played.
@@ -58,10 +60,12 @@ async function start(isAfresh = false) {
     const editor = new Editor(session);
     const board = new Board(session, editor);
     setUpStatus(session, board);
+    setUpPrompts(session, board);
     setUpControls(session, board, editor);
     setUpKeys(session, board);
-    setUpPlayers(session);
-    setUpNewGame(session, board, editor);
+    setUpPlayers(session, board);
+    setUpNewGame(session, board, editor, options.openings);
+    setUpLines(session);
     setUpMoveList(session);
     setUpAnalysis(session, board);
     setUpThreats(session, board);
@@ -74,11 +78,12 @@ async function start(isAfresh = false) {
     if (!(await followLink(session))) session.begin();
     document.body.removeAttribute('aria-busy');
   } catch (error) {
-    say('headline', 'The board cannot start');
+    say('headline', '');
     say('failure-text', `${sentence(error)} Your saved games are untouched.`);
     show({ failure: true });
   }
 }
 
+guardPresses();
 onClick({ retry: () => location.reload(), 'start-afresh': () => start(true) });
 await start();

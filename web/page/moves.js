@@ -1,7 +1,7 @@
-// The list of moves with their variations, and the tools that rearrange it.
+// The list of moves: the game in two columns, its variations and comments between them, and the tools that rearrange it.
 
 import { icon } from './art.js';
-import { button, byId, enable, html, onClick, say, show } from './dom.js';
+import { button, byId, enable, html, onClick, say, show, update } from './dom.js';
 import { isInGame } from './game.js';
 import { FAULTS, moveLabel, sideAfter, sideName } from './names.js';
 import { flatten } from './tree.js';
@@ -10,38 +10,35 @@ import { flatten } from './tree.js';
 const MOST_MOVES_UNFOLDED = 400;
 
 /** @param {Session} session */
-export function setUpMoveList(session) {
-  const list = byId('moves');
-  const comment = byId('comment', HTMLTextAreaElement);
-  /** @type {Map<MoveNode, HTMLElement>} */
-  const buttons = new Map();
-  let edition = -1;
-  /** @type {Set<MoveNode> | null} The line that is unfolded; null if all are. */
-  let unfolded = null;
-  /** @type {HTMLElement | undefined} */
-  let current;
-  /** The position of the comment in its box, which stays while it is typed, though the engine moves. */
-  let commented = session.node;
+function listed(session) {
+  const { game, node: current } = session;
+  const unfolded = flatten(game.root).length > MOST_MOVES_UNFOLDED ? new Set(session.line) : null;
+  // One stop for the Tab key; the arrow keys walk the tree.
+  const tabStop = current.parent ? current : game.root.children[0];
 
   /** @type {(node: MoveNode, isMain: boolean, hasMore?: boolean) => HTMLElement} */
   function item(node, isMain, hasMore = false) {
-    const { game } = session;
     const { cell, ply, notes } = node;
     const [side, fault] = [sideAfter(game, ply - 1), notes.fault && FAULTS[notes.fault.name]];
     const unseen = (/** @type {string} */ text) => html('span', { class: 'unseen' }, text);
     const made = button(
-      { tabindex: -1, class: notes.comment ? 'commented' : '' },
+      { tabindex: node === tabStop ? 0 : -1, 'aria-current': node === current },
       () => session.goTo(() => node),
       html('small', {}, `${ply}.`),
       icon(game.rules.family, side),
       unseen(`${sideName(game, side)}${game.rules.family === 'connect4' ? ' column' : ''}`),
       moveLabel(game, cell) + (hasMore ? '…' : ''),
-      html('span', { class: 'sign', 'aria-hidden': 'true' }, fault?.sign ?? ''),
-      unseen([fault?.words, !isMain && 'variation'].filter(Boolean).join(' ')),
+      fault && html('span', { class: 'sign', 'aria-hidden': true }, fault.sign),
+      fault && unseen(fault.words),
+      notes.markup?.marked && html('small', { role: 'img', title: 'marked' }, '★'),
+      !isMain && unseen('variation'),
     );
-    buttons.set(node, made);
-    return html('li', {}, made);
+    return html('li', { class: side }, made);
   }
+
+  /** @param {MoveNode} node */
+  const comment = ({ notes }) =>
+    notes.comment ? [html('li', { class: 'aside comment' }, notes.comment)] : [];
 
   /** @type {(firsts: MoveNode[]) => HTMLElement[]} */
   function variations(firsts) {
@@ -49,7 +46,7 @@ export function setUpMoveList(session) {
     const lines = firsts.filter((first) => !folded.includes(first)).map((first) => items(first, false));
     if (folded.length > 0)
       lines.unshift(folded.map((first) => item(first, false, first.children.length > 0)));
-    return lines.map((line) => html('li', { class: 'variation' }, html('ol', {}, ...line)));
+    return lines.map((line) => html('li', { class: 'aside variation' }, html('ol', {}, ...line)));
   }
 
   /**
@@ -57,17 +54,47 @@ export function setUpMoveList(session) {
    * @type {(first: MoveNode, isMain: boolean) => HTMLElement[]}
    */
   function items(first, isMain) {
-    const made = first.parent ? [item(first, isMain)] : [];
+    const made = [...(first.parent ? [item(first, isMain)] : []), ...comment(first)];
     let node = first;
-    while (node !== session.game.end && node.children.length > 0) {
-      made.push(item(node.children[0], isMain), ...variations(node.children.slice(1)));
-      node = node.children[0];
+    while (node !== game.end && node.children.length > 0) {
+      const [next, ...others] = node.children;
+      made.push(item(next, isMain), ...comment(next), ...variations(others));
+      node = next;
     }
     return [...made, ...variations(node.children)];
   }
 
+  return items(game.root, true);
+}
+
+/** Scrolls the list, and not the page around it. @type {(list: HTMLElement, item: Element) => void} */
+function centreOn(list, item) {
+  const [outer, inner] = [list, item].map((element) => element.getBoundingClientRect());
+  const isIn =
+    inner.top >= outer.top &&
+    inner.bottom <= outer.bottom &&
+    inner.left >= outer.left &&
+    inner.right <= outer.right;
+  if (!isIn)
+    list.scrollBy(inner.left - outer.left - outer.width / 2, inner.top - outer.top - outer.height / 2);
+}
+
+/** @param {Session} session */
+export function setUpMoveList(session) {
+  const list = byId('moves');
+  const comment = byId('comment', HTMLTextAreaElement);
+  /** The position of the comment in its box, which stays while it is typed, though the engine moves. */
+  let commented = session.node;
+  /** @type {MoveNode | null} */
+  let shown = null;
+
   function showComment() {
     if (document.activeElement !== comment) comment.value = (commented = session.node).notes.comment ?? '';
+  }
+
+  function showCurrent() {
+    const current = list.querySelector('[tabindex="0"]');
+    if (current) centreOn(list, current);
   }
 
   onClick({
@@ -80,27 +107,20 @@ export function setUpMoveList(session) {
     commented.notes.comment = comment.value || undefined;
     session.annotated();
   };
+  // A card that opens takes its room from the list.
+  new ResizeObserver(showCurrent).observe(list);
 
   session.watch(() => {
     const { game, node, edits } = session;
     const hadFocus = list.contains(document.activeElement);
-    if (edition !== session.edition || (unfolded && !unfolded.has(node))) {
-      edition = session.edition;
-      unfolded = flatten(game.root).length > MOST_MOVES_UNFOLDED ? new Set(session.line) : null;
-      buttons.clear();
-      list.replaceChildren(...items(game.root, true));
-    }
-    const shown = buttons.get(node) ?? buttons.get(game.root.children[0]);
-    if (shown && shown !== current) list.scrollTop = shown.offsetTop - list.clientHeight / 2;
-    current?.removeAttribute('aria-current');
-    current?.setAttribute('tabindex', '-1');
-    // One stop for the Tab key; the arrow keys walk the tree.
-    shown?.setAttribute('tabindex', '0');
-    shown?.setAttribute('aria-current', String(node.ply > 0));
-    current = shown;
-    if (hadFocus) shown?.focus({ preventScroll: true });
-
-    show({ 'no-moves': buttons.size === 0, promote: !isInGame(game, node), restore: edits.length > 0 });
+    update('moves', ...listed(session));
+    if (hadFocus)
+      /** @type {HTMLElement | null} */ (list.querySelector('[tabindex="0"]'))?.focus({
+        preventScroll: true,
+      });
+    if (node !== shown) showCurrent();
+    shown = node;
+    show({ promote: !isInGame(game, node), restore: edits.length > 0 });
     enable('prune', node.ply > 0);
     say('restore', `Undo ${edits.at(-1)?.name}`);
     showComment();

@@ -21,7 +21,7 @@ export function gameDetails({ family, width, height, k, rule }) {
   return rule === 'freestyle' || family === 'renju' ? details : `${details}, ${rule} rule`;
 }
 
-/** @type {(game: {rules: Rules}, side: Side) => string} */
+/** @type {(game: {rules: {family: Family}}, side: Side) => string} */
 export const sideName = ({ rules }, side) => FAMILIES[rules.family][side];
 
 /** @type {(side: Side) => Side} */
@@ -55,15 +55,37 @@ export const playedMove = (game, { ply, cell }) =>
   `${sideName(game, sideAfter(game, ply - 1))}’s ${spokenMove(game, cell)}`;
 
 /** @param {Score} score */
-export const spokenScore = (score) => (score.kind === 'estimate' ? `estimate ${score.text}` : score.text);
+export const spokenScore = ({ kind, chance, text }) =>
+  kind !== 'estimate' ? text : chance === undefined ? `estimate ${text}` : `${chance}% winning chances`;
+
+/** @param {Score} score */
+export const briefScore = ({ kind, moves, chance, text }) =>
+  ({
+    win: `W${moves ?? ''}`,
+    loss: `L${moves ?? ''}`,
+    draw: '=',
+    estimate: chance === undefined ? text : `${chance}%`,
+  })[kind];
 
 /** @type {(count: number, noun: string) => string} */
 export const counted = (count, noun) => `${count || 'no'} ${noun}${count === 1 ? '' : 's'}`;
 
-const LEVELS = 'Beginner,Novice,Casual,Keen,Steady,Sharp,Strong,Expert,Master,Full strength'.split(',');
+/** Each level's name, and whom it suits. */
+export const LEVELS = [
+  ['Beginner', 'For a first game. It may not notice that you are about to win.'],
+  ['Novice', 'It still misses a block now and then.'],
+  ['Casual', 'It blocks what it sees, but looks only a little ahead.'],
+  ['Keen', 'It sees simple traps, and sets some.'],
+  ['Steady', 'It punishes a careless move, and can be beaten.'],
+  ['Sharp', 'It weighs every move, and not only the obvious ones.'],
+  ['Strong', 'It looks several moves ahead, and seldom slips.'],
+  ['Expert', 'For those who have studied the game.'],
+  ['Master', 'It nearly always plays the best move that it sees.'],
+  ['Full strength', 'It holds nothing back.'],
+];
 
 /** @param {number} level */
-export const levelName = (level) => `${level} · ${LEVELS[level - 1]}`;
+export const levelName = (level) => `Level ${level} · ${LEVELS[level - 1][0]}`;
 
 /** By the engine's name for each mark of a review. */
 export const FAULTS = {

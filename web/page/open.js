@@ -1,7 +1,7 @@
 // Games coming in, as links, text and files.
 
 import { ask } from './api.js';
-import { byId, complain, html, onClick, say, sentence, showCard, showError, toast } from './dom.js';
+import { byId, complain, html, onClick, say, sentence, show, showError, toast } from './dom.js';
 import { fromTree } from './game.js';
 import { readLink } from './link.js';
 import { SIDES, counted, other, sideAfter } from './names.js';
@@ -53,7 +53,7 @@ export function setUpOpen(session) {
   let opened = { games: [] };
 
   /** @type {(games: Game[], index: number) => Promise<void>} */
-  async function show(games, index) {
+  async function load(games, index) {
     await session.load(structuredClone(games[index]));
     opened = { games, shown: session.game };
     session.announce();
@@ -78,7 +78,7 @@ export function setUpOpen(session) {
     }
     const games = gamesOf(trees, session, chosen?.family);
     const names = games.map(describe).map(({ title, facts }, index) => `${index + 1}. ${title} · ${facts}`);
-    await show(games, 0);
+    await load(games, 0);
     chooser.replaceChildren(...names.map((name) => html('option', {}, name)));
     if (warning) toast(sentence(warning));
     return true;
@@ -131,8 +131,8 @@ export function setUpOpen(session) {
     choose(file.files?.[0] ?? null);
     file.value = '';
   };
-  chooser.onchange = () => show(opened.games, chooser.selectedIndex).catch(complain);
-  session.watch(() => showCard('games-card', opened.games.length > 1 && opened.shown === session.game));
+  chooser.onchange = () => load(opened.games, chooser.selectedIndex).catch(complain);
+  session.watch(() => show({ file: opened.games.length > 1 && opened.shown === session.game }));
 
   document.onpaste = (event) => {
     const pasted = event.clipboardData?.getData('text');

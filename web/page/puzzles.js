@@ -7,7 +7,7 @@ import { FAULTS, playedMove, sideAfter, spokenMove, spokenScore } from './names.
 const GOALS = {
   win: 'Find a move that wins.',
   draw: 'Find a move that holds the draw.',
-  loss: 'The game is lost, but find the longest defence.',
+  loss: 'Find the longest defence.',
   estimate: 'Find a better move.',
 };
 

@@ -1,14 +1,14 @@
-// The review of a line: a graph of its value, and the moves that changed it. Its findings are kept in the tree.
+// The review of a line: the move that decided it, the other faults, and a graph. Its findings are kept in the tree.
 
 import { Search } from './api.js';
-import { button, byId, enable, html, onClick, say, sentence, show, showCard } from './dom.js';
+import { button, byId, enable, html, onClick, say, sentence, show, update } from './dom.js';
 import { recordTo } from './game.js';
 import { graph, plyAt } from './graph.js';
-import { FAULTS, counted, isMistake, playedMove, sideName, spokenMove } from './names.js';
+import { FAULTS, counted, isMistake, playedMove, sideName, spokenMove, spokenScore } from './names.js';
 import { pathTo } from './tree.js';
 
-/** The value of the position after `ply` moves, and any fault of the move played from it.
- * @typedef {{ply: number, score: Score, standing: number, fault: Fault | null, better: string}} Finding */
+/** The value of the position after `ply` moves and any fault of the move played from it; at last, the deciding move.
+ * @typedef {{ply: number, score: Score, standing: number, fault?: Notes['fault']} | {deciding: number}} Finding */
 
 /** @type {(session: Session, board: Board, setPuzzles: (mistakes: MoveNode[]) => void) => void} */
 export function setUpReview(session, board, setPuzzles) {
@@ -27,12 +27,18 @@ export function setUpReview(session, board, setPuzzles) {
     draw();
     byId('review-card').scrollIntoView({ block: 'start' });
     const given = line.filter(({ notes }) => notes.isGiven).length;
-    const take = (/** @type {Finding} */ { ply, score, standing, fault, better }) => {
-      line[ply].notes.value = { score, standing };
-      if (line[ply + 1]) line[ply + 1].notes.fault = fault ? { name: fault, better, score } : undefined;
+    const take = (/** @type {Finding} */ finding) => {
+      if ('deciding' in finding)
+        Object.assign(line[finding.deciding].notes.fault ?? {}, { isDeciding: true });
+      else {
+        const { ply, score, standing, fault } = finding;
+        line[ply].notes.value = { score, standing };
+        if (line[ply + 1]) line[ply + 1].notes.fault = fault ?? undefined;
+      }
       session.annotated();
     };
-    const question = { ...recordTo(game, line[line.length - 1]), given };
+    const last = line[line.length - 1];
+    const question = { ...recordTo(game, last), given, result: last.notes.ending?.result };
     if (await search.run('review', question, take, (error) => (work = { line, status: sentence(error) })))
       work = null;
     draw();
@@ -49,24 +55,23 @@ export function setUpReview(session, board, setPuzzles) {
     return `${part}: ${counted(line.filter(isMistake).length, 'mistake')} found${place}.${doom}`;
   }
 
-  /** @param {MoveNode} node */
+  /** The reasons give away the answer to Try again, so they show only once the fault is chosen. @param {MoveNode} node */
   function item(node) {
     const [{ game }, { fault }] = [session, node.notes];
     if (!fault) return [];
-    const { words, sign } = FAULTS[fault.name];
-    const better = spokenMove(game, fault.better);
-    const advice =
-      fault.score.kind === 'estimate'
-        ? `The engine prefers ${better} (estimate ${fault.score.text}, not proven).`
-        : `Better was ${better} (${fault.score.text}).`;
+    const { name, better, score, why, whyBetter, isDeciding } = fault;
+    const lead = score.kind === 'estimate' ? 'The engine prefers' : 'Better was';
+    const advice = `${lead} ${spokenMove(game, better)} (${spokenScore(score)})${whyBetter ? `, which ${whyBetter}` : ''}.`;
+    const isChosen = node.parent === session.node;
     const entry = button(
-      { id: `fault-${node.ply}`, 'aria-current': String(node.parent === session.node) },
+      { class: isDeciding ? 'deciding' : '', 'aria-current': isChosen },
       () => session.goTo(() => node.parent),
-      html('span', { class: 'sign', 'aria-hidden': 'true' }, sign),
-      html('strong', {}, `Move ${node.ply}: ${playedMove(game, node)} ${words}. `),
-      html('span', { class: 'advice' }, advice),
+      html('span', { class: 'sign', 'aria-hidden': true }, FAULTS[name].sign),
+      isDeciding && html('small', {}, 'The deciding move '),
+      html('span', { class: 'what' }, `${node.ply}. ${playedMove(game, node)} ${FAULTS[name].words}. `),
+      isChosen && html('span', { class: 'advice' }, why && `It ${why}. `, advice),
     );
-    return [html('li', { class: isMistake(node) ? '' : 'minor' }, entry)];
+    return [html('li', {}, entry)];
   }
 
   function draw() {
@@ -76,23 +81,25 @@ export function setUpReview(session, board, setPuzzles) {
       work = null;
     }
     const line = subject();
-    const items = [...line.filter(isMistake), ...line.filter((each) => !isMistake(each))].flatMap(item);
+    const mistakes = line.filter(isMistake);
+    const deciding = mistakes.filter(({ notes }) => notes.fault?.isDeciding);
+    const lesser = line.filter((each) => each.notes.fault && !isMistake(each));
     const isOnLine = line[node.ply] === node;
     enable('review', session.line.length > 1 && activity === 'game');
-    showCard('review-card', activity === 'game' && (Boolean(work) || line.some(({ notes }) => notes.value)));
     say('review-note', work?.status ?? summary(line));
-    byId('graph').replaceChildren(graph(game, line, isOnLine ? node.ply : null));
-    show({ 'try-again': !work && items.length > 0 });
-    const focused = byId('faults').querySelector(':focus')?.id;
-    byId('faults').replaceChildren(...items);
-    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+    say('lesser-count', `${counted(lesser.length, 'move')} only shortened a lost game`);
+    update('graph', graph(line, isOnLine ? node.ply : null));
+    update('faults', ...[...new Set([...deciding, ...mistakes])].flatMap(item));
+    update('lesser-faults', ...lesser.flatMap(item));
+    show({ 'try-again': !work && mistakes.length > 0, lesser: lesser.length > 0 });
+    show({ 'review-card': activity === 'game' && (Boolean(work) || line.some(({ notes }) => notes.value)) });
     const better = activity === 'game' && isOnLine ? line[node.ply + 1]?.notes.fault?.better : undefined;
     board.show({ better });
   }
 
   onClick({
     review: start,
-    'try-again': () => setPuzzles(subject().filter(({ notes }) => notes.fault)),
+    'try-again': () => setPuzzles(subject().filter(isMistake)),
     graph: (event) => {
       const { left, width } = byId('graph').getBoundingClientRect();
       const line = subject();

@@ -107,7 +107,14 @@ export const exportedTree = (game) => ({ ...toTree(game), saved: writeSaved(game
 
 /** What another program could edit, less the white space that a reader may change. @param {GameTree} tree */
 const editable = ({ game, start, moves, names, date, comment }) =>
-  [game, start, names, date, comment, moves.map(({ cell, parent, comment }) => [cell, parent, comment])]
+  [
+    game,
+    start,
+    names,
+    date,
+    comment,
+    moves.map((move) => [move.cell, move.parent, move.comment, move.marked, move.labels]),
+  ]
     .join()
     .replace(/[\s\p{Cc}?]/gu, '');
 

@@ -20,17 +20,17 @@ export const viewOf = async (game, record = recordTo(game, game.node)) => ({
 export class Session {
   /** @type {'idle' | 'move' | 'hint'} What the engine is thinking about. */
   thought = 'idle';
-  /** @type {string | null} */
+  /** @type {{cell: string, why: string} | null} */
   hint = null;
   /** @type {'game' | 'editor' | 'puzzle' | 'forced-win'} What the board is used for. The engine plays only a game. */
   activity = 'game';
-  /** @type {{cells: string[], count: number} | null} A line of the engine's, with `count` of its stones on the board. */
+  /** @type {Preview | null} A line of the engine's that lies on the board. */
   preview = null;
+  /** @type {Preview | null} Another, for as long as it is pointed at. */
+  pointed = null;
   /** Whether the position waits for an answer, as it came by a move and not by stepping. */
   isAnswerDue = false;
-  /** Counts the changes of the tree and its notes, so that a list can tell when to redraw. */
-  edition = 0;
-  /** @type {{name: string, node: MoveNode, end: MoveNode}[]} Promotions and deletions, with the game's end before. */
+  /** @type {{name: string, node: MoveNode, end: MoveNode, opening: Opening | null}[]} Promotions and deletions, with the game as it was. */
   edits = [];
   /** @type {(() => void)[]} */
   #listeners = [];
@@ -76,7 +76,6 @@ export class Session {
 
   /** Saves a change of the notes or the names. */
   annotated() {
-    this.edition++;
     this.library.keepCurrent(this.game);
     this.announce();
   }
@@ -161,6 +160,7 @@ export class Session {
     if (view.result) node.notes.ending ??= { result: view.result };
     if (pathTo(this.#tip)[node.ply] !== node) this.#tip = node;
     [this.game.node, this.view, this.isAnswerDue, this.preview] = [node, view, isAnswerDue, null];
+    this.pointed = null;
     this.begin();
   }
 
@@ -173,7 +173,6 @@ export class Session {
   #endAt(end) {
     promote(end);
     this.game.end = end;
-    this.edition++;
   }
 
   /** @type {(choose: () => MoveNode | null | undefined, isTakingBack?: boolean) => Promise<unknown>} */
@@ -186,36 +185,50 @@ export class Session {
       await this.#show(node);
     });
 
-  /** Makes a choice of the opening, or moves, or both. @type {(by: Notes['by'], cells: string[], choice?: string) => Promise<void>} */
-  #act = async (by, cells, choice) => {
+  /** Leaves a variation for the position of the game from which it set out. */
+  backToGame() {
+    return this.goTo(() => {
+      if (this.activity !== 'game') return null;
+      this.#tip = this.game.end;
+      return pathTo(this.node).findLast((node) => isInGame(this.game, node));
+    });
+  }
+
+  /** @type {(by: Notes['by'], clicks: Click[], withdrawn?: string) => Promise<void>} An offer may be `withdrawn`. */
+  #act = async (by, clicks, withdrawn) => {
     const { game, record } = this;
     const isPlaying = this.#isPlaying;
-    let opening = isPlaying ? record.opening : null;
-    if (opening && choice)
-      opening = { ...opening, choices: [...opening.choices, { ply: this.node.ply, choice }] };
-    const before = choice ? await viewOf(game, { ...record, opening }) : this.view;
-    const view = await viewOf(game, { ...record, opening, moves: [...record.moves, ...cells] });
-
-    if (opening && choice) {
-      const isSwap = view.opening?.isSwapped !== this.view.opening?.isSwapped;
-      [game.seats, game.names] = [swapped(game.seats, isSwap), swapped(game.names, isSwap)];
-      game.opening = { ...opening, isSwapped: view.opening?.isSwapped };
+    const [moves, choices] = [
+      [...record.moves],
+      record.opening?.choices.filter(({ choice }) => choice !== withdrawn) ?? [],
+    ];
+    for (const { cell, choice } of clicks) {
+      if (cell) moves.push(cell);
+      if (choice) choices.push({ ply: moves.length, choice });
     }
-    const notes = { by, ...(opening && before.opening?.turn && { isGiven: true }) };
-    const node = growLine(this.node, cells, notes);
+    const opening = isPlaying && record.opening ? { ...record.opening, choices } : null;
+    const view = await viewOf(game, { ...record, opening, moves });
+
+    if (opening) {
+      const { isSwapped } = view.opening ?? {};
+      const isSwap = isSwapped !== (game.opening?.isSwapped ?? this.view.opening?.isSwapped);
+      [game.seats, game.names] = [swapped(game.seats, isSwap), swapped(game.names, isSwap)];
+      game.opening = { ...opening, isSwapped };
+    }
+    const notes = { by, ...(moves.length <= (view.opening?.given ?? 0) && { isGiven: true }) };
+    const node = growLine(this.node, moves.slice(this.node.ply), notes);
     if (isPlaying && !isInGame(game, node)) {
       Object.assign(node.notes, notes);
       this.#endAt((this.#tip = node));
     }
     if (by === 'human' && this.engineCount === 1) game.isPaused = false;
-    this.edition++;
     this.#arrive(node, view, true);
   };
 
   /** Makes a person's choice in the opening. @param {string} choice */
   choose(choice) {
     const isOffered = () => this.opening?.choices.includes(choice) && this.thought !== 'move';
-    return this.#change(() => isOffered() && this.#act('human', [], choice));
+    return this.#change(() => isOffered() && this.#act('human', [{ choice }]));
   }
 
   /**
@@ -229,13 +242,18 @@ export class Session {
       if (preview && preview.count === preview.cells.length) return this.showLine([]);
       if (preview) await this.#tryLine(preview.cells, preview.count);
       const cell = this.view.result || this.thought === 'move' ? null : choose();
-      if (cell && this.isWaiting) throw new Error('choose a colour first');
-      if (cell) await this.#act('human', [cell]);
+      if (!cell) return;
+      if (this.isWaiting)
+        throw new Error(`choose a ${this.opening?.task === 'colour' ? 'colour' : 'number'} first`);
+      if (this.opening?.task !== 'offer') await this.#act('human', [{ cell }]);
+      else if (this.view.opening?.offers.includes(cell)) await this.#act('human', [], cell);
+      else await this.#act('human', [{ choice: cell }]);
     });
   }
 
   /** Lays the first `count` stones of a line on the board. @type {(cells: string[], count?: number) => void} */
   showLine = (cells, count = cells.length) => {
+    this.pointed = null;
     this.preview = count > 0 ? { cells, count: Math.min(count, cells.length) } : null;
     this.announce();
   };
@@ -246,7 +264,6 @@ export class Session {
     const moves = [...record.moves, ...cells.slice(0, count)];
     const view = await viewOf(this.game, { ...record, moves, opening: null });
     this.#tip = growLine(node, cells);
-    this.edition++;
     this.#arrive(pathTo(this.#tip)[moves.length], view);
   };
 
@@ -274,7 +291,15 @@ export class Session {
     return this.#change(() => {
       const { game, node } = this;
       if (this.activity !== 'game' || isInGame(game, node)) return;
-      this.edits.push({ name: 'promotion', node, end: game.end });
+      this.edits.push({ name: 'promotion', node, end: game.end, opening: game.opening });
+      // A variation that left the game within its opening was not bound by the rule.
+      const fork = pathTo(node).filter((each) => isInGame(game, each)).length;
+      if (
+        pathTo(game.end)
+          .slice(1, fork + 1)
+          .every(({ notes }) => notes.isGiven)
+      )
+        game.opening = null;
       this.#endAt(endOf(this.#tip));
       return this.#show(node);
     });
@@ -286,7 +311,8 @@ export class Session {
       const { game, node } = this;
       if (!node.parent || this.activity !== 'game') return;
       const view = await viewOf(game, recordTo(game, node.parent));
-      this.edits.push({ name: 'deletion', node, end: game.end });
+      this.edits.push({ name: 'deletion', node, end: game.end, opening: game.opening });
+      if (isInGame(game, node) && node.ply <= settledPlies(game)) game.opening = null;
       this.#endAt(isInGame(game, node) ? node.parent : game.end);
       prune(node);
       [this.#tip, game.isPaused] = [node.parent, this.engineCount > 0];
@@ -303,6 +329,7 @@ export class Session {
       const [node, end] = [edit.node, edit.end].map((old) => growLine(this.game.root, cellsTo(old)));
       if (node !== edit.node) merge(node, edit.node);
       const hasChangedGame = edit.name === 'promotion' || pathTo(end)[node.ply] === node;
+      if (hasChangedGame) this.game.opening = edit.opening;
       this.#endAt(hasChangedGame ? end : this.game.end);
       return this.#show((this.#tip = node));
     });
@@ -318,7 +345,6 @@ export class Session {
       const view = await viewOf(game);
       this.game = adopt(game);
       [this.#tip, this.edits, this.activity] = [growLine(this.game.root, view.moves), [], 'game'];
-      this.edition++;
       this.#arrive(this.#tip, { ...view, rules: this.game.rules });
     });
   }
@@ -338,18 +364,18 @@ export class Session {
 
   async askForHint() {
     if (!this.canHint) return;
-    const take = (/** @type {Line} */ { moves }) => ([this.hint, this.thought] = [moves[0], 'idle']);
+    const take = (/** @type {Session['hint']} */ hint) => ([this.hint, this.thought] = [hint, 'idle']);
     this.thought = 'hint';
     this.announce();
-    if (await this.#search.run('move', this.record, take, this.#fail)) this.announce();
+    if (await this.#search.run('hint', this.record, take, this.#fail)) this.announce();
   }
 
   #playEngine() {
     const [{ level, seed }, turn] = [this.game, this.#turn];
     const pause = new Promise((resolve) => setTimeout(resolve, SHORTEST_THOUGHT_MS));
-    const take = async (/** @type {{moves: string[], choice?: string}} */ { moves, choice }) => {
+    const take = async (/** @type {Click[]} */ clicks) => {
       await pause;
-      this.#attempt(() => turn === this.#turn && this.#act(level, moves, choice)).catch(this.#fail);
+      this.#attempt(() => turn === this.#turn && this.#act(level, clicks)).catch(this.#fail);
     };
     this.thought = 'move';
     this.#search.run('move', { ...this.record, level, seed }, take, this.#fail);

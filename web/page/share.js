@@ -1,7 +1,7 @@
 // A game going out, as a link or as text.
 
 import { ask } from './api.js';
-import { byId, complain, download, html, onClick, say } from './dom.js';
+import { byId, complain, download, html, onClick, say, show } from './dom.js';
 import { lineOf, toTree } from './game.js';
 import { linkTo } from './link.js';
 import { exportedTree } from './saved.js';
@@ -10,6 +10,7 @@ import { cellsTo } from './tree.js';
 const NOTATIONS = {
   sgf: 'SGF: the whole game, with variations and its review',
   plain: 'SGF: only what other programs read',
+  lib: 'RenLib file (.lib), with variations',
   protocol: 'Protocol commands, up to here',
   pons: 'Columns from 1 (Pons), up to here',
   digits: 'Columns from 0, up to here',
@@ -25,14 +26,22 @@ export function setUpSharing(session, editor) {
   const text = byId('export-text', HTMLTextAreaElement);
   /** @type {Record<string, string>} By notation. */
   let texts = {};
-  const showText = () => (text.value = texts[notation.value]);
+  /** @type {number[] | null} The bytes of a .lib file, if one can hold the game. */
+  let lib = null;
+
+  function showText() {
+    text.value = texts[notation.value];
+    show({ 'copy-text': notation.value !== 'lib' });
+  }
 
   async function share() {
     const game = editor.isOpen ? await editor.toGame() : session.game;
     const tree = toTree(game);
     const result = game.node === game.end ? tree.result : null;
     link.value = linkTo(game);
+    lib = await ask('lib', tree);
     texts = {
+      ...(lib && { lib: 'This format is not text. Download it.' }),
       ...(await ask('notations', { ...tree, moves: lineOf(cellsTo(game.node)), result })),
       sgf: await ask('export', [exportedTree(game)]),
       plain: await ask('export', [tree]),
@@ -61,8 +70,9 @@ export function setUpSharing(session, editor) {
     'copy-link': () => copy(link),
     'copy-text': () => copy(text),
     download: () => {
-      const extension = { sgf: 'sgf', plain: 'sgf', psq: 'psq' }[notation.value] ?? 'txt';
-      download(`${session.game.rules.family}.${extension}`, `${text.value.trimEnd()}\n`);
+      const extension = { sgf: 'sgf', plain: 'sgf', psq: 'psq', lib: 'lib' }[notation.value] ?? 'txt';
+      const contents = extension === 'lib' && lib ? new Uint8Array(lib) : `${text.value.trimEnd()}\n`;
+      download(`${session.game.rules.family}.${extension}`, contents);
     },
   });
 }

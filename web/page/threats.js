@@ -2,7 +2,7 @@
 
 import { Search } from './api.js';
 import { forbiddenMark, threatMark } from './art.js';
-import { byId, html, sentence, show, showCard, svg } from './dom.js';
+import { byId, html, sentence, show, svg, update } from './dom.js';
 import { SIDES, other, sideName, spokenMove } from './names.js';
 
 /** @typedef {{cell: string, side: Side, kind: string}} Threat */
@@ -64,7 +64,7 @@ export function setUpThreats(session, board) {
     const fouls = Object.entries(forbidden).map(([cell, why]) => `${cell} (${why})`);
     if (fouls.length > 0) items.push(item(forbiddenMark(), `Forbidden to Black: ${fouls.join(', ')}.`));
     const quiet = view.result ? 'The game is over.' : 'Neither side has a forcing move.';
-    byId('threat-list').replaceChildren(...(items.length > 0 ? items : [html('li', {}, quiet)]));
+    update('threat-list', ...(items.length > 0 ? items : [html('li', {}, quiet)]));
     const { family, height } = view.rules;
     show({ 'parity-note': family === 'connect4' && height % 2 === 0 && !session.game.start });
 
@@ -83,13 +83,12 @@ export function setUpThreats(session, board) {
     const isOn =
       byId('threats', HTMLInputElement).checked && !['editor', 'puzzle'].includes(session.activity);
     const view = isOn ? session.view : null;
-    showCard('threat-card', isOn);
+    show({ 'threat-card': isOn });
     if (view === subject) return;
     subject = view;
     search.stop();
     board.show({ marks: [] });
-    const fail = (/** @type {unknown} */ error) =>
-      byId('threat-list').replaceChildren(html('li', {}, sentence(error)));
+    const fail = (/** @type {unknown} */ error) => update('threat-list', html('li', {}, sentence(error)));
     if (view) search.run('threats', session.record, (answer) => list(view, answer), fail);
   });
 }

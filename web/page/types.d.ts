@@ -10,18 +10,39 @@ type Result = Side | 'draw';
 type Seat = 'human' | 'engine';
 type Family = 'connect4' | 'tictactoe' | 'gomoku' | 'renju';
 type Rules = { family: Family; width: number; height: number; k: number; rule: string };
-type Score = { kind: 'win' | 'loss' | 'draw' | 'estimate'; moves: number; cp: number; text: string };
+/** For the side to move. An estimate has its winning `chance` in per cent, in which a draw counts half. */
+type Score = { kind: 'win' | 'loss' | 'draw' | 'estimate'; moves: number; chance?: number; text: string };
 type Line = { score: Score; moves: string[] };
+/** A line with `count` of its stones on the board. */
+type Preview = { cells: string[]; count: number };
 type Fault = keyof typeof import('./names.js').FAULTS;
 /** An opening rule, and the choices made under it so far, each after `ply` stones. */
 type Opening = { rule: string; choices: { ply: number; choice: string }[]; isSwapped?: boolean };
-/** A position, as the engine is asked about it. Moves are cells, also with gravity. */
+/** A position, as the engine is asked about it. Moves are cells, also with gravity, or `pass`. */
 type GameRecord = { game: string; start: string | null; moves: string[]; opening?: Opening | null };
 /** A button's place on the board: a cell, or with gravity a whole column. */
 type Place = { column: number; row: number };
 
-/** A turn of an opening: one of `choices` if there are any, else stones until the board has `goal`. */
-type OpeningTurn = { side: Side; choices: string[]; goal: number };
+/** What is due in an opening: one of `choices` if there are any, else one of `cells`, until there are `goal` of those. */
+interface OpeningTurn {
+  side: Side;
+  task: 'colour' | 'place' | 'declare' | 'offer' | 'keep';
+  choices: string[];
+  cells: string[];
+  goal: number;
+}
+/** A move, or a choice of the opening, which may be a number or an offered cell. */
+type Click = { cell?: string; choice?: string };
+
+/** How the page starts. */
+interface Options {
+  game: string | null;
+  level: number | null;
+  defaultLevel: number;
+  isAddressTemporary: boolean;
+  /** The opening rules that suit each game. */
+  openings: Record<Family, string[]>;
+}
 
 /** What the engine says of a position. */
 interface View {
@@ -35,12 +56,24 @@ interface View {
   result: Result | null;
   winningCells: string[];
   hasThreatSolver?: boolean;
-  opening?: { turn: OpeningTurn | null; isSwapped: boolean } | null;
+  canPass?: boolean;
+  openingName?: string | null;
+  /** The first `given` moves are the rule's. */
+  opening?: { turn: OpeningTurn | null; isSwapped: boolean; given: number; offers: string[] } | null;
 }
+
+/** What a file says of a move or of the start, besides a comment. It goes out again as it came. */
+type Markup = {
+  marked?: boolean;
+  labels?: [cell: string, text: string][];
+  properties?: unknown;
+  offers?: string[];
+};
 
 /** What is known of a move and of the position after it. */
 interface Notes {
   comment?: string;
+  markup?: Markup;
   /** Who played it here: a person, or the engine at this level. */
   by?: 'human' | number;
   /** It was not played to win, as in the opening of a match game or of swap2, so a review does not judge it. */
@@ -49,8 +82,15 @@ interface Notes {
   ending?: { result: Result; how?: string | null };
   /** From a review: the score for the side to move, and X's standing from -1 to 1. */
   value?: { score: Score; standing: number };
-  /** From a review, with the better move and its score. */
-  fault?: { name: Fault; better: string; score: Score };
+  /** From a review, with the better move and its score. The reasons are the rest of a sentence, or empty. */
+  fault?: {
+    name: Fault;
+    better: string;
+    score: Score;
+    why?: string;
+    whyBetter?: string;
+    isDeciding?: boolean;
+  };
 }
 
 /** A move of the tree; the root has no cell. The first child goes on with the line, and the others are variations. */
@@ -86,11 +126,12 @@ interface Game {
 }
 
 /** A game as the engine reads and writes it. */
-interface GameTree {
+interface GameTree extends Markup {
   game: string;
   start: string | null;
   /** Depth first. */
-  moves: { cell: string; parent: number | null; comment?: string }[];
+  moves: ({ cell: string; parent: number | null; comment?: string } & Markup)[];
+  openingRecord?: Opening | null;
   names: (string | null)[];
   date: string | null;
   comment: string;

@@ -2,8 +2,28 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::Result;
 use inarow_core::game::{Game, Position};
 use inarow_core::notation::{Notation, RecordedGame};
+use serde::Deserialize;
+
+use crate::opening::OpeningRecord;
+
+/// A game of the page's, which has its own form of the opening.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Exported {
+    #[serde(flatten)]
+    recorded: RecordedGame,
+    opening_record: Option<OpeningRecord>,
+}
+
+pub(super) fn sgf(Exported { mut recorded, opening_record }: Exported) -> Result<String> {
+    if let Some(record) = opening_record {
+        recorded.set_opening(record.progress(&recorded.main_line())?.opening)?;
+    }
+    Ok(recorded.to_sgf())
+}
 
 /// The protocol's commands that lead to `position`.
 pub fn commands(position: &Position) -> String {

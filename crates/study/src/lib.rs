@@ -61,6 +61,7 @@ fn dispatch(route: &str, question: &[u8], mut searcher: Searcher) -> Result<()> 
             "level": options.level,
             "defaultLevel": words::DEFAULT_LEVEL,
             "isAddressTemporary": options.is_address_temporary,
+            "openings": opening::rules_by_family(),
         }),
         "view" => view::position(&from_slice(question)?)?,
         "threats" => view::threats(&from_slice(question)?)?,
@@ -68,10 +69,12 @@ fn dispatch(route: &str, question: &[u8], mut searcher: Searcher) -> Result<()> 
         "setup" => view::set_up(from_slice(question)?)?,
         "import" => import::games(question)?,
         "export" => {
-            from_slice::<Vec<_>>(question)?.iter().map(RecordedGame::to_sgf).collect::<String>().into()
+            from_slice::<Vec<_>>(question)?.into_iter().map(export::sgf).collect::<Result<String>>()?.into()
         }
+        "lib" => from_slice::<RecordedGame>(question)?.to_lib().ok().into(),
         "notations" => json!(export::notations(&from_slice(question)?)),
         "move" => return searcher.choose(&from_slice(question)?),
+        "hint" => return searcher.hint(&from_slice(question)?),
         "analysis" => return searcher.analyse(&from_slice(question)?),
         "win" => return searcher.find_win(&from_slice(question)?),
         "review" => return searcher.review(&from_slice(question)?),

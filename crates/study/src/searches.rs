@@ -3,23 +3,26 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use inarow_core::engine::{OpeningTurn, Session, Settings};
-use inarow_core::framework::{Event, Limits, Line, Report, Score, Signals, Value};
-use inarow_core::game::{Choice, Move, Player, Position};
-use inarow_core::platform::Instant;
-use inarow_core::review::{Mark, MoveReview, one_ply_earlier, standing, walk_back};
+use inarow_core::engine::{Session, Settings};
+use inarow_core::framework::{Chances, Event, Limits, Line, Report, Score, Signals, Value};
+use inarow_core::game::{Player, Position};
+use inarow_core::reasons::Explanation;
+use inarow_core::review::{Mark, MoveReview, deciding_move, walk_back};
 use inarow_core::threats::{ThreatKind, ThreatOutcome};
 use serde_json::{Value as Json, json};
 
 use crate::Options;
-use crate::opening::{Turn, choice_name};
+use crate::opening::{Click, Progress, clicks};
 use crate::view::{self, Question, ScoreView};
+use crate::words::advice;
 
 const LONGEST_ANALYSIS: Duration = Duration::from_secs(30);
 const LONGEST_REVIEW: Duration = Duration::from_secs(20);
 /// With more moves than this, only the best few are analysed.
 const MOST_MOVES_IN_FULL: usize = 26;
 const CANDIDATES: usize = 5;
+/// A few more than Taraguchi's rule has on offer.
+const FIFTH_MOVES: usize = 12;
 /// Below full strength, a turn of the opening takes this many nodes for each level, so that it is quick and repeatable.
 const OPENING_NODES: u64 = 10_000;
 
@@ -31,7 +34,7 @@ pub(super) struct Searcher<'a> {
 }
 
 impl Searcher<'_> {
-    /// Sends the engine's move, or its turn of the opening.
+    /// Sends the engine's move, or the clicks of its turn of the opening.
     pub fn choose(&mut self, question: &Question) -> Result<()> {
         let (position, level) = (question.position()?, question.level.unwrap_or(Settings::FULL_STRENGTH));
         ensure!((1..=Settings::FULL_STRENGTH).contains(&level), "bad level {level}; expected 1 to 10");
@@ -42,44 +45,57 @@ impl Searcher<'_> {
         }
         *self.session.settings_mut() = Settings { level, seed, own_book: is_full, ..Settings::default() };
         let mut limits = Limits::movetime(self.options.movetime);
-        let Some(turn) = question.opening(&position)?.and_then(|progress| progress.turn) else {
-            let line = self.search(&position, &limits, |_| ())?;
-            (self.send)(json!({ "moves": view::cells(&line.moves[..1]) }));
-            return Ok(());
+        let progress = question.opening(&position)?;
+        limits.may_pass = progress.as_ref().is_some_and(Progress::has_passes);
+        let clicks = match progress {
+            Some(Progress { turn: Some(_), is_begun: false, opening, .. }) => {
+                limits.nodes = (!is_full).then(|| OPENING_NODES * u64::from(level));
+                clicks(&opening, &self.session.take_step(&opening, &limits, self.signals, drop)?.action)
+            }
+            // A turn that a person began is finished click by click.
+            Some(Progress { turn: Some(turn), .. }) if turn.cells.is_empty() => {
+                vec![Click::Choice(turn.choices[0].clone())]
+            }
+            Some(Progress { turn: Some(turn), .. }) => {
+                let search_moves = turn.cells.iter().flat_map(|&cell| position.place_on(cell)).collect();
+                let limits = Limits { search_moves, may_pass: false, ..limits };
+                vec![turn.click(self.search(&position, &limits, |_| ())?.moves[0].cell())]
+            }
+            _ => vec![Click::Cell(self.search(&position, &limits, |_| ())?.moves[0].cell())],
         };
-        limits.nodes = (!is_full).then(|| OPENING_NODES * u64::from(level));
-        let (position, signals) = (&position, self.signals);
-        self.open(&turn, OpeningTurn { position, limits: &limits, seed, signals, started: Instant::now() })
-    }
-
-    fn open(&mut self, turn: &Turn, task: OpeningTurn) -> Result<()> {
-        if turn.choices.is_empty() {
-            let stones =
-                self.session.balance(task, turn.goal - task.position.stone_count(), 0, &mut drop).stones;
-            ensure!(!stones.is_empty(), "every stone here would end the game");
-            (self.send)(json!({ "moves": view::cells(&stones) }));
-        } else {
-            let opening = inarow_core::game::Opening::new("swap2".parse()?, task.position)?;
-            let stones =
-                self.session.take_step(&opening, task.limits, task.signals, drop)?.action.stones().to_vec();
-            let choice = if stones.is_empty() { Choice::Swap } else { Choice::Place(stones.len()) };
-            let choice = choice_name(choice, task.position.to_move());
-            (self.send)(json!({ "choice": choice, "moves": view::cells(&stones) }));
-        }
+        (self.send)(json!(clicks));
         Ok(())
     }
 
-    /// Sends the best lines each time that they change.
+    /// Sends the best move, and why it is.
+    pub fn hint(&mut self, question: &Question) -> Result<()> {
+        let position = question.position()?;
+        let Line { score, moves, .. } =
+            self.search(&position, &Limits::movetime(self.options.movetime), |_| ())?;
+        let why = advice(&Explanation::of(&position, moves[0]).words(1), score);
+        (self.send)(json!({ "cell": moves[0].cell(), "why": why }));
+        Ok(())
+    }
+
+    /// Sends the best lines each time that they change. After four stones of Renju they are the fifth moves that differ
+    /// as offers.
     pub fn analyse(&mut self, question: &Question) -> Result<()> {
         let (position, send) = (question.position()?, self.send);
+        let (limits, are_offers) = (Limits::movetime(LONGEST_ANALYSIS), view::awaits_fifth_move(&position));
         let move_count = position.legal_moves().len();
         let multi_pv = if move_count <= MOST_MOVES_IN_FULL { move_count } else { CANDIDATES };
-        self.session.settings_mut().multi_pv = multi_pv;
         let send_lines = |report: &Report| {
-            let shown = if multi_pv < move_count { without_filler(&report.lines) } else { &report.lines };
-            send(json!({ "depth": report.depth, "lines": shown.iter().map(view::line).collect::<Vec<_>>() }));
+            let is_padded = multi_pv < move_count && !are_offers;
+            let shown = if is_padded { without_filler(&report.lines) } else { &report.lines };
+            let lines = Json::from_iter(shown.iter().map(|line| view::line(line, &position)));
+            send(json!({ "depth": report.depth, "lines": lines, "areOffers": are_offers }));
         };
-        self.search(&position, &Limits::movetime(LONGEST_ANALYSIS), send_lines).map(drop)
+        if are_offers {
+            self.session.rank_offers(&position, FIFTH_MOVES, &limits, self.signals, reports(send_lines));
+            return Ok(());
+        }
+        self.session.settings_mut().multi_pv = multi_pv;
+        self.search(&position, &limits, send_lines).map(drop)
     }
 
     /// Sends a win by fours or else by threats, and each shorter one; or that there is none.
@@ -96,7 +112,7 @@ impl Searcher<'_> {
                     && line.moves.len() < shortest
                 {
                     shortest = line.moves.len();
-                    send(json!({ "by": kind.to_string(), "line": view::line(line) }));
+                    send(json!({ "by": kind.to_string(), "line": view::line(line, &position) }));
                 }
             });
             if shortest < usize::MAX {
@@ -108,19 +124,20 @@ impl Searcher<'_> {
         Ok(())
     }
 
-    /// Sends a finding for each position of the game, from the last to the first.
+    /// Sends a finding for each position of the game, from the last to the first, and then the deciding move.
     pub fn review(&mut self, question: &Question) -> Result<()> {
         let (game, send) = (question.position()?, self.send);
         let last = game.history().len();
         let time = self.options.movetime.min(LONGEST_REVIEW / (last as u32 + 1));
-        let send = |ply: usize, score: Score, fault: Option<(Mark, Move)>| {
-            let is_for_x = (game.to_move() == Player::X) == (last - ply).is_multiple_of(2);
+        let send = |ply: usize, score: Score, review: Option<&MoveReview>| {
+            let mut position = game.clone();
+            (ply..last).for_each(|_| _ = position.undo());
+            let for_x = if position.to_move() == Player::X { score.value } else { -score.value };
             send(json!({
                 "ply": ply,
-                "score": ScoreView::new(score),
-                "standing": standing(if is_for_x { score.value } else { -score.value }),
-                "fault": fault.map(|(mark, _)| mark),
-                "better": fault.map(|(_, better)| better.cell()),
+                "score": ScoreView::new(score, &position),
+                "standing": f64::from(Chances::of(for_x, &position).percent()) / 50.0 - 1.0,
+                "fault": review.and_then(|review| fault(review, &position)),
             }));
         };
         Score::at_the_end(&game).inspect(|&score| send(last, score, None));
@@ -132,35 +149,57 @@ impl Searcher<'_> {
             }
             Some((line.score, line.moves[0]))
         };
-        let report = |MoveReview { ply, before, best, mark, .. }| {
-            send(ply - 1, before, mark.filter(|&mark| mark != Mark::Opening).map(|mark| (mark, best)));
+        let mut reviews = Vec::new();
+        let report = |review: MoveReview| {
+            send(review.ply - 1, review.before, Some(&review));
+            reviews.insert(0, review);
         };
-        walk_back(game.clone(), question.given, best_line, report).context("the review was stopped")
+        walk_back(game.clone(), question.given, best_line, report).context("the review was stopped")?;
+        if let Some(deciding) = deciding_move(&reviews, question.outcome(&game)) {
+            (self.send)(json!({ "deciding": deciding.ply }));
+        }
+        Ok(())
     }
 
     /// Sends what the last move cost, if anything.
     pub fn judge(&mut self, question: &Question) -> Result<()> {
         let before = question.before.as_ref().context("expected the value before the move")?.value();
-        let position = question.position()?;
+        let mut position = question.position()?;
         let reply = match Score::at_the_end(&position) {
             Some(score) => score,
             None => self.search(&position, &Limits::movetime(self.options.movetime), |_| ())?.score,
         };
-        let achieved = Score { value: one_ply_earlier(-reply.value), ..reply };
-        let mark = Mark::of(Score { value: before, exact: true }, achieved.value);
-        (self.send)(json!({ "score": ScoreView::new(achieved), "fault": mark }));
+        let achieved = Score { value: (-reply.value).later(1), ..reply };
+        position.undo();
+        let mark = Mark::in_position(&position, Score { value: before, exact: true }, achieved.value);
+        (self.send)(json!({ "score": ScoreView::new(achieved, &position), "fault": mark }));
         Ok(())
     }
 
     fn search(&mut self, position: &Position, limits: &Limits, on_report: impl Fn(&Report)) -> Result<Line> {
         ensure!(!self.signals.is_stopped(), "the search was stopped");
-        let report = self.session.search_with(position, limits, self.signals, |event| {
-            if let Event::Report(report) = event {
-                on_report(&report);
-            }
-        });
+        let report = self.session.search_with(position, limits, self.signals, reports(on_report));
         report.lines.into_iter().next().context("the game is already over")
     }
+}
+
+/// A listener that hears only the reports of a search.
+fn reports(on_report: impl Fn(&Report)) -> impl FnMut(Event) {
+    move |event| {
+        if let Event::Report(report) = event {
+            on_report(&report);
+        }
+    }
+}
+
+fn fault(review: &MoveReview, position: &Position) -> Option<Json> {
+    Some(json!({
+        "name": review.mark.filter(|&mark| mark != Mark::Opening)?,
+        "better": review.best.cell(),
+        "score": ScoreView::new(review.before, position),
+        "why": review.reason.words(1),
+        "whyBetter": review.best_reason.words(1),
+    }))
 }
 
 /// With few defences, the list is filled up with arbitrary ones of the many moves that lose alike.

@@ -1,4 +1,7 @@
+use std::cell::RefCell;
+
 use inarow_core::framework::{Score, Value};
+use inarow_core::game::OpeningRule;
 use inarow_core::game::testing::random_games;
 
 use super::*;
@@ -112,5 +115,40 @@ fn every_export_reads_back_under_its_own_rules() {
                 assert!(notation == "fen" || read.history() == position.history(), "{text}");
             }
         }
+    }
+}
+
+/// The page's answer to a question.
+fn ask(session: &mut Session, route: &str, question: &Json) -> Json {
+    let (last, options) =
+        (RefCell::default(), Options { movetime: Duration::from_secs(60), ..Options::default() });
+    let keep = |line: &str| *last.borrow_mut() = serde_json::from_str(line).unwrap();
+    answer(route, question.to_string().as_bytes(), &options, session, &Signals::default(), &keep);
+    last.into_inner()
+}
+
+/// With `is_halting`, only the first click of each answer is made, so the engine has to finish turns that are begun.
+#[test]
+fn the_engine_clicks_through_every_opening_rule() {
+    let mut session = Session::default();
+    for (rule, is_halting) in OpeningRule::USUAL.into_iter().flat_map(|rule| [(rule, false), (rule, true)]) {
+        let opening = json!({ "rule": rule.to_string(), "choices": [] });
+        let mut game = json!({ "game": "renju", "moves": [], "opening": opening, "level": 1, "seed": 1 });
+        let end = loop {
+            let mut view = ask(&mut session, "view", &game);
+            assert!(view["error"].is_null(), "{game}: {view}");
+            if view["opening"]["turn"].is_null() {
+                break view["opening"].take();
+            }
+            let Json::Array(clicks) = ask(&mut session, "move", &game) else { panic!("{game}") };
+            for click in &clicks[..if is_halting { 1 } else { clicks.len() }] {
+                match click.get("cell") {
+                    Some(cell) => game["moves"].as_array_mut().unwrap().push(cell.clone()),
+                    None => game["opening"]["choices"].as_array_mut().unwrap().push(click.clone()),
+                }
+            }
+        };
+        let given = end["given"].as_u64().unwrap();
+        assert!(given == 5 || !rule.is_renju() && given == 3, "{game}: {end}");
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use inarow_core::framework::{Line, Score, Value};
+use inarow_core::framework::{Chances, Line, Score, Value};
 use inarow_core::game::{Cell, Game, Move, Outcome, Player, Position, Rule};
 use inarow_core::notation::{RecordedGame, play_words};
 use inarow_core::reasons::{Reasons, Tactic, Threat};
@@ -27,6 +27,8 @@ pub(super) struct Question {
     pub seed: u64,
     /// How many of the moves were given, and are not judged.
     pub given: usize,
+    /// The result that is recorded, if the board does not show it.
+    result: Option<String>,
     /// The score of the position before the last move.
     pub before: Option<ScoreView>,
 }
@@ -37,9 +39,18 @@ impl Question {
         Ok(play_words(start.unwrap_or(Position::new(self.game)), self.moves.iter().map(String::as_str))?)
     }
 
+    pub fn outcome(&self, position: &Position) -> Option<Outcome> {
+        let outcomes = [Outcome::Win(Player::X), Outcome::Win(Player::O), Outcome::Draw];
+        position.outcome().or(outcomes.into_iter().find(|&each| Some(result_name(each)) == self.result))
+    }
+
     pub fn opening(&self, position: &Position) -> Result<Option<Progress>> {
         self.opening.as_ref().map(|opening| opening.progress(position)).transpose()
     }
+}
+
+fn result_name(outcome: Outcome) -> String {
+    if let Outcome::Win(winner) = outcome { winner.letter().into() } else { "draw".into() }
 }
 
 /// A score as the page shows it, and saves it in a review.
@@ -49,11 +60,14 @@ pub(super) struct ScoreView {
     /// The winner's moves to the end.
     moves: Option<u16>,
     cp: Option<i16>,
+    /// An estimate's winning chances in per cent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chance: Option<u32>,
     text: String,
 }
 
 impl ScoreView {
-    pub fn new(score: Score) -> Self {
+    pub fn new(score: Score, position: &Position) -> Self {
         let kind = match score.value {
             Value::Win(_) | Value::Estimate(UNKNOWN_DISTANCE..) => "win",
             Value::Draw => "draw",
@@ -62,7 +76,8 @@ impl ScoreView {
         };
         let cp = if let Value::Estimate(cp) = score.value { Some(cp as i16) } else { None };
         let moves = score.mate().map(|moves| moves.unsigned_abs() as u16);
-        Self { kind: kind.into(), moves, cp, text: score_phrase(score) }
+        let chance = (kind == "estimate").then(|| Chances::of(score.value, position).percent());
+        Self { kind: kind.into(), moves, cp, chance, text: score_phrase(score) }
     }
 
     pub fn value(&self) -> Value {
@@ -81,13 +96,20 @@ pub(super) fn cells(moves: &[Move]) -> Vec<Cell> {
     moves.iter().map(|played| played.cell()).collect()
 }
 
-pub(super) fn line(line: &Line) -> Json {
-    json!({ "score": ScoreView::new(line.score), "moves": cells(&line.moves) })
+pub(super) fn line(line: &Line, position: &Position) -> Json {
+    json!({ "score": ScoreView::new(line.score, position), "moves": cells(&line.moves) })
+}
+
+pub(super) fn awaits_fifth_move(position: &Position) -> bool {
+    position.opening_name().is_some() && position.history().len() == 4 && position.stone_count() == 4
 }
 
 /// All that the page draws of a position.
 pub(super) fn position(question: &Question) -> Result<Json> {
     let position = question.position()?;
+    let opening = question.opening(&position)?;
+    // In a tournament, Black plays on by passing when only forbidden points are left.
+    let goes_on = opening.as_ref().is_some_and(Progress::has_passes) && position.can_pass();
     let stone = |cell: Cell| Some((cell.to_string(), json!(position.stone(cell)?)));
     let foul = |cell: Cell| Some((cell.to_string(), position.foul(cell)?.to_string()));
     Ok(json!({
@@ -96,13 +118,12 @@ pub(super) fn position(question: &Question) -> Result<Json> {
         "stones": Json::from_iter(position.game().cells().filter_map(stone)),
         "legal": cells(&position.legal_moves()),
         "forbidden": Json::from_iter(position.forbidden_cells().into_iter().filter_map(foul)),
-        "result": position.outcome().map(|outcome| match outcome {
-            Outcome::Win(winner) => winner.letter().to_string(),
-            Outcome::Draw => "draw".into(),
-        }),
+        "result": position.outcome().filter(|_| !goes_on).map(result_name),
         "winningCells": position.winning_cells(),
         "hasThreatSolver": ThreatKind::Vct.check(position.game()).is_ok(),
-        "opening": question.opening(&position)?,
+        "canPass": position.can_pass(),
+        "openingName": position.opening_name().map(|name| name.to_string()),
+        "opening": opening,
     }))
 }
 
@@ -133,6 +154,7 @@ pub(super) fn threats(question: &Question) -> Result<Json> {
 pub(super) fn tree(recorded: &RecordedGame) -> Json {
     let mut tree = json!(recorded);
     tree["rules"] = rules(recorded.start().game());
+    tree["openingRecord"] = json!(recorded.opening.as_ref().map(OpeningRecord::of));
     tree["first"] = json!(recorded.start().to_move());
     tree
 }

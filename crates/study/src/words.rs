@@ -28,3 +28,19 @@ pub fn score_phrase(score: Score) -> String {
         Value::Estimate(cp) => format!("{:+.2}", f64::from(cp) / 100.0),
     }
 }
+
+/// Why the best move is the best, as a sentence: what it `does`, if that can be named, and what is proven of it.
+pub(crate) fn advice(does: &str, score: Score) -> String {
+    let proven = match score.value {
+        Value::Win(1) => return "It wins.".into(),
+        Value::Win(_) | Value::Estimate(UNKNOWN_DISTANCE..) => score_phrase(score),
+        Value::Draw => "holds the draw".into(),
+        Value::Estimate(cp) if cp > -UNKNOWN_DISTANCE => String::new(),
+        _ => "holds out longest".into(),
+    };
+    match (does, proven.as_str()) {
+        ("", "") => "Nothing is forced yet, and it gives the best chances.".into(),
+        ("", only) | (only, "") => format!("It {only}."),
+        _ => format!("It {does}, and {proven}."),
+    }
+}
