@@ -1,4 +1,4 @@
-// A real back end and a real headless Chromium, shared by the tests of one suite.
+// A real back end and a real headless browser, shared by the tests of one suite.
 
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
@@ -7,7 +7,7 @@ import { after, before, describe } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 import axe from 'axe-core';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 
 import * as backends from './backends.js';
 
@@ -27,31 +27,56 @@ export const sampleText = (name) => readFileSync(sample(name), 'utf8');
 /** Two people sit at a linked game. */
 export const linked = (game, moves = '') => `#v=1&game=${game}&moves=${moves}`;
 
-/** Declares tests for each of the named back ends. `site` is ready by the time that they run. */
+export const phone = (width, height) => ({ viewport: { width, height }, hasTouch: true, isMobile: true });
+
+/**
+ * Declares tests for each back end, in Chromium unless its name goes on with `in firefox`. `site` is ready by the time
+ * that they run.
+ */
 export function against(names, declare, ...options) {
   for (const name of names.filter((each) => (process.env.BACKEND ?? each) === each)) {
     describe(name, () => {
-      const site = {};
-      before(async () => Object.assign(site, await start(await backends[name](...options))));
+      const [backend, browser] = name.split(' in ');
+      const site = { isFirefox: browser === 'firefox' };
+      before(async () =>
+        Object.assign(site, await start(await backends[backend](...options), site.isFirefox)),
+      );
       after(() => site.stop?.());
       declare(site);
     });
   }
 }
 
-export const againstBoth = (declare) => against(['server', 'site'], declare);
-
-function findChromium() {
-  const folders = process.env.PATH.split(delimiter);
-  const paths = ['chromium', 'chromium-browser', 'google-chrome'].flatMap((name) =>
-    folders.map((dir) => join(dir, name)),
+function findProgram(...names) {
+  const paths = names.flatMap((name) =>
+    process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
   );
-  return paths.find(existsSync) ?? assert.fail('there is no chromium on PATH');
+  return paths.find(existsSync) ?? assert.fail(`there is no ${names[0]} on PATH`);
 }
 
-async function start(backend) {
+/** The stock Firefox is driven over WebDriver BiDi, which cannot emulate media. Playwright insists on that from 1.65. */
+const launch = (isFirefox) =>
+  isFirefox
+    ? firefox.launch({
+        channel: 'moz-firefox',
+        executablePath: findProgram('firefox-esr', 'firefox'),
+        firefoxUserPrefs: {
+          'ui.prefersReducedMotion': 1,
+          // These only save time.
+          'dom.serviceWorkers.enabled': false,
+          'javascript.options.wasm_optimizingjit': false,
+          'fission.autostart': false,
+          'dom.ipc.processPrelaunch.enabled': false,
+        },
+      })
+    : chromium.launch({
+        executablePath: findProgram('chromium', 'chromium-browser', 'google-chrome'),
+        args: FLAGS,
+      });
+
+async function start(backend, isFirefox) {
   const { address } = backend;
-  const browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
+  const browser = await launch(isFirefox);
   return {
     address,
     backend,
@@ -61,7 +86,10 @@ async function start(backend) {
     },
     /** Runs `use` on a tab of a new profile. Any error in the page, or request to another site, fails the test. */
     async visit(fragment, use, { prepare, ...settings } = {}) {
-      const context = await browser.newContext({ reducedMotion: 'reduce', ...settings });
+      const context = await browser.newContext({
+        ...(!isFirefox && { reducedMotion: 'reduce' }),
+        ...settings,
+      });
       context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
       const faults = [];
       context.on('weberror', (error) => faults.push(error.error().stack));
@@ -73,7 +101,8 @@ async function start(backend) {
         'request',
         (request) => request.url().includes(new URL(address).origin) || faults.push(request.url()),
       );
-      await context.route('**/api/view', (route) => sleep(CHANGE_DELAY_MS).then(() => route.continue()));
+      const delay = (route) => sleep(CHANGE_DELAY_MS).then(() => route.continue());
+      if (!isFirefox) await context.route('**/api/view', delay);
       await prepare?.(context);
       try {
         await use(await Tab.open(context, address + fragment));
@@ -109,8 +138,22 @@ export class Tab {
     return this.page.locator(selector).filter({ hasText: text }).first().waitFor();
   }
 
-  press(name) {
-    return this.page.getByRole('button', { name, exact: true }).filter({ visible: true }).last().click();
+  /** Clicks the button of this name, which on a small screen may be in the menu. */
+  async press(name) {
+    const named = (place, options) => place.getByRole('button', { name, exact: true, ...options });
+    const [menu, opener] = [
+      this.page.locator('#menu'),
+      this.page.locator('body:not(:has(dialog[open])) #open-menu'),
+    ];
+    const isInMenu =
+      this.page.viewportSize().width < 1180 &&
+      (await opener.count()) &&
+      (await named(menu, { includeHidden: true }).count());
+    if (isInMenu) await opener.click();
+    await named(isInMenu ? menu : this.page)
+      .filter({ visible: true })
+      .last()
+      .click();
   }
 
   place(name) {
@@ -127,8 +170,7 @@ export class Tab {
   }
 
   hasStones(count) {
-    const shown = (count) =>
-      document.querySelectorAll('#board g:not(.ghost, .foreseen) > g > .piece').length === count;
+    const shown = (count) => document.querySelectorAll('#stones .piece').length === count;
     return this.page.waitForFunction(shown, count);
   }
 
@@ -136,8 +178,23 @@ export class Tab {
     return this.page.locator(selector).count();
   }
 
+  /** Seats `human`, or the engine at a level. */
   seat(side, who) {
-    return this.page.getByRole('radiogroup', { name: side, exact: true }).getByText(who).click();
+    return this.page.locator(`#seat-${side}`).selectOption(`${who}`);
+  }
+
+  /** Waits until the two players' fields, `name` or `seat`, hold these values. */
+  shows(field, ...values) {
+    const isSo = ([field, values]) =>
+      ['x', 'o'].every(
+        (side, index) => document.getElementById(`${field}-${side}`).value === `${values[index]}`,
+      );
+    return this.page.waitForFunction(isSo, [field, values]);
+  }
+
+  /** Waits until the page says yes to a question whose answer is a promise. */
+  async until(question) {
+    while (!(await this.page.evaluate(question))) await sleep(CHANGE_DELAY_MS);
   }
 
   value(selector) {
@@ -166,13 +223,18 @@ export class Tab {
     return this.page.locator(dialog).waitFor({ state: 'hidden' });
   }
 
-  async startGame(name, fields = {}, choices = {}) {
+  /** `choices` are the words to click, such as `A friend`. */
+  async startGame(name, { fields = {}, choices = [], opening, level } = {}) {
     await this.press('New game');
     const dialog = this.page.locator('#new-dialog');
     await dialog.getByText(name, { exact: true }).click();
-    for (const [field, text] of Object.entries(fields))
+    for (const [field, text] of Object.entries(fields)) {
+      for (const folded of await dialog.locator('details:not([open]) summary').all()) await folded.click();
       await dialog.getByLabel(field, { exact: true }).fill(text);
-    for (const [field, value] of Object.entries(choices)) await dialog.getByLabel(field).selectOption(value);
+    }
+    if (opening) await dialog.getByLabel('Opening').selectOption(opening);
+    for (const words of choices) await dialog.getByText(words, { exact: true }).click();
+    if (level) await dialog.getByRole('slider').fill(`${level}`);
     await this.press('Start');
   }
 
@@ -204,10 +266,14 @@ export class Tab {
     return (await this.share()).sgf.replace(/^.*|\n/g, '');
   }
 
+  async centre(selector) {
+    const { x, y, width, height } = await this.page.locator(selector).boundingBox();
+    return [x + width / 2, y + height / 2];
+  }
+
   /** The first half of a double click or tap. It gives the second half. */
   async doublePress(selector, isTouch) {
-    const { x, y, width, height } = await this.page.locator(selector).boundingBox();
-    const spot = [x + width / 2, y + height / 2];
+    const spot = await this.centre(selector);
     // The browser is told when each tap happened, so that a slow machine cannot part them.
     const [browser, timestamp] = [await this.page.context().newCDPSession(this.page), Date.now() / 1000];
     const send = (type, clickCount) =>

@@ -3,18 +3,16 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { Tab, against, againstBoth, linked } from './harness.js';
+import { Tab, against, linked } from './harness.js';
 
 const RECORD = '(;SZ[3]RU[tictactoe]PB[Ann]PW[Bob]DT[2020-01-02];B[bb];W[aa])';
 const facts = async (tab) => (await tab.myGames()).map((entry) => entry.replace(/\|.*\| /, ''));
 const asFile = ({ name, buffer }) => ({ name, mimeType: 'text/plain', buffer });
 
-// The two back ends share all of this code, so one of them is enough.
 against(['server'], (site) => {
   test('after Undo against the engine, the new moves are the game, to its end', () =>
     site.visit(linked('tictactoe'), async (tab) => {
-      await tab.page.locator('#level').fill('10');
-      await tab.seat('O', 'Engine');
+      await tab.seat('o', 10);
       await tab.play('a1');
       await tab.hasStones(2);
       await tab.press('Undo');
@@ -56,7 +54,7 @@ against(['server'], (site) => {
       await tab.paste(RECORD);
       await tab.play('a1 c3');
       await tab.sees('#byline', 'Variation, move 4');
-      await tab.press('Play the engine from here');
+      await tab.press('Play from here');
       await tab.sees('#headline', 'Your move');
       await tab.play('b3');
       await tab.hasStones(6);
@@ -64,7 +62,7 @@ against(['server'], (site) => {
       assert.match(played, /^Person against inarow level 5 .* 6 moves/);
       assert.equal(record, 'Ann against Bob Unfinished · 2 moves');
       await tab.paste(RECORD);
-      await tab.sees('#game-players', 'Ann against Bob');
+      await tab.shows('name', 'Ann', 'Bob');
       assert.equal(await tab.moves(), ';B[bb](;W[aa])(;W[aa];B[ac];W[ca]))');
     }));
 
@@ -90,14 +88,14 @@ against(['server'], (site) => {
 
   test('a name that is being typed follows its player through a swap', () =>
     site.visit('', async (tab) => {
-      await tab.startGame('Tic-tac-toe', {}, { Opening: 'swap2', Players: 'human engine', Level: '10' });
+      await tab.startGame('Tic-tac-toe', { opening: 'swap2', level: 10 });
       const release = await tab.hold('move');
       await tab.play('a1 b1 b2');
       await tab.page.locator('#name-x').pressSequentially('An');
       release();
       await tab.sees('#byline', 'The engine took X');
       await tab.page.keyboard.type('na');
-      await tab.sees('#game-players', 'X against Anna');
+      await tab.shows('name', '', 'Anna');
     }));
 
   test('an export that another program has edited opens as edited', () =>
@@ -159,12 +157,10 @@ against(['server'], (site) => {
         await tab.closes('#open-dialog');
         await tab.sees('#game-details', '9 × 9, 5 in a row, exact rule');
         await tab.sees('#headline', 'White to move');
-        if (notation === 'psq') await tab.sees('#game-players', 'Ann against Bob');
+        if (notation === 'psq') await tab.shows('name', 'Ann', 'Bob');
       }
     }));
-});
 
-againstBoth((site) => {
   test('export and import give back an equal library, and importing it again adds nothing', () =>
     site.visit(linked('tictactoe', 'b2b1b3a1a2c1'), async (tab) => {
       await tab.press('Review');
@@ -174,11 +170,11 @@ againstBoth((site) => {
       await tab.play('a1');
       await tab.hasStones(3);
       for (let twin = 0; twin < 2; twin++) {
-        await tab.startGame('Gomoku', { Columns: '3', Rows: '3', 'In a row': '3' });
+        await tab.startGame('Gomoku', { fields: { Columns: '3', Rows: '3', 'In a row': '3' } });
         await tab.play('a1');
         await tab.hasStones(1);
       }
-      await tab.startGame('Gomoku', {}, { Opening: 'swap2', Players: 'engine human', Level: '2' });
+      await tab.startGame('Gomoku', { opening: 'swap2', choices: ['The computer opens'], level: 2 });
       await tab.sees('#headline', 'Choose a colour');
       const library = await tab.library();
       assert.equal(library.length, 5);

@@ -3,31 +3,87 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { against, linked } from './harness.js';
+import { against, linked, phone } from './harness.js';
 
-const PHONE = { viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true };
+const PHONE = phone(360, 640);
 
-against(['server'], (site) => {
+against(['server', 'server in firefox'], (site) => {
   test('after a click, the keys go to the game and not to the control before', () =>
     site.visit(linked('connect4', 'a1b1c1'), async (tab) => {
-      await tab.page.locator('#level').click();
-      const level = await tab.value('#level');
+      await tab.page.locator('#name-x').click();
       await tab.place(4).click();
       await tab.keys('ArrowLeft');
       await tab.sees('#byline', 'Move 3 of 4');
-      assert.equal(await tab.value('#level'), level);
       await tab.press('Delete');
       await tab.keys('Enter');
       await tab.page.locator('#board :focus').waitFor();
       await tab.has('#moves button', 2);
+      await tab.page.getByText('Numbers', { exact: true }).click();
+      await tab.keys('Space');
+      await tab.page.locator('#board :focus').waitFor();
+      await tab.has('.number', 2);
     }));
+
+  test('a press that began before a button changed, or before the board opened, does nothing', () =>
+    site.visit(linked('tictactoe', 'a1'), async (tab) => {
+      const { mouse } = tab.page;
+      const release = await tab.hold('move');
+      await tab.seat('o', 10);
+      await tab.sees('#headline', 'thinking');
+      await mouse.move(...(await tab.centre('[data-place="c2"]')));
+      await mouse.down();
+      release();
+      await tab.sees('#headline', 'Your move');
+      await mouse.up();
+
+      await tab.seat('x', 10);
+      await tab.hold('move');
+      await mouse.move(...(await tab.centre('#prompt button')));
+      await mouse.down();
+      await tab.page.evaluate(() => document.querySelector('#prompt button').click());
+      await tab.sees('#prompt', 'Pause');
+      await mouse.up();
+      await tab.sees('#headline', 'X is thinking');
+      assert.match((await tab.myGames())[0], /2 moves/);
+    }));
+
+  test('a key that is held down does not go on into what it opened', () =>
+    site.visit(linked('tictactoe', 'a1b1a2'), async (tab) => {
+      const hold = async (key) => {
+        for (let time = 0; time < 3; time++) await tab.page.keyboard.down(key);
+        await tab.page.keyboard.up(key);
+      };
+      await hold('Delete');
+      await hold('o');
+      assert.equal(await tab.value('#import-text'), '');
+      await tab.keys('Escape');
+      await tab.keys('ArrowLeft');
+      await tab.sees('#byline', 'Move 1 of 2');
+    }));
+});
+
+against(['server'], (site) => {
+  test('a tap beside the open menu only closes it', () =>
+    site.visit(
+      linked('tictactoe'),
+      async (tab) => {
+        const spot = await tab.centre('[data-place="a1"]');
+        await tab.page.getByRole('button', { name: 'Menu' }).tap();
+        await tab.page.locator('#menu').waitFor();
+        await tab.page.touchscreen.tap(...spot);
+        await tab.closes('#menu');
+        await tab.place('c3').tap();
+        await tab.sees('#byline', 'X played c3');
+      },
+      PHONE,
+    ));
 
   test('the second half of a double tap does not press what has appeared beneath it', () =>
     site.visit(
       linked('gomoku', 'd8a1e8a3f8a5g8a7'),
       async (tab) => {
         await tab.place('h8').tap();
-        const again = await tab.doublePress('#confirm', true);
+        const again = await tab.doublePress('#prompt button', true);
         await tab.sees('#headline', 'Black wins');
         await again();
         assert.equal((await tab.myGames()).length, 1);
@@ -39,11 +95,11 @@ against(['server'], (site) => {
   test('a double click on Pause pauses', () =>
     site.visit(linked('tictactoe'), async (tab) => {
       await tab.hold('move');
-      await tab.seat('O', 'Engine');
-      await tab.seat('X', 'Engine');
+      await tab.seat('o', 5);
+      await tab.seat('x', 5);
       await tab.press('Resume');
-      await tab.page.locator('#pause').waitFor();
-      const again = await tab.doublePress('#pause');
+      await tab.sees('#prompt', 'Pause');
+      const again = await tab.doublePress('#prompt button');
       await tab.sees('#headline', 'Paused');
       await again();
       assert.equal(await tab.page.locator('#headline').innerText(), 'Paused, X to move');
@@ -71,27 +127,28 @@ against(['server'], (site) => {
       await tab.sees('#byline', /^O played a1/);
     }));
 
-  test('on a phone, New game sets the level, the first screen names it, and the editor aims first', () =>
+  test('on a phone, New game sets the level and the colour, and the editor aims first', () =>
     site.visit(
       '',
       async (tab) => {
-        await tab.startGame('Gomoku', {}, { Level: '2' });
-        await tab.sees('#game-players', 'Level 2 · Novice');
+        await tab.startGame('Gomoku', { level: 2, choices: ['White, second'] });
+        await tab.shows('seat', 2, 'human');
+        await tab.sees('#headline', 'Your move');
         await tab.press('Set up');
-        await tab.place('h8').tap();
-        await tab.sees('#byline', 'Tap h8 again');
-        await tab.hasStones(0);
-        await tab.place('h8').tap();
+        await tab.place('a1').tap();
+        await tab.sees('#byline', 'Tap a1 again');
         await tab.hasStones(1);
+        await tab.place('a1').tap();
+        await tab.hasStones(2);
       },
       PHONE,
     ));
 
   test('a rematch keeps the names, and Open forgets a cancelled notation and names no option', () =>
     site.visit(`${linked('tictactoe', 'a1b1a2b2a3')}&x=Ann&o=Bob`, async (tab) => {
-      await tab.seat('O', 'Engine');
-      await tab.press('Rematch, swap sides');
-      await tab.sees('#game-players', 'Bob against Ann');
+      await tab.seat('o', 5);
+      await tab.press('Swap sides');
+      await tab.shows('name', 'Bob', 'Ann');
       await tab.press('Open');
       await tab.page.locator('#import-notation').selectOption('pons');
       await tab.press('Cancel');

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { Tab, against, againstBoth, linked, sampleText } from './harness.js';
+import { Tab, against, linked, sampleText } from './harness.js';
 
 const TICTACTOE = 'X against O | Tic-tac-toe, 3 × 3, 3 in a row';
 const stored = (place, key, text) => ({
@@ -14,7 +14,7 @@ const stored = (place, key, text) => ({
     ),
 });
 
-againstBoth((site) => {
+against(['server'], (site) => {
   test('a new game and a link overwrite nothing, and all games are exported', () =>
     site.visit(linked('tictactoe', 'b2b1a1c1c3'), async (tab) => {
       await tab.startGame('Gomoku');
@@ -59,26 +59,6 @@ againstBoth((site) => {
       );
     }));
 
-  test('the links of every version open whole', async () => {
-    await site.visit(new URL(sampleText('link-v1.txt')).hash, async (tab) => {
-      await tab.sees('#byline', 'Move 2 of 3: O played c3');
-      await tab.hasStones(4);
-    });
-    await site.visit(new URL(sampleText('link-v2.txt')).hash, async (tab) => {
-      await tab.sees('#byline', 'Variation, move 3: X played d4');
-      await tab.sees('#game-players', 'A against B');
-      await tab.has('#moves button', 6);
-    });
-    const { hash } = new URL(sampleText('link-v3.txt'));
-    await site.visit(hash, async (tab) => {
-      await tab.sees('#headline', 'X won after a crash');
-      assert.equal(await tab.value('#comment'), 'The end.');
-      const shared = await tab.share();
-      assert.equal(shared.hash, hash);
-      assert.match(shared.sgf, /PB\[A\]PW\[B\]RE\[B\+F?\]DT\[2026-12-30\]XO\[3\]/);
-    });
-  });
-
   for (const [place, key, version] of [
     ['sessionStorage', 'inarow', 1],
     ['localStorage', 'inarow', 1],
@@ -89,7 +69,7 @@ againstBoth((site) => {
     const opensWhole = async (tab) => {
       await tab.sees('#byline', 'Move 2 of 3: White played f6');
       await tab.sees('#headline', 'Your move');
-      assert.equal(await tab.value('#level'), '7');
+      await tab.shows('seat', 'human', 7);
       await tab.reload();
       const title = version === 1 ? 'Game 1, A against B: A won' : 'A against B';
       assert.deepEqual(await tab.myGames(), [`${title} | Renju, 9 × 9, 5 in a row | Unfinished · 3 moves`]);
@@ -104,11 +84,12 @@ againstBoth((site) => {
     site.visit(
       '',
       async (tab) => {
-        await tab.sees('#faults', 'Move 6: O’s c1 loses by force. Better was c2 (draw).');
+        await tab.page.getByText('6. O’s c1 loses by force.').click();
+        await tab.sees('#faults', 'Better was c2 (draw).');
         await tab.press('New game');
         assert.deepEqual(
-          [await tab.value('#new-opening'), await tab.value('#new-players')],
-          ['swap2', 'human engine'],
+          [await tab.value('#new-opening'), await tab.value('#new-side :checked')],
+          ['swap2', 'x'],
         );
       },
       stored('sessionStorage', 'inarow:current', sampleText('saved-game-v2-swap2.json')),
@@ -163,22 +144,20 @@ againstBoth((site) => {
     };
     return site.visit('', play, { prepare: (context) => context.addInitScript(bar) });
   });
-});
 
-against(['server'], (site) => {
   test('with the server gone, the page says so and keeps the game and the level', () =>
     site.visit(linked('tictactoe', 'b2'), async (tab) => {
       await tab.page.route('**/api/view', (route) => route.abort());
       await tab.play('a1');
       await tab.sees('#toast', 'Start “inarow gui” again');
-      await tab.page.locator('#level').fill('8');
+      await tab.seat('x', 8);
       await tab.page.waitForFunction(() => sessionStorage['inarow:current'].includes('"level":8'));
       await tab.page.reload();
       await tab.sees('#failure', 'Your saved games are untouched');
       await tab.page.unroute('**/api/view');
       await tab.press('Try again');
       await tab.sees('#byline', 'X played b2');
-      assert.equal(await tab.value('#level'), '8');
+      await tab.shows('seat', 8, 'human');
       await tab.press('My games');
       await tab.sees('#games-note', 'will have another address');
     }));

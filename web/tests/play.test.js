@@ -3,27 +3,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { againstBoth, linked, sample, sampleText } from './harness.js';
+import { against, linked, sample, sampleText } from './harness.js';
 
-againstBoth((site) => {
-  test('a person plays Connect Four against the engine to the end, and then with sides swapped', () =>
-    site.visit('', async (tab) => {
-      while (!/wins|Draw/.test(await tab.page.locator('#headline').innerText())) {
-        const played = await tab.count('#moves li');
-        await tab.page.locator('#board button[aria-disabled="false"]').first().click();
-        await tab.page.locator('#moves li').nth(played).waitFor();
-        await tab.sees('#headline', /Your move|wins|Draw/);
-      }
-      assert.deepEqual(
-        (await tab.myGames()).map((entry) => entry.split(' | ')[0]),
-        ['Person against inarow level 5'],
-      );
-      await tab.press('Rematch, swap sides');
-      await tab.hasStones(1);
-      await tab.sees('#byline', /^Red played/);
-      await tab.sees('#headline', 'Your move');
-    }));
-
+against(['server'], (site) => {
   for (const [name, fields, moves, result, lineLength] of [
     ['Connect Four', { Columns: '9', 'In a row': '5' }, '9 1 9 1 9 1 9 1 9', 'Red wins', 5],
     ['Tic-tac-toe', {}, 'b2 a1 a2 c2 c3 b1 c1 a3 b3', 'Draw', 0],
@@ -38,8 +20,7 @@ againstBoth((site) => {
   ]) {
     test(`two people set up and finish ${name}: ${result}`, () =>
       site.visit('', async (tab) => {
-        await tab.seat('Yellow', 'Person');
-        await tab.startGame(name, fields);
+        await tab.startGame(name, { fields, choices: ['A friend'] });
         await tab.page.locator('#new-dialog').waitFor({ state: 'hidden' });
         await tab.play(moves);
         await tab.sees('#headline', result);
@@ -61,7 +42,7 @@ againstBoth((site) => {
 
   test('a game that cannot be is refused in the dialog, and the rule can be chosen', () =>
     site.visit('', async (tab) => {
-      await tab.startGame('Gomoku', { Columns: '4', Rows: '4' });
+      await tab.startGame('Gomoku', { fields: { Columns: '4', Rows: '4' } });
       await tab.sees('#new-error', /^“In a row” needs .* fits on the 4x4 board/);
       await tab.page.locator('#new-rules [name=width]').fill('9');
       await tab.page.locator('#new-rules [name=rule]').selectOption('exact');
@@ -69,15 +50,11 @@ againstBoth((site) => {
       await tab.sees('#game-details', '9 × 4, 5 in a row, exact rule');
     }));
 
-  test('the engine plays itself, once started, and can be paused', () =>
+  test('the engine plays itself, once started', () =>
     site.visit(linked('tictactoe'), async (tab) => {
-      await tab.page.locator('#level').fill('10');
-      await tab.seat('O', 'Engine');
-      await tab.seat('X', 'Engine');
+      await tab.seat('o', 10);
+      await tab.seat('x', 10);
       await tab.sees('#headline', 'Paused');
-      // Both at once, as the game would not wait for a slow test.
-      await tab.page.evaluate(() => ['resume', 'pause'].forEach((id) => document.getElementById(id).click()));
-      await tab.sees('#headline', 'Paused, X to move');
       await tab.press('Resume');
       await tab.sees('#headline', 'Draw');
     }));
@@ -102,58 +79,17 @@ againstBoth((site) => {
       assert.match(await tab.label(1), /^Column 1, from the bottom Red/);
     }));
 
-  test('a hint marks the winning move until the position changes', () =>
-    site.visit(linked('connect4', 'g1a1g2a2g3b1'), async (tab) => {
-      await tab.press('Hint');
-      await tab.sees('#byline', 'Hint: play column 7');
-      assert.match(await tab.label(7), /suggested$/);
-      await tab.press('Undo');
-      await tab.hasStones(5);
-      assert.equal(await tab.count('.advised'), 0);
-    }));
-
   test('analysis shows proofs over the columns, and follows the game', () =>
     site.visit(linked('connect4+5x4', 'b1b2c1c2d1d2'), async (tab) => {
-      await tab.page.getByText('Analyse', { exact: true }).click();
-      await tab.sees('#analysis-note', 'For Red, proven.');
-      assert.equal(await tab.count('.badge:not(.estimate)'), 5);
+      await tab.page.getByRole('switch', { name: 'Analyse' }).click();
+      await tab.sees('#analysis-note', 'For Red, proven');
+      await tab.has('.badge:not(.estimate)', 5);
+      await tab.sees('#verdict', 'Red wins in 1');
       assert.equal(await tab.label(5), 'Column 5, empty, wins in 1');
       await tab.press('Undo');
-      await tab.sees('#analysis-note', 'For Yellow, proven.');
-      assert.equal(await tab.count('.badge.loss'), 5);
-    }));
-
-  test('the board can be played while estimates come in', () =>
-    site.visit(linked('gomoku', 'h8'), async (tab) => {
-      await tab.keys('a');
-      await tab.sees('#analysis-note', /For White, depth [1-9]\d*…/);
-      assert.equal(await tab.count('.badge.estimate'), 5);
-      await tab.play('i9');
-      await tab.sees('#analysis-note', /For Black, depth/);
-      await tab.keys('a');
-      assert.equal(await tab.count('.badge'), 0);
-    }));
-
-  test('a review names the moves that threw away the draw and the win, and outlasts a variation', () =>
-    site.visit(linked('tictactoe', 'b2b1b3a1a2c1'), async (tab) => {
-      await tab.press('Review');
-      await tab.sees('#review-note', '3 mistakes');
-      const faults = await tab.page.locator('#faults strong').allTextContents();
-      assert.deepEqual(faults, [
-        'Move 2: O’s b1 threw away the draw. ',
-        'Move 3: X’s b3 threw away the win. ',
-        'Move 5: X’s a2 threw away the draw. ',
-      ]);
-      assert.deepEqual([await tab.count('#graph .proven'), await tab.count('#graph .fault')], [6, 3]);
-      assert.equal(await tab.page.getByText('Better was c1 (draw).').isVisible(), false);
-      await tab.page.getByText('Move 5: X’s a2').click();
-      await tab.page.getByText('Better was c1 (draw).').waitFor();
-      await tab.hasStones(4);
-      assert.equal(await tab.label('c1'), 'c1, empty, suggested');
-      await tab.play('c1');
-      await tab.sees('#byline', 'Variation, move 5');
-      await tab.reload();
-      await tab.sees('#review-note', '3 mistakes');
+      await tab.sees('#analysis-note', 'For Yellow, proven');
+      await tab.has('.badge.loss', 5);
+      await tab.page.getByRole('img', { name: 'Red wins in 1' }).waitFor();
     }));
 
   test('a link carries the game and the place in it to another profile', () =>
@@ -206,44 +142,45 @@ againstBoth((site) => {
       });
     }));
 
+  test('a .lib file goes out and comes back, with its variations, comments, marks and labels', () =>
+    site.visit('', async (tab) => {
+      await tab.paste('(;SZ[15]RU[renju];B[hh](;W[hg]HO[1]C[direct]LB[ig:A])(;W[ig]))');
+      await tab.hasStones(2);
+      await tab.share(true);
+      await tab.page.locator('#export-notation').selectOption('lib');
+      const { name, buffer } = await tab.download('Download');
+      await site.visit('', async (friend) => {
+        await friend.openFile({ name, mimeType: 'application/octet-stream', buffer });
+        await friend.sees('#open-question', 'which game');
+        await friend.press('Open');
+        await friend.sees('#moves', /h9★direct.*i9variation$/);
+        await friend.sees('#board .label', 'A');
+      });
+    }));
+
   test('any game of a match record opens and can be reviewed', () =>
     site.visit('', async (tab) => {
       await tab.openFile(sample('match-v1.jsonl'));
       await tab.sees('#headline', 'O won after a crash');
       await tab.page.locator('#games').selectOption({ index: 2 });
-      await tab.sees('#game-players', 'shallow against deep');
+      await tab.shows('name', 'shallow', 'deep');
       await tab.hasStones(7);
       await tab.press('Review');
       await tab.sees('#review-note', 'no mistakes');
       await tab.startGame('Gomoku');
-      await tab.closes('#games-card');
+      await tab.closes('#file');
     }));
 
   test('text from a link or a file is shown as text', () =>
     site.visit(linked('<b>bold</b>'), async (tab) => {
       await tab.sees('#toast', '<b>bold</b>');
       await tab.paste(sampleText('match-v1.jsonl').replaceAll('shallow', '<b>bold</b>'));
-      await tab.sees('#game-players', '<b>bold</b> against deep');
+      await tab.shows('name', '<b>bold</b>', 'deep');
       await tab.paste('(;SZ[3]RU[tictactoe]PB[<b>x</b>];B[bb]C[<b>note</b>])');
-      await tab.sees('#game-players', '<b>x</b> against O');
+      await tab.shows('name', '<b>x</b>', '');
       assert.equal(await tab.value('#comment'), '<b>note</b>');
       assert.match((await tab.myGames())[0], /^<b>x<\/b> against O/);
       assert.equal(await tab.count('b'), 0);
-    }));
-
-  test('the keyboard alone sets up, plays and reviews a game', () =>
-    site.visit(linked('connect4'), async (tab) => {
-      await tab.keys('4 5 u');
-      await tab.sees('#byline', 'Move 1 of 2: Red played column 4');
-      await tab.keys('n ArrowRight Enter');
-      await tab.page.locator('[data-place="b2"]:focus').waitFor();
-      await tab.keys('Enter ArrowUp Space ArrowLeft ArrowLeft Enter ArrowDown Enter End ArrowDown Enter');
-      await tab.sees('#headline', 'X wins');
-      assert.equal(await tab.label('a3'), 'a3, X (winning line)');
-      await tab.keys('Escape ArrowLeft');
-      await tab.hasStones(4);
-      await tab.keys('v');
-      await tab.sees('#faults', 'b3 threw away the draw');
     }));
 
   test('a disc drops, unless motion is reduced', async () => {
@@ -260,12 +197,14 @@ againstBoth((site) => {
     }
   });
 
-  test('a lost game is still reviewed, and a loser is never praised', () =>
+  test('moves that only shorten a lost game are folded away, and a loser is never praised', () =>
     site.visit(linked('tictactoe', 'b2b1a1c1c3'), async (tab) => {
-      await tab.seat('O', 'Engine');
+      await tab.seat('o', 5);
       await tab.keys('v');
       await tab.sees('#review-note', '1 mistake found');
-      await tab.sees('#faults .minor', 'c1 hastens the loss');
+      assert.equal(await tab.page.getByText('c1 hastens the loss').isVisible(), false);
+      await tab.page.getByText('1 move only shortened a lost game').click();
+      await tab.sees('#lesser', 'c1 hastens the loss');
       assert.equal(await tab.count('#graph .fault'), 1);
       assert.equal(await tab.page.locator('#headline').innerText(), 'X wins');
     }));

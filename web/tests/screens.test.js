@@ -3,9 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { against, linked } from './harness.js';
-
-const phone = (width, height) => ({ viewport: { width, height }, hasTouch: true, isMobile: true });
+import { against, linked, phone } from './harness.js';
 
 /** The first of each selector that does not lie wholly on the screen. */
 const outOfSight = (tab, selectors) =>
@@ -29,7 +27,7 @@ against(['server'], (site) => {
         await tab.page.goto(site.address + linked(game, 'a1'));
         await tab.sees('#game-details', details);
         assert.deepEqual(
-          await outOfSight(tab, ['#board', '.steps', '#game-details', '#new', '#headline']),
+          await outOfSight(tab, ['#board', '#verdict', '#moves', '.steps', '#new', '#seat-o', '#headline']),
           [],
           game,
         );
@@ -41,10 +39,13 @@ against(['server'], (site) => {
       await tab.sees('#review-note', '3 mistakes');
       await tab.page.locator('#faults button').last().tap();
       await tab.hasStones(4);
-      assert.deepEqual(await outOfSight(tab, ['#board', '.steps', '#faults li:last-child strong']), []);
+      assert.deepEqual(
+        await outOfSight(tab, ['#board', '#verdict', '#moves', '.steps', '#faults li:last-child .what']),
+        [],
+      );
       await tab.isAccessible();
     };
-    test(`at ${width} by ${height} the board, its controls and the mistakes are in sight together`, () =>
+    test(`at ${width} by ${height} the board, the verdict, the moves and the mistakes are in sight together`, () =>
       site.visit('', fits, phone(width, height)));
   }
 
@@ -71,7 +72,7 @@ against(['server'], (site) => {
       await tab.sees('#review-note', '3 mistakes');
       await tab.keys('Home ArrowRight');
       await tab.hasStones(1);
-      await tab.sees('#analysis-note', 'For O, proven.');
+      await tab.sees('#analysis-note', 'For O, proven');
       await tab.isAccessible();
       for (const key of colorScheme === 'light' ? ['n', 'o', 's', 'g', '?'] : ['g']) {
         await tab.keys(key);

@@ -31,7 +31,7 @@ against(
           await tab.page.goto(site.address + linked('gomoku', 'h8'));
           await tab.sees('h1', 'Gomoku');
           await tab.press('Hint');
-          await tab.sees('#toast', 'could not download gomoku.net');
+          await tab.sees('#toast', 'until it has downloaded gomoku.net');
           await tab.sees('#byline', 'Hint: play');
         } finally {
           site.backend.isUp = true;
@@ -43,8 +43,7 @@ against(
       await tab.sees('h1', new RegExp(game, 'i'));
       await tab.press('Hint');
     };
-    const isKept = (tab) =>
-      tab.page.evaluate(async () => Boolean(await caches.match('engine/dist/renju.net')));
+    const isKept = async () => Boolean(await caches.match('engine/dist/renju.net'));
 
     test('a network that comes before the service worker is kept, and a new version keeps it too', async () => {
       const release = site.backend.hold('offline.js');
@@ -52,7 +51,7 @@ against(
         await hint(tab, 'renju');
         await tab.sees('#byline', 'Hint: play');
         release();
-        while (!(await isKept(tab))) await tab.page.waitForFunction(() => navigator.serviceWorker.controller);
+        await tab.until(isKept);
 
         site.backend.edit = (name, body) =>
           name === 'offline.js' ? `skipWaiting(); ${body}`.replace("VERSION = '", "VERSION = 'new") : body;
@@ -62,30 +61,40 @@ against(
           await changed;
         });
         site.backend.edit = null;
-        assert.match(`${await tab.page.evaluate(() => caches.keys())}`, /^[^,]* new[^,]*$/);
-        assert.ok(await isKept(tab));
+        await tab.until(async () => /^[^,]* new[^,]*$/.test(`${await caches.keys()}`));
+        assert.ok(await tab.page.evaluate(isKept));
       });
     });
 
-    test('a page in place of a network is not kept, and a download that hangs blocks no other game', () =>
+    test('a page in place of a network is not kept, and a download that hangs does not block the engine', () =>
       site.visit('', async (tab) => {
         await tab.page.waitForFunction(() => navigator.serviceWorker.controller);
         site.backend.edit = (name, body) => (name.endsWith('renju.net') ? '<p>Log in first</p>' : body);
         await hint(tab, 'renju');
-        await tab.sees('#toast', 'could not download renju.net');
+        await tab.sees('#toast', 'until it has downloaded renju.net');
         site.backend.edit = null;
-        assert.equal(await isKept(tab), false);
+        assert.equal(await tab.page.evaluate(isKept), false);
 
         const release = site.backend.hold('engine/dist/gomoku.net');
-        site.backend.requested.length = 0;
         await hint(tab, 'gomoku');
-        while (large().length === 0) await tab.sees('#byline', 'Looking for a hint');
-        await tab.page.goto(site.address + linked('tictactoe', 'a1b1a2b2'));
-        await tab.hasStones(4);
-        await tab.press('Hint');
-        await tab.sees('#byline', 'Hint: play a3');
+        await tab.sees('#toast', 'until it has downloaded gomoku.net');
+        await tab.sees('#byline', 'Hint: play');
         release();
+        await tab.until(async () => Boolean(await caches.match('engine/dist/gomoku.net')));
       }));
+
+    test('a page in place of a script is not kept for use offline', async () => {
+      const release = site.backend.hold('offline.js');
+      await site.visit('', async (tab) => {
+        site.backend.edit = (name, body) => (name === 'board.js' ? '<p>Log in first</p>' : body);
+        site.backend.requested.length = 0;
+        release();
+        while (!site.backend.requested.includes('board.js')) await tab.until(() => caches.keys());
+        await tab.until(async () => !(await navigator.serviceWorker.getRegistration())?.installing);
+        site.backend.edit = null;
+        assert.equal(await tab.page.evaluate(async () => Boolean(await caches.match('board.js'))), false);
+      });
+    });
 
     test('with no shared memory, the package stops an endless search and keeps its table', () =>
       site.visit('', async (tab) => {

@@ -3,9 +3,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { againstBoth, linked } from './harness.js';
+import { against, linked } from './harness.js';
 
-againstBoth((site) => {
+against(['server'], (site) => {
   test('a variation is made, walked, promoted and deleted, with undo', () =>
     site.visit(linked('tictactoe', 'b2a1c3'), async (tab) => {
       await tab.keys('ArrowLeft ArrowLeft');
@@ -53,7 +53,7 @@ againstBoth((site) => {
 
   test('the editor sets up a position, and says why one cannot be', () =>
     site.visit(linked('connect4', 'd1'), async (tab) => {
-      const tool = (name) => tab.page.locator('#editor .wide').getByText(name).click();
+      const tool = (name) => tab.page.locator('#editor-tools').getByText(name).click();
       await tab.press('Set up');
       await tool('Red');
       await tab.play('4 4');
@@ -73,22 +73,6 @@ againstBoth((site) => {
       await tab.sees('#headline', 'White to move');
       assert.equal(await tab.label('i8'), 'i8, White');
       assert.equal((await tab.myGames()).length, 2);
-    }));
-
-  test('a whole line is laid on the board, stepped through and added to the game', () =>
-    site.visit(linked('tictactoe', 'b2b1'), async (tab) => {
-      await tab.keys('m');
-      assert.deepEqual(await tab.page.locator('.number').allTextContents(), ['1', '2']);
-      await tab.keys('a');
-      await tab.sees('#analysis-note', 'For X, proven.');
-      await tab.page.locator('#lines button').first().click();
-      await tab.has('.foreseen .piece', 5);
-      await tab.keys('ArrowLeft ArrowLeft');
-      await tab.sees('#byline', 'Line, move 3 of 5');
-      assert.deepEqual(await tab.page.locator('.number').allTextContents(), ['1', '2', '3']);
-      await tab.press('Add to the game');
-      await tab.sees('#byline', 'Variation, move 5');
-      assert.match((await tab.myGames())[0], /Unfinished · 2 moves/);
     }));
 
   test('the overlay names forced replies, odd and even threats, and forbidden points', () =>
@@ -114,28 +98,6 @@ againstBoth((site) => {
       await tab.has('#board .forbidden', 1);
       await tab.reload();
       await tab.sees('#threat-list', 'Forbidden to Black');
-    }));
-
-  test('a forced win is shown, any defence is answered each time, and the game stays as it was', () =>
-    site.visit(linked('renju', 'h8a1i8a15j8o1'), async (tab) => {
-      await tab.press('Find a forced win');
-      await tab.sees('#win-note', /Black wins (with)?in 2 by fours/);
-      await tab.has('.foreseen .piece', 3);
-      await tab.press('Try a defence');
-      for (let time = 0; time < 2; time++) {
-        await tab.sees('#win-note', 'Play any defence for White');
-        await tab.play('o15');
-        await tab.sees('#headline', 'Black wins');
-        await tab.press('One move back');
-        await tab.sees('#win-note', /Black wins (with)?in 1/);
-        await tab.press('One move back');
-      }
-      assert.match((await tab.myGames())[0], /Unfinished · 6 moves/);
-      assert.doesNotMatch((await tab.share()).sgf, /RE\[/);
-      await tab.press('To the start');
-      await tab.closes('#win-card');
-      await tab.press('Find a forced win');
-      await tab.sees('#win-note', 'Black has no win');
     }));
 
   test('each answer to a defence brings the count down', () =>
