@@ -72,14 +72,3 @@ impl fmt::Display for Mark {
         self.serialize(f)
     }
 }
-
-/// A value on a scale from -1 to 1, whose ends are kept for proofs.
-pub fn standing(value: Value) -> f64 {
-    const CLEAR_LEAD: f64 = 250.0;
-    match value {
-        Value::Win(_) => 1.0,
-        Value::Loss(_) => -1.0,
-        Value::Draw => 0.0,
-        Value::Estimate(cp) => 0.85 * f64::from(cp) / (f64::from(cp).abs() + CLEAR_LEAD),
-    }
-}

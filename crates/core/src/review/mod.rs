@@ -8,6 +8,6 @@ mod tests;
 mod walk;
 
 pub use annotate::REMARK;
-pub use mark::{Mark, standing};
+pub use mark::Mark;
 pub use reviewer::Reviewer;
-pub use walk::{MoveReview, deciding_move, one_ply_earlier, walk_back};
+pub use walk::{MoveReview, deciding_move, walk_back};

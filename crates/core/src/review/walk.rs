@@ -49,7 +49,7 @@ pub fn walk_back(
     let mut reply = Score::at_the_end(&position).or_else(|| Some(search(&position, Vec::new())?.0))?;
     while let Some(played) = position.undo() {
         let after = Score { value: -reply.value, ..reply };
-        let achieved = one_ply_earlier(after.value);
+        let achieved = after.value.later(1);
         // With only forbidden points left, a pass was the one move.
         let (mut before, mut best) = match position.outcome() {
             Some(_) => (Score { value: achieved, ..after }, played),
@@ -96,11 +96,6 @@ pub fn walk_back(
         reply = before;
     }
     Some(())
-}
-
-/// The value of a move, counted from before it, given its value counted from after it.
-pub fn one_ply_earlier(value: Value) -> Value {
-    value.later(1)
 }
 
 /// The move at which a game with this `outcome` turned: the loser's last fault while the game was still open, or
