@@ -17,7 +17,7 @@ fn run_page(page: &str) -> String {
 
 #[test]
 fn the_shell_blocks_of_each_page_run() {
-    for page in ["matches", "suites", "books", "positions"] {
+    for page in ["matches", "suites", "books", "renju", "positions"] {
         run_page(page);
     }
 }
@@ -47,6 +47,7 @@ fn the_bot_of_the_manual_fares_as_the_manual_says() {
 fn the_example_of_each_help_runs() {
     for (subcommand, ending) in [
         ("match", "in 10 games"),
+        ("offers", "Level for"),
         ("check", " 0 failed"),
         ("suite", "1 passed"),
         ("book", "complete"),

@@ -6,6 +6,7 @@ mod check;
 mod examples;
 mod faults;
 mod matches;
+mod openings;
 mod proofs;
 mod protocols;
 mod records;

@@ -6,6 +6,7 @@ mod commands;
 mod eval_file;
 mod gomocup;
 mod lines;
+mod openings;
 mod order;
 mod pipe;
 mod pitfalls;

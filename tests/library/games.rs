@@ -259,13 +259,15 @@ fn sgf_means_what_its_writers_do() {
         (";B[hh];W[hg];B[aa];W[swap];W[bb]", "h8 h9 a15 b14; A, B, -", 3),
         // The letters stay with the players.
         (";B[hh];W[hg];B[aa];W[swap];B[bb];W[resign]", "h8 h9 a15 b14; B, A, p2win", 3),
-        ("RE[0];B[hh];W[];B[tt]", "h8; A, B, draw", 0),
-        ("RE[B+R];B[hh];W[];B[aa];W[bb]", "h8; A, B, p1win", 0),
+        ("RE[0];B[hh];W[];B[tt]", "h8 pass pass; A, B, draw", 0),
+        ("RE[B+R];B[hh];W[];B[aa];W[bb]", "h8 pass a15 b14; A, B, p1win", 0),
     ] {
         let game = read(&format!("(;RU[4]PB[A]PW[B]{rest})"), None).unwrap();
         assert_eq!((gist(&game), game.opening_plies), (format!("renju: {expected}"), given), "{rest}");
-        assert_eq!(game.warnings.iter().any(|warning| warning.contains("pass")), rest.contains("W[];B[aa]"));
+        assert!(game.warnings.is_empty(), "{rest}");
     }
+    let without_passes = read("(;RU[0];B[hh];W[];B[aa])", None).unwrap();
+    assert!(without_passes.moves().len() == 1 && without_passes.warnings[0].contains("pass"));
     for (root, cause) in
         [("GM[11]SZ[15]", "another game"), ("GM[2]SZ[8]", "another game"), ("GM[1]SZ[19]", "Go")]
     {

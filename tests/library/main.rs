@@ -4,3 +4,4 @@ mod games;
 #[cfg(feature = "serde")]
 mod serialize;
 mod solver;
+mod trees;

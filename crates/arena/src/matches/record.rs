@@ -37,7 +37,7 @@ pub struct GameRecord {
     pub(super) swap2: Option<Swap2Record>,
     /// Under any other opening rule.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) steps: Option<Vec<StepRecord>>,
+    pub(super) opening_steps: Option<Vec<StepRecord>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) tournament: Option<TournamentRecord>,
 }
@@ -113,7 +113,7 @@ impl GameRecord {
 
     /// The opening without the stones that the players placed under an opening rule.
     pub(super) fn dealt_opening(&self) -> Result<Position> {
-        if let Some((steps, opening)) = self.steps.as_ref().zip(self.played.opening()?) {
+        if let Some((steps, opening)) = self.opening_steps.as_ref().zip(self.played.opening()?) {
             let dealt = &opening.actions()[..opening.actions().len().saturating_sub(steps.len())];
             let stones = spaced(dealt.iter().flat_map(Action::stones));
             return Ok(read_setup(opening.position().game(), &stones)?);

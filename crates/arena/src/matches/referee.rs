@@ -157,7 +157,7 @@ impl Referee<'_> {
                     time_ms,
                 });
             } else {
-                self.record.steps.get_or_insert_default().push(StepRecord {
+                self.record.opening_steps.get_or_insert_default().push(StepRecord {
                     by,
                     step: answer.action.to_string(),
                     time_ms,

@@ -80,7 +80,7 @@ impl<'a> Terms<'a> {
             match_id: self.id.clone(),
             number,
             swap2: is_swap2.then(|| Swap2Record { opener: x.clone(), choices: Vec::new() }),
-            steps: rules.opening_rule.filter(|_| !is_swap2).map(|_| Vec::new()),
+            opening_steps: rules.opening_rule.filter(|_| !is_swap2).map(|_| Vec::new()),
             played: MatchGame {
                 game,
                 x,

@@ -50,10 +50,11 @@ impl Proof {
         self.document.strategies.iter().map(|strategy| strategy.nodes.len()).sum()
     }
 
-    /// What it proves, in a sentence such as `X wins in renju; 212 nodes`.
+    /// What it proves, in a sentence such as `X wins in gomoku; 212 nodes`.
     pub fn summary(&self) -> String {
         let (game, size) = (self.start.game(), self.size());
         let nodes = if size == 1 { "node" } else { "nodes" };
+        let game = format!("{game}{}", if game.has_fouls() { " without passes" } else { "" });
         match self.result {
             Outcome::Win(winner) => format!("{winner} wins in {game}; {size} {nodes}"),
             Outcome::Draw => format!("a draw in {game}; {size} {nodes}"),

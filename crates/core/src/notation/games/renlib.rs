@@ -96,6 +96,7 @@ fn play(game: Game, body: &[u8], encoding: &'static Encoding) -> Result<Recorded
     let (mut recorded, mut dropped) = (RecordedGame::new(&position), Vec::new());
     // A place in the tree is its number of moves and the last one's index. Within a line that is left out it is `None`.
     let (mut place, mut forks, mut is_sibling_due) = (Some((0, None)), Vec::new(), false);
+    let mut has_forked = false;
     for (node, number) in nodes(body).flatten().zip(1..) {
         let (column, row) = (usize::from(node.point % 16), usize::from(node.point / 16));
         let cell = column.checked_sub(1).zip((SIDE - 1).checked_sub(row)).and_then(|(x, y)| game.cell(x, y));
@@ -126,11 +127,18 @@ fn play(game: Game, body: &[u8], encoding: &'static Encoding) -> Result<Recorded
         }
         let fork = forks.pop_if(|_| node.flags & IS_LEAF != 0);
         (place, is_sibling_due) = (fork.unwrap_or(place), fork.is_some());
+        has_forked |= is_sibling_due;
     }
-    ensure!(
-        forks.is_empty() && !is_sibling_due,
-        "the .lib file is cut short: a variation that it announces is missing"
-    );
+    // When RenLib saves only a position, or the tree below one, it still announces the siblings of the moves before.
+    // Such a file is one line, or ends with a leaf.
+    let is_within_a_line = has_forked && !is_sibling_due && !forks.is_empty();
+    ensure!(!is_within_a_line, "the .lib file is cut short: it ends within a variation");
+    if is_sibling_due || !forks.is_empty() {
+        recorded.warnings.push(
+            "variations that the file announces are missing: it is cut short, or was saved from a position"
+                .into(),
+        );
+    }
     recorded.warn_of_dropped(&dropped);
     Ok(recorded)
 }
