@@ -132,7 +132,9 @@ def test_the_command_starts_itself_for_suites_and_matches(tmp_path):
     assert json.loads(ended.stdout)["games"] == 2, ended.stderr
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "bindings/python/README.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/renju.md", "bindings/python/README.md"]
+)
 def test_the_examples_of_the_manual_run(page, tmp_path):
     blocks = re.findall(r"```python\n(.*?)```", (PROJECT / page).read_text(encoding="utf-8"), re.DOTALL)
     code = "\n".join(blocks)
