@@ -193,7 +193,7 @@ against(['server'], (site) => {
       await keepsAll(tab);
 
       // The file is now older than the game, which has all that the file has.
-      await tab.press('Take White');
+      await tab.press('Keep White');
       await tab.play('a1');
       await tab.hasStones(5);
       await tab.openFile(file);
