@@ -89,6 +89,7 @@ export function toast(text) {
 export function sentence(error) {
   const text = (error instanceof Error ? error.message : String(error))
     .replace(/; [^;]*--column.*/, '; keep only the column of the moves')
+    .replace(/ at line 1 column \d+$/, '')
     .replace(/--(notation|game) /g, 'the $1 ')
     .replace(/^bad k '.*'; expected/, '“In a row” needs');
   return `${text.charAt(0).toUpperCase()}${text.slice(1).replace(/\.$/, '')}.`;

@@ -61,7 +61,8 @@ export function setUpReview(session, board, setPuzzles) {
     if (!fault) return [];
     const { name, better, score, why, whyBetter, isDeciding } = fault;
     const lead = score.kind === 'estimate' ? 'The engine prefers' : 'Better was';
-    const advice = `${lead} ${spokenMove(game, better)} (${spokenScore(score)})${whyBetter ? `, which ${whyBetter}` : ''}.`;
+    const does = whyBetter && `, which ${whyBetter === why ? 'does so too' : whyBetter}`;
+    const advice = `${lead} ${spokenMove(game, better)} (${spokenScore(score)})${does ?? ''}.`;
     const isChosen = node.parent === session.node;
     const entry = button(
       { class: isDeciding ? 'deciding' : '', 'aria-current': isChosen },

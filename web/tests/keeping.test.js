@@ -59,6 +59,26 @@ against(['server'], (site) => {
       );
     }));
 
+  test('the links of every version open whole', async () => {
+    await site.visit(new URL(sampleText('link-v1.txt')).hash, async (tab) => {
+      await tab.sees('#byline', 'Move 2 of 3: O played c3');
+      await tab.hasStones(4);
+    });
+    await site.visit(new URL(sampleText('link-v2.txt')).hash, async (tab) => {
+      await tab.sees('#byline', 'Variation, move 3: X played d4');
+      await tab.shows('name', 'A', 'B');
+      await tab.has('#moves button', 6);
+    });
+    const { hash } = new URL(sampleText('link-v3.txt'));
+    await site.visit(hash, async (tab) => {
+      await tab.sees('#headline', 'X won after a crash');
+      assert.equal(await tab.value('#comment'), 'The end.');
+      const shared = await tab.share();
+      assert.equal(shared.hash, hash);
+      assert.match(shared.sgf, /PB\[A\]PW\[B\]RE\[B\+F?\]DT\[2026-12-30\]XO\[3\]/);
+    });
+  });
+
   for (const [place, key, version] of [
     ['sessionStorage', 'inarow', 1],
     ['localStorage', 'inarow', 1],

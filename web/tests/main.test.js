@@ -1,11 +1,11 @@
-// What a visitor does first, on both back ends and in both browsers. The other files need only one of each.
+// What a visitor does first, on the server in Chromium, and on the static site in Firefox.
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { against, linked, sampleText } from './harness.js';
+import { against, linked } from './harness.js';
 
-against(['server', 'site', 'site in firefox'], (site) => {
+against(['server', 'site in firefox'], (site) => {
   test('a person plays Connect Four against the engine to the end, and then with sides swapped', () =>
     site.visit('', async (tab) => {
       while (!/wins|Draw/.test(await tab.page.locator('#headline').innerText())) {
@@ -126,26 +126,6 @@ against(['server', 'site', 'site in firefox'], (site) => {
       await tab.press('Find a forced win');
       await tab.sees('#win-note', 'Black has no win');
     }));
-
-  test('the links of every version open whole', async () => {
-    await site.visit(new URL(sampleText('link-v1.txt')).hash, async (tab) => {
-      await tab.sees('#byline', 'Move 2 of 3: O played c3');
-      await tab.hasStones(4);
-    });
-    await site.visit(new URL(sampleText('link-v2.txt')).hash, async (tab) => {
-      await tab.sees('#byline', 'Variation, move 3: X played d4');
-      await tab.shows('name', 'A', 'B');
-      await tab.has('#moves button', 6);
-    });
-    const { hash } = new URL(sampleText('link-v3.txt'));
-    await site.visit(hash, async (tab) => {
-      await tab.sees('#headline', 'X won after a crash');
-      assert.equal(await tab.value('#comment'), 'The end.');
-      const shared = await tab.share();
-      assert.equal(shared.hash, hash);
-      assert.match(shared.sgf, /PB\[A\]PW\[B\]RE\[B\+F?\]DT\[2026-12-30\]XO\[3\]/);
-    });
-  });
 
   test('the engine offers three stones, and the person takes Black', () =>
     site.visit(

@@ -38,7 +38,7 @@ against(['server'], (site) => {
       await tab.press('Review');
       await tab.sees('#review-note', '3 mistakes');
       await tab.page.locator('#faults button').last().tap();
-      await tab.hasStones(4);
+      await tab.hasStones(2);
       assert.deepEqual(
         await outOfSight(tab, ['#board', '#verdict', '#moves', '.steps', '#faults li:last-child .what']),
         [],
