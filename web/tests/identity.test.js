@@ -194,6 +194,7 @@ against(['server'], (site) => {
 
       // The file is now older than the game, which has all that the file has.
       await tab.press('Keep White');
+      await tab.sees('#headline', 'Your move');
       await tab.play('a1');
       await tab.hasStones(5);
       await tab.openFile(file);

@@ -35,7 +35,9 @@ against(['server'], (site) => {
       await start(tab, 'Tic-tac-toe', 'A friend');
       await tab.closes('#new-dialog');
       await tab.page.locator('#name-x').fill('Ann');
-      await tab.play('a1 a2 b1 c3');
+      await tab.play('a1 a2 b1');
+      await tab.sees('#headline', 'Choose a colour');
+      await tab.play('c3');
       await tab.sees('#toast', 'Choose a colour first');
       await tab.press('Add two stones');
       await tab.sees('#byline', 'The second player places stone 4');
@@ -66,6 +68,7 @@ against(['server'], (site) => {
       await tab.press('3');
       await tab.sees('#byline', 'Black must offer 3 fifth moves');
       await tab.press('Keep Black');
+      await tab.sees('#headline', 'Offer 3 fifth moves');
       await tab.play('e9 i9');
       await tab.sees('#toast', 'one offer, by symmetry');
       await tab.play('g7 e9 g10');
