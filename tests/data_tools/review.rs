@@ -19,17 +19,20 @@ fn each_move_has_its_row() {
     assert_eq!(column(&rows, "mark"), "- threw_draw threw_win - threw_draw -");
     let expected = json!({"file": "-", "number": 1, "game": "tictactoe", "ply": 5, "player": "x", "name": null, "move": "a2",
         "best": "c1", "before": "cp 0 exact", "after": "mate -1 exact", "mark": "threw_draw",
-        "reason": "misses the block at c1", "best_reason": "blocks a threat and threatens to win at a3"});
+        "reason": "misses the block at c1", "best_reason": "blocks a threat and threatens to win at a3",
+        "percent_before": 50, "percent_after": 0});
     assert_eq!(rows[4], expected);
     let csv = run("review - --output csv", BLUNDERS).output;
     assert_eq!(
         csv.lines().next(),
-        Some("file,number,game,ply,player,name,move,best,before,after,mark,reason,best_reason")
+        Some(
+            "file,number,game,ply,player,name,move,best,before,after,mark,reason,best_reason,percent_before,percent_after"
+        )
     );
     assert_eq!(
         csv.lines().nth(5),
         Some(
-            "-,1,tictactoe,5,x,,a2,c1,cp 0 exact,mate -1 exact,threw_draw,misses the block at c1,blocks a threat and threatens to win at a3"
+            "-,1,tictactoe,5,x,,a2,c1,cp 0 exact,mate -1 exact,threw_draw,misses the block at c1,blocks a threat and threatens to win at a3,50,0"
         )
     );
 }

@@ -56,3 +56,18 @@ fn a_loss_that_the_search_overlooks_is_carried_back() {
     walk_back(game.clone(), 0, blind, |review| moves.push(review));
     assert_eq!((moves[0].before.value, moves[1].mark), (Value::Win(1), Some(Mark::Loses)));
 }
+
+#[test]
+fn the_game_turned_at_the_last_fault_from_level_chances() {
+    // X goes from ahead to behind with move 3, and from behind to lost with move 5.
+    let (game, scores) = (position("renju", "h8 h9 a1 i9 a3"), [0, -50, 50, 200, -130, 900]);
+    let scripted = |position: &Position, _| {
+        let value = Value::Estimate(scores[position.history().len()]);
+        Some((Score { value, exact: false }, position.legal_moves()[0]))
+    };
+    let mut moves = Vec::new();
+    walk_back(game, 0, scripted, |review| moves.insert(0, review));
+    assert_eq!([moves[2].mark, moves[4].mark], [Some(Mark::Mistake); 2]);
+    let lost = Some(crate::game::Outcome::Win(crate::game::Player::O));
+    assert_eq!(deciding_move(&moves, lost).unwrap().ply, 3);
+}

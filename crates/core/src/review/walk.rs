@@ -101,8 +101,8 @@ pub fn walk_back(
 /// The move at which a game with this `outcome` turned: the loser's last fault while the game was still open, or
 /// failing that the costliest. In a draw it is the last win let go.
 pub fn deciding_move(moves: &[MoveReview], outcome: Option<Outcome>) -> Option<&MoveReview> {
-    /// With less of a point to expect, a side is already losing.
-    const STILL_OPEN: f64 = 1.0 / 3.0;
+    /// With less of a point to expect, a side is already worse off.
+    const STILL_OPEN: f64 = 0.45;
     let decides = |review: &&MoveReview| match (outcome, review.mark) {
         (_, None | Some(Mark::Opening | Mark::HastensLoss)) => false,
         // White can force Black onto a forbidden point, and then the error came earlier.
