@@ -61,13 +61,15 @@ impl Bounds {
     }
 
     /// As [`Bounds::next_target`] until quick wins are ruled out, and then outwards from a draw. A hard position is
-    /// nearly level, and a question far from its score costs almost as much as one beside it.
-    pub fn next_target_from_a_draw(self) -> i32 {
+    /// nearly level, and a question far from its score costs almost as much as one beside it. A win under
+    /// `least_quick` is not asked about first.
+    pub fn next_target_from_a_draw(self, least_quick: i32) -> i32 {
         const CLOSE: i32 = 5;
+        let least = least_quick.max(2 * CLOSE + 1);
         let target = match self {
             Self { lower, upper } if lower > CLOSE || upper < -CLOSE => self.next_target(),
-            Self { lower, upper } if upper > 2 * CLOSE && upper >= -lower => upper / 2 + 1,
-            Self { lower, .. } if lower < -2 * CLOSE => lower / 2 + 1,
+            Self { lower, upper } if upper >= least && upper >= -lower => (upper / 2 + 1).max(least_quick),
+            Self { lower, .. } if lower <= -least => (lower / 2 + 1).min(1 - least_quick),
             _ => 0,
         };
         target.clamp(self.lower + 1, self.upper)

@@ -95,8 +95,11 @@ impl Prover for Connect4Prover<'_> {
         self.book.filter(|book| book.reaches(position.empty_count() as i32))?.score(self.solver.key(position))
     }
 
-    fn next_target(&self, bounds: Bounds, _empty: u32, weak: bool) -> i32 {
-        if weak { bounds.next_weak_target() } else { bounds.next_target_from_a_draw() }
+    fn next_target(&self, bounds: Bounds, empty: u32, weak: bool) -> i32 {
+        // A nearly empty board is nearly level, so only a cheap question about a quick win can pay.
+        let is_opening = empty as usize + 4 >= self.solver.layout.game.area();
+        let least_quick = if is_opening { win_in(21, empty) } else { 0 };
+        if weak { bounds.next_weak_target() } else { bounds.next_target_from_a_draw(least_quick) }
     }
 
     fn moves_in_order(&self, position: &Position, target: i32) -> Vec<Move> {
