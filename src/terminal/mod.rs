@@ -152,7 +152,8 @@ impl TerminalGame {
     }
 
     fn draw(&mut self) -> io::Result<()> {
-        writeln!(self.output, "\n{}\n", screen::board(&self.position))
+        let opening = self.position.opening_name().map(|name| format!("\n{name}")).unwrap_or_default();
+        writeln!(self.output, "\n{}{opening}\n", screen::board(&self.position))
     }
 
     fn push(&mut self, played: Move) -> io::Result<()> {
