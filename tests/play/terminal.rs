@@ -169,3 +169,8 @@ fn full_strength_never_loses_three_by_three() {
         assert!(games(&mut engine, &start, true) > 50 && games(&mut engine, &start, false) > 300);
     }
 }
+
+#[test]
+fn an_opening_of_renju_is_named_under_the_board() {
+    assert!(play("--game renju --x human --o human", "h8|h9|i9").contains("Kagetsu (D4)"));
+}

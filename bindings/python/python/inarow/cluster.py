@@ -12,7 +12,7 @@ import time
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 from unittest.mock import patch
@@ -165,7 +165,9 @@ def solve_batch(
         # Costs differ a thousandfold, so each core gets many tasks.
         size = min(_MOST_IN_A_TASK, 1 + len(checked) // (16 * _cores(ray)))
         label, starts = ray.remote(max_retries=_RETRIES)(_label), range(0, len(checked), size)
-        parts = ray.get([label.remote(game, hash_mb, checked[at : at + size], query) for at in starts])
+        parts: list[Labels] = ray.get(
+            [label.remote(game, hash_mb, checked[at : at + size], query) for at in starts]
+        )
     names = [field.name for field in fields(Labels) if isinstance(getattr(parts[0], field.name), np.ndarray)]
     arrays: dict[str, Any] = {name: np.concatenate([getattr(part, name) for part in parts]) for name in names}
-    return Labels(**{"errors": {}, "_by_move": None} | arrays)
+    return replace(parts[0], **arrays)
