@@ -62,7 +62,7 @@ pub trait Board: Clone + Send {
     fn may_win_in_three(&self, _spot: Square) -> bool {
         true
     }
-    /// The static evaluation, within [`EVAL_LIMIT`].
+    /// The static evaluation, within [`EVAL_LIMIT`](crate::eval::EVAL_LIMIT).
     fn evaluate(&self) -> i32;
     /// The static evaluation with its margins.
     fn appraise(&self) -> Appraisal {

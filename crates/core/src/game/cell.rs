@@ -21,7 +21,7 @@ impl Cell {
     /// The cell of a pass, which is on no board.
     pub(super) const NOWHERE: Self = Self { column: MAX_SIDE as u8, row: MAX_SIDE as u8 };
 
-    /// The cell, if a board of the largest size has it. [`Game::cell`](crate::Game::cell) checks against a real board.
+    /// The cell, if a board of the largest size has it. [`Game::cell`](super::Game::cell) checks against a real board.
     pub const fn new(column: usize, row: usize) -> Option<Self> {
         if column < MAX_SIDE && row < MAX_SIDE {
             Some(Self { column: column as u8, row: row as u8 })

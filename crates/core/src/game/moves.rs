@@ -8,7 +8,7 @@ use super::rules::Game;
 
 /// A stone put on a cell. Displays as the protocol spells it: the column from 0 with gravity, else the cell.
 ///
-/// Moves come from a [`Position`](crate::Position), which knows where a dropped stone lands.
+/// Moves come from a [`Position`](super::Position), which knows where a dropped stone lands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Move {

@@ -24,7 +24,7 @@ pub(crate) use iterative_deepening::TIME_FACTOR_OF_A_WIN;
 pub(crate) use level::{Handicap, by_appeal};
 pub use network_cache::NetworkCache;
 #[cfg(feature = "tuning")]
-pub(crate) use parameters::{TUNABLES, Tunable};
+pub(crate) use parameters::TUNABLES;
 pub use perft::perft;
 pub(crate) use perft::perft_by_move;
 pub(crate) use raw_score::win_at;

@@ -1,7 +1,7 @@
 //! The threat solver: forced wins by continuous fours (VCF) and by continuous threats (VCT).
 //!
-//! Ask for one through [`Limits::threats`](crate::Limits::threats()), of a [`Session`](crate::Session) or an
-//! [`Engine`](crate::Engine).
+//! Ask for one through [`Limits::threats`](crate::framework::Limits::threats()), of a [`Session`](crate::engine::Session) or an
+//! [`Engine`](crate::engine::Engine).
 //!
 //! ```
 //! use inarow::threats::{ThreatKind, ThreatOutcome};
