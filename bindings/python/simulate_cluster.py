@@ -2,15 +2,14 @@
 
     python simulate_cluster.py 'connect4 9x4' 1 64 1024
 
-Each job is run once, from an empty table, and its cost is recorded. Real workers keep their tables, which helps, and
-wait for the driver and the network, which is left out.
+Each job is run as it is handed out, with the table of an idle worker, and its recorded cost says when its result
+arrives. The time of the driver and of the network is left out.
 """
 
 from __future__ import annotations
 
 import heapq
 import sys
-from functools import cache
 
 from inarow import Position, _native
 
@@ -19,33 +18,33 @@ LEAST_NODES = 20_000
 PLANNING_NODES = 2_000
 
 
-@cache
-def recorded(position: Position, target: int, nodes: int) -> _native.JobResult:
-    return _native.Worker(position.game, 1 + nodes // 500_000).run(position, target, nodes)
-
-
 def simulate(game: str, workers: int, least_nodes: int) -> tuple[int, int, int]:
     """The time, the total work and the number of jobs. A cancelled job counts up to its cancellation."""
     query = _native.Query(False, False, False, _native.Limits(None, None, None))
     tree = _native.JobTree(Position(game), query, None)
     tree.least_nodes = least_nodes
     now = work = jobs = 0
-    running: dict[int, tuple[int, _native.JobResult]] = {}
+    idle = [_native.Worker(game, max(1, 64 // workers)) for _ in range(workers)]
+    running: dict[int, tuple[int, _native.JobResult, _native.Worker]] = {}
     ends: list[tuple[int, int]] = []
     while (orders := tree.orders(workers)) is not None:
-        work += sum(now - running.pop(number)[0] for number in orders[0])
+        for started, _, worker in map(running.pop, orders[0]):
+            work += now - started
+            idle.append(worker)
         for number, job in orders[1]:
-            running[number], jobs = (now, recorded(*job)), jobs + 1
+            worker = idle.pop()
+            running[number], jobs = (now, worker.run(*job), worker), jobs + 1
             heapq.heappush(ends, (now + running[number][1][2], number))
         while ends[0][1] not in running:
             heapq.heappop(ends)
         now = max(ends[0][0], now + PLANNING_NODES)
         while ends and ends[0][0] <= now:
             if (number := heapq.heappop(ends)[1]) in running:
-                result = running.pop(number)[1]
+                _, result, worker = running.pop(number)
+                idle.append(worker)
                 tree.report(number, result)
                 work += result[2]
-    return now, work + sum(now - started for started, _ in running.values()), jobs
+    return now, work + sum(now - started for started, *_ in running.values()), jobs
 
 
 if __name__ == "__main__":

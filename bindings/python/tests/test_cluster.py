@@ -60,7 +60,7 @@ def test_a_solve_outlives_its_driver_and_a_worker(address, tmp_path):
     with pytest.raises(ValueError, match="another position"):
         inarow.cluster.solve(inarow.Position(HARD, [0]), checkpoint=file)
 
-    workers = set(ray.get([ray.remote(os.getpid).remote() for _ in range(8)]))
+    workers = set(ray.get([ray.remote(lambda: os.getpid()).remote() for _ in range(8)]))
     before = file.stat().st_size
     with ThreadPoolExecutor() as pool:
         solving = pool.submit(inarow.cluster.solve, inarow.Position(HARD), checkpoint=file, best_move=False)

@@ -151,12 +151,15 @@ def solve_batch(
     `game` is that of the first `Position`, or else Connect Four.
     """
     items: list[Any] = list(positions)  # type: ignore[arg-type]
-    game = game or next((item.game for item in items if isinstance(item, Position)), "connect4")
+    games = (item.game for item in items if isinstance(item, Position))
+    game = Position(game or next(games, "connect4")).game
     query: dict[str, Any] = {"weak": weak, "best_move": best_move, "all_moves": all_moves}
     checked = []
     for index, item in enumerate(items):
         try:
             checked.append(as_position(item, game))
+            if checked[-1].game != game:
+                raise ValueError(f"the position is of {checked[-1].game}, not {game}")
         except ValueError as error:
             raise ValueError(f"board {index}: {error}") from None
     if not checked:
