@@ -25,6 +25,34 @@ struct NeonArithmetic;
 
 impl Arithmetic for NeonArithmetic {
     #[inline(always)]
+    fn exchange(self, sum: Block, old: Block, new: Block) -> Block {
+        let [sum, old, new]: [[int8x16_t; 2]; 3] = cast([sum, old, new]);
+        // SAFETY: see the top of the file. These work on registers alone.
+        cast([0, 1].map(|half| unsafe { vaddq_s8(vsubq_s8(sum[half], old[half]), new[half]) }))
+    }
+
+    #[inline(always)]
+    fn activate(self, one: Block, other: Block) -> Block {
+        let [one, other]: [[int8x16_t; 2]; 2] = cast([one, other]);
+        // SAFETY: as above.
+        cast([0, 1].map(|half| unsafe { vmaxq_s8(vqaddq_s8(one[half], other[half]), vdupq_n_s8(0)) }))
+    }
+
+    #[inline(always)]
+    fn add_active(self, sums: Sums, more: Sums) -> Sums {
+        let [sums, more]: [[int16x8_t; 4]; 2] = cast([sums, more]);
+        // SAFETY: as above.
+        cast([0, 1, 2, 3].map(|part| unsafe { vaddq_s16(sums[part], vmaxq_s16(more[part], vdupq_n_s16(0))) }))
+    }
+
+    #[inline(always)]
+    fn higher(self, one: Sums, other: Sums) -> Sums {
+        let [one, other]: [[int16x8_t; 4]; 2] = cast([one, other]);
+        // SAFETY: as above.
+        cast([0, 1, 2, 3].map(|part| unsafe { vmaxq_s16(one[part], other[part]) }))
+    }
+
+    #[inline(always)]
     fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
         let ([even, odd], [old, new]): ([[int16x8_t; 2]; 2], [[int8x16_t; 2]; 2]) =
             (cast(sums), cast([old, new]));

@@ -26,7 +26,7 @@ pub(crate) struct Layer<const PAIRS: usize, const OUT: usize> {
     pub biases: [i32; OUT],
 }
 
-/// The compiler turns the provided methods into vector code by itself.
+/// The provided methods are the plain ones. The compiler does not turn them into good vector code, so each kind has its own.
 pub(crate) trait Arithmetic: Copy {
     /// `sum - old + new`, wrapping.
     #[inline(always)]

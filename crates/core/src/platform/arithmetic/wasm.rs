@@ -16,6 +16,30 @@ fn active(numbers: v128) -> v128 {
 
 impl Arithmetic for WasmArithmetic {
     #[inline(always)]
+    fn exchange(self, sum: Block, old: Block, new: Block) -> Block {
+        let [sum, old, new]: [[v128; 2]; 3] = cast([sum, old, new]);
+        cast([0, 1].map(|half| i8x16_add(i8x16_sub(sum[half], old[half]), new[half])))
+    }
+
+    #[inline(always)]
+    fn activate(self, one: Block, other: Block) -> Block {
+        let [one, other]: [[v128; 2]; 2] = cast([one, other]);
+        cast([0, 1].map(|half| active(i8x16_add_sat(one[half], other[half]))))
+    }
+
+    #[inline(always)]
+    fn add_active(self, sums: Sums, more: Sums) -> Sums {
+        let [sums, more]: [[v128; 4]; 2] = cast([sums, more]);
+        cast([0, 1, 2, 3].map(|part| i16x8_add(sums[part], i16x8_max(more[part], i16x8_splat(0)))))
+    }
+
+    #[inline(always)]
+    fn higher(self, one: Sums, other: Sums) -> Sums {
+        let [one, other]: [[v128; 4]; 2] = cast([one, other]);
+        cast([0, 1, 2, 3].map(|part| i16x8_max(one[part], other[part])))
+    }
+
+    #[inline(always)]
     fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
         let [[a, b, c, d], [old_low, old_high, new_low, new_high]]: [[v128; 4]; 2] =
             [cast(sums), cast([old, new])];

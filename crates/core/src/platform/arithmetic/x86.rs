@@ -39,6 +39,38 @@ struct Avx2Arithmetic;
 
 impl Arithmetic for Avx2Arithmetic {
     #[inline(always)]
+    fn exchange(self, sum: Block, old: Block, new: Block) -> Block {
+        // SAFETY: see the top of the file. These work on registers alone.
+        cast(unsafe { _mm256_add_epi8(_mm256_sub_epi8(cast(sum), cast(old)), cast(new)) })
+    }
+
+    #[inline(always)]
+    fn activate(self, one: Block, other: Block) -> Block {
+        // SAFETY: as above.
+        cast(unsafe { _mm256_max_epi8(_mm256_adds_epi8(cast(one), cast(other)), _mm256_setzero_si256()) })
+    }
+
+    #[inline(always)]
+    fn add_active(self, sums: Sums, more: Sums) -> Sums {
+        let [[low, high], [more_low, more_high]]: [[__m256i; 2]; 2] = [cast(sums), cast(more)];
+        // SAFETY: as above.
+        cast(unsafe {
+            let zero = _mm256_setzero_si256();
+            [
+                _mm256_add_epi16(low, _mm256_max_epi16(more_low, zero)),
+                _mm256_add_epi16(high, _mm256_max_epi16(more_high, zero)),
+            ]
+        })
+    }
+
+    #[inline(always)]
+    fn higher(self, one: Sums, other: Sums) -> Sums {
+        let [one, other]: [[__m256i; 2]; 2] = [cast(one), cast(other)];
+        // SAFETY: as above.
+        cast(unsafe { [_mm256_max_epi16(one[0], other[0]), _mm256_max_epi16(one[1], other[1])] })
+    }
+
+    #[inline(always)]
     fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
         let [low, high]: [__m256i; 2] = cast(sums);
         // SAFETY: see the top of the file. These work on registers alone.
@@ -118,6 +150,28 @@ impl Arithmetic for Avx2Arithmetic {
 struct Avx512Arithmetic;
 
 impl Arithmetic for Avx512Arithmetic {
+    #[inline(always)]
+    fn exchange(self, sum: Block, old: Block, new: Block) -> Block {
+        Avx2Arithmetic.exchange(sum, old, new)
+    }
+
+    #[inline(always)]
+    fn activate(self, one: Block, other: Block) -> Block {
+        Avx2Arithmetic.activate(one, other)
+    }
+
+    #[inline(always)]
+    fn add_active(self, sums: Sums, more: Sums) -> Sums {
+        // SAFETY: see the top of the file. These work on registers alone.
+        cast(unsafe { _mm512_add_epi16(cast(sums), _mm512_max_epi16(cast(more), _mm512_setzero_si512())) })
+    }
+
+    #[inline(always)]
+    fn higher(self, one: Sums, other: Sums) -> Sums {
+        // SAFETY: as above.
+        cast(unsafe { _mm512_max_epi16(cast(one), cast(other)) })
+    }
+
     #[inline(always)]
     fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
         // SAFETY: see the top of the file. These work on registers alone.

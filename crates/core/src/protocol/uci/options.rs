@@ -124,9 +124,10 @@ fn all() -> Vec<Declaration> {
     ]
     .into_iter();
     #[cfg(feature = "tuning")]
-    let options = options.chain(crate::search::TUNABLES.iter().map(|each| {
-        spin(each.name, each.default, each.range.clone(), |_, value| (each.set)(value as i32))
-    }));
+    let options =
+        options.chain(crate::search::TUNABLES.iter().map(|each| {
+            spin(each.name, each.default, each.range.clone(), |_, value| (each.set)(value as i32))
+        }));
     options.collect()
 }
 
