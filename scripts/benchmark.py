@@ -2,7 +2,7 @@
 """Time the bookless Connect Four solver beside its rivals, check every score, and print the ratios.
 
 A job is a file of `digits score` lines (columns from 0, Pons's score), `FILE:N` for its first N lines, or
-`empty` for the empty 7x6 board. Each solver gets one thread and keeps its table through a job. Times are
+`empty` for the empty 7x6 board; on another, write a file with `-` and its score. Each solver gets one thread and keeps its table through a job. Times are
 processor time, less that of a run with no input. BitBully is a rival if it is installed and the board is 7x6.
 
 A job that is over sooner than a solver starts needs `--wall`, a quiet machine, and rivals that flush each line.
@@ -91,6 +91,7 @@ def main() -> None:
     args = parser.parse_args()
 
     ours = ["solve", "--notation", "digits", "--no-book", "--game", args.game, "--hash", str(args.hash)]
+    ours += ["--threads", "1"]
     solvers = {"inarow": shlex.split(args.engine) + ours}
     for name, _, command in (rival.partition("=") for rival in args.rival):
         solvers[name] = shlex.split(command)

@@ -42,7 +42,7 @@ def random_position(chance: random.Random, plies: int, careful: bool) -> str:
 
 def columns(engine: str, judge: Any, chance: random.Random, count: int) -> bool:
     positions = [random_position(chance, 1 + index % 12, careful=False) for index in range(count)]
-    command = [engine, "solve", "--notation", "digits", "--all-moves"]
+    command = [engine, "solve", "--notation", "digits", "--all-moves", "--threads", "1"]
     started = time.perf_counter()
     output = subprocess.run(command, input="\n".join(positions), capture_output=True, text=True, check=True)
     ours = time.perf_counter() - started
