@@ -12,7 +12,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     for hint in [None, Some(Game::RENJU)] {
         for game in GameReader::new(bytes, hint, None).into_iter().flatten().flatten() {
-            let again = GameReader::new(game.to_sgf().as_bytes(), None, None).unwrap().next().unwrap().unwrap();
+            let again =
+                GameReader::new(game.to_sgf().as_bytes(), None, None).unwrap().next().unwrap().unwrap();
             assert_eq!((again.main_line(), again.moves().len()), (game.main_line(), game.moves().len()));
         }
     }

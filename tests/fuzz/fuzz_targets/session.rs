@@ -8,7 +8,8 @@ use inarow_core::protocol::{Conversation, State};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     // These would take the fuzzer's time or memory.
-    let is_costly = |text: &str| ["bench", "hash", "thread"].iter().any(|word| text.to_lowercase().contains(word));
+    let is_costly =
+        |text: &str| ["bench", "hash", "thread"].iter().any(|word| text.to_lowercase().contains(word));
     for is_brain in [false, true] {
         let mut conversation = Conversation::new(None, is_brain);
         let lines = Lines::new(input).map_while(Result::ok).filter(|line| !is_costly(&line.text));
