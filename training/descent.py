@@ -1,6 +1,8 @@
 """Stochastic gradient descent for the networks, which goes on where it was stopped."""
 
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Iterator
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -11,65 +13,96 @@ import safetensors.numpy
 
 from .tool import Arrays
 
-# One game in so many is kept out, to judge by.
-HELD_OUT = 40
+# One game in so many is kept out, to judge by, and no more than so many samples of those are used.
+HELD_OUT, MOST_HELD_OUT = 20, 32_768
+# The weights are saved, and judged, after every so many steps.
+SAVE_EVERY = 2048
+# The rate rises for so many steps, while the optimiser learns the sizes of the slopes.
+WARM_UP = 100
 
-# From the weights, the name of a set, a batch of it and the share of training that is done, to the loss
-# and the figures to print.
-Loss = Callable[[Arrays, str, Arrays, Any], tuple[jax.Array, Arrays]]
+# From the weights and a batch to the loss, and the figures to print. The batch's `done` is the share of steps made.
+Loss = Callable[[Arrays, Arrays], tuple[jax.Array, Arrays]]
+
+
+@jax.jit
+def pick(samples: Arrays, rows: jax.Array) -> Arrays:
+    return {key: array[rows] for key, array in samples.items()}
+
+
+def in_batches(samples: Arrays, rows: np.ndarray, size: int) -> Iterator[Arrays]:
+    """All have the same size, as each other size would be compiled anew."""
+    return (
+        pick(samples, each) for each in np.resize(rows.astype(np.int32), (max(1, len(rows) // size), size))
+    )
+
+
+def shuffled(samples: Arrays, size: int, among: np.ndarray) -> Iterator[Arrays]:
+    return in_batches(samples, np.random.default_rng().permutation(np.flatnonzero(among)), size)
+
+
+def split(samples: Arrays, size: int) -> tuple[Iterator[Arrays], list[Arrays]]:
+    """Endless batches to learn from, and those that are held out."""
+    is_held_out, samples = samples["game"] % HELD_OUT == 0, jax.device_put(samples)
+    endless = chain.from_iterable(shuffled(samples, size, ~is_held_out) for _ in count())
+    return endless, list(in_batches(samples, np.flatnonzero(is_held_out)[:MOST_HELD_OUT], size))
+
+
+def adamw() -> optax.GradientTransformation:
+    return optax.adamw(1.0, b2=0.99, eps=1e-7, weight_decay=0.1)
 
 
 def descend(
     weights: Arrays,
     loss: Loss,
-    sets: Sequence[tuple[str, Arrays]],
+    lessons: Callable[[Callable[[], Arrays]], Iterator[Arrays]],
+    held_out: dict[str, list[Arrays]],
     state: Path,
     *,
-    epochs: int,
+    optimiser: optax.GradientTransformation,
+    steps: int,
     rate: float,
-    batch: int,
-    decay: float,
+    steady: float = 0,
 ) -> Arrays:
-    """AdamW. The rate rises quickly and then falls evenly to nothing. `state` keeps each whole epoch."""
-    random = np.random.default_rng(1)
+    """The rate rises quickly, holds for the share `steady` of the steps, and then falls evenly to nothing.
 
-    def batches(is_held_out: bool) -> list[tuple[str, Arrays, np.ndarray]]:
-        found = []
-        for name, samples in sets:
-            rows = random.permutation(np.flatnonzero((samples["game"] % HELD_OUT == 0) == is_held_out))
-            size = max(1, min(batch, len(rows)))
-            found += [(name, samples, rows[end - size : end]) for end in range(size, len(rows) + 1, size)]
-        return [found[index] for index in random.permutation(len(found))]
+    `lessons` gives the batches, and may ask for the latest weights to make them.
+    """
 
-    def step(weights: Arrays, moments: Any, name: str, chosen: Arrays, done: float) -> tuple[Arrays, Any]:
-        slopes, _ = jax.grad(loss, has_aux=True)(weights, name, chosen, done)
+    @jax.jit
+    def learn(weights: Arrays, moments: Any, batch: Arrays, pace: float) -> tuple[Arrays, Any, Arrays]:
+        slopes, figures = jax.grad(loss, has_aux=True)(weights, batch)
         changes, moments = optimiser.update(slopes, moments, weights)
-        pace = rate * jax.numpy.minimum(0.02 + 40 * done, 1 - done)
-        return jax.tree.map(lambda weight, change: weight + pace * change, weights, changes), moments
+        return jax.tree.map(lambda weight, change: weight + pace * change, weights, changes), moments, figures
 
-    def pick(samples: Arrays, rows: np.ndarray) -> Arrays:
-        return {key: array[rows] for key, array in samples.items()} | {"luck": random.integers(2**31)}
+    def report(step: int, learnt: list[Arrays]) -> None:
+        print(f"step {step}, after {time.monotonic() - began:.0f} s")
+        for name, batches in held_out.items():
+            show(f"held out of {name}", [judge(weights, batch | {"done": 1.0})[1] for batch in batches])
+        show("learnt", learnt)
 
-    def report(epoch: int) -> None:
-        figures = [judge(weights, name, pick(samples, rows), 1.0)[1] for name, samples, rows in held_out]
-        means = (f"{key} {np.mean([each[key] for each in figures]):.4f}" for key in figures[0])
-        print(f"epoch {epoch}, held out:", ", ".join(means), flush=True)
-
-    first = 0
+    first, began, judge = 0, time.monotonic(), jax.jit(loss)
     if state.exists():
         weights = safetensors.numpy.load_file(state)
-        first = int(weights.pop("epochs"))
-    optimiser = optax.adamw(1.0, b2=0.99, eps=1e-7, weight_decay=decay)
-    moments, held_out = optimiser.init(weights), batches(True)
-    learn, judge = jax.jit(step, static_argnums=2), jax.jit(loss, static_argnums=1)
-    report(first)
-    for epoch in range(first, epochs):
-        lessons = batches(False)
-        for number, (name, samples, rows) in enumerate(lessons):
-            done = (epoch + number / len(lessons)) / epochs
-            weights, moments = learn(weights, moments, name, pick(samples, rows), done)
-        saved = {key: np.array(array) for key, array in weights.items()} | {"epochs": np.array(epoch + 1)}
-        safetensors.numpy.save_file(saved, state.with_suffix(".partial"))
-        state.with_suffix(".partial").replace(state)
-        report(epoch + 1)
+        first = int(weights.pop("steps"))
+    weights = jax.device_put(weights)
+    moments, learnt = optimiser.init(weights), list[Arrays]()
+    report(first, learnt)
+    batches = lessons(lambda: weights)
+    for step, batch in zip(range(first + 1, steps + 1), batches, strict=False):
+        done = (step - 1) / steps
+        pace = rate * min((step - first) / WARM_UP, 1, (1 - done) / (1 - steady))
+        weights, moments, figures = learn(weights, moments, batch | {"done": done}, float(pace))
+        learnt.append(figures)
+        if step % SAVE_EVERY == 0 or step == steps:
+            saved = jax.device_get(weights) | {"steps": np.array(step)}
+            safetensors.numpy.save_file(saved, state.with_suffix(".partial"))
+            state.with_suffix(".partial").replace(state)
+            report(step, learnt[-256:])
+            learnt.clear()
     return weights
+
+
+def show(name: str, figures: list[Arrays]) -> None:
+    if figures := jax.device_get(figures):
+        means = (f"{key} {np.mean([each[key] for each in figures]):.4f}" for key in figures[0])
+        print(f"  {name}:", ", ".join(means), flush=True)

@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from .descent import descend
+from .descent import adamw, descend, split
 from .tool import Arrays, arrays
 
 PLANES, COLUMNS, STRIDE, WIDTH, HIDDEN, HIGHEST_SCORE, WEIGHT_UNIT = 9, 7, 7, 128, 32, 21, 64
@@ -24,7 +24,7 @@ def as_bytes(weights: jax.typing.ArrayLike) -> jax.Array:
     return jnp.clip(weights, -127 / WEIGHT_UNIT, 127 / WEIGHT_UNIT)
 
 
-def loss(weights: Arrays, _name: str, batch: Arrays, _done: float) -> tuple[jax.Array, Arrays]:
+def loss(weights: Arrays, batch: Arrays) -> tuple[jax.Array, Arrays]:
     first, second, third = (as_bytes(weights[name]) for name in SHAPES)
     bits = jnp.unpackbits(batch["planes"], axis=2, count=COLUMNS * STRIDE, bitorder="little")
     boards = bits.reshape(-1, PLANES, COLUMNS, STRIDE).astype(float)
@@ -37,14 +37,17 @@ def loss(weights: Arrays, _name: str, batch: Arrays, _done: float) -> tuple[jax.
     return mean, {"loss": mean, "right": (logits.argmax(1) == classes).mean()}
 
 
-def forecast(out: Path, games: int = 170_000, epochs: int = 14, seed: int = 1) -> None:
+def forecast(out: Path, games: int = 170_000, steps: int = 12_000, seed: int = 1) -> None:
     """Train the Connect Four solver's forecast on solved positions of random games."""
     samples, random = arrays("score-samples", games, seed), np.random.default_rng(seed)
     # Neighbours come from one game, so they are held out together.
     samples["game"] = np.arange(len(samples["score"])) // 100
     weights = {name: random.uniform(-0.1, 0.1, shape).astype(np.float32) for name, shape in SHAPES.items()}
     state = out.with_suffix(".state")
-    weights = descend(weights, loss, [("", samples)], state, epochs=epochs, rate=0.006, batch=1024, decay=0.1)
+    batches, held_out = split(samples, 1024)
+    weights = descend(
+        weights, loss, lambda _: batches, {"7x6": held_out}, state, optimiser=adamw(), steps=steps, rate=0.006
+    )
     layers = (np.round(as_bytes(weights[name]) * WEIGHT_UNIT).astype(np.int8) for name in SHAPES)
     out.write_bytes(b"".join(layer.tobytes() for layer in layers))
     state.unlink()

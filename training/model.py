@@ -1,6 +1,7 @@
 """The engine's network in floats. docs/architecture.md describes it, and its file gives every size."""
 
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, reduce
 from typing import NamedTuple
 
 import jax
@@ -43,26 +44,31 @@ def lines_of(height: int, width: int) -> np.ndarray:
     return np.asarray(names[:, :, None] == known[lengths > REACH], np.float32)
 
 
+def stones_along(cells: jax.Array, distances: Sequence[int], o_shift: int) -> jax.Array:
+    """By board, cell and direction: a bit for X's stone at each of the distances, and O's `o_shift` higher."""
+    (count, height, width), edge = cells.shape, max(map(abs, distances))
+    stones = jnp.pad(cells & (X | O), [(0, 0), (edge, edge), (edge, edge)], constant_values=X | O)
+    bits = (stones & X).astype(jnp.int32) | (stones >> 1).astype(jnp.int32) << o_shift
+
+    def line(up: int, across: int) -> jax.Array:
+        starts = [(edge + far * up, edge + far * across) for far in distances]
+        seen = [bits[:, y : y + height, x : x + width] << bit for bit, (y, x) in enumerate(starts)]
+        return reduce(jnp.bitwise_or, seen)
+
+    return jnp.stack([line(*step) for step in DIRECTIONS], -1).reshape(count, -1, 4)
+
+
 def rows_of(cells: jax.Array) -> jax.Array:
     """By board, cell and direction: the row of the line."""
-    count, height, width = cells.shape
-    stones = jnp.pad(cells & (X | O), [(0, 0), (REACH, REACH), (REACH, REACH)], constant_values=X | O)
-    bits = (stones & X | (stones & O) << 3).astype(jnp.int32)
-
-    def arm(up: int, across: int) -> jax.Array:
-        starts = [(REACH + far * up, REACH + far * across) for far in range(1, REACH + 1)]
-        seen = [bits[:, y : y + height, x : x + width] << far for far, (y, x) in enumerate(starts)]
-        return jnp.stack(seen).sum(0)
-
-    rows = [jnp.asarray(row_table())[arm(-up, -across), arm(up, across)] for up, across in DIRECTIONS]
-    return jnp.stack(rows, -1).reshape(count, -1, 4)
+    before, after = (stones_along(cells, range(way, way * (REACH + 1), way), REACH) for way in (-1, 1))
+    return jnp.asarray(row_table())[before, after]
 
 
 def look_up(table: jax.Array, rows: jax.Array) -> jax.Array:
     """`table[rows]`. On a GPU the slopes of a common row would queue, so the boards spread over copies."""
     copies = 1 if jax.default_backend() == "cpu" else 32
     offsets = jnp.arange(len(rows)) % copies * len(table)
-    return jnp.tile(table, (copies, 1))[rows + offsets[:, None, None]]
+    return jnp.tile(table, (copies, 1)).at[rows + offsets[:, None, None]].get(mode="promise_in_bounds")
 
 
 def judge(network: Arrays, cells: jax.Array, mover: jax.Array) -> tuple[Opinion, jax.Array]:
@@ -72,8 +78,9 @@ def judge(network: Arrays, cells: jax.Array, mover: jax.Array) -> tuple[Opinion,
     # The last board is the empty one, whose sums are taken off, so that the size does not matter.
     boards = jnp.concatenate([cells, jnp.zeros_like(cells[:1])])
     is_empty = (boards & (X | O) == 0).reshape(len(boards), -1, 1)
-    parts = cell_channels + line_channels * np.arange(4)
-    own, message, tilt, *gates = jnp.split(look_up(network["rows"], rows_of(boards)), parts, -1)
+    rows, parts = rows_of(boards), cell_channels + line_channels * np.arange(4)
+    *tables, x_gates, o_gates = jnp.split(network["rows"].astype(float), parts, -1)
+    own, message, tilt = (look_up(table, rows) for table in tables)
     active = jax.nn.relu(own.sum(2)) * is_empty
     sent = jnp.clip(message.sum(2, keepdims=True) + tilt, 0, BYTE_LIMIT) * is_empty[..., None]
     lines = jax.nn.relu(jnp.einsum("bcdn,cdl->bln", sent, on_line) + network["line_bias"])
@@ -88,7 +95,7 @@ def judge(network: Arrays, cells: jax.Array, mover: jax.Array) -> tuple[Opinion,
     second = jax.nn.relu(layer("second", first))
     move_weights = jnp.clip(layer("policy", first / 8), -8, 127 / 16)
     seen = jnp.einsum("bln,cdl->bcdn", jnp.minimum(lines[:-1], BYTE_LIMIT), on_line)
-    gate = jnp.where(mover[:, None, None, None] == 0, gates[0][:-1], gates[1][:-1])
+    gate = look_up(jnp.concatenate([x_gates, o_gates]), rows[:-1] + mover[:, None, None] * len(x_gates))
     policy = (active[:-1] * move_weights[:, None]).sum(2) + 2 * (seen * gate).sum((2, 3))
     margins = jnp.concatenate([layer("fall", second), layer("rise", second)], -1)
     knowledge = jnp.concatenate([active[:-1], seen.reshape(*policy.shape, -1)], -1)

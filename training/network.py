@@ -1,6 +1,7 @@
 """Training the network that the engine plays with."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from itertools import chain
 from pathlib import Path
 
 import jax
@@ -9,17 +10,22 @@ import numpy as np
 import safetensors.numpy
 
 from . import lessons
-from .descent import descend
+from .advice import BASES, take_apart
+from .descent import adamw, descend, shuffled
 from .model import REACH, STEPS, O, X, judge, row_table
-from .teacher import advise
+from .practice import rounds
 from .tool import Arrays, arrays, write_network
 
 # The rows are rounded, as the engine has them, once this share of the training is done.
 ROUNDING_FROM = 0.7
 # The gates multiply many large numbers, so at the full rate they would upset the policy.
 GATE_PACE = 0.2
-# The share of each target that is the teacher's opinion, which is far less noisy than a search's.
-TEACHER_SHARE = 0.75
+# How much these losses count beside the value's.
+POLICY_WEIGHT, MARGIN_WEIGHT = 0.08, 0.1
+# The teacher costs more than its student, so each of its opinions is learnt so many times.
+REPEATS = 2
+# After so many of the teacher's batches comes one of games.
+MARGINS_EVERY = 10
 
 
 def traits_of(line: tuple[int, ...]) -> list[Hashable]:
@@ -51,50 +57,75 @@ def trait_numbers() -> np.ndarray:
     return np.array(by_row)
 
 
+def built(changes: Arrays, fixed: Arrays, is_rounded: bool) -> Arrays:
+    """The weights that are learnt add to the start's, so their decay leads back to it."""
+    start: Arrays = fixed["start"]
+    exact = start["rows"] + changes["traits"][fixed["traits"]].sum(1) * fixed["pace"]
+    coarse = jnp.clip(jnp.where(is_rounded, jnp.round(exact * STEPS) / STEPS, exact), -1, 1 - 1 / STEPS)
+    # The straight-through estimator: slopes pass the rounding as if it were not there.
+    rows = exact + jax.lax.stop_gradient(coarse - exact)
+    return {name: rows if name == "rows" else array + changes[name] for name, array in start.items()}
+
+
+def loss(changes: Arrays, batch: Arrays) -> tuple[jax.Array, Arrays]:
+    weights = built(changes, batch["fixed"], batch["done"] >= ROUNDING_FROM)
+    figures = lessons.losses(judge(weights, batch["cells"], batch["mover"])[0], batch)
+    return figures["value"] + POLICY_WEIGHT * figures["policy"] + MARGIN_WEIGHT * figures["margins"], figures
+
+
+def taught(teacher: Path, rule: str, games: Iterator[Arrays], size: int) -> Iterator[Arrays]:
+    """The teacher's opinions in its own games. It cannot tell where a search ends, so `games` teach the margins."""
+    weights, rules = take_apart(safetensors.numpy.load_file(teacher))
+    weights = jax.device_put(weights)
+    for _, seen in rounds(lambda: weights, rules[rule], size):
+        batches = chain.from_iterable(shuffled(seen, size, seen["weight"]) for _ in range(REPEATS))
+        for number, batch in enumerate(batches):
+            yield batch
+            if number % MARGINS_EVERY == 0:
+                searched = next(games)
+                yield searched | {"weight": 0 * searched["weight"]}
+
+
 def network(
     games: list[Path],
     out: Path,
     start: Path | None = None,
     teacher: Path | None = None,
-    epochs: int = 4,
+    steps: int = 20_000,
+    batch: int = 2048,
     rate: float = 0.001,
 ) -> None:
-    """Train a network on files of games, for the rule of the first."""
-    sets, traits, random = lessons.read(games), trait_numbers(), np.random.default_rng(1)
-    base = arrays("unpack", *([start] if start else []))
-    advisor = safetensors.numpy.load_file(teacher) if teacher else None
-    rows = base.pop("rows")
-    pace = np.ones(rows.shape[1], np.float32)
+    """Train a network for the rule of the first file of games: on the games, or from a teacher."""
+    sets, random = lessons.read(games, batch), np.random.default_rng(1)
+    rule, base, traits = (
+        lessons.rule_of(next(iter(sets))),
+        arrays("unpack", *([start] if start else [])),
+        trait_numbers(),
+    )
+    if teacher and rule not in BASES:
+        raise SystemExit(f"a teacher knows {', '.join(BASES)}, and not {rule}")
+    pace = np.ones(base["rows"].shape[1], np.float32)
     pace[-2 * base["line_bias"].size :] = GATE_PACE
-    # The weights that are learnt add to the start's, so their decay leads back to it.
-    changes = {name: np.zeros_like(array) for name, array in base.items()}
+    fixed = jax.device_put({"start": base, "traits": traits, "pace": pace})
+    changes = {name: np.zeros_like(array) for name, array in base.items() if name != "rows"}
     changes["traits"] = np.zeros((traits.max() + 1, len(pace)), np.float32)
     if not start:
         changes["traits"] += random.normal(0, 0.04, changes["traits"].shape) * (pace == 1)
         for name in ("first", "second", "value", "policy"):
             changes[name] += random.normal(0, base[name].shape[1] ** -0.5, base[name].shape[1:])
 
-    def built(changes: Arrays, is_rounded: bool) -> Arrays:
-        exact = rows + changes["traits"][traits].sum(1) * pace
-        coarse = jnp.clip(jnp.where(is_rounded, jnp.round(exact * STEPS) / STEPS, exact), -1, 1 - 1 / STEPS)
-        # The straight-through estimator: slopes pass the rounding as if it were not there.
-        coarse = exact + jax.lax.stop_gradient(coarse - exact)
-        return {name: array + changes[name] for name, array in base.items()} | {"rows": coarse}
-
-    def loss(changes: Arrays, rule: str, batch: Arrays, done: float) -> tuple[jax.Array, Arrays]:
-        batch = lessons.varied(batch, rule)
-        opinion, _ = judge(built(changes, done >= ROUNDING_FROM), batch["cells"], batch["mover"])
-        total, figures = lessons.losses(opinion, batch)
-        if advisor:
-            advice = advise(jax.tree.map(jnp.asarray, advisor), rule, batch)
-            taught = {
-                "target": jax.nn.sigmoid(advice.value),
-                "best": jnp.exp(lessons.log_policy(advice, batch)),
-            }
-            total += TEACHER_SHARE * (lessons.losses(opinion, batch | taught)[0] - total)
-        return total, figures
-
+    batches: Iterator[Arrays] = chain.from_iterable(
+        zip(*(endless for endless, _ in sets.values()), strict=True)
+    )
+    if teacher:
+        batches = taught(teacher, rule, batches, batch)
+    if rule != "renju":
+        batches = map(lessons.half_swapped, batches)
+    batches = (each | {"fixed": fixed} for each in batches)
+    held_out = {game: [each | {"fixed": fixed} for each in held] for game, (_, held) in sets.items()}
     state = out.with_suffix(".state")
-    changes = descend(changes, loss, sets, state, epochs=epochs, rate=rate, batch=1024, decay=0.1)
-    write_network(built(changes, True), sets[0][0], out)
+    changes = descend(
+        changes, loss, lambda _: batches, held_out, state, optimiser=adamw(), steps=steps, rate=rate
+    )
+    write_network(built(changes, fixed, True), rule, out)
     state.unlink()

@@ -15,6 +15,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
+use inarow_core::board::line_shapes;
 use inarow_core::game::{Game, Rule};
 use inarow_core::solve::{SampleKind, ordering_samples, score_samples};
 use inarow_network::NetworkFile;
@@ -51,6 +52,8 @@ enum Command {
     ScoreSamples { games: u32, seed: u64 },
     /// Print the row that each line picks
     Rows,
+    /// Print what a stone makes on each line
+    Shapes { game: Game },
     /// Print a network's weights, or without a file zeros in their shapes
     Unpack { file: Option<PathBuf> },
     /// Turn such weights, on standard input, into a network's file
@@ -90,6 +93,7 @@ fn main() -> Result<()> {
             arrays.push("score", &[], &[score]);
         })?,
         Command::Rows => arrays = network::row_table(),
+        Command::Shapes { game } => arrays.push("shapes", &[1 << 20], &line_shapes(game)),
         Command::Unpack { file: Some(file) } => arrays = network::unpack(&NetworkFile::read(&file)?),
         Command::Unpack { file: None } => arrays = network::unpack(&NetworkFile::zeroed(String::new())),
     }

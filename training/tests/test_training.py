@@ -5,13 +5,14 @@ import re
 import subprocess
 from pathlib import Path
 
+import jax
 import numpy as np
 import pytest
 
 BUILD = Path(__file__).parents[2] / "target/debug"
 os.environ.setdefault("INAROW_TRAINING", str(BUILD / "inarow-training"))
 
-from training import forecast, lessons, linear, model, network, teacher, tool
+from training import forecast, lessons, linear, model, network, tactics, teacher, tool
 
 NETWORKS = tool.CORE / "eval/network"
 
@@ -30,7 +31,7 @@ def games(tmp_path_factory):
 
 
 def assert_the_engine_agrees(path, games):
-    [(_, samples)] = lessons.read(games)
+    samples = tool.arrays("network-samples", *games)
     cells, mover = samples["cells"][::5], samples["mover"][::5]
     opinion, _ = model.judge(tool.arrays("unpack", path), cells, mover)
     script = f"newgame renju 9x10\nsetoption name EvalFile value {path}\n"
@@ -45,7 +46,7 @@ def assert_the_engine_agrees(path, games):
     assert len(values) == len(moves) == len(cells) > 20
     np.testing.assert_allclose(values, opinion.value * tool.CP_PER_LOGIT, atol=12, rtol=0.02)
     # With no search, the engine plays the move that its policy likes best.
-    policy = np.asarray(lessons.log_policy(opinion, {"cells": cells}))
+    policy = np.asarray(lessons.log_policy(opinion, cells))
     assert np.mean(policy[np.arange(len(moves)), moves] > policy.max(1) - 0.3) > 0.9
 
 
@@ -58,19 +59,49 @@ def test_the_trainer_and_the_engine_give_the_same_numbers(games):
     assert_the_engine_agrees(NETWORKS / "renju.net", games)
 
 
+@pytest.mark.parametrize("game", ["renju", "gomoku rule exact"])
+def test_the_trainer_offers_the_moves_that_the_engine_does(game, tmp_path):
+    samples = tool.arrays("network-samples", play(tmp_path, game, 8))
+    rule = {"shapes": tactics.table_of(lessons.rule_of(game)), "has_fouls": game == "renju"}
+    settled = jax.jit(tactics.settle)(rule, samples["cells"] & 3, samples["mover"])
+    assert not settled.is_over.any()
+    ours, engines = (np.asarray(cells == model.CHOICE) for cells in (settled.cells, samples["cells"]))
+    # Against a three the engine rules out more, and it allows the rare double threes that are not real.
+    is_calm = engines.sum((1, 2)) > 25
+    assert (ours == engines).all((1, 2))[is_calm].mean() > 0.95
+    assert (ours >= engines).all((1, 2))[~is_calm].mean() > 0.95
+    assert ours[~is_calm].sum() < 2 * engines[~is_calm].sum()
+
+
+def test_fours_are_blocked_and_a_forbidden_block_loses():
+    def settle(game, x, o, mover):
+        cells = np.zeros((1, 15, 15), np.uint8)
+        for stone, names in ((model.X, x), (model.O, o)):
+            for name in names.split():
+                cells[0, int(name[1:]) - 1, ord(name[0]) - ord("a")] = stone
+        rule = {"shapes": tactics.table_of(game), "has_fouls": game == "renju"}
+        found = jax.jit(tactics.settle)(rule, cells, np.array([mover]))
+        return int(found.result[0]) if found.is_over[0] else (int(found.mover[0]), int(found.cells[0, 7, 7]))
+
+    # O's four ends on h8, where X would make two open threes.
+    x, o = "h9 h10 i9 j10 c8", "d8 e8 f8 g8"
+    assert settle("renju", x, o, 0) == -1
+    assert settle("exact", x, o, 0) == (1, model.X)
+    assert settle("exact", x, o, 1) == 1
+    assert settle("exact", "h9 h10 h11", "a1 a2", 0) == 1
+
+
 def test_a_taught_network_learns_and_the_engine_reads_it(games, tmp_path):
-    teacher.teacher(games, tmp_path / "teacher", blocks=1, channels=8, epochs=1)
+    teacher.teacher(tmp_path / "teacher", blocks=2, channels=4, steps=2, batch=4)
     start, out = NETWORKS / "gomoku.net", tmp_path / "new.net"
-    network.network(games, out, start=start, teacher=tmp_path / "teacher", epochs=6)
+    network.network(games, out, start=start, teacher=tmp_path / "teacher", steps=200, batch=8)
     assert_the_engine_agrees(out, games)
-    [(_, samples)] = lessons.read(games)
-    batch = lessons.varied(
-        {key: model.jnp.asarray(array) for key, array in samples.items()} | {"luck": 0}, "renju"
-    )
+    batch = lessons.as_lesson(tool.arrays("network-samples", *games))
     opinions = (
-        model.judge(tool.arrays("unpack", path), batch["cells"], batch["mover"])[0] for path in (start, out)
+        jax.jit(model.judge)(tool.arrays("unpack", path), batch["cells"], batch["mover"])[0]
+        for path in (start, out)
     )
-    before, after = (lessons.losses(opinion, batch)[0] for opinion in opinions)
+    before, after = (lessons.losses(opinion, batch)["value"] for opinion in opinions)
     assert after < before
 
 
@@ -98,6 +129,6 @@ def test_the_ordering_learns_that_a_move_with_fewer_replies_is_cheaper():
 
 
 def test_the_forecast_has_the_size_that_the_engine_reads(tmp_path):
-    forecast.forecast(tmp_path / "forecast.net", games=60, epochs=1)
+    forecast.forecast(tmp_path / "forecast.net", games=60, steps=2)
     built_in = tool.CORE / "solve/connect4/forecast.net"
     assert (tmp_path / "forecast.net").stat().st_size == built_in.stat().st_size

@@ -13,5 +13,5 @@ pub use dispatch::with_board;
 pub use features::Features;
 pub use gravity::GravityBoard;
 pub(crate) use grid::FourBoard;
-pub use grid::Grid;
+pub use grid::{Grid, line_shapes};
 pub use traits::{Board, Omitted, Verdict, is_large};

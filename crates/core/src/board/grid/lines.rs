@@ -35,6 +35,16 @@ impl ShapeTable {
     }
 }
 
+/// The shapes of every line, for the trainer: X's in the low four bits, and O's in the high. A line's number has a
+/// bit for each of the five cells before the point and the five after it: first X's ten bits, and then O's.
+pub fn line_shapes(game: Game) -> Vec<u8> {
+    let (table, side) = (ShapeTable::new(game), (1 << MARGIN) - 1);
+    let spread = |cells: u64| cells & side | (cells >> MARGIN & side) << (MARGIN + 1);
+    let line =
+        |number| LineWord { word: spread(number) | spread(number >> (2 * MARGIN)) << 32, place: MARGIN };
+    (0..1 << (4 * MARGIN)).map(|number| table.shapes(line(number), &table.known, table.reach)).collect()
+}
+
 #[derive(Clone)]
 pub(super) struct LineWords {
     words: [[u64; 64]; 4],

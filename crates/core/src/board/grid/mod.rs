@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 pub(crate) use four_board::FourBoard;
 use lines::LineWords;
+pub use lines::line_shapes;
 use pattern::{BothShapes, Pattern, Shapes, ThreatClass};
 use tables::GridTables;
 use totals::Totals;
