@@ -170,11 +170,18 @@ against(['server'], (site) => {
       await tab.play('a1');
       await tab.hasStones(3);
       for (let twin = 0; twin < 2; twin++) {
-        await tab.startGame('Gomoku', { fields: { Columns: '3', Rows: '3', 'In a row': '3' } });
+        await tab.startGame('Gomoku', {
+          fields: { Columns: '3', Rows: '3', 'In a row': '3' },
+          choices: ['A friend'],
+        });
         await tab.play('a1');
         await tab.hasStones(1);
       }
-      await tab.startGame('Gomoku', { opening: 'swap2', choices: ['The computer opens'], level: 2 });
+      await tab.startGame('Gomoku', {
+        opening: 'swap2',
+        choices: ['The computer', 'The computer opens'],
+        level: 2,
+      });
       await tab.sees('#headline', 'Choose a colour');
       const library = await tab.library();
       assert.equal(library.length, 5);

@@ -71,7 +71,11 @@ against(['server'], (site) => {
       await tab.sees('#headline', 'Offer 3 fifth moves');
       await tab.play('e9 i9');
       await tab.sees('#toast', 'one offer, by symmetry');
-      await tab.play('g7 e9 g10');
+      await tab.play('g7');
+      await tab.sees('#byline', '2 so far');
+      await tab.play('e9');
+      await tab.sees('#byline', '1 so far');
+      await tab.play('g10');
       await tab.sees('#byline', '2 so far');
       await tab.reload();
       await tab.has('.offer', 2);
