@@ -9,7 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 import safetensors.numpy
 
-from . import lessons
+from . import lessons, quick
 from .advice import BASES, take_apart
 from .descent import adamw, descend, shuffled
 from .model import REACH, STEPS, O, X, judge, row_table
@@ -20,8 +20,8 @@ from .tool import Arrays, arrays, write_network
 ROUNDING_FROM = 0.7
 # The gates multiply many large numbers, so at the full rate they would upset the policy.
 GATE_PACE = 0.2
-# How much these losses count beside the value's.
-POLICY_WEIGHT, MARGIN_WEIGHT = 0.08, 0.1
+# How much each loss counts.
+FACTORS = {"value": 1, "policy": 0.08, "margins": 0.1}
 # The teacher costs more than its student, so each of its opinions is learnt so many times.
 REPEATS = 2
 # After so many of the teacher's batches comes one of games.
@@ -67,10 +67,16 @@ def built(changes: Arrays, fixed: Arrays, is_rounded: bool) -> Arrays:
     return {name: rows if name == "rows" else array + changes[name] for name, array in start.items()}
 
 
+def total_loss(network: Arrays, batch: Arrays) -> tuple[jax.Array, Arrays]:
+    figures = lessons.losses(judge(network, batch["cells"], batch["mover"])[0], batch)
+    return jnp.stack([factor * figures[name] for name, factor in FACTORS.items()]).sum(), figures
+
+
 def loss(changes: Arrays, batch: Arrays) -> tuple[jax.Array, Arrays]:
     weights = built(changes, batch["fixed"], batch["done"] >= ROUNDING_FROM)
-    figures = lessons.losses(judge(weights, batch["cells"], batch["mover"])[0], batch)
-    return figures["value"] + POLICY_WEIGHT * figures["policy"] + MARGIN_WEIGHT * figures["margins"], figures
+    if jax.default_backend() == "cpu":
+        return quick.total_loss(weights, batch, FACTORS)
+    return total_loss(weights, batch)
 
 
 def taught(teacher: Path, rule: str, games: Iterator[Arrays], size: int) -> Iterator[Arrays]:

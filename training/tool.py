@@ -18,7 +18,13 @@ Arrays = dict[str, Any]
 
 def command(*arguments: object) -> list[str]:
     """INAROW_TRAINING names a build of the program, for a machine without Cargo."""
-    cargo = ["cargo", "run", "--quiet", "--release", f"--manifest-path={ROOT / 'training/Cargo.toml'}", "--"]
+    cargo = ["cargo", "run", "--quiet", "--release", f"--manifest-path={ROOT / 'training/Cargo.toml'}"]
+    # The slopes take the widest vectors that the build allows.
+    cargo += [
+        "--config=build.rustflags='-Ctarget-cpu=native'",
+        f"--target-dir={ROOT / 'target/native'}",
+        "--",
+    ]
     built = os.environ.get("INAROW_TRAINING")
     return [*([built] if built else cargo), *map(str, arguments)]
 

@@ -1,7 +1,6 @@
 //! Named arrays for the fits in Python, as a safetensors file.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 
 use anyhow::Result;
 use bytemuck::{Pod, cast_slice};
@@ -37,12 +36,11 @@ impl Arrays {
         bytes.extend(cast_slice(row));
     }
 
-    /// Writes them all to standard output.
-    pub fn print(&self) -> Result<()> {
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut views = Vec::new();
         for (name, (dtype, shape, bytes)) in &self.0 {
             views.push((name, TensorView::new(*dtype, shape.clone(), bytes)?));
         }
-        Ok(io::stdout().write_all(&safetensors::serialize(views, None)?)?)
+        Ok(safetensors::serialize(views, None)?)
     }
 }

@@ -2,15 +2,17 @@
 //! runs it; see docs/training.md.
 
 mod arrays;
+mod layer;
 mod network;
 mod openings;
 mod record;
 mod samples;
 mod self_play;
+mod slopes;
 #[cfg(test)]
 mod tests;
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -54,6 +56,8 @@ enum Command {
     Rows,
     /// Print what a stone makes on each line
     Shapes { game: Game },
+    /// Answer each network and batch on standard input with their losses and slopes
+    Slopes,
     /// Print a network's weights, or without a file zeros in their shapes
     Unpack { file: Option<PathBuf> },
     /// Turn such weights, on standard input, into a network's file
@@ -64,6 +68,7 @@ fn main() -> Result<()> {
     let mut arrays = Arrays::default();
     match Command::parse() {
         Command::Games(plan) => return self_play::play_games(&plan),
+        Command::Slopes => return slopes::serve(),
         Command::Openings { game, count, seed } => {
             println!("# Level openings for {game}, from `python -m training openings`.");
             for opening in openings::level_openings(game, seed).take(count) {
@@ -97,5 +102,5 @@ fn main() -> Result<()> {
         Command::Unpack { file: Some(file) } => arrays = network::unpack(&NetworkFile::read(&file)?),
         Command::Unpack { file: None } => arrays = network::unpack(&NetworkFile::zeroed(String::new())),
     }
-    arrays.print()
+    Ok(io::stdout().write_all(&arrays.to_bytes()?)?)
 }

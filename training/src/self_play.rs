@@ -6,6 +6,7 @@ use std::io::{Read, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -26,6 +27,8 @@ const ASIDE_WIDTH: f64 = 24.0;
 /// The root looks at no more moves than this.
 const MOST_OPTIONS: usize = 40;
 const LEVEL: i32 = 160;
+/// The share of Renju's games that begin as a tournament's might.
+const TOURNAMENT_CHANCE: f64 = 0.3;
 /// A search is cut off at so many times its nodes.
 const OVERRUN: u64 = 4;
 /// Small enough to stay in cache.
@@ -132,10 +135,15 @@ impl<B: Board> SelfPlayer<'_, B> {
     fn open(&mut self) {
         // A game with no level position must not be searched for ever.
         const TRIES: usize = 200;
+        let is_tournament = self.plan.game.has_fouls() && self.random.random_bool(TOURNAMENT_CHANCE);
         for _ in 0..TRIES {
             while self.retreat() {}
             let (plies, patch) = (self.random.random_range(2..=9), self.random.random_range(4..=11));
-            for &played in random_opening(self.plan.game, plies, patch, &mut self.random).history() {
+            let opening = match is_tournament {
+                true => tournament_opening(self.plan.game, &mut self.random),
+                false => random_opening(self.plan.game, plies, patch, &mut self.random),
+            };
+            for &played in opening.history() {
                 self.advance(played);
             }
             if self.board().evaluate().abs() < LEVEL
@@ -198,6 +206,20 @@ impl<B: Board> SelfPlayer<'_, B> {
             }
         }
     }
+}
+
+/// Five random stones, each in a wider square about the centre, as under Taraguchi's rule.
+fn tournament_opening(game: Game, random: &mut ChaCha8Rng) -> Position {
+    let mut position = Position::new(game);
+    for reach in 0..5 {
+        let is_near = |played: &Move| {
+            let cell = played.cell();
+            cell.column().abs_diff(game.width() / 2).max(cell.row().abs_diff(game.height() / 2)) <= reach
+        };
+        let moves = position.legal_moves().into_iter().filter(is_near);
+        position = moves.choose(random).and_then(|played| position.play(played).ok()).unwrap_or(position);
+    }
+    position
 }
 
 fn score(value: Value) -> i32 {

@@ -12,7 +12,7 @@ import pytest
 BUILD = Path(__file__).parents[2] / "target/debug"
 os.environ.setdefault("INAROW_TRAINING", str(BUILD / "inarow-training"))
 
-from training import forecast, lessons, linear, model, network, tactics, teacher, tool
+from training import forecast, lessons, linear, model, network, quick, tactics, teacher, tool
 
 NETWORKS = tool.CORE / "eval/network"
 
@@ -89,6 +89,28 @@ def test_fours_are_blocked_and_a_forbidden_block_loses():
     assert settle("exact", x, o, 0) == (1, model.X)
     assert settle("exact", x, o, 1) == 1
     assert settle("exact", "h9 h10 h11", "a1 a2", 0) == 1
+
+
+def test_the_hand_written_slopes_are_those_of_the_definition(games):
+    random = np.random.default_rng(1)
+    batch = lessons.as_lesson(
+        {key: array[::4] for key, array in tool.arrays("network-samples", *games).items()}
+    )
+    batch |= {
+        key: random.uniform(size=len(batch["mover"])).astype(np.float32)
+        for key in ("weight", "margin_weight")
+    }
+    # Noise breaks ties, where a slope is a matter of choice.
+    weights = {
+        name: array + random.normal(0, 0.01, array.shape).astype(np.float32)
+        for name, array in tool.arrays("unpack", NETWORKS / "renju.net").items()
+    }
+    plain, figures = jax.jit(jax.grad(network.total_loss, has_aux=True))(weights, batch)
+    slopes, losses = jax.grad(quick.total_loss, has_aux=True)(weights, batch, network.FACTORS)
+    for name, loss in losses.items():
+        assert float(loss) == pytest.approx(float(figures[name]), rel=1e-3)
+    for name, slope in slopes.items():
+        assert np.linalg.norm(slope - plain[name]) < 0.01 * np.linalg.norm(plain[name]), name
 
 
 def test_a_taught_network_learns_and_the_engine_reads_it(games, tmp_path):
