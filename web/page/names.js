@@ -1,7 +1,7 @@
 // What things are called.
 
 /** @type {Record<Family, {title: string, x: string, o: string}>} */
-const FAMILIES = {
+export const FAMILIES = {
   connect4: { title: 'Connect Four', x: 'Red', o: 'Yellow' },
   tictactoe: { title: 'Tic-tac-toe', x: 'X', o: 'O' },
   gomoku: { title: 'Gomoku', x: 'Black', o: 'White' },

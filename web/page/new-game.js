@@ -7,11 +7,11 @@ import { LEVELS, SIDES, levelName, sideName, swapped } from './names.js';
 import { RULES } from './opening.js';
 import { rulesPicker } from './picker.js';
 
-/** @type {(session: Session, board: Board, editor: Editor, openings: Record<Family, string[]>) => void} */
-export function setUpNewGame(session, board, editor, openings) {
+/** @type {(session: Session, board: Board, editor: Editor, openings: Options['openings'], usual: Record<string, Rules>) => void} */
+export function setUpNewGame(session, board, editor, openings, usual) {
   const dialog = byId('new-dialog', HTMLDialogElement);
   const form = byId('new-form', HTMLFormElement);
-  const picker = rulesPicker(byId('new-rules'));
+  const picker = rulesPicker(byId('new-rules'), usual);
   const opening = byId('new-opening', HTMLSelectElement);
   const level = byId('new-level', HTMLInputElement);
   const [opponent, side] = /** @type {RadioNodeList[]} */ ([form.opponent, form.side]);

@@ -38,15 +38,15 @@ function gamesOf(trees, session, family) {
   });
 }
 
-/** @param {Session} session */
-export function setUpOpen(session) {
+/** @type {(session: Session, usual: Record<string, Rules>) => void} */
+export function setUpOpen(session, usual) {
   const dialog = byId('open-dialog', HTMLDialogElement);
   const text = byId('import-text', HTMLTextAreaElement);
   const file = byId('import-file', HTMLInputElement);
   const notation = byId('import-notation', HTMLSelectElement);
   const chooser = byId('games', HTMLSelectElement);
   const question = byId('open-rules');
-  const picker = rulesPicker(question);
+  const picker = rulesPicker(question, usual);
   /** @type {Blob | null} The file that waits for its game or its notation to be named. */
   let waiting = null;
   /** @type {{games: Game[], shown?: Game}} The last file, and its game on the board. */

@@ -1,11 +1,21 @@
 // The fields that choose a game and its rules, for New game and for Open.
 
+import { ask } from './api.js';
 import { icon } from './art.js';
 import { byId } from './dom.js';
-import { SIDES } from './names.js';
+import { FAMILIES, SIDES, gameDetails } from './names.js';
 
-/** @param {HTMLElement} place */
-export function rulesPicker(place) {
+/** The engine's rules for each named game, by its name. @returns {Promise<Record<string, Rules>>} */
+export async function usualRules() {
+  const entry = async (/** @type {string} */ game) => [game, (await ask('tree', { game })).rules];
+  return Object.fromEntries(await Promise.all(Object.keys(FAMILIES).map(entry)));
+}
+
+/**
+ * @param {HTMLElement} place
+ * @param {Record<string, Rules>} usual
+ */
+export function rulesPicker(place, usual) {
   place.append(byId('picker', HTMLTemplateElement).content.cloneNode(true));
   const inputs = [...place.querySelectorAll('input')];
   const families = inputs.filter(({ name }) => name === 'family');
@@ -13,22 +23,21 @@ export function rulesPicker(place) {
   const [rule] = place.querySelectorAll('select');
   const [details] = place.querySelectorAll('details');
 
-  /** @param {{family: string, width: number, height: number, k: number, rule: string}} rules */
+  /** @param {Rules} rules */
   function fill(rules) {
     for (const family of families) family.checked = family.value === rules.family;
     [width.valueAsNumber, height.valueAsNumber, k.valueAsNumber] = [rules.width, rules.height, rules.k];
     k.disabled = rules.family === 'renju';
     rule.disabled = rules.family === 'renju' || rules.family === 'connect4';
     rule.closest('label')?.toggleAttribute('hidden', rule.disabled);
-    rule.value = rule.disabled ? 'freestyle' : rules.rule;
-    const usual = families.find(({ checked }) => checked)?.dataset.size;
-    details.open ||= usual !== `${rules.width} ${rules.height} ${rules.k}` || rule.value !== 'freestyle';
+    rule.value = rules.rule;
+    details.open ||= gameDetails(rules) !== gameDetails(usual[rules.family]);
   }
 
   for (const input of families) {
-    const [width, height, k] = `${input.dataset.size}`.split(' ').map(Number);
-    input.nextElementSibling?.append(...SIDES.map((side) => icon(/** @type {Family} */ (input.value), side)));
-    input.onchange = () => fill({ family: input.value, width, height, k, rule: 'freestyle' });
+    const rules = usual[input.value];
+    input.nextElementSibling?.append(...SIDES.map((side) => icon(rules.family, side)));
+    input.onchange = () => fill(rules);
   }
   const unfold = () => (details.open = true);
   // A folded field could not say what is wrong with it.
