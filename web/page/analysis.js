@@ -94,6 +94,7 @@ export function setUpAnalysis(session, board) {
       if (!hasFifthMoves()) return;
       await session.goTo(() => session.line[4]);
       if (!isOn()) byId('analyse').click();
+      byId('lines').scrollIntoView({ block: 'start' });
     },
   });
   document.addEventListener('visibilitychange', refresh);

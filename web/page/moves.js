@@ -87,6 +87,7 @@ export function setUpMoveList(session) {
   let commented = session.node;
   /** @type {MoveNode | null} */
   let shown = null;
+  let width = 0;
 
   function showComment() {
     if (document.activeElement !== comment) comment.value = (commented = session.node).notes.comment ?? '';
@@ -118,8 +119,9 @@ export function setUpMoveList(session) {
       /** @type {HTMLElement | null} */ (list.querySelector('[tabindex="0"]'))?.focus({
         preventScroll: true,
       });
-    if (node !== shown) showCurrent();
-    shown = node;
+    // On a phone, a review's signs lengthen the strip, and would push the move out of it.
+    if (node !== shown || list.scrollWidth !== width) showCurrent();
+    [shown, width] = [node, list.scrollWidth];
     show({ promote: !isInGame(game, node), restore: edits.length > 0 });
     enable('prune', node.ply > 0);
     say('restore', `Undo ${edits.at(-1)?.name}`);

@@ -18,16 +18,16 @@ export const RULES = {
 const ruleTitle = (rule) => RULES[rule]?.[0] ?? rule;
 
 /** The rule, and the name of the first three stones. @type {(game: Game, view: View) => string} */
-export function openingTitle({ opening, rules }, { openingName }) {
+export function openingTitle({ opening, rules, start }, { openingName }) {
   const title = [opening && ruleTitle(opening.rule), openingName].filter(Boolean).join(' · ');
-  return title || (rules.family === 'renju' ? 'Free opening' : '');
+  return title || (rules.family === 'renju' && !start ? 'Free opening' : '');
 }
 
 /** @type {(game: Game, turn: OpeningTurn, choice: string) => string} */
 export function choiceWords(game, turn, choice) {
   if (choice === 'x' || choice === 'o')
     return `${choice === turn.side ? 'Keep' : 'Take'} ${sideName(game, choice)}`;
-  return { add: 'Add two stones', offer: 'Offer fifth moves' }[choice] ?? choice;
+  return { add: 'Add two stones', offer: 'Make offers' }[choice] ?? choice;
 }
 
 /** @type {(view: View, turn: OpeningTurn) => string} */
@@ -50,7 +50,8 @@ export function openingWords({ game, view, node, opening, engineCount }) {
   };
   const taken = choices.findLast(({ choice }) => choice === 'x' || choice === 'o');
   const colour = /** @type {Side} */ (taken?.choice);
-  const isNews = taken && node === game.end && node.ply <= taken.ply + 1;
+  // The engine's stone follows a choice at once, but a person who places one has seen the choice.
+  const isNews = taken && node === game.end && node.ply <= taken.ply + (node.notes.by === 'human' ? 0 : 1);
   if (!opening) return isNews ? `${who(colour)} took ${sideName(game, colour)}` : '';
 
   const actor = who(opening.side);
@@ -66,7 +67,7 @@ export function openingWords({ game, view, node, opening, engineCount }) {
     offer: `${does('mark')} them: ${view.opening?.offers.length} so far. Another click takes one back`,
     keep: `${does('pick')} Black’s fifth stone`,
   }[opening.task];
-  return isNews && colour !== opening.side
+  return isNews && colour !== opening.side && opening.task !== 'colour'
     ? `${who(colour)} took ${sideName(game, colour)}. ${words}`
     : words;
 }

@@ -45,9 +45,11 @@ export function setUpPrompts(session, board) {
     const { offers = [], given = 0 } = view.opening ?? {};
     // Until each side has made a move of its own.
     const hasJustOpened = offers.length > 0 && !opening && node.ply <= given + 2;
+    const isPastTurn = Boolean(opening) && node !== game.end && !game.isTakingBack;
     const resume = () => session.set({ isPaused: false });
     return [
       hasJustOpened && ['Rank the fifth moves', () => byId('fifth').click()],
+      isPastTurn && ['Back to the game', () => session.goTo(() => game.end)],
       !isInGame(game, node) && ['Back to the game', () => session.backToGame()],
       isEnginesTurn && [engineCount === 2 ? 'Resume' : 'Let the engine move', resume, 'primary'],
     ];

@@ -50,8 +50,9 @@ export function setUpReview(session, board, setPuzzles) {
     const part = done < line.length - 1 ? `${done} of ${line.length - 1} moves reviewed` : 'Review done';
     const place = line.at(-1) === session.game.end ? '' : ' in this variation';
     const standing = (line.findLast(({ notes }) => notes.isGiven) ?? line[0]).notes.value?.standing ?? 0;
-    const loser = sideName(session.game, standing > 0 ? 'o' : 'x');
-    const doom = Math.abs(standing) === 1 ? ` With best play, ${loser} was lost from the start.` : '';
+    const loser = standing > 0 ? 'o' : 'x';
+    const isDoomed = Math.abs(standing) === 1 && line.at(-1)?.notes.ending?.result !== loser;
+    const doom = isDoomed ? ` With best play, ${sideName(session.game, loser)} was lost from the start.` : '';
     return `${part}: ${counted(line.filter(isMistake).length, 'mistake')} found${place}.${doom}`;
   }
 

@@ -5,6 +5,9 @@ import { SIDES, briefScore, other, sideName } from './names.js';
 
 /** @typedef {{words: string, share?: number, labels?: Partial<Record<Side, string>>}} Verdict `share` is X's, in per cent. */
 
+/** A smaller part of the bar would cut its number off. */
+const LEAST_LABELLED_SHARE = 5;
+
 /** @type {(view: View, score: Score | undefined) => Verdict | null} */
 function verdictOf(view, score) {
   const { result, toMove } = view;
@@ -25,7 +28,9 @@ function verdictOf(view, score) {
   if (score.chance === undefined) return { words: `${sideName(view, toMove)} ${score.text}` };
   const share = toMove === 'x' ? score.chance : 100 - score.chance;
   const lead = `${sideName(view, share > 50 ? 'x' : 'o')} ${Math.max(share, 100 - share)}%`;
-  return { words: share === 50 ? 'Level, 50%' : lead, share, labels: { x: `${share}`, o: `${100 - share}` } };
+  const label = (/** @type {number} */ part) => (part < LEAST_LABELLED_SHARE ? '' : `${part}`);
+  const labels = { x: label(share), o: label(100 - share) };
+  return { words: share === 50 ? 'Level, 50%' : lead, share, labels };
 }
 
 /**

@@ -102,6 +102,8 @@ against(['server'], (site) => {
       await tab.press('Rank the fifth moves');
       await tab.has('#lines .rank', 12);
       await tab.hasStones(4);
+      await tab.press('Back to the game');
+      await tab.sees('#byline', 'Black passed');
     }));
 
   test('a variation from within the opening becomes a free game, until that is undone', () =>

@@ -5,12 +5,17 @@ import { test } from 'node:test';
 
 import { against, linked, phone } from './harness.js';
 
-/** The first of each selector that does not lie wholly on the screen. */
+/** The first of each selector that does not lie wholly on the screen, or whose middle is covered. */
 const outOfSight = (tab, selectors) =>
   tab.page.evaluate((selectors) => {
     const isOut = ({ left, top, right, bottom, width }) =>
       width === 0 || left < 0 || top < 0 || right > innerWidth + 1 || bottom > innerHeight + 1;
-    return selectors.filter((selector) => isOut(document.querySelector(selector).getBoundingClientRect()));
+    return selectors.filter((selector) => {
+      const element = document.querySelector(selector);
+      const box = element.getBoundingClientRect();
+      const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+      return isOut(box) || !element.contains(top);
+    });
   }, selectors);
 
 against(['server'], (site) => {
@@ -37,6 +42,7 @@ against(['server'], (site) => {
       await tab.hasStones(6);
       await tab.press('Review');
       await tab.sees('#review-note', '3 mistakes');
+      assert.deepEqual(await outOfSight(tab, ['#board', '#verdict', '#moves', '#faults .what']), []);
       await tab.page.locator('#faults button').last().tap();
       await tab.hasStones(2);
       assert.deepEqual(
