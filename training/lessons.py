@@ -21,7 +21,8 @@ WIDEST_MARGIN = 5
 
 def read(paths: list[Path], size: int) -> dict[str, tuple[Iterator[Arrays], list[Arrays]]]:
     """By game: endless batches of its self-play, and those that are held out."""
-    by_game, found = defaultdict(list), {}
+    by_game = defaultdict(list)
+    found: dict[str, tuple[Iterator[Arrays], list[Arrays]]] = {}
     for path in paths:
         with path.open() as file:
             by_game[json.loads(file.readline())["game"]].append(path)

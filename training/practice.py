@@ -91,7 +91,9 @@ def play_round(
         fresh: Boards = jax.tree.map(either, boards, openings)
         return fresh
 
-    def move(boards: Boards, draw: tuple[jax.Array, jax.Array]) -> tuple[Boards, tuple[Arrays, ...]]:
+    def move(
+        boards: Boards, draw: tuple[jax.Array, jax.Array]
+    ) -> tuple[Boards, tuple[Arrays, Arrays, Arrays]]:
         keys, boards = jax.random.split(draw[0], 4), restarted(boards, draw[1])
         cells, mover, logs = (
             boards.position.cells.reshape(count, -1),
@@ -130,10 +132,12 @@ def play_round(
         target += link["share"] * (0.5 + link["sign"] * (later - 0.5) - target)
         return target, target
 
-    boards, (own, links, seen) = jax.lax.scan(move, boards, (jax.random.split(key, MOVES), starts))
+    boards, history = jax.lax.scan(move, boards, (jax.random.split(key, MOVES), starts))
+    own, links, seen = history
     links["share"] = links["share"].at[-1].set(0)
     own["target"] = jax.lax.scan(look_back, jnp.zeros(count), (own["target"], links), reverse=True)[1]
-    return boards, *jax.tree.map(lambda each: each.reshape(-1, *each.shape[2:]), (own, seen))
+    own, seen = jax.tree.map(lambda each: each.reshape(-1, *each.shape[2:]), (own, seen))
+    return boards, own, seen
 
 
 def rounds(weights: Callable[[], Arrays], rule: Arrays, count: int) -> Iterator[list[Arrays]]:

@@ -9,7 +9,7 @@ use inarow_core::diagram::Diagram;
 use inarow_core::notation::Notation;
 
 use super::input::NotationArgs;
-use super::output::{refuse, succeed};
+use super::output::{check_extension, refuse, succeed};
 
 /// Draw a position as SVG, with its moves numbered
 #[derive(clap::Args)]
@@ -44,6 +44,7 @@ pub fn run(args: DiagramArgs) -> Result<ExitCode> {
     }
     let svg = format!("{diagram}\n");
     let Some(path) = args.out.filter(|path| path.as_os_str() != "-") else { return succeed(&svg) };
+    check_extension(&path, "svg")?;
     OutputFile::claim(&path, "a diagram", Diagram::is_own, &[])?.write(svg)?;
     Ok(ExitCode::SUCCESS)
 }

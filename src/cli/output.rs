@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -23,6 +24,16 @@ pub(super) fn harmless(text: &str) -> Cow<'_, str> {
 /// Writes text to standard output, as it is but for its control characters.
 pub(super) fn print(text: &str) -> io::Result<()> {
     io::stdout().write_all(harmless(text).as_bytes())
+}
+
+/// Refuses a file name that ends like another format than the one that will be written.
+pub(super) fn check_extension(path: &Path, written: &str) -> anyhow::Result<()> {
+    const FORMATS: [&str; 11] =
+        ["csv", "html", "jpg", "jsonl", "lib", "pdf", "png", "psq", "sgf", "suite", "svg"];
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_other = extension != written && FORMATS.iter().any(|format| extension == *format);
+    anyhow::ensure!(!is_other, "'{}' would hold {written}, and not {}", path.display(), extension.display());
+    Ok(())
 }
 
 /// Prints the whole result of a command.

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use inarow_arena::OutputFile;
 use inarow_core::framework::ThreatKind;
 use inarow_core::game::{Game, Move, Position};
@@ -19,7 +19,7 @@ use serde_json::json;
 
 use super::data::one_to;
 use super::input::{check_files, open_input, stopped_by_ctrl_c};
-use super::output::{INTERRUPTED_STATUS, print, table_row, tell};
+use super::output::{INTERRUPTED_STATUS, check_extension, print, table_row, tell};
 
 const FIELDS: &str = "position,game,fen,ply,to_move,result,mate,pons,exact,best,moves,source";
 const USUAL_COUNT: usize = 12;
@@ -55,7 +55,7 @@ pub struct PositionsArgs {
     /// Exactly one move keeps the result; with --vcf or --vct, starts such a win
     #[arg(long)]
     unique: bool,
-    /// As many wins as draws and losses, in turns
+    /// As many wins as draws and losses, in turns; no draws on a large board without gravity
     #[arg(long)]
     balanced: bool,
     /// The side to move wins by continuous fours
@@ -121,6 +121,9 @@ pub fn run(args: PositionsArgs) -> Result<ExitCode> {
         );
     }
     let path = args.out.as_deref().filter(|path| path.as_os_str() != "-");
+    if let Some((path, form)) = path.zip(clap::ValueEnum::to_possible_value(&args.output)) {
+        check_extension(path, form.get_name()).context("name the form with --output")?;
+    }
     let is_own = |head: &str| args.is_own(head);
     let out = path
         .map(|path| OutputFile::claim(path, "plainly an earlier output of this kind", is_own, &args.files))

@@ -185,3 +185,41 @@ fn a_diagram_is_well_formed_and_shows_stones_numbers_and_marks() {
     assert!(svg.contains(r##"<text x="37" y="261" font-size="16" fill="#111">2</text>"##), "{svg}");
     assert!(svg.contains(">&lt;&amp;&gt;</text>") && svg.matches("font-size=\"16\"").count() == 2);
 }
+
+#[test]
+fn solve_reads_what_positions_writes_and_refuses_the_rows_of_another_game() {
+    for (output, notation) in [("csv", "moves"), ("jsonl", "moves"), ("csv", "kaggle"), ("jsonl", "kaggle")] {
+        let game = format!("--game 'connect4 5x4' --notation {notation}");
+        let table = run(&format!("positions {game} --count 2 --result draw --output {output}"), "").output;
+        let rows = json_rows(&format!("solve {game}"), &table);
+        assert_eq!(rows.iter().map(|row| &row["result"]).collect::<Vec<_>>(), ["draw"; 2], "{table}");
+        let refused = run(&format!("solve --notation {notation}"), table);
+        assert!(refused.status == 1 && refused.errors.contains("needs --game 'connect4 5x4'"), "{refused:?}");
+    }
+}
+
+#[test]
+fn a_problem_never_begins_with_a_forced_block() {
+    // White's four is blocked by e8, which makes an open four.
+    let found =
+        |last: &str| run("positions - --game gomoku --vcf --plies 8", format!("f8 e4 g8 e5 h8 e6 e3 {last}"));
+    assert_eq!((found("a1").status, found("e7").status), (0, 1));
+}
+
+#[test]
+fn a_balanced_set_on_a_large_board_has_wins_and_losses() {
+    let rows = json_rows("positions --game gomoku --balanced --count 2 --nodes 2000", "");
+    assert_eq!(rows.iter().map(|row| &row["result"]).collect::<Vec<_>>(), ["win", "loss"]);
+}
+
+#[test]
+fn a_file_is_not_written_in_another_format_than_its_name_says() {
+    let folder = tempfile::tempdir().unwrap();
+    for (command, name) in
+        [("positions --out", "a.html"), ("diagram 3 --out", "a.PNG"), ("review - --annotate", "a.lib")]
+    {
+        let path = folder.path().join(name);
+        let ran = run(&format!("{command} '{}'", path.display()), "3");
+        assert!(ran.errors.contains("would hold") && !path.exists(), "{ran:?}");
+    }
+}

@@ -170,3 +170,14 @@ fn a_suite_may_hold_the_faults_of_one_player() {
     }
     assert!(review("three").errors.contains("no game has a player 'three'"));
 }
+
+#[test]
+fn a_second_review_drops_the_better_lines_of_the_first_unless_they_were_added_to() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("out.sgf");
+    let stale = "C[inarow: better: mate 1]";
+    let sgf = format!("(;SZ[3]RU[tictactoe](;B[bb];W[aa])(;B[ab]{stale};W[ac])(;B[cb]{stale};W[cc]C[mine]))");
+    assert_eq!(run(&format!("review - --annotate '{}'", out.display()), sgf).status, 0);
+    let written = std::fs::read_to_string(out).unwrap();
+    assert!(!written.contains("B[ab]") && written.contains("W[cc]C[mine]"), "{written}");
+}

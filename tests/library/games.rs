@@ -372,3 +372,58 @@ fn no_damage_to_a_sample_makes_the_reader_panic() {
     }
     assert!(refused > 1000, "{refused}");
 }
+
+fn only_game(text: impl AsRef<[u8]>) -> RecordedGame {
+    GameReader::new(text.as_ref(), Some(Game::RENJU), None).unwrap().next().unwrap().unwrap()
+}
+
+#[test]
+fn sgf_keeps_its_words_for_the_rule_and_the_result_and_an_opening_rule_gives_five_moves() {
+    let mut game = only_game("(;GM[4]SZ[15]RU[Soosyrv-8]RE[W+R];B[hh];W[hg];B[ig];W[gi];B[aa];W[jj])");
+    assert_eq!(game.opening_plies, 5);
+    assert!(game.to_sgf().contains("RU[Soosyrv-8]RE[W+R]"));
+    assert_eq!(only_game(game.to_sgf()).to_sgf(), game.to_sgf());
+    game.result = Some(Outcome::Draw);
+    assert_eq!(game.to_sgf().matches("RE[").count(), 1);
+    assert!(game.to_sgf().contains("RE[0]"));
+}
+
+#[test]
+fn sgf_that_names_no_encoding_may_be_chinese() {
+    // In GBK.
+    let comment = b"\xba\xda\xb1\xd8\xca\xa4\xa3\xac\xd5\xe2\xca\xc7\xbb\xa8\xd4\xc2\xbf\xaa\xbe\xd6";
+    assert_eq!(
+        only_game([&b"(;GM[4]SZ[15]C["[..], comment, b"];B[hh])"].concat()).comment,
+        "黑必胜，这是花月开局"
+    );
+}
+
+#[test]
+fn dashes_in_a_list_are_a_pass() {
+    let game = only_game("1. h8 h9 2. i9 g7 3. -- g8");
+    assert_eq!(game.main_line().history()[4].to_string(), "pass");
+}
+
+#[test]
+fn a_line_may_spell_the_steps_of_an_opening() {
+    let steps = "soosyrv-8 h8 h9 i9, swap, g7 declare 2, offer j8 i10, choose i10, i8 moves j7";
+    for line in [steps.to_string(), format!("position opening {steps}")] {
+        let game = only_game(line);
+        assert_eq!((game.main_line().history().len(), game.opening_plies, game.offers.len()), (7, 5, 2));
+    }
+}
+
+#[test]
+fn a_table_of_games_gives_their_names_and_results() {
+    let game = only_game("id,Black,White,moves,result\n1,Ann,Bob,h8 i9,0-1\n");
+    assert_eq!(game.ending([0, 1].map(|side| game.names[side].as_deref().unwrap())), "Bob won");
+}
+
+#[test]
+fn a_lib_file_that_is_cut_anywhere_is_not_taken_for_whole() {
+    let whole = only_game("(;SZ[15];B[hh];W[hg](;B[ig];W[gi];B[aa])(;B[ii];W[jj]))").to_lib().unwrap();
+    for length in 9..whole.len() {
+        let read = GameReader::new(&whole[..length], None, None).unwrap().next().unwrap();
+        assert!(read.is_err() || !read.unwrap().warnings.is_empty(), "{length}");
+    }
+}

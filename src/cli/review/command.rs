@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::thread;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::fault_suite::{FaultSuite, faults};
 use super::reviewed::{GamePlace, MOVE_FIELDS, ReviewedGame};
@@ -15,7 +15,7 @@ use super::text::{PlayerTotals, story_of};
 use crate::cli::data::{Output, all_cores, one_to};
 use crate::cli::input::{check_files, open_input};
 use crate::cli::limits::LimitArgs;
-use crate::cli::output::{print, progress_bar, refuse, tell};
+use crate::cli::output::{check_extension, print, progress_bar, refuse, tell};
 use inarow_arena::OutputFile;
 use inarow_core::game::{Game, Player};
 use inarow_core::notation::{GameReader, Notation, NotationError, RecordedGame};
@@ -72,6 +72,13 @@ type Submission = (GamePlace, Result<RecordedGame, NotationError>);
 pub(crate) fn run_review(args: ReviewArgs) -> Result<ExitCode> {
     check_files(&args.files)?;
     let mut suite = args.suite.as_deref().map(|path| FaultSuite::new(path, &args.files)).transpose()?;
+    if let Some(path) = &args.annotate {
+        ensure!(
+            path.as_os_str() != "-",
+            "--annotate needs a file, as the review itself goes to standard output"
+        );
+        check_extension(path, "sgf")?;
+    }
     let is_ours = |head: &str| head.starts_with("(;") && head.contains(REMARK);
     let claim = |path| OutputFile::claim(path, "an SGF file that review wrote", is_ours, &args.files);
     let (annotated, mut sgf) = (args.annotate.as_deref().map(claim).transpose()?, String::new());

@@ -84,6 +84,10 @@ class GameTree:
         """Writes `.sgf` or `.lib`, as `path` ends. It replaces no file of another kind."""
         _native.save_game(self._to_json(), path)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Node by node, a long game would pass the limit of recursion.
+        return _from_json, (self._to_json(),)
+
     def _to_json(self) -> str:
         indices: dict[Node, int | None] = {self.root: None}
         moves: list[dict[str, Any]] = []

@@ -102,7 +102,9 @@ impl Notation {
     }
 
     fn read_object(self, game: Game, object: &Value) -> Result<Position> {
+        check_named_game(game, object["game"].as_str().unwrap_or_default())?;
         match (self, object["position"].as_str()) {
+            (Self::Kaggle, Some(text)) => self.read(game, text),
             (Self::Kaggle, _) => boards::kaggle_observation(game, object),
             (_, Some(text)) => self.read_text(game, text),
             (_, None) => refuse!("expected a JSON line to have a string \"position\", or --notation kaggle"),
@@ -122,6 +124,16 @@ impl Notation {
             Self::Pos => play_words(start, pos_words(text)?),
         }
     }
+}
+
+/// Refuses a row that says it is of another game. A bare name such as `gomoku` leaves the size and the rule open.
+pub(super) fn check_named_game(game: Game, name: &str) -> Result<()> {
+    let Ok(named) = name.parse::<Game>() else { return Ok(()) };
+    let is_bare = !name.trim().contains(' ');
+    if named != game && !(is_bare && named.has_gravity() == game.has_gravity()) {
+        refuse!("the row is of {named}, and not of {game}; it needs --game '{named}'");
+    }
+    Ok(())
 }
 
 /// A number that is too long for 64 bits keeps its digits, which a `Value` would round.

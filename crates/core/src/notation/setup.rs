@@ -3,7 +3,10 @@
 use super::fields;
 use super::move_list::{list_words, play_digits, play_words, split_cells};
 use super::position::Notation;
-use crate::game::{Game, Move, NotationError, Outcome, Player, Position, Result, excerpt, refuse};
+use crate::game::{
+    Game, Move, NotationError, Opening, OpeningRule, Outcome, Player, Position, Result, excerpt, refuse,
+    split_word,
+};
 
 /// Reads `[position] [startpos | [fen] FEN] [moves | pos | pons] MOVES`, where cells may run together.
 pub fn read_setup(game: Game, text: &str) -> Result<Position> {
@@ -50,6 +53,9 @@ pub fn read_opening(game: Game, text: &str) -> Result<Position> {
 
 /// As [`read_opening`], for pasted text, which may also be spelt as a line of `inarow solve`.
 pub fn read_pasted(game: Game, text: &str) -> Result<Position> {
+    if let Some(read) = read_steps(game, text) {
+        return Ok(read?.1);
+    }
     let first = list_words(text).next().unwrap_or_default();
     if game.has_gravity()
         && first.bytes().take(3).filter(u8::is_ascii_digit).count() == 3
@@ -74,6 +80,17 @@ pub fn read_pasted(game: Game, text: &str) -> Result<Position> {
         );
     }
     position
+}
+
+/// Reads `[position opening] RULE STEPS [moves MOVES]`. `None` unless the text begins with an opening rule.
+pub(super) fn read_steps(game: Game, text: &str) -> Option<Result<(Opening, Position)>> {
+    let text = text.trim_start().trim_start_matches("position opening ");
+    split_word(text).0.parse::<OpeningRule>().ok()?;
+    let (steps, moves) = text.split_once(" moves ").unwrap_or((text, ""));
+    Some(Opening::read(game, steps).and_then(|opening| {
+        let position = play_words(opening.position().clone(), list_words(moves))?;
+        Ok((opening, position))
+    }))
 }
 
 /// Pairs of `x,y` from the centre, as Gomocup ships its openings. `None` unless the text is such pairs.

@@ -3,11 +3,22 @@
 use std::borrow::Cow;
 use std::io::{self, BufRead, BufReader, Read};
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The longest line that is read, in bytes.
 pub(crate) const LINE_LIMIT: usize = 1 << 20;
+
+/// The likeliest encoding of the texts of a file that names none.
+pub(super) fn guess_encoding<'a>(texts: impl Iterator<Item = &'a [u8]>) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    for text in texts.filter(|text| !text.is_ascii()) {
+        detector.feed(text, false);
+        detector.feed(b" ", false);
+    }
+    detector.guess(None, Utf8Detection::Allow)
+}
 
 /// Why a line could not be read as meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -121,6 +121,14 @@ impl<'a> Examiner<'a> {
 
     fn by_threats(&mut self, position: &Position, kind: ThreatKind, signals: &Signals) -> Option<Problem> {
         kind.check(position.game()).ok()?;
+        // A problem that begins with a forced block asks nothing.
+        if position
+            .game()
+            .cells()
+            .any(|cell| position.stone(cell).is_none() && position.wins_on(!position.to_move(), cell))
+        {
+            return None;
+        }
         let new_table =
             || ThreatTable::new(LIMITED_HASH_MB * MEGABYTE / 4).expect("a small table can be had");
         self.threat_table.get_or_insert_with(new_table).clear();

@@ -12,6 +12,7 @@ use super::criteria::{Criteria, Detail, Verdict};
 use super::examiner::{Examiner, is_always_solved};
 use super::problem::Problem;
 use super::sources::Candidate;
+use crate::board::is_large;
 use crate::framework::{Signals, ThreatKind};
 use crate::game::Position;
 use crate::solve::{Batch, BatchThread};
@@ -77,12 +78,18 @@ impl Finder {
         mut on_progress: impl FnMut(&Found),
     ) -> io::Result<Found> {
         let mut examiners: Vec<_> = (0..self.threads.max(1)).map(|_| Examiner::new(&self.criteria)).collect();
-        let (mut source, mut seen) = (source.fuse(), HashSet::new());
-        let mut tally = Tally { finder: self, found: Found::default(), kept_of_game: 0, waited: 0 };
+        let (mut source, mut seen) = (source.fuse().peekable(), HashSet::new());
+        // A draw can hardly ever be proven on a large board without gravity, so a balanced set does not wait for any.
+        let game = source.peek().map(|first| first.position.game());
+        let lacks_draws = self.balanced && game.is_some_and(|game| is_large(game) && !game.has_gravity());
+        let mut results = self.criteria.results();
+        results.retain(|&result| !(lacks_draws && result == Verdict::Draw));
+        let mut tally =
+            Tally { finder: self, results: &results, found: Found::default(), kept_of_game: 0, waited: 0 };
         // A result of which there are enough is not worth proving any further.
         let is_full: [AtomicBool; 3] = Default::default();
         let examine = |(is_new, candidate): (bool, Candidate), thread: &mut BatchThread<&mut Examiner>| {
-            let mut wanted = self.criteria.results();
+            let mut wanted = results.clone();
             wanted.retain(|&result| !is_full[result as usize].load(Relaxed));
             let (examiner, signals) = thread.parts();
             (
@@ -107,10 +114,7 @@ impl Finder {
                 for (is_new, problem, candidate) in answers {
                     tally.add(is_new, problem, candidate);
                 }
-                self.criteria
-                    .results()
-                    .iter()
-                    .for_each(|&it| is_full[it as usize].store(tally.is_full(it), Relaxed));
+                results.iter().for_each(|&it| is_full[it as usize].store(tally.is_full(it), Relaxed));
                 on_progress(&tally.found);
                 if tally.is_done() || signals.is_stopped() {
                     Err(io::ErrorKind::Interrupted.into())
@@ -123,7 +127,11 @@ impl Finder {
             )?;
         }
         let found = tally.found;
-        Ok(if self.balanced { Found { problems: self.in_turns(found.problems), ..found } } else { found })
+        Ok(if self.balanced {
+            Found { problems: self.in_turns(found.problems, &results), ..found }
+        } else {
+            found
+        })
     }
 
     fn examine(
@@ -145,9 +153,9 @@ impl Finder {
     }
 
     /// The results in turns, for as long as each has one left. They are shuffled, as what is found early is not typical.
-    fn in_turns(&self, mut problems: Vec<Problem>) -> Vec<Problem> {
+    fn in_turns(&self, mut problems: Vec<Problem>, results: &[Verdict]) -> Vec<Problem> {
         problems.shuffle(&mut ChaCha8Rng::seed_from_u64(self.seed));
-        let (results, mut piles) = (self.criteria.results(), [const { Vec::new() }; 3]);
+        let mut piles = [const { Vec::new() }; 3];
         for problem in problems {
             piles[problem.result().expect("a balanced set is proven") as usize].push(problem);
         }
@@ -160,6 +168,7 @@ impl Finder {
 /// Takes in the examined positions, in the order of the source.
 struct Tally<'a> {
     finder: &'a Finder,
+    results: &'a [Verdict],
     found: Found,
     kept_of_game: usize,
     /// How much of [`PATIENCE`] has gone since the last position was kept.
@@ -168,14 +177,14 @@ struct Tally<'a> {
 
 impl Tally<'_> {
     fn is_full(&self, result: Verdict) -> bool {
-        let share = |count: usize| count.div_ceil(self.finder.criteria.results().len());
+        let share = |count: usize| count.div_ceil(self.results.len());
         self.finder.balanced
             && self.finder.count.is_some_and(|count| self.found.results[result as usize] >= share(count))
     }
 
     fn is_done(&self) -> bool {
         let has_enough = match self.finder.balanced {
-            true => self.finder.criteria.results().iter().all(|&result| self.is_full(result)),
+            true => self.results.iter().all(|&result| self.is_full(result)),
             false => Some(self.found.problems.len()) == self.finder.count,
         };
         has_enough || self.waited >= PATIENCE

@@ -10,6 +10,7 @@ use crate::notation::RecordedGame;
 /// Begins each line that a review adds to a comment. A later review replaces those lines, and no others.
 pub const REMARK: &str = "inarow: ";
 const BEST_WAS: &str = "Best was";
+const BETTER: &str = "better: ";
 /// A better line is shown up to so many moves, unless it is a proof.
 const LINE_MOVES: usize = 10;
 
@@ -18,6 +19,9 @@ impl Reviewer {
     /// better line as a variation. So have the offers that were not kept. All that the game held before stays.
     pub fn annotate(&mut self, game: &RecordedGame, moves: &[MoveReview], signals: &Signals) -> RecordedGame {
         let (mut annotated, mut position) = (game.clone(), game.start().clone());
+        let better = format!("{REMARK}{BETTER}");
+        annotated
+            .remove_variations(|first| first.comment.starts_with(&better) && !first.comment.contains('\n'));
         let deciding = deciding_move(moves, game.outcome());
         let verdict =
             deciding.map_or("no deciding move was found".into(), |it| format!("decided by move {}", it.ply));
@@ -41,7 +45,7 @@ impl Reviewer {
                     .map_or(vec![review.best], |it| it.moves);
                 line.truncate(if review.before.mate().is_some() { usize::MAX } else { LINE_MOVES });
                 if let Some(first) = annotated.add_variation(index, &line).filter(|&first| first != index) {
-                    remark(&mut annotated, Some(first), &format!("better: {before}"));
+                    remark(&mut annotated, Some(first), &format!("{BETTER}{before}"));
                 }
             }
             remark(&mut annotated, Some(index), &text);

@@ -2,9 +2,9 @@
 
 use super::kaggle::Episode;
 use super::match_record::{MatchGame, is_cut_short};
-use super::recorded::RecordedGame;
+use super::recorded::{RecordedGame, player_name};
 use crate::game::{Position, Result, split_word};
-use crate::notation::setup::read_pasted;
+use crate::notation::setup::{RESULTS, read_pasted, read_steps};
 use crate::notation::table::{TableReader, TableRow};
 
 pub(super) struct LineGames<'a> {
@@ -39,12 +39,24 @@ impl<'a> LineGames<'a> {
         }
         self.lacks_position = false;
         let has_key = |key| text.starts_with('{') && text.contains(key);
-        let recorded = match self.rows.spec.notation {
+        let mut recorded = match self.rows.spec.notation {
             _ if has_key("\"steps\"") => serde_json::from_str::<Episode>(text)?.into_game()?,
             _ if has_key("\"version\"") => MatchGame::read(text)?,
             Some(notation) => RecordedGame::new(&notation.read(game, text)?),
             None => RecordedGame::new(&read_pasted(game, text)?),
         };
+        if let Some(Ok((opening, _))) = read_steps(game, text) {
+            recorded.set_opening(opening)?;
+        }
+        // With gravity there is no custom of which colour moves first.
+        if let [black, white, result] = &row.story
+            && !game.has_gravity()
+            && row.story.iter().any(|field| !field.is_empty())
+        {
+            recorded.names = [player_name(black), player_name(white)];
+            recorded.result =
+                RESULTS.into_iter().find(|(known, _)| known == result).and_then(|known| known.1);
+        }
         let warnings = row.warning.map(String::from).into_iter().chain(recorded.warnings).collect();
         Ok(Some(RecordedGame { warnings, ..recorded }))
     }

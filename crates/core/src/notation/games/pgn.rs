@@ -76,6 +76,10 @@ impl MoveText {
                     _ if depth > 0 => depth -= usize::from(word.ends_with(')')),
                     _ if read.result.is_some() => refuse!("'{}' comes after the result", excerpt(word)),
                     _ if is_result(word) => read.result = Some(word.into()),
+                    // PlayOK has an empty turn only after a choice of colour.
+                    "--" if read.idle_turns == 0 || read.moves.len() > LAST_CHOICE => {
+                        read.moves.push(("pass".into(), String::new()));
+                    }
                     "white" | "black" | "swap" | "--" if read.moves.len() <= LAST_CHOICE => {
                         (read.idle_turns, read.given) = (read.idle_turns + 1, read.moves.len());
                     }
@@ -131,7 +135,7 @@ fn read_pgn(lines: &[TextLine], hint: Option<Game>) -> Result<RecordedGame> {
     if text.idle_turns % 2 == 1 {
         recorded.swap_seats();
     }
-    recorded.opening_plies = text.given;
+    recorded.opening_plies = recorded.opening_plies.max(text.given);
     recorded.warnings.extend(text.has_variations.then(|| "the variations are left out".into()));
     recorded.moves.iter_mut().zip(text.moves).for_each(|(each, (_, comment))| each.comment = comment);
     Ok(recorded)

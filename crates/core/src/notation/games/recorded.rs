@@ -155,6 +155,28 @@ impl RecordedGame {
         Some(end)
     }
 
+    /// Removes each variation whose first move `is_stale`, unless a note or a branch has been added to it.
+    pub(crate) fn remove_variations(&mut self, is_stale: impl Fn(&RecordedMove) -> bool) {
+        let (plies, moves) = (self.main_line().history().len(), &mut self.moves);
+        let mut is_kept = vec![true; moves.len()];
+        for first in (plies..moves.len()).filter(|&first| is_stale(&moves[first])) {
+            let end =
+                first + 1 + moves[first + 1..].iter().take_while(|each| each.parent >= Some(first)).count();
+            let is_bare =
+                |index: usize| moves[index] == RecordedMove::new(moves[index].played, Some(index - 1));
+            if moves[first].markup == Markup::default() && (first + 1..end).all(is_bare) {
+                is_kept[first..end].fill(false);
+            }
+        }
+        let mut indices = Vec::new();
+        for (each, is_kept) in std::mem::take(moves).into_iter().zip(is_kept) {
+            indices.push(moves.len());
+            moves.extend(
+                is_kept.then(|| RecordedMove { parent: each.parent.map(|old| indices[old]), ..each }),
+            );
+        }
+    }
+
     /// Takes the opening's offers and given moves. It must be how the main line begins.
     pub fn set_opening(&mut self, opening: Opening) -> Result<()> {
         let is_start =

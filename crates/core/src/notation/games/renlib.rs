@@ -6,12 +6,12 @@
 
 use std::io::Read;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
 use super::recorded::{Markup, RecordedGame, RecordedMove};
 use super::rule_names::read_under;
 use crate::game::{Cell, Game, Move, Position, Result, ensure, refuse};
+use crate::notation::text::guess_encoding;
 
 pub(super) const MAGIC: &[u8] = b"\xffRenLib\xff";
 const HEADER_BYTES: usize = 20;
@@ -75,17 +75,12 @@ pub(super) fn read_lib(source: impl Read, hint: Option<Game>) -> Result<Recorded
     let [major, minor] = [header[MAGIC.len()], header[MAGIC.len() + 1]];
     ensure!([major, minor] <= VERSION, "the .lib file has version {major}.{minor}; expected up to 3.4");
 
-    // The file does not name its encoding. RenLib writes in the code page of its user's Windows.
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     for (node, number) in nodes(body).zip(1..) {
-        let Some(node) = node else { refuse!("the .lib file is cut short in node {number}") };
+        ensure!(node.is_some(), "the .lib file is cut short in node {number}");
         ensure!(number <= MOST_NODES, "the .lib file is past the limit of 5,000,000 nodes");
-        for text in [node.comment, node.label].into_iter().filter(|text| !text.is_ascii()) {
-            detector.feed(text, false);
-            detector.feed(b" ", false);
-        }
     }
-    let encoding = detector.guess(None, Utf8Detection::Allow);
+    // The file does not name its encoding. RenLib writes in the code page of its user's Windows.
+    let encoding = guess_encoding(nodes(body).flatten().flat_map(|node| [node.comment, node.label]));
     let hint = hint.filter(|game| !game.has_gravity() && game.k() == Game::RENJU.k()).or(Some(Game::RENJU));
     read_under(None, Some((SIDE, SIDE)), hint, |game| play(game, body, encoding))
 }
@@ -96,7 +91,7 @@ fn play(game: Game, body: &[u8], encoding: &'static Encoding) -> Result<Recorded
     let (mut recorded, mut dropped) = (RecordedGame::new(&position), Vec::new());
     // A place in the tree is its number of moves and the last one's index. Within a line that is left out it is `None`.
     let (mut place, mut forks, mut is_sibling_due) = (Some((0, None)), Vec::new(), false);
-    let mut has_forked = false;
+    let (mut has_forked, mut is_leaf) = (false, false);
     for (node, number) in nodes(body).flatten().zip(1..) {
         let (column, row) = (usize::from(node.point % 16), usize::from(node.point / 16));
         let cell = column.checked_sub(1).zip((SIDE - 1).checked_sub(row)).and_then(|(x, y)| game.cell(x, y));
@@ -125,7 +120,8 @@ fn play(game: Game, body: &[u8], encoding: &'static Encoding) -> Result<Recorded
                 place = Some((plies + 1, Some(recorded.moves.len() - 1)));
             }
         }
-        let fork = forks.pop_if(|_| node.flags & IS_LEAF != 0);
+        is_leaf = node.flags & IS_LEAF != 0;
+        let fork = forks.pop_if(|_| is_leaf);
         (place, is_sibling_due) = (fork.unwrap_or(place), fork.is_some());
         has_forked |= is_sibling_due;
     }
@@ -133,7 +129,7 @@ fn play(game: Game, body: &[u8], encoding: &'static Encoding) -> Result<Recorded
     // Such a file is one line, or ends with a leaf.
     let is_within_a_line = has_forked && !is_sibling_due && !forks.is_empty();
     ensure!(!is_within_a_line, "the .lib file is cut short: it ends within a variation");
-    if is_sibling_due || !forks.is_empty() {
+    if is_sibling_due || !forks.is_empty() || !is_leaf {
         recorded.warnings.push(
             "variations that the file announces are missing: it is cut short, or was saved from a position"
                 .into(),

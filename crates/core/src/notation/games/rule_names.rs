@@ -70,8 +70,19 @@ fn rule_named(name: &str) -> Option<Rule> {
     found.filter(|_| rest.chars().all(|letter| letter.is_ascii_digit()))
 }
 
+/// The stones that are placed with a swap of colours in mind, if the name is an opening rule's.
+fn given_plies(name: &str) -> usize {
+    let name = name.to_lowercase();
+    let mut openings =
+        PARTS[..2].iter().flat_map(|(_, parts)| parts.split(' ')).filter(|&part| part != "renju");
+    match openings.any(|part| name.contains(part)) {
+        true => 5,
+        false => 3 * usize::from(name.contains("swap")),
+    }
+}
+
 /// The game of this name: a spelling of ours, Gomocup's number for a rule, or another program's name for one.
-fn game_named(name: &str) -> Option<Game> {
+pub(super) fn game_named(name: &str) -> Option<Game> {
     let numbered = GOMOCUP_RULES.into_iter().find(|&(number, _)| name.parse() == Ok(number));
     let rule = numbered.map(|(_, rule)| rule).or_else(|| rule_named(name));
     name.parse().ok().or(rule.map(gomoku))
@@ -102,7 +113,10 @@ pub(super) fn read_under(
     let (width, height) = size.unwrap_or((base.width(), base.height()));
     let game = Game::new(width, height, base.k(), base.has_gravity(), base.rule())?;
     if known.is_some() {
-        return read(game);
+        let mut recorded = read(game)?;
+        let given = name.map_or(0, given_plies).min(recorded.main_line().history().len());
+        recorded.opening_plies = recorded.opening_plies.max(given);
+        return Ok(recorded);
     }
     let doubt = format!("names no rule, so it is read as {game}; name the game if it is another");
     let mut recorded = read(game).map_err(|error| NotationError(format!("{error}. The file {doubt}")))?;

@@ -3,6 +3,7 @@
 use super::recorded::{Markup, RecordedGame, RecordedMove, player_name, unclaimed_foul};
 use super::rule_names::read_under;
 use super::sgf_syntax::{SgfNode, SgfTree};
+use super::sgf_write::read_result;
 use crate::game::{
     Cell, Game, Move, NotationError, Opening, Outcome, Player, Position, Result, ensure, excerpt, refuse,
 };
@@ -110,12 +111,7 @@ impl SgfTree {
         let mut recorded = RecordedGame::new(&position);
         recorded.names = ["PB", "PW"].map(|name| player_name(&self.info(name)?));
         (recorded.date, recorded.saved) = (self.info("DT"), self.info("XS"));
-        recorded.result = self.info("RE").and_then(|result| match result.to_lowercase().as_bytes() {
-            [b'b', b'+', ..] => Some(Outcome::Win(Player::X)),
-            [b'w', b'+', ..] => Some(Outcome::Win(Player::O)),
-            b"0" | b"draw" => Some(Outcome::Draw),
-            _ => None,
-        });
+        recorded.result = self.info("RE").and_then(|text| read_result(&text));
 
         // By node; `None` once its line is left out.
         let mut reached: Vec<Option<Reached>> = Vec::new();
@@ -156,6 +152,12 @@ impl SgfTree {
             recorded.swap_seats();
         }
         recorded.warn_of_dropped(&dropped);
+        // The file's own words are kept where they say more than ours would, as `W+R` and `Soosyrv-8` do.
+        let result = self.info("RE").filter(|text| Some(text) != recorded.result_text().as_ref());
+        let rule = self.info("RU").filter(|name| name.parse::<Game>().is_err());
+        for (name, text) in [("RE", result), ("RU", rule)] {
+            recorded.markup.properties.extend(text.map(|text| (name.into(), text)));
+        }
         recorded.opening_plies = self.given_moves(&recorded).max(recorded.opening_plies);
         // Our own properties: the steps of an opening rule, and the offers. Another editor may have changed the moves since.
         if let Some(Err(error)) =

@@ -8,6 +8,7 @@ use std::io::{BufRead, Bytes};
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 
 use crate::game::{Result, refuse};
+use crate::notation::text::guess_encoding;
 
 const MOST_BYTES: usize = 64 << 20;
 const MOST_NODES: usize = 2_000_000;
@@ -26,7 +27,7 @@ pub(super) struct SgfNode {
 /// The nodes in the order of the file, which is depth first.
 pub(super) struct SgfTree {
     pub nodes: Vec<SgfNode>,
-    /// What `CA` names; by default, Latin-1.
+    /// What `CA` names, or else the likeliest. The format's own default is Latin-1, but few writers heed that.
     encoding: &'static Encoding,
 }
 
@@ -101,7 +102,7 @@ impl<R: BufRead> SgfParser<R> {
     fn tree(&mut self) -> Result<SgfTree> {
         let mut tree = SgfTree { nodes: Vec::new(), encoding: WINDOWS_1252 };
         let (mut open, mut last, mut stray) = (vec![None], None, None);
-        let (mut name, mut has_value) = (String::new(), false);
+        let (mut name, mut has_value, mut is_named) = (String::new(), false, false);
         self.tree_bytes = 0;
         while !open.is_empty() {
             match self.byte()? {
@@ -119,8 +120,9 @@ impl<R: BufRead> SgfParser<R> {
                         None => stray = stray.or(Some(b'[')),
                         _ if name.is_empty() => stray = stray.or(Some(b'[')),
                         _ if name == "CA" => {
-                            tree.encoding =
-                                Encoding::for_label(&value).unwrap_or(tree.encoding).output_encoding()
+                            let named = Encoding::for_label(&value);
+                            (tree.encoding, is_named) =
+                                (named.unwrap_or(tree.encoding).output_encoding(), named.is_some());
                         }
                         Some(node) => tree.nodes[node].properties.push((name.clone(), value)),
                     }
@@ -140,6 +142,10 @@ impl<R: BufRead> SgfParser<R> {
             }
             self.check(open.len() <= DEEPEST, "2,000 nested variations")?;
             self.check(tree.nodes.len() <= MOST_NODES, "2,000,000 nodes")?;
+        }
+        if !is_named {
+            let values = tree.nodes.iter().flat_map(|node| &node.properties).map(|(_, value)| &value[..]);
+            tree.encoding = guess_encoding(values);
         }
         match stray {
             Some(byte) => refuse!("unexpected '{}'; expected a property such as B[hh]", byte.escape_ascii()),

@@ -1,10 +1,12 @@
 //! Writing a game as SGF.
 
 use super::recorded::{Markup, RecordedGame};
+use super::rule_names::game_named;
 use crate::game::{Cell, Game, Move, Outcome, Player};
 
 impl RecordedGame {
-    /// The game with its variations and comments as SGF, in UTF-8. `RU` holds the game's spelling.
+    /// The game with its variations and comments as SGF, in UTF-8. `RU` holds the game's spelling, or the
+    /// name that its own file gave the rule.
     pub fn to_sgf(&self) -> String {
         let mut text = self.root_node();
         // By move, with the start first: how many continue from it, and the side that plays them.
@@ -32,15 +34,28 @@ impl RecordedGame {
         text + &")".repeat(open.len() + 1) + "\n"
     }
 
+    pub(super) fn result_text(&self) -> Option<String> {
+        self.outcome().map(|outcome| match outcome {
+            Outcome::Win(winner) => format!("{}+", colour(winner)),
+            Outcome::Draw => "0".into(),
+        })
+    }
+
     fn root_node(&self) -> String {
         let game = self.start.game();
         let (width, height) = (game.width(), game.height());
         let size = if width == height { width.to_string() } else { format!("{width}:{height}") };
-        let mut text = format!("(;GM[4]FF[4]CA[UTF-8]SZ[{size}]RU[{game}]");
-        let result = self.outcome().map(|outcome| match outcome {
-            Outcome::Win(winner) => format!("{}+", colour(winner)),
-            Outcome::Draw => "0".into(),
-        });
+        let mut markup = self.markup.clone();
+        let mut own_words = |wanted: &str| {
+            markup.properties.extract_if(.., |(name, _)| name == wanted).last().map(|(_, text)| text)
+        };
+        let is_right =
+            |named: Game| (named.rule(), named.k(), false) == (game.rule(), game.k(), game.has_gravity());
+        let rule = own_words("RU").filter(|name| game_named(name).is_some_and(is_right));
+        let result = own_words("RE").filter(|text| read_result(text) == self.result.or(self.outcome()));
+        let result = result.or(self.result_text());
+        let mut text =
+            format!("(;GM[4]FF[4]CA[UTF-8]SZ[{size}]RU{}", bracketed(&rule.unwrap_or(game.to_string())));
         let opening = (self.opening_plies > 0).then(|| self.opening_plies.to_string());
         for (name, value) in [
             ("PB", &self.names[0]),
@@ -62,7 +77,6 @@ impl RecordedGame {
                 text += &format!("PL[{}]", colour(side));
             }
         }
-        let mut markup = self.markup.clone();
         let name = self
             .main_line()
             .opening_name()
@@ -73,6 +87,15 @@ impl RecordedGame {
             + &property("C", Some(&self.comment))
             + &property("XS", self.saved.as_ref())
             + "\n"
+    }
+}
+
+pub(super) fn read_result(text: &str) -> Option<Outcome> {
+    match text.to_lowercase().as_bytes() {
+        [b'b', b'+', ..] => Some(Outcome::Win(Player::X)),
+        [b'w', b'+', ..] => Some(Outcome::Win(Player::O)),
+        b"0" | b"draw" => Some(Outcome::Draw),
+        _ => None,
     }
 }
 

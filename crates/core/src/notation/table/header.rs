@@ -50,6 +50,10 @@ pub(super) struct Header {
     pub width: usize,
     /// Whether the line cannot be a bad row instead.
     pub is_certain: bool,
+    /// The column that may name each row's game.
+    pub game: Option<usize>,
+    /// The columns of Black's name, White's and the result.
+    pub story: [Option<usize>; 3],
 }
 
 impl Header {
@@ -81,7 +85,16 @@ impl Header {
             spec.column.is_some() || width > 1 || names.iter().take(first + 2).all(|it| is_title(it));
         // Spaces split a title too, so they need more: `position score`, or `id moves`.
         let is_title_line = delimiter == b' ' && first > 0 && !IDS.contains(&&*plain(&names[0]));
-        (is_header && !is_title_line).then_some(Self { delimiter, names, candidates, width, is_certain })
+        let [game, story @ ..] = ["game", "black", "white", "result"].map(|name| named(&[name]).pop());
+        (is_header && !is_title_line).then_some(Self {
+            delimiter,
+            names,
+            candidates,
+            width,
+            is_certain,
+            game,
+            story,
+        })
     }
 
     /// Of these columns, the one that identifies a row: one that is named so, or else the first of the table.

@@ -71,10 +71,10 @@ impl<'a> TableReader<'a> {
             return self.title.push(line);
         }
         self.give_up_title();
+        // Under a header, JSON in quotes is a field.
+        let is_json = text.starts_with('{') && (self.header.is_none() || !line.text.starts_with('"'));
         match (&self.header, self.spec.column_name()) {
-            _ if line.flaw == Some(Flaw::TooLong) || text.starts_with('{') => {
-                self.push(TableRow::whole(line))
-            }
+            _ if line.flaw == Some(Flaw::TooLong) || is_json => self.push(TableRow::whole(line)),
             (Some(_), _) => self.extend_record(line),
             (None, Some(name)) => self.fail(line.number, format!("no header above has a column '{name}'")),
             (None, None) => self.push_alone(line),

@@ -4,7 +4,7 @@ use super::header::{Header, TableSpec};
 use super::records::Splitter;
 use crate::game::{NotationError, Result, excerpt, refuse};
 use crate::notation::fields::{check_digits_whole, is_name, words};
-use crate::notation::position::Notation;
+use crate::notation::position::{Notation, check_named_game};
 use crate::notation::text::TextLine;
 
 /// A line that is meant to hold a position.
@@ -16,6 +16,8 @@ pub struct TableRow {
     pub id: Option<String>,
     pub others: Vec<(String, String)>,
     pub warning: Option<&'static str>,
+    /// Black's name, White's and the result, as far as the header has them.
+    pub(crate) story: [String; 3],
 }
 
 impl TableRow {
@@ -25,7 +27,7 @@ impl TableRow {
     }
 
     pub(super) fn new(line: TextLine, field: Result<Option<String>>) -> Self {
-        Self { line, field, id: None, others: Vec::new(), warning: None }
+        Self { line, field, id: None, others: Vec::new(), warning: None, story: Default::default() }
     }
 
     pub(super) fn whole(line: TextLine) -> Self {
@@ -74,6 +76,10 @@ impl TableRow {
         let field = |index: usize| fields.get(index).map_or("", String::as_str);
         let first = choose_column(header, spec, field)?;
         let mut row = Self::pick(spec, line, fields, first, header.width);
+        row.story = header.story.map(|column| column.map_or("", field).into());
+        if let Some(Err(error)) = header.game.map(|column| check_named_game(spec.game, field(column))) {
+            row.field = Err(error);
+        }
         if first > 0 {
             let others: Vec<usize> = (0..first).chain(first + header.width..named).collect();
             row.id = header.id_column(&others).map(|index| field(index).into());
