@@ -63,8 +63,10 @@ def built(changes: Arrays, fixed: Arrays, is_rounded: bool) -> Arrays:
     exact = start["rows"] + changes["traits"][fixed["traits"]].sum(1) * fixed["pace"]
     coarse = jnp.clip(jnp.where(is_rounded, jnp.round(exact * STEPS) / STEPS, exact), -1, 1 - 1 / STEPS)
     # The straight-through estimator: slopes pass the rounding as if it were not there.
-    rows = exact + jax.lax.stop_gradient(coarse - exact)
-    return {name: rows if name == "rows" else array + changes[name] for name, array in start.items()}
+    network = {"rows": exact + jax.lax.stop_gradient(coarse - exact)}
+    for name, limit in fixed["limits"].items():
+        network[name] = jnp.clip(start[name] + changes[name], -limit, limit)
+    return network
 
 
 def total_loss(network: Arrays, batch: Arrays) -> tuple[jax.Array, Arrays]:
@@ -112,7 +114,7 @@ def network(
         raise SystemExit(f"a teacher knows {', '.join(BASES)}, and not {rule}")
     pace = np.ones(base["rows"].shape[1], np.float32)
     pace[-2 * base["line_bias"].size :] = GATE_PACE
-    fixed = jax.device_put({"start": base, "traits": traits, "pace": pace})
+    fixed = jax.device_put({"start": base, "traits": traits, "pace": pace, "limits": arrays("limits")})
     changes = {name: np.zeros_like(array) for name, array in base.items() if name != "rows"}
     changes["traits"] = np.zeros((traits.max() + 1, len(pace)), np.float32)
     if not start:

@@ -60,6 +60,8 @@ enum Command {
     Slopes,
     /// Print a network's weights, or without a file zeros in their shapes
     Unpack { file: Option<PathBuf> },
+    /// Print how large each may be
+    Limits,
     /// Turn such weights, on standard input, into a network's file
     Pack { rule: Rule, file: PathBuf },
 }
@@ -97,6 +99,7 @@ fn main() -> Result<()> {
             arrays.push("planes", &[planes.len(), 8], planes.map(u64::to_le_bytes).as_flattened());
             arrays.push("score", &[], &[score]);
         })?,
+        Command::Limits => arrays = network::limits(),
         Command::Rows => arrays = network::row_table(),
         Command::Shapes { game } => arrays.push("shapes", &[1 << 20], &line_shapes(game)),
         Command::Unpack { file: Some(file) } => arrays = network::unpack(&NetworkFile::read(&file)?),

@@ -81,6 +81,16 @@ pub fn unpack(file: &NetworkFile) -> Arrays {
     arrays
 }
 
+/// The largest size that each weight may have in the file, but for the rows.
+pub fn limits() -> Arrays {
+    let mut arrays = Arrays::default();
+    for Tensor { name, shape, places, offset, bits } in tensors() {
+        let most = (1_u32 << (bits - 1)) as f32 - 1.0 - offset;
+        arrays.push(&name, &shape, &places.iter().map(|(_, unit)| most / unit).collect::<Vec<_>>());
+    }
+    arrays
+}
+
 pub fn pack(arrays: &[u8], rule: String) -> Result<NetworkFile> {
     let (arrays, mut file) = (SafeTensors::deserialize(arrays)?, NetworkFile::zeroed(rule));
     let floats =

@@ -55,6 +55,14 @@ def test_a_file_comes_back_from_the_trainer_with_the_same_bytes(tmp_path):
     assert (tmp_path / "again.net").read_bytes() == (NETWORKS / "renju.net").read_bytes()
 
 
+def test_weights_that_outgrow_the_file_are_held_at_its_limits(tmp_path):
+    start, limits = tool.arrays("unpack", NETWORKS / "renju.net"), tool.arrays("limits")
+    changes = {name: np.full_like(array, 100) for name, array in start.items()} | {"traits": np.zeros((1, 1))}
+    fixed = {"start": start, "traits": np.zeros((1, 1), int), "pace": 1, "limits": limits}
+    tool.write_network(network.built(changes, fixed, True), "renju", tmp_path / "large.net")
+    np.testing.assert_allclose(tool.arrays("unpack", tmp_path / "large.net")["first"], limits["first"])
+
+
 def test_the_trainer_and_the_engine_give_the_same_numbers(games):
     assert_the_engine_agrees(NETWORKS / "renju.net", games)
 
