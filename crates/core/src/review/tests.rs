@@ -58,16 +58,21 @@ fn a_loss_that_the_search_overlooks_is_carried_back() {
 }
 
 #[test]
-fn the_game_turned_at_the_last_fault_from_level_chances() {
-    // X goes from ahead to behind with move 3, and from behind to lost with move 5.
-    let (game, scores) = (position("renju", "h8 h9 a1 i9 a3"), [0, -50, 50, 200, -130, 900]);
-    let scripted = |position: &Position, _| {
-        let value = Value::Estimate(scores[position.history().len()]);
-        Some((Score { value, exact: false }, position.legal_moves()[0]))
-    };
-    let mut moves = Vec::new();
-    walk_back(game, 0, scripted, |review| moves.insert(0, review));
-    assert_eq!([moves[2].mark, moves[4].mark], [Some(Mark::Mistake); 2]);
-    let lost = Some(crate::game::Outcome::Win(crate::game::Player::O));
-    assert_eq!(deciding_move(&moves, lost).unwrap().ply, 3);
+fn the_game_turned_at_the_costliest_fault_since_the_loser_last_stood_level() {
+    // X errs with moves 3 and 5. In the last game O lets him back in between.
+    for (scores, turn) in [
+        ([0, -300, 300, 200, -130, 900], 3),
+        ([0, -50, 50, 150, -100, 900], 5),
+        ([0, -900, 900, 900, 50, 400], 5),
+    ] {
+        let scripted = |position: &Position, _| {
+            let value = Value::Estimate(scores[position.history().len()]);
+            Some((Score { value, exact: false }, position.legal_moves()[0]))
+        };
+        let mut moves = Vec::new();
+        walk_back(position("renju", "h8 h9 a1 i9 a3"), 0, scripted, |review| moves.insert(0, review));
+        assert_eq!([moves[2].mark, moves[4].mark], [Some(Mark::Mistake); 2], "{scores:?}");
+        let lost = Some(crate::game::Outcome::Win(crate::game::Player::O));
+        assert_eq!(deciding_move(&moves, lost).unwrap().ply, turn, "{scores:?}");
+    }
 }

@@ -98,8 +98,8 @@ pub fn walk_back(
     Some(())
 }
 
-/// The move at which a game with this `outcome` turned: the loser's last fault while the game was still open, or
-/// failing that the costliest. In a draw it is the last win let go.
+/// The move at which a game with this `outcome` turned: the loser's costliest fault, counting from the last that it
+/// made while the game was still open. In a draw it is the last win let go.
 pub fn deciding_move(moves: &[MoveReview], outcome: Option<Outcome>) -> Option<&MoveReview> {
     /// With less of a point to expect, a side is already worse off.
     const STILL_OPEN: f64 = 0.45;
@@ -113,6 +113,7 @@ pub fn deciding_move(moves: &[MoveReview], outcome: Option<Outcome>) -> Option<&
     };
     let faults = || moves.iter().filter(decides);
     let cost = |review: &MoveReview| review.chances_before.expected() - review.chances_after.expected();
-    let turning = faults().rfind(|review| review.chances_before.expected() >= STILL_OPEN);
-    turning.or_else(|| faults().max_by(|one, other| cost(one).total_cmp(&cost(other))))
+    let last_open = faults().rfind(|review| review.chances_before.expected() >= STILL_OPEN);
+    let since = faults().filter(|review| last_open.is_none_or(|open| review.ply >= open.ply));
+    since.max_by(|one, other| cost(one).total_cmp(&cost(other)))
 }
