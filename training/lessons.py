@@ -65,11 +65,8 @@ def losses(opinion: Opinion, batch: Arrays) -> Arrays:
     change = batch["score"] - jax.lax.stop_gradient(opinion.value)
     spare = opinion.margins - jnp.clip(jnp.stack([-change, change], 1), -WIDEST_MARGIN, WIDEST_MARGIN)
     margins = jnp.maximum(TAIL * spare, (TAIL - 1) * spare).sum(1)
-    learnt = {
-        "value": value,
-        "policy": policy,
-        "entropy": entropy(jnp.exp(logs)).sum(1),
-        "lean": abs(opinion.value),
+    return {
+        "value": (value * batch["weight"]).mean(),
+        "policy": (policy * batch["weight"]).mean(),
+        "margins": (margins * batch["margin_weight"]).mean(),
     }
-    figures = {name: (each * batch["weight"]).mean() for name, each in learnt.items()}
-    return figures | {"margins": (margins * batch["margin_weight"]).mean()}
