@@ -33,6 +33,13 @@ pub(crate) fn prefetch<T>(data: &T) {
 }
 
 impl CacheLine {
+    /// The words of all `lines`, in a row.
+    #[inline(always)]
+    pub fn words(lines: &[Self]) -> &[AtomicU64] {
+        // SAFETY: a line is `repr(C)`, and its eight words fill it.
+        unsafe { std::slice::from_raw_parts(lines.as_ptr().cast(), 8 * lines.len()) }
+    }
+
     #[inline(always)]
     pub fn prefetch(&self) {
         prefetch(self);

@@ -1,4 +1,4 @@
-//! Eight boards side by side, in whatever registers the processor has. The Connect Four solver is written once over
+//! Several boards side by side, in whatever registers the processor has. The Connect Four solver is written once over
 //! these traits, and every implementation gives the same bits.
 
 #[cfg(target_arch = "aarch64")]
@@ -13,7 +13,7 @@ mod x86;
 
 pub(crate) use pair::Pair;
 pub(crate) use portable::Portable;
-pub(crate) use traits::{Halves, LANES, LaneJob, Lanes, Mask, Vector, lanes_of};
+pub(crate) use traits::{LANES, LaneJob, Lanes, Mask, Vector, lanes_of};
 
 use super::simd::Simd;
 

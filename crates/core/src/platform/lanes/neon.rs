@@ -26,27 +26,25 @@ macro_rules! simd {
     };
 }
 
-/// Applies an expression to each of the four registers of some [`Neon`] variables.
+/// Applies an expression to both registers of some [`Neon`] variables.
 macro_rules! each {
     (|$($vector:ident),*| $result:expr) => {
         Neon([
             { $(let $vector = $vector.0[0];)* simd!($result) },
             { $(let $vector = $vector.0[1];)* simd!($result) },
-            { $(let $vector = $vector.0[2];)* simd!($result) },
-            { $(let $vector = $vector.0[3];)* simd!($result) },
         ])
     };
 }
 
 #[derive(Clone, Copy)]
-struct Neon([uint64x2_t; 4]);
+struct Neon([uint64x2_t; 2]);
 
 impl Neon {
-    /// The low 16 bits of each lane, in one register.
+    /// The low 16 bits of each lane, in the first half of a register.
     #[inline(always)]
     fn narrowed(self) -> uint16x8_t {
-        let [a, b, c, d]: [uint32x4_t; 4] = cast(self.0);
-        simd!(vuzp1q_u16(cast(vuzp1q_u32(a, b)), cast(vuzp1q_u32(c, d))))
+        let [a, b]: [uint32x4_t; 2] = cast(self.0);
+        simd!(vuzp1q_u16(cast(vuzp1q_u32(a, b)), vdupq_n_u16(0)))
     }
 }
 
@@ -58,8 +56,8 @@ fn mask_of(flags: uint16x8_t) -> Mask {
     simd!(vaddvq_u16(vandq_u16(flags, cast(LANE_BITS)))) as Mask
 }
 
-impl_lanes!(Neon,
-    splat: |word| Self([simd!(vdupq_n_u64(word)); 4]),
+impl_lanes!([] Neon,
+    splat: |word| Self([simd!(vdupq_n_u64(word)); 2]),
     |a, b|
     and: each!(|a, b| vandq_u64(a, b)),
     or: each!(|a, b| vorrq_u64(a, b)),
@@ -75,8 +73,10 @@ impl_lanes!(Neon,
 );
 
 impl Vector for Neon {
+    type Four = Self;
+
     #[inline(always)]
-    fn load(line: &CacheLine) -> Self {
+    fn load(line: &CacheLine) -> [Self; 2] {
         let (a, b, c, d);
         // SAFETY: the line is 64 aligned bytes. ARMv8 reads each aligned 64 bits of a vector whole, so this is eight
         // relaxed loads, which the language cannot ask for in two instructions.
@@ -87,12 +87,12 @@ impl Vector for Neon {
                 options(readonly, nostack, preserves_flags)
             );
         }
-        Self([a, b, c, d])
+        [Self([a, b]), Self([c, d])]
     }
     #[inline(always)]
     fn nonzero(self) -> Mask {
         let a = self;
-        !mask_of(each!(|a| vceqzq_u64(a)).narrowed())
+        mask_of(each!(|a| vtstq_u64(a, a)).narrowed())
     }
     #[inline(always)]
     fn less(self, b: Self) -> Mask {

@@ -16,6 +16,8 @@ bit_operators!([V: Vector] Pair<V>, |a, b|
 impl<V: Vector> Lanes for Pair<V> {
     type Bitboard = u128;
     type Numbers = V;
+    type Single = Pair<super::portable::Portable<1>>;
+    const COUNT: usize = V::COUNT;
 
     #[inline(always)]
     fn splat(word: u128) -> Self {

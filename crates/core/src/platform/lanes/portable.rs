@@ -5,9 +5,9 @@ use std::array;
 use super::traits::{Halves, LANES, Lanes, Mask, Vector, bit_operators, impl_lanes};
 
 #[derive(Clone, Copy)]
-pub(crate) struct Portable([u64; LANES]);
+pub(crate) struct Portable<const N: usize = 4>([u64; N]);
 
-impl Portable {
+impl<const N: usize> Portable<N> {
     #[inline(always)]
     fn zip(self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         Self(array::from_fn(|lane| combine(self.0[lane], other.0[lane])))
@@ -19,8 +19,8 @@ impl Portable {
     }
 }
 
-impl_lanes!(Portable,
-    splat: |word| Self([word; LANES]),
+impl_lanes!([const N: usize] Portable<N>,
+    splat: |word| Self([word; N]),
     |a, b|
     and: a.zip(b, |a, b| a & b),
     or: a.zip(b, |a, b| a | b),
@@ -34,14 +34,16 @@ impl_lanes!(Portable,
     count: a.map(|word| word.count_ones().into()),
 );
 
-impl Vector for Portable {
+impl<const N: usize> Vector for Portable<N> {
+    type Four = Portable;
+
     #[inline(always)]
     fn nonzero(self) -> Mask {
         Self::splat(0).less(self)
     }
     #[inline(always)]
     fn less(self, other: Self) -> Mask {
-        (0..LANES).fold(0, |mask, lane| mask | Mask::from(self.0[lane] < other.0[lane]) << lane)
+        (0..N).fold(0, |mask, lane| mask | Mask::from(self.0[lane] < other.0[lane]) << lane)
     }
     #[inline(always)]
     fn times(self, factor: i32) -> Self {
@@ -49,17 +51,18 @@ impl Vector for Portable {
     }
     #[inline(always)]
     fn shorts(self) -> [u16; LANES] {
-        self.0.map(|word| word as u16)
+        array::from_fn(|lane| self.0[lane % N] as u16)
     }
     #[inline(always)]
     fn least(values: [u16; LANES], among: Mask) -> (u16, usize) {
         let value = |lane: usize| if among >> lane & 1 == 1 { values[lane] } else { u16::MAX };
         let least =
-            (0..LANES).fold(usize::MAX, |least, lane| least.min(usize::from(value(lane)) * LANES + lane));
-        ((least / LANES) as u16, least % LANES)
+            (0..LANES).fold(usize::MAX, |least, lane| least.min(usize::from(value(lane)) << 8 | lane));
+        ((least >> 8) as u16, least % LANES)
     }
-    #[inline(never)]
+    /// A call of its own, unless there is only one lane.
+    #[inline(always)]
     fn stretch<T>(work: impl FnOnce() -> T) -> T {
-        work()
+        if N == 1 { work() } else { Self::enabled(work) }
     }
 }

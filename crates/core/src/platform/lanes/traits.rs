@@ -1,4 +1,4 @@
-//! What a type of eight lanes can do.
+//! What a type of lanes can do.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::sync::atomic::Ordering;
@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 use crate::bitboard::{Bitboard, NativeBitboard};
 use crate::platform::memory::CacheLine;
 
+/// The most lanes that a type has. An array for the lanes is this long, and a narrower type uses its start.
 pub(crate) const LANES: usize = 8;
 
 /// One bit a lane.
@@ -21,6 +22,9 @@ pub(crate) trait Lanes:
     type Bitboard: NativeBitboard;
     /// A number in each lane.
     type Numbers: Vector;
+    /// One lane, in ordinary registers.
+    type Single: Lanes<Bitboard = Self::Bitboard>;
+    const COUNT: usize;
 
     fn splat(word: Self::Bitboard) -> Self;
     fn from_halves(halves: &Halves) -> Self;
@@ -35,6 +39,12 @@ pub(crate) trait Lanes:
     /// Not zero in the lanes that have a bit.
     fn folded(self) -> Self::Numbers;
     fn count(self) -> Self::Numbers;
+
+    #[inline(always)]
+    fn from_words(words: [Self::Bitboard; LANES]) -> Self {
+        let half = |shift: u32| std::array::from_fn(|lane| (words[lane].to_u128() >> shift) as u64);
+        Self::from_halves(&[half(0), half(64)])
+    }
 
     /// The lanes that have a bit.
     #[inline(always)]
@@ -54,12 +64,17 @@ pub(crate) trait Lanes:
     }
 }
 
-/// Eight lanes of 64 bits.
+/// Lanes of 64 bits.
 pub(crate) trait Vector: Lanes<Bitboard = u64, Numbers = Self> {
-    /// Each word as a relaxed atomic load would read it.
+    /// The same processor's type of four lanes.
+    type Four: Vector;
+
+    /// Both halves of the line, each word as a relaxed atomic load would read it.
     #[inline(always)]
-    fn load(line: &CacheLine) -> Self {
-        Self::from_halves(&[std::array::from_fn(|lane| line.0[lane].load(Ordering::Relaxed)); 2])
+    fn load(line: &CacheLine) -> [Self; 2] {
+        let half =
+            |first: usize| std::array::from_fn(|lane| line.0[first + lane % 4].load(Ordering::Relaxed));
+        [Self::from_halves(&[half(0); 2]), Self::from_halves(&[half(4); 2])]
     }
     fn nonzero(self) -> Mask;
     /// The lanes that are less than `other`'s, unsigned.
@@ -118,7 +133,7 @@ macro_rules! bit_operators {
 }
 pub(crate) use bit_operators;
 
-/// Implements [`Lanes`] for a wrapper of eight words, from an expression for each operation.
+/// Implements [`Lanes`] for a wrapper of words, from an expression for each operation.
 macro_rules! impl_lanes {
     (fn $name:ident(self as $a:ident $(, $parameter:ident: $type:ty)*) = $body:expr) => {
         #[inline(always)]
@@ -133,20 +148,22 @@ macro_rules! impl_lanes {
             $body
         }
     };
-    ($lanes:ty,
+    ([$($generics:tt)*] $lanes:ty,
         splat: |$word:ident| $splat:expr,
         |$a:ident, $b:ident| and: $and:expr, or: $or:expr, xor: $xor:expr, plus: $plus:expr, minus: $minus:expr,
         |$distance:ident| up: $up:expr, down: $down:expr,
         |$test:ident| where_any: $where_any:expr,
         count: $count:expr,
     ) => {
-        bit_operators!([] $lanes, |$a, $b| & $and, | $or, ^ $xor);
-        impl Lanes for $lanes {
+        bit_operators!([$($generics)*] $lanes, |$a, $b| & $and, | $or, ^ $xor);
+        impl<$($generics)*> Lanes for $lanes {
             type Bitboard = u64;
             type Numbers = Self;
+            type Single = super::portable::Portable<1>;
+            const COUNT: usize = size_of::<Self>() / size_of::<u64>();
 
             impl_lanes!(fn splat($word: u64) -> Self = $splat);
-            impl_lanes!(fn from_halves(halves: &Halves) -> Self = Self(bytemuck::cast(halves[0])));
+            impl_lanes!(fn from_halves(halves: &Halves) -> Self = Self(bytemuck::pod_read_unaligned(bytemuck::cast_slice(&halves[0][..Self::COUNT]))));
             impl_lanes!(fn up(self as $a, $distance: u32) = $up);
             impl_lanes!(fn down(self as $a, $distance: u32) = $down);
             impl_lanes!(fn plus(self as $a, $b: Self) = $plus);
@@ -156,7 +173,7 @@ macro_rules! impl_lanes {
             impl_lanes!(fn count(self as $a) = $count);
             #[inline(always)]
             fn lane(&self, index: usize) -> u64 {
-                bytemuck::cast_ref::<_, [u64; LANES]>(&self.0)[index % LANES]
+                bytemuck::cast_slice::<_, u64>(std::slice::from_ref(&self.0))[index % Self::COUNT]
             }
         }
     };

@@ -7,39 +7,35 @@ use bytemuck::cast;
 
 use super::traits::{Halves, LANES, Lanes, Mask, Vector, bit_operators, impl_lanes};
 
-/// Applies an expression to each of the four vectors of some [`Simd128`] variables.
+/// Applies an expression to both vectors of some [`Simd128`] variables.
 macro_rules! each {
     (|$($vector:ident),*| $result:expr) => {
         Simd128([
             { $(let $vector = $vector.0[0];)* $result },
             { $(let $vector = $vector.0[1];)* $result },
-            { $(let $vector = $vector.0[2];)* $result },
-            { $(let $vector = $vector.0[3];)* $result },
         ])
     };
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Simd128([v128; 4]);
+pub(super) struct Simd128([v128; 2]);
 
 impl Simd128 {
-    /// The low 32 bits of each lane, in two vectors.
+    /// The low 32 bits of each lane, in one vector.
     #[inline(always)]
-    fn low_halves(self) -> [v128; 2] {
-        let [a, b, c, d] = self.0;
-        [u32x4_shuffle::<0, 2, 4, 6>(a, b), u32x4_shuffle::<0, 2, 4, 6>(c, d)]
+    fn low_halves(self) -> v128 {
+        u32x4_shuffle::<0, 2, 4, 6>(self.0[0], self.0[1])
     }
 
     /// The lanes that are all ones, where the others are zero.
     #[inline(always)]
     fn mask(self) -> Mask {
-        let [low, high] = self.low_halves();
-        i16x8_bitmask(i16x8_narrow_i32x4(low, high))
+        i32x4_bitmask(self.low_halves())
     }
 }
 
-impl_lanes!(Simd128,
-    splat: |word| Self([u64x2_splat(word); 4]),
+impl_lanes!([] Simd128,
+    splat: |word| Self([u64x2_splat(word); 2]),
     |a, b|
     and: each!(|a, b| v128_and(a, b)),
     or: each!(|a, b| v128_or(a, b)),
@@ -50,15 +46,17 @@ impl_lanes!(Simd128,
     up: each!(|a| u64x2_shl(a, distance)),
     down: each!(|a| u64x2_shr(a, distance)),
     |test| where_any: each!(|a, test, b| v128_bitselect(b, a, u64x2_eq(test, u64x2_splat(0)))),
-    // Only bytes can be counted in a vector, and adding them up costs more than eight scalar counts.
-    count: Self(cast(cast::<_, [u64; LANES]>(a.0).map(|word| u64::from(word.count_ones())))),
+    // Only bytes can be counted in a vector, and adding them up costs more than four scalar counts.
+    count: Self(cast(cast::<_, [u64; 4]>(a.0).map(|word| u64::from(word.count_ones())))),
 );
 
 impl Vector for Simd128 {
+    type Four = Self;
+
     #[inline(always)]
     fn nonzero(self) -> Mask {
         let a = self;
-        !each!(|a| u64x2_eq(a, u64x2_splat(0))).mask()
+        each!(|a| u64x2_ne(a, u64x2_splat(0))).mask()
     }
     /// Lanes of 64 bits compare only with a sign, so the top bits are flipped first.
     #[inline(always)]
@@ -68,18 +66,13 @@ impl Vector for Simd128 {
     }
     #[inline(always)]
     fn times(self, factor: i32) -> Self {
-        let ([low, high], factor) = (self.low_halves(), i32x4_splat(factor));
-        Self([
-            u64x2_extmul_low_u32x4(low, factor),
-            u64x2_extmul_high_u32x4(low, factor),
-            u64x2_extmul_low_u32x4(high, factor),
-            u64x2_extmul_high_u32x4(high, factor),
-        ])
+        let (halves, factor) = (self.low_halves(), i32x4_splat(factor));
+        Self([u64x2_extmul_low_u32x4(halves, factor), u64x2_extmul_high_u32x4(halves, factor)])
     }
     #[inline(always)]
     fn shorts(self) -> [u16; LANES] {
-        let [low, high] = self.low_halves().map(|half| v128_and(half, u32x4_splat(0xffff)));
-        cast(u16x8_narrow_i32x4(low, high))
+        let shorts = v128_and(self.low_halves(), u32x4_splat(0xffff));
+        cast(u16x8_narrow_i32x4(shorts, shorts))
     }
     #[inline(always)]
     fn least(values: [u16; LANES], among: Mask) -> (u16, usize) {

@@ -7,7 +7,7 @@ use crate::framework::Visit;
 use crate::platform::Vector;
 
 /// Shallower nodes finish too soon to be worth sharing.
-pub(super) const SHARED_DEPTH: i32 = 19;
+pub(super) const SHARED_DEPTH: i32 = 23;
 
 /// A node's name in the ABDADA table.
 pub(super) fn hash_of(key: impl NativeBitboard) -> u64 {

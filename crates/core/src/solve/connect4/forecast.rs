@@ -99,7 +99,7 @@ fn layer<const IN: usize, const OUT: usize>(rows: &[[i8; IN]], inputs: [i16; IN]
 pub(super) fn planes(node: &Node<u64>) -> [u64; PLANES] {
     let empty = GEOMETRY.cells::<u64>() & !node.occupied;
     let side = |stones: u64, threats: u64| {
-        let (stones_in_lanes, room) = (Portable::splat(stones), Portable::splat(stones | empty));
+        let (stones_in_lanes, room) = (Portable::<1>::splat(stones), Portable::<1>::splat(stones | empty));
         let makers = GEOMETRY.threat_makers(room, stones_in_lanes).lane(0);
         [stones, threats, makers & empty, empty & !GEOMETRY.on_lines(room).lane(0)]
     };

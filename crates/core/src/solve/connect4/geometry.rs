@@ -4,10 +4,17 @@
 
 use crate::bitboard::{Bitboard, NativeBitboard};
 use crate::game::Game;
-use crate::platform::{Halves, LANES, Lanes, Vector};
+use crate::platform::{LANES, Lanes, Vector};
 
-/// A node with more moves than [`LANES`] takes several passes.
-pub(super) const MAX_BATCHES: usize = Game::MAX_SIDE.div_ceil(LANES);
+/// A node with more moves than lanes takes several passes.
+pub(super) const MAX_BATCHES: usize = Game::MAX_SIDE.div_ceil(4);
+
+/// Some moves, one a lane. A lane with no move is empty.
+pub(super) struct Batch<L: Lanes> {
+    pub lanes: L,
+    /// The same outside the vector, which is slow to read from.
+    pub words: [L::Bitboard; LANES],
+}
 
 pub(super) struct Geometry {
     pub width: u32,
@@ -19,9 +26,7 @@ pub(super) struct Geometry {
     /// The middle column and those left of it.
     left_half: u128,
     /// The first columns, one a lane.
-    columns: Halves,
-    /// How far each of those is from the nearer edge.
-    centrality: Halves,
+    columns: [u128; LANES],
     /// The spare bits of the columns whose right neighbour is nearer the middle, and of those where it is further.
     slopes: [u128; 2],
 }
@@ -40,8 +45,7 @@ impl Geometry {
             bottom: 0,
             upper_rows: 0,
             left_half: (1 << (width.div_ceil(2) * stride - 1)) - 1,
-            columns: [[0; LANES]; 2],
-            centrality: [[0; LANES]; 2],
+            columns: [0; LANES],
             slopes: [0; 2],
         };
         let mut index = 0;
@@ -50,10 +54,8 @@ impl Geometry {
             geometry.cells |= here;
             geometry.bottom |= 1 << (index * stride);
             geometry.upper_rows |= (0xaaaa_aaaa >> (32 - game.height())) << (index * stride);
-            let from_edge = if 2 * index < width { index } else { width - 1 - index };
             if index < LANES {
-                set_lane(&mut geometry.columns, index, here);
-                set_lane(&mut geometry.centrality, index, from_edge as u128);
+                geometry.columns[index] = here;
             }
             if 2 * index + 2 != width {
                 geometry.slopes[(2 * index + 2 > width) as usize] |= 1 << ((index + 1) * stride - 1);
@@ -63,38 +65,32 @@ impl Geometry {
         geometry
     }
 
-    /// Whether a column has no lane of its own. Then moves are packed into the lanes from the left, and as columns fill
-    /// up they soon fit in one batch.
+    /// Takes the next batch out of `moves`, one a lane. Eight lanes are a column each, so the board must be no wider.
+    /// Fewer are filled from the left.
     #[inline(always)]
-    pub fn is_wide(&self) -> bool {
-        self.width as usize > LANES
-    }
-
-    /// Takes the next batch out of `moves`, one a lane.
-    #[inline(always)]
-    pub fn next_batch<L: Lanes>(&self, moves: &mut L::Bitboard) -> L {
-        if !self.is_wide() {
-            return L::splat(std::mem::replace(moves, L::Bitboard::EMPTY)) & L::from_halves(&self.columns);
+    pub fn next_batch<L: Lanes>(&self, moves: &mut L::Bitboard) -> Batch<L> {
+        if L::COUNT == LANES {
+            let all = std::mem::replace(moves, L::Bitboard::EMPTY);
+            let columns = self.columns.map(L::Bitboard::from_u128);
+            return Batch {
+                lanes: L::splat(all) & L::from_words(columns),
+                words: columns.map(|column| all & column),
+            };
         }
-        let mut rests = [[0; LANES]; 2];
-        for lane in 0..LANES {
-            set_lane(&mut rests, lane, moves.to_u128());
+        let mut words = [L::Bitboard::EMPTY; LANES];
+        for word in &mut words[..L::COUNT] {
+            *word = *moves ^ moves.without_first();
             *moves = moves.without_first();
         }
-        let rests = L::from_halves(&rests);
-        rests ^ rests.without_first()
+        Batch { lanes: L::from_words(words), words }
     }
 
-    /// How far each of a batch of moves is from the nearer edge.
+    /// How far each of a batch of moves is from the nearer edge, plus a constant.
     #[inline(always)]
     pub fn centrality<L: Lanes>(&self, moves: L) -> L::Numbers {
-        if !self.is_wide() {
-            return L::Numbers::from_halves(&self.centrality);
-        }
+        let [rising, falling] = self.slopes.map(L::Bitboard::from_u128);
         let before = moves.plus(L::splat(!L::Bitboard::EMPTY));
-        let (rising, falling) =
-            (L::Bitboard::from_u128(self.slopes[0]), L::Bitboard::from_u128(self.slopes[1]));
-        (before & L::splat(rising)).count().minus((before & L::splat(falling)).count())
+        (before & L::splat(rising | falling) ^ L::splat(falling)).count()
     }
 
     #[inline(always)]
@@ -231,12 +227,6 @@ fn stretch<L: Lanes>(along: &impl Fn(u32) -> L, step: u32) -> L {
         #[inline(always)]
         || along(step),
     )
-}
-
-#[inline(always)]
-const fn set_lane(halves: &mut Halves, lane: usize, word: u128) {
-    halves[0][lane] = word as u64;
-    halves[1][lane] = (word >> 64) as u64;
 }
 
 /// The bits that a key of `game` needs.

@@ -1,17 +1,16 @@
-//! The last four plies before the deadline. A third of all nodes are here, where the first move usually does, so there
-//! is no ordering and no table.
+//! The last five plies before the deadline. Here the defender's first move usually does, so there is no ordering and no table.
 
 use super::geometry::Geometry;
-use super::node::{Children, Node};
+use super::node::{Children, Node, Steps};
 use crate::bitboard::Bitboard;
-use crate::platform::{Lanes, lanes_of};
+use crate::platform::{Lanes, Mask, lanes_of};
 
 /// A move that wins two plies later whatever the reply, if there is one.
 #[inline(always)]
 pub(super) fn wins_in_three<L: Lanes>(geometry: &Geometry, node: &Node<L::Bitboard>) -> L::Bitboard {
     let mut moves = node.safe;
     while moves.any() {
-        let children = Children::<L>::new(geometry, node, &mut moves);
+        let children = Children::<L>::new(geometry, node, geometry.next_batch::<L>(&mut moves).lanes);
         if children.unanswerable() != 0 {
             return children.one_move_of(children.unanswerable());
         }
@@ -34,7 +33,7 @@ pub(super) fn survives_four<L: Lanes>(geometry: &Geometry, node: &Node<L::Bitboa
     }
     let mut moves = node.safe;
     while moves.any() {
-        let children = Children::<L>::new(geometry, node, &mut moves);
+        let children = Children::<L>::new(geometry, node, geometry.next_batch::<L>(&mut moves).lanes);
         for lane in lanes_of(children.present.into()) {
             let child = children.steps.child(node, lane);
             if !wins_in_three::<L>(geometry, &child).any() {
@@ -43,4 +42,42 @@ pub(super) fn survives_four<L: Lanes>(geometry: &Geometry, node: &Node<L::Bitboa
         }
     }
     L::Bitboard::EMPTY
+}
+
+/// A move that wins within five plies, if there is one. There seldom is, so all moves are tested against one reply at once.
+#[inline(always)]
+pub(super) fn wins_in_five<L: Lanes>(geometry: &Geometry, node: &Node<L::Bitboard>) -> L::Bitboard {
+    let mut moves = node.safe;
+    loop {
+        let children = Children::<L>::new(geometry, node, geometry.next_batch::<L>(&mut moves).lanes);
+        if children.unanswerable() != 0 {
+            return children.one_move_of(children.unanswerable());
+        }
+        let Steps { moves: played, replies, .. } = children.steps;
+        let above = played.up(1) & replies;
+        let reply = above.where_any(above.folded(), replies ^ replies.without_first());
+        let playable = children.playable ^ reply | reply.up(1) & children.empty;
+        let doubtful = may_win_in_three(geometry, children.ours, children.empty ^ reply, playable);
+        for lane in lanes_of((doubtful & children.present).into()) {
+            let child = children.steps.child(node, lane);
+            if !survives_four::<L>(geometry, &child).any() {
+                return child.last;
+            }
+        }
+        if !moves.any() {
+            return L::Bitboard::EMPTY;
+        }
+    }
+}
+
+/// The lanes where the mover, who has no win in one, might win in three.
+#[inline(always)]
+fn may_win_in_three<L: Lanes>(geometry: &Geometry, stones: L, empty: L, playable: L) -> Mask {
+    // With all the playable cells he would have every threat that one of them gives.
+    let threats = geometry.completions(stones | playable) & empty;
+    // A move that makes two other cells playable threats is among these itself.
+    let three_playable = (threats & playable).without_first().without_first();
+    let stacked = threats & threats.down(1) & (playable | playable.up(1));
+    let has_two_waits = (playable & !threats.down(1)).without_first().any();
+    (three_playable | stacked).any() | threats.any() & !has_two_waits
 }

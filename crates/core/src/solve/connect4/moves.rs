@@ -5,21 +5,21 @@ use std::ops::ControlFlow;
 use arrayvec::ArrayVec;
 
 use super::follow_up::FollowUp;
-use super::geometry::{Geometry, MAX_BATCHES};
+use super::geometry::{Batch, Geometry};
 use super::node::{Children, Node, Question, Steps};
 use super::ordering::{self, OrderingView};
 use crate::bitboard::Bitboard;
 use crate::platform::{LANES, Lanes, Mask, Vector};
 
-/// By slot: the lane, after those of the batches before.
-pub(super) struct Moves<L> {
+/// By slot: the lane, after those of the batches before. The node's moves must fit in `BATCHES`.
+pub(super) struct Moves<L, const BATCHES: usize> {
     /// With each batch's [`ordering::ranks`].
-    batches: ArrayVec<(Steps<L>, [u16; LANES]), MAX_BATCHES>,
+    batches: ArrayVec<(Steps<L>, [u16; LANES]), BATCHES>,
     /// A bit for each move not yet refuted.
     pub open: u32,
 }
 
-impl<L: Lanes> Moves<L> {
+impl<L: Lanes, const BATCHES: usize> Moves<L, BATCHES> {
     #[inline(always)]
     pub fn none() -> Self {
         Self { batches: ArrayVec::new(), open: 0 }
@@ -34,35 +34,33 @@ impl<L: Lanes> Moves<L> {
         node: &Node<L::Bitboard>,
         question: Question,
         hints: [L::Bitboard; 2],
-        mut consult: impl FnMut(&Children<L>) -> Known,
+        mut consult: impl FnMut(&Batch<L>) -> Known,
     ) -> ControlFlow<L::Bitboard> {
         let mut moves = node.safe;
         loop {
-            let children = Children::<L>::new(geometry, node, &mut moves);
+            let batch = geometry.next_batch::<L>(&mut moves);
+            let children = Children::<L>::new(geometry, node, batch.lanes);
             // It comes first so that its reads overlap the arithmetic.
-            let known = consult(&children);
+            let (known, has_more) = (consult(&batch), BATCHES > 1 && moves.any());
             let follow_up = FollowUp::new(geometry, &children, node.opponent(), question);
-            let proven =
-                children.unanswerable() | follow_up.proves(geometry, &children, node.opponent(), question);
+            let proven = children.unanswerable()
+                | follow_up.proves(geometry, &children, node.opponent(), question)
+                | known.reach & children.present;
             if proven != 0 {
                 return ControlFlow::Break(children.one_move_of(proven));
             }
-            if known.reach & children.present != 0 {
-                return ControlFlow::Break(children.one_move_of(known.reach & children.present));
-            }
             let (mut ranks, open) = ([0; LANES], children.present & !known.miss);
-            let has_choice = open & open.wrapping_sub(1) != 0 || moves.any() || self.open != 0;
-            // An attack with five plies left nearly always fails, and then every move is tried in any order.
-            if has_choice && question.depth() > 5 {
+            let has_choice = open & open.wrapping_sub(1) != 0 || has_more || self.open != 0;
+            if L::COUNT > 1 && has_choice {
                 let (children, enemy_fours) = (&children, follow_up.enemy_fours);
                 ranks = ordering::ranks::<L, IS_FAR>(
                     &OrderingView { geometry, node, question, children, enemy_fours },
                     hints,
                 );
             }
-            self.open |= u32::from(open) << (self.batches.len() * LANES);
+            self.open |= u32::from(open) << (self.batches.len() * L::COUNT);
             self.batches.push((children.steps, ranks));
-            if !moves.any() {
+            if !has_more {
                 break;
             }
         }
@@ -71,7 +69,7 @@ impl<L: Lanes> Moves<L> {
 
     #[inline(always)]
     pub fn child(&self, parent: &Node<L::Bitboard>, slot: usize) -> Node<L::Bitboard> {
-        self.batches[slot / LANES].0.child(parent, slot % LANES)
+        self.batches[if BATCHES == 1 { 0 } else { slot / L::COUNT }].0.child(parent, slot % L::COUNT)
     }
 
     #[inline(always)]
@@ -79,11 +77,18 @@ impl<L: Lanes> Moves<L> {
         if self.open == 0 {
             return None;
         }
+        if L::COUNT == 1 {
+            self.open = 0;
+            return Some(0);
+        }
         let mut best = (u16::MAX, 0);
         for (batch, (_, ranks)) in self.batches.iter().enumerate() {
-            let (rank, lane) = L::Numbers::least(*ranks, (self.open >> (batch * LANES)) as Mask);
+            let (rank, lane) = L::Numbers::least(
+                *ranks,
+                (self.open >> (batch * L::COUNT)) as Mask & (Mask::MAX >> (LANES - L::COUNT)),
+            );
             if batch == 0 || rank < best.0 {
-                best = (rank, batch * LANES + lane);
+                best = (rank, batch * L::COUNT + lane);
             }
         }
         self.open &= !(1 << best.1);

@@ -7,6 +7,7 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::geometry::Batch;
 use super::moves::Known;
 use super::transposition::{SCORE_OFFSET, spread};
 use crate::bitboard::{Bitboard, NativeBitboard};
@@ -20,18 +21,20 @@ const DATA_BITS: u32 = 8;
 pub(super) struct NearTable<'a>(pub &'a [CacheLine; NEAR_LINES]);
 
 impl<'a> NearTable<'a> {
-    /// What is known of the moves to the positions with these keys, each of which is asked for `target`.
+    /// What is known of a batch of moves. The key after each is `base` plus the move, and is asked for `target`.
     #[inline(always)]
-    pub fn knows<L: Lanes>(self, keys: L, width: usize, target: i32) -> Known {
+    pub fn knows<L: Lanes>(self, base: L::Bitboard, batch: &Batch<L>, width: usize, target: i32) -> Known {
         let (mut lows, mut highs) = ([0; LANES], [0; LANES]);
-        for lane in 0..width.min(LANES) {
-            let [low, high] = self.slot(keys.lane(lane));
+        for lane in 0..width.min(L::COUNT) {
+            let [low, high] = self.slot(base.plus(batch.words[lane]));
             lows[lane] = low.load(Relaxed);
             if is_wide::<L::Bitboard>() {
                 highs[lane] = high.load(Relaxed) ^ seal(lows[lane]);
             }
         }
-        let holds = L::from_halves(&[lows, highs]) ^ keys.up(DATA_BITS) ^ L::splat(data(target, false));
+        let holds = L::from_halves(&[lows, highs])
+            ^ L::splat(base).plus(batch.lanes).up(DATA_BITS)
+            ^ L::splat(data(target, false));
         Known { reach: !holds.any(), miss: !(holds ^ L::splat(L::Bitboard::bit(0))).any() }
     }
 
@@ -47,9 +50,10 @@ impl<'a> NearTable<'a> {
     /// The key's word, and the neighbour that holds the rest of a wide entry.
     #[inline(always)]
     fn slot<W: NativeBitboard>(self, key: W) -> [&'a AtomicU64; 2] {
-        let index = (spread(key).0 >> (u64::BITS - (NEAR_LINES * LANES).ilog2())) as usize;
-        let (words, word) = (&self.0[index / LANES].0, (index % LANES) & !usize::from(is_wide::<W>()));
-        [&words[word], &words[word | 1]]
+        let words = CacheLine::words(self.0);
+        let index =
+            (spread(key).0 >> (u64::BITS - words.len().ilog2())) as usize & !usize::from(is_wide::<W>());
+        [&words[index], &words[index | 1]]
     }
 }
 

@@ -51,7 +51,7 @@ impl<W: NativeBitboard> Node<W> {
     }
 }
 
-/// The positions after up to eight moves, one a lane. "Our" side is the one that made the move.
+/// The positions after a batch of moves, one a lane. "Our" side is the one that made the move.
 #[derive(Clone, Copy)]
 pub(super) struct Children<L> {
     /// The lanes that have a move.
@@ -72,10 +72,8 @@ pub(super) struct Steps<L> {
 }
 
 impl<L: Lanes> Children<L> {
-    /// Plays the next batch of `moves`, and takes it out of them.
     #[inline(always)]
-    pub fn new(geometry: &Geometry, node: &Node<L::Bitboard>, moves: &mut L::Bitboard) -> Self {
-        let moves = geometry.next_batch::<L>(moves);
+    pub fn new(geometry: &Geometry, node: &Node<L::Bitboard>, moves: L) -> Self {
         let (ours, occupied) = (L::splat(node.mover) | moves, L::splat(node.occupied) | moves);
         let empty = L::splat(geometry.cells()) & !occupied;
         let playable = geometry.playable(occupied);

@@ -6,9 +6,9 @@ use std::ops::ControlFlow;
 
 use super::abdada::{SHARED_DEPTH, SharedPath, hash_of};
 use super::book::Book;
-use super::geometry::Geometry;
+use super::geometry::{Geometry, MAX_BATCHES};
 use super::hints::Hints;
-use super::last_plies::{survives_four, wins_in_three};
+use super::last_plies::{survives_four, wins_in_five, wins_in_three};
 use super::moves::{Known, Moves};
 use super::near_table::NearTable;
 use super::node::{Node, Question};
@@ -16,11 +16,11 @@ use super::transposition::ExactTable;
 use crate::bitboard::{Bitboard, NativeBitboard};
 use crate::framework::{AbdadaTable, NodeCounter, Stopped};
 use crate::game::Game;
-use crate::platform::{Lanes, Vector, lanes_of};
+use crate::platform::{LANES, Lanes, Vector, lanes_of};
 
 /// Nodes of this depth and more keep their children in the large table. A miss there costs more than a
 /// shallower subtree does, so those use a small table that stays in the core's own cache.
-const FAR_DEPTH: i32 = 15;
+const FAR_DEPTH: i32 = 19;
 
 /// What a search reads and writes besides its own stack.
 #[derive(Clone, Copy)]
@@ -99,32 +99,49 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         )
     }
 
+    /// Takes the narrowest copy of the search that fits. A quarter of the nodes have one move, and most have four or fewer.
     #[inline(always)]
     fn prove_near(&mut self, node: &Node<L::Bitboard>, question: Question) -> Result<L::Bitboard, Stopped> {
-        L::Numbers::enabled(
-            #[inline(always)]
-            move || self.search_near(node, question),
-        )
+        self.counter.tick()?;
+        if question.depth() == 5 {
+            Ok(L::Numbers::enabled(
+                #[inline(always)]
+                move || wins_in_five::<L>(self.geometry(), node),
+            ))
+        } else if node.safe.count() == 1 {
+            L::Numbers::enabled(
+                #[inline(always)]
+                move || self.search_near::<L::Single, 1>(node, question),
+            )
+        } else if L::COUNT == LANES || node.safe.count() as usize <= L::COUNT {
+            L::Numbers::enabled(
+                #[inline(always)]
+                move || self.search_near::<L, 1>(node, question),
+            )
+        } else {
+            L::Numbers::enabled(
+                #[inline(always)]
+                move || self.search_near::<L, MAX_BATCHES>(node, question),
+            )
+        }
     }
 
     #[inline(always)]
-    fn search_near(&mut self, node: &Node<L::Bitboard>, question: Question) -> Result<L::Bitboard, Stopped> {
-        self.counter.tick()?;
+    fn search_near<M: Lanes<Bitboard = L::Bitboard>, const BATCHES: usize>(
+        &mut self,
+        node: &Node<L::Bitboard>,
+        question: Question,
+    ) -> Result<L::Bitboard, Stopped> {
         let (geometry, table, next) = (self.geometry(), self.resources.near, question.after_move());
-        // The children of the last ply are too cheap for a table.
-        let (mut moves, is_last) = (Moves::<L>::none(), question.depth() == 5);
+        let mut moves = Moves::<M, BATCHES>::none();
         let filled = moves.fill::<false>(
             geometry,
             node,
             question,
             self.hints.of(node, question),
             #[inline(always)]
-            |children| {
-                if is_last {
-                    return Known::NOTHING;
-                }
-                let keys = L::splat(node.opponent().plus(node.occupied)).plus(children.steps.moves);
-                table.knows(keys, geometry.width as usize, next.target)
+            |batch| {
+                table.knows(node.opponent().plus(node.occupied), batch, geometry.width as usize, next.target)
             },
         );
         if let ControlFlow::Break(by) = filled {
@@ -132,14 +149,8 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         }
         while let Some(slot) = moves.take_best() {
             let child = moves.child(node, slot);
-            let holds = if is_last {
-                self.counter.tick()?;
-                survives_four::<L>(geometry, &child).any()
-            } else {
-                let holds = self.prove_near(&child, next)?.any();
-                table.record(child.key(), next.target, holds);
-                holds
-            };
+            let holds = self.prove_near(&child, next)?.any();
+            table.record(child.key(), next.target, holds);
             if !holds {
                 self.hints.learn(node, question, child.last);
                 return Ok(child.last);
@@ -165,9 +176,9 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
             let opposite = cell + (geometry.width - 1) * geometry.stride - 2 * column * geometry.stride;
             let key = base.plus(L::Bitboard::bit(cell)).min(image.plus(L::Bitboard::bit(opposite)));
             table.slots(key).prefetch();
-            keys[if geometry.is_wide() { number } else { column as usize }] = key;
+            keys[if L::COUNT == LANES { column as usize } else { number }] = key;
         }
-        let (node, mut moves) = (&node, Moves::<L>::none());
+        let (node, mut moves) = (&node, Moves::<L, MAX_BATCHES>::none());
         if let ControlFlow::Break(by) =
             moves.fill::<true>(geometry, node, question, self.hints.of(node, question), |_| Known::NOTHING)
         {
@@ -224,7 +235,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         &mut self,
         node: &Node<L::Bitboard>,
         question: Question,
-        moves: &mut Moves<L>,
+        moves: &mut Moves<L, MAX_BATCHES>,
     ) -> Result<L::Bitboard, Stopped> {
         let abdada = self.resources.abdada.expect("the caller shares the question");
         let (mut put_off, mut is_first) = (0, true);

@@ -162,7 +162,7 @@ impl Sampler<'_> {
         {
             return;
         }
-        let first = (children.steps.moves & Portable::splat(best)).any().trailing_zeros() as usize;
+        let first = (children.steps.moves & Portable::<8>::splat(best)).any().trailing_zeros() as usize;
         // Deep nodes and attacks are rare, and matter most.
         let chance = match question.depth() {
             depth if self.is_deep => 0.3 * 1.5_f64.powi(depth - DEEP),
@@ -176,12 +176,17 @@ impl Sampler<'_> {
     }
 
     /// One batch of children. Where there are too many, some other than `kept` are left out at random.
-    fn children(&mut self, node: &Node<u64>, kept: u64) -> Children<Portable> {
+    fn children(&mut self, node: &Node<u64>, kept: u64) -> Children<Portable<8>> {
         let mut moves = node.safe;
         while moves.count() as usize > LANES {
             moves ^= u64::bit((moves & !kept).indices().choose(&mut self.random).expect("there are many"));
         }
-        Children::new(self.geometry, node, &mut moves)
+        let mut cells = moves.indices().map(u64::bit);
+        Children::new(
+            self.geometry,
+            node,
+            Portable::from_words(std::array::from_fn(|_| cells.next().unwrap_or(0))),
+        )
     }
 
     /// Visits a node whose mover misses the target.
@@ -196,9 +201,9 @@ impl Sampler<'_> {
         }
     }
 
-    fn label(&mut self, view: &OrderingView<Portable>, first: usize) {
+    fn label(&mut self, view: &OrderingView<Portable<8>>, first: usize) {
         let mut rows = [[0_i32; 1 + FEATURES + DEEP_FEATURES]; LANES];
-        let mut set = |index: usize, values: Portable| {
+        let mut set = |index: usize, values: Portable<8>| {
             (0..LANES).for_each(|lane| rows[lane][1 + index] = values.lane(lane) as i32)
         };
         view.features(|feature, values| set(feature as usize, values));

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use super::book::Book;
 use super::forecast::{Forecast, MOST_STONES, SHORT_WIN};
-use super::geometry::{Geometry, key_bits};
+use super::geometry::{Geometry, MAX_BATCHES, key_bits};
 use super::moves::{Known, Moves};
 use super::node::{Node, Question};
 use super::null_window::{NullWindowSearch, Resources};
@@ -105,7 +105,7 @@ impl Prover for Connect4Prover<'_> {
     fn moves_in_order(&self, position: &Position, target: i32) -> Vec<Move> {
         let (Connect4Solver { layout, geometry, .. }, node) = (self.solver, self.solver.root(position));
         let question = Question { empty: position.empty_count() as i32, target };
-        let mut moves = Moves::<Pair<Portable>>::none();
+        let mut moves = Moves::<Pair<Portable>, MAX_BATCHES>::none();
         let mut cells: Vec<u128> = match moves
             .fill::<true>(geometry, &node, question, [0; 2], |_| Known::NOTHING)
         {
@@ -187,10 +187,12 @@ impl LaneJob for Dispatch<'_, '_> {
     type Output = Result<u128, Stopped>;
 
     fn run<V: Vector>(self) -> Self::Output {
+        // Eight lanes pay only while each column has its own.
         match key_bits(self.game) {
             _ if self.game == Game::CONNECT4 => self.prove::<V, true>(),
-            ..=64 => self.prove::<V, false>(),
-            _ => self.prove::<Pair<V>, false>(),
+            ..=64 if self.game.width() <= V::COUNT => self.prove::<V, false>(),
+            ..=64 => self.prove::<V::Four, false>(),
+            _ => self.prove::<Pair<V::Four>, false>(),
         }
     }
 }

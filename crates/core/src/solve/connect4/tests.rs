@@ -7,6 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::forecast::MOST_STONES;
+use super::geometry::Batch;
 use super::scores::random_game;
 use super::solver::{Connect4Prover, Connect4Solver};
 use crate::bitboard::{Bitboard, NativeBitboard, mix};
@@ -14,7 +15,7 @@ use crate::board::{Board, GravityBoard};
 use crate::framework::{Budget, NodeCounter, Signals};
 use crate::game::Position;
 use crate::game::testing::{position, random_games};
-use crate::platform::{Lanes, MEGABYTE, Pair, Portable, Simd};
+use crate::platform::{LANES, Lanes, MEGABYTE, Pair, Portable, Simd};
 use crate::solve::bounds::{Bounds, win_in};
 use crate::solve::prover::{Prover, narrow};
 
@@ -102,6 +103,49 @@ fn every_question_is_answered_as_plain_search_would() {
                 );
             }
         }
+    }
+}
+
+/// Whether the mover wins within `plies`, an odd number.
+fn wins_within(board: &mut GravityBoard<u128>, plies: u32) -> bool {
+    let moves = board.legal_moves();
+    if moves.iter().any(|&square| board.wins(square)) {
+        return true;
+    }
+    plies > 1
+        && moves.into_iter().any(|square| {
+            board.play(square);
+            let replies = board.legal_moves();
+            let wins = !replies.is_empty()
+                && !replies.iter().any(|&reply| board.wins(reply))
+                && replies.into_iter().all(|reply| {
+                    board.play(reply);
+                    let wins = wins_within(board, plies - 2);
+                    board.undo(reply);
+                    wins
+                });
+            board.undo(square);
+            wins
+        })
+}
+
+#[test]
+fn no_short_win_is_missed_while_many_columns_are_open() {
+    for game in ["connect4", "connect4 9x4", "connect4 10x6"] {
+        let (solver, signals, mut wins) = (smallest_solver(game), Signals::default(), 0);
+        let budget = Budget::unlimited(&signals);
+        for position in quiet_positions(game, 100, usize::MAX).iter().filter(|each| each.empty_count() >= 5) {
+            let target = win_in(5, position.empty_count() as u32);
+            let answer =
+                solver.prover(1, None).ask(position, target, &mut NodeCounter::new(&budget)).unwrap();
+            assert_eq!(
+                answer.bound >= target,
+                wins_within(&mut GravityBoard::new(position), 5),
+                "\n{position}"
+            );
+            wins += usize::from(answer.bound == target);
+        }
+        assert!(wins > 100, "{game} has only {wins} wins");
     }
 }
 
@@ -200,7 +244,8 @@ fn near_table_tells_keys_apart<L: Lanes>(bits: u32) {
     let (solver, mut random) = (smallest_solver("connect4"), ChaCha8Rng::seed_from_u64(3));
     let lease = solver.store.lease();
     let knows = |key: u128, target| {
-        let known = lease.near().knows(L::splat(L::Bitboard::from_u128(key)), 1, target);
+        let no_moves = Batch { lanes: L::splat(L::Bitboard::EMPTY), words: [L::Bitboard::EMPTY; LANES] };
+        let known = lease.near().knows(L::Bitboard::from_u128(key), &no_moves, 1, target);
         (known.reach & 1 == 1, known.miss & 1 == 1)
     };
     for _ in 0..200 {

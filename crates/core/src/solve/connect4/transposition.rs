@@ -12,10 +12,12 @@ use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::bitboard::NativeBitboard;
-use crate::platform::{CacheLine, LANES, Mask, Vector, lanes_of};
+use crate::platform::{CacheLine, Lanes, Mask, Vector};
 
 pub(super) const MIN_LINES: usize = 1 << DATA_BITS;
 
+/// The words of a line.
+const WORDS: usize = 8;
 const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 const WIDE_MULTIPLIER: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
 const DATA_BITS: u32 = 12;
@@ -51,7 +53,7 @@ impl<'a> ExactTable<'a> {
     pub fn for_each<W: NativeBitboard>(self, least_work: &Cell<u64>, mut visit: impl FnMut(u128, u64, u64)) {
         let (bits, lines) = (8 * size_of::<W>() as u32, self.0.len() as u128);
         let (multiplier, capacity) =
-            if bits > 64 { (WIDE_MULTIPLIER, LANES / 2) } else { (MULTIPLIER.into(), LANES) };
+            if bits > 64 { (WIDE_MULTIPLIER, WORDS / 2) } else { (MULTIPLIER.into(), WORDS) };
         // Newton's method doubles the right bits of the inverse at each step.
         let inverse =
             (0..7).fold(1_u128, |it, _| it.wrapping_mul(2_u128.wrapping_sub(multiplier.wrapping_mul(it))));
@@ -98,7 +100,7 @@ impl Slots<'_> {
     /// Whether the score is known to be under `target`, and whether it is known to reach it.
     #[inline(always)]
     pub fn knows<V: Vector>(self, target: i32) -> (bool, bool) {
-        let (entries, score) = (V::load(self.line), score_bits(target));
+        let (entries, score) = (V::Four::load(self.line), score_bits(target));
         let is_under = self.matches(entries, 1 << WORK_BITS, score + MAX_WORK) != 0;
         (is_under, self.matches(entries, AT_LEAST | score, 2 * AT_LEAST - 1) != 0)
     }
@@ -113,36 +115,40 @@ impl Slots<'_> {
     /// Records the answer for `target`, in place of a weaker one or else of the entry that took least work.
     #[inline(always)]
     pub fn record<V: Vector>(self, target: i32, is_at_least: bool, nodes: u64) {
-        let (entries, kind) = (V::load(self.line), if is_at_least { AT_LEAST } else { 0 });
+        let (entries, kind) = (V::Four::load(self.line), if is_at_least { AT_LEAST } else { 0 });
         let work = (u64::from(nodes.max(1).ilog2()) * 2 / 3 + 1).min(MAX_WORK);
         let same = self.matches(entries, kind, kind + AT_LEAST - 1);
-        let candidates = if same != 0 { same } else { Mask::MAX >> (LANES - self.capacity()) };
-        let (_, slot) = V::least((entries & V::splat(MAX_WORK)).shorts(), candidates);
+        let candidates = if same != 0 { same } else { Mask::MAX >> (WORDS - self.capacity()) };
+        let [a, b, c, d, ..] = (entries[0] & Lanes::splat(MAX_WORK)).shorts();
+        let [e, f, g, h, ..] = (entries[1] & Lanes::splat(MAX_WORK)).shorts();
+        let (_, slot) = V::least([a, b, c, d, e, f, g, h], candidates);
         self.write(slot, kind | score_bits(target) | work);
     }
 
     #[inline(always)]
     fn write(self, slot: usize, data: u64) {
         let entry = self.tag | data;
-        self.line.0[slot % LANES].store(entry, Relaxed);
+        self.line.0[slot % WORDS].store(entry, Relaxed);
         if let Some(extension) = self.extension {
             // Lockless hashing: the XOR makes words from two racing writers match no key.
-            self.line.0[(slot + self.capacity()) % LANES].store(extension ^ entry, Relaxed);
+            self.line.0[(slot + self.capacity()) % WORDS].store(extension ^ entry, Relaxed);
         }
     }
 
     #[inline(always)]
     fn capacity(self) -> usize {
-        if self.extension.is_some() { LANES / 2 } else { LANES }
+        if self.extension.is_some() { WORDS / 2 } else { WORDS }
     }
 
     /// The slots of this key whose data bits are from `lowest` to `highest`.
     #[inline(always)]
-    fn matches<V: Vector>(self, entries: V, lowest: u64, highest: u64) -> Mask {
-        let in_range = entries.minus(V::splat(self.tag | lowest)).less(V::splat(highest + 1 - lowest));
-        let Some(extension) = self.extension else { return in_range };
-        let is_whole = |&slot: &usize| entries.lane(slot) ^ entries.lane(slot + LANES / 2) == extension;
-        lanes_of(u32::from(in_range) & 0xf).filter(is_whole).fold(0, |mask, slot| mask | 1 << slot)
+    fn matches<V: Vector>(self, [first, second]: [V; 2], lowest: u64, highest: u64) -> Mask {
+        let (start, length) = (V::splat(self.tag | lowest), V::splat(highest + 1 - lowest));
+        let in_range = first.minus(start).less(length);
+        match self.extension {
+            Some(extension) => in_range & !(first ^ second ^ V::splat(extension)).nonzero(),
+            None => in_range | second.minus(start).less(length) << (WORDS / 2),
+        }
     }
 }
 
