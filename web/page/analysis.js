@@ -12,8 +12,10 @@ const LISTED_LINES = 3;
 export function setUpAnalysis(session, board) {
   const search = new Search();
   const isOn = () => byId('analyse', HTMLInputElement).checked && session.activity === 'game';
+  /** The position in which the fifth moves are offered. */
+  const beforeOffers = () => session.line[session.view.fifthMoveAfter ?? -1];
   const hasFifthMoves = () =>
-    session.activity === 'game' && Boolean(session.view.openingName && session.line[4]);
+    session.activity === 'game' && Boolean(session.view.openingName && beforeOffers());
   let subject = '';
   /** @type {Line[]} */
   let lines = [];
@@ -84,7 +86,7 @@ export function setUpAnalysis(session, board) {
       search.stop();
       if (isWanted) analyse();
     }
-    show({ fifth: session.game.rules.family === 'renju' });
+    show({ fifth: Boolean(session.view.fifthMoveAfter) });
     enable('fifth', hasFifthMoves());
     draw();
   }
@@ -92,7 +94,7 @@ export function setUpAnalysis(session, board) {
   onClick({
     fifth: async () => {
       if (!hasFifthMoves()) return;
-      await session.goTo(() => session.line[4]);
+      await session.goTo(beforeOffers);
       if (!isOn()) byId('analyse').click();
       byId('lines').scrollIntoView({ block: 'start' });
     },

@@ -1,11 +1,11 @@
-// The editor, which sets up any position as a new game. The engine says whether it can be.
+// The editor, which sets up any position as a new game. The engine places the stones, and says whether it can be.
 
 import { ask } from './api.js';
-import { icon, range } from './art.js';
+import { icon } from './art.js';
 import { byId, onClick, say, sentence, show, showError } from './dom.js';
 import { afresh, checkedGame, fromTree } from './game.js';
 import { read, write } from './library.js';
-import { SIDES, cellName, coordinates, other, sideName } from './names.js';
+import { SIDES, cellName, sideName } from './names.js';
 
 /** @typedef {Pick<View, 'rules' | 'stones' | 'toMove'> & {game: string}} SetUp */
 
@@ -21,6 +21,8 @@ export class Editor {
   /** @type {(SetUp & View)[]} It outlasts Cancel and a reload, so that Undo brings any set-up back. */
   #history = [];
   #index = -1;
+  /** @type {Promise<unknown>} */
+  #queue = Promise.resolve();
 
   /** @param {Session} session */
   constructor(session) {
@@ -30,8 +32,8 @@ export class Editor {
     if (kept.isOpen) session.activity = 'editor';
     onClick({
       edit: () => this.isOpen || this.#push({ ...session.view, game: session.game.game }),
-      'editor-cancel': () => session.turnTo('game'),
-      'editor-clear': () => this.#push({ ...this.view, stones: {}, toMove: 'x' }),
+      'editor-cancel': () => this.#inTurn(() => session.turnTo('game')),
+      'editor-clear': () => this.#inTurn(() => this.#push({ ...this.view, stones: {}, toMove: 'x' })),
       'editor-done': () =>
         this.toGame().then(
           (game) => session.switchTo(game),
@@ -39,7 +41,8 @@ export class Editor {
         ),
     });
     for (const input of radios('to-move'))
-      input.onchange = () => this.#push({ ...this.view, toMove: /** @type {Side} */ (input.value) });
+      input.onchange = () =>
+        this.#inTurn(() => this.#push({ ...this.view, toMove: /** @type {Side} */ (input.value) }));
     session.watch(() => this.#draw());
   }
 
@@ -58,6 +61,18 @@ export class Editor {
 
   /** Undoes or redoes. @param {number} step */
   step(step) {
+    this.#inTurn(() => this.#show(step));
+  }
+
+  /** Keeps the person's order, though some changes wait for the engine. @param {() => unknown} change */
+  #inTurn(change) {
+    this.#queue = this.#queue
+      .then(() => this.isOpen && change())
+      .catch((error) => showError('editor-error', error));
+  }
+
+  /** @param {number} step */
+  #show(step) {
     if (this.canStep(step)) this.#index += step;
     say('editor-error', '');
     this.#session.turnTo('editor');
@@ -68,43 +83,32 @@ export class Editor {
     const earlier = this.#history.slice(0, this.#index + 1).slice(-MOST_UNDOS);
     this.#history = [...earlier, { game, rules, stones, toMove, ...NO_PLAY }];
     this.#index = earlier.length;
-    this.step(0);
+    this.#show(0);
   }
 
-  /** Changes the rules, and keeps the stones that fit the new board. @type {(game: string, family: Family) => Promise<void>} */
+  /** @type {(change: object, rules?: Rules) => void} */
+  #edit(change, rules) {
+    this.#inTurn(async () => {
+      const edited = await ask('edit', { from: this.view, change });
+      if (this.isOpen) this.#push({ ...edited, rules: rules ?? this.view.rules });
+    });
+  }
+
+  /** @type {(game: string, family: Family) => Promise<void>} */
   setRules = async (spec, family) => {
     const { game, rules } = await checkedGame({ game: spec }, 1, family);
-    const isKept = (family === 'connect4') === (this.view.rules.family === 'connect4');
-    const stones = Object.entries(isKept ? this.view.stones : {}).filter(([cell]) => {
-      const { column, row } = coordinates(cell);
-      return column < rules.width && row < rules.height;
-    });
-    this.#push({ game, rules, stones: Object.fromEntries(stones), toMove: isKept ? this.view.toMove : 'x' });
+    this.#edit({ game }, rules);
+    await this.#queue;
   };
 
   /** @param {Place} place */
   place({ column, row }) {
-    const { rules, toMove } = this.view;
-    const stones = { ...this.view.stones };
-    const tool = radios('tool').find((input) => input.checked)?.value;
-    const side = tool === 'x' || tool === 'o' ? tool : toMove;
-    let cell = cellName(column, row);
-    if (rules.family === 'connect4') {
-      const filled = range(rules.height).filter((level) => stones[cellName(column, level)]).length;
-      if (tool !== 'erase' && filled === rules.height) return;
-      cell = cellName(column, tool === 'erase' ? filled - 1 : filled);
-    }
-    const old = stones[cell];
-    const isRemoval = tool === 'erase' || (tool === 'turns' ? old : old === side);
-    if (isRemoval) delete stones[cell];
-    else stones[cell] = side;
-    // A stone that is taken off gives its turn back.
-    const next = tool === 'x' || tool === 'o' ? toMove : isRemoval ? (old ?? toMove) : other(side);
-    this.#push({ ...this.view, stones, toMove: next });
+    this.#edit({ click: [radios('tool').find((input) => input.checked)?.value, cellName(column, row)] });
   }
 
   /** Throws if the position cannot be. */
   async toGame() {
+    await this.#queue;
     const { view } = this;
     const tree = await ask('setup', view).catch((error) => {
       // The engine calls the sides x and o.

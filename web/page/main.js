@@ -15,7 +15,6 @@ import { setUpMoveList } from './moves.js';
 import { setUpMyGames } from './my-games.js';
 import { setUpNewGame } from './new-game.js';
 import { followLink, setUpOpen } from './open.js';
-import { usualRules } from './picker.js';
 import { setUpPlayers } from './players.js';
 import { guardPresses } from './presses.js';
 import { setUpPrompts } from './prompts.js';
@@ -52,8 +51,8 @@ async function newGame({ game, level, defaultLevel }) {
 async function start(isAfresh = false) {
   show({ failure: false });
   try {
-    /** @type {[Options, Record<string, Rules>]} */
-    const [options, usual] = await Promise.all([ask('options', {}), usualRules()]);
+    /** @type {Options} */
+    const options = await ask('options', {});
     const library = new Library();
     const saved = isAfresh ? null : await savedGame(options, library);
     const game = saved ?? (await newGame(options));
@@ -65,7 +64,7 @@ async function start(isAfresh = false) {
     setUpControls(session, board, editor);
     setUpKeys(session, board);
     setUpPlayers(session, board);
-    setUpNewGame(session, board, editor, options.openings, usual);
+    setUpNewGame(session, board, editor, options.families);
     setUpLines(session);
     setUpMoveList(session);
     setUpAnalysis(session, board);
@@ -73,7 +72,7 @@ async function start(isAfresh = false) {
     setUpReview(session, board, setUpPuzzles(session, board));
     setUpForcedWin(session);
     setUpSharing(session, editor);
-    setUpOpen(session, usual);
+    setUpOpen(session, options.families);
     setUpMyGames(session, options.isAddressTemporary);
     window.onhashchange = () => followLink(session);
     if (!(await followLink(session))) session.begin();

@@ -8,6 +8,14 @@ export const FAMILIES = {
   renju: { title: 'Renju', x: 'Black', o: 'White' },
 };
 
+/** @type {Record<string, string | undefined>} By the engine's name for each rule. */
+export const RULE_WORDS = {
+  freestyle: 'Freestyle: a longer line wins too',
+  exact: 'Exact: a longer line does not win',
+  caro: 'Caro: not if blocked at both ends',
+  'caro-exact': 'Caro, and exact',
+};
+
 /** @type {Side[]} */
 export const SIDES = ['x', 'o'];
 

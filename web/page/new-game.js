@@ -7,11 +7,11 @@ import { LEVELS, SIDES, levelName, sideName, swapped } from './names.js';
 import { RULES } from './opening.js';
 import { rulesPicker } from './picker.js';
 
-/** @type {(session: Session, board: Board, editor: Editor, openings: Options['openings'], usual: Record<string, Rules>) => void} */
-export function setUpNewGame(session, board, editor, openings, usual) {
+/** @type {(session: Session, board: Board, editor: Editor, families: Options['families']) => void} */
+export function setUpNewGame(session, board, editor, families) {
   const dialog = byId('new-dialog', HTMLDialogElement);
   const form = byId('new-form', HTMLFormElement);
-  const picker = rulesPicker(byId('new-rules'), usual);
+  const picker = rulesPicker(byId('new-rules'), families);
   const opening = byId('new-opening', HTMLSelectElement);
   const level = byId('new-level', HTMLInputElement);
   const [opponent, side] = /** @type {RadioNodeList[]} */ ([form.opponent, form.side]);
@@ -19,10 +19,9 @@ export function setUpNewGame(session, board, editor, openings, usual) {
 
   function draw(wanted = opening.value) {
     const { family } = picker.read();
-    const chosen = openings[family].includes(wanted) ? wanted : 'free';
-    const rules = openings[family].map((rule) =>
-      html('option', { value: rule }, RULES[rule]?.join(': ') ?? rule),
-    );
+    const { openings } = families[family];
+    const chosen = openings.includes(wanted) ? wanted : 'free';
+    const rules = openings.map((rule) => html('option', { value: rule }, RULES[rule]?.join(': ') ?? rule));
     update('new-opening', html('option', { value: 'free' }, 'Free: play anywhere'), ...rules);
     opening.value = chosen;
     for (const each of SIDES) {
@@ -33,7 +32,7 @@ export function setUpNewGame(session, board, editor, openings, usual) {
     say('level-name', (level.ariaValueText = levelName(level.valueAsNumber)));
     say('level-note', LEVELS[level.valueAsNumber - 1][1]);
     show({
-      'new-opening-field': !isForEditor && openings[family].length > 0,
+      'new-opening-field': !isForEditor && openings.length > 0,
       'new-opponent': !isForEditor,
       'new-side': !isForEditor && opponent.value === 'engine',
       'new-level-field': !isForEditor && opponent.value !== 'human',

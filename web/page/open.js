@@ -38,15 +38,15 @@ function gamesOf(trees, session, family) {
   });
 }
 
-/** @type {(session: Session, usual: Record<string, Rules>) => void} */
-export function setUpOpen(session, usual) {
+/** @type {(session: Session, families: Options['families']) => void} */
+export function setUpOpen(session, families) {
   const dialog = byId('open-dialog', HTMLDialogElement);
   const text = byId('import-text', HTMLTextAreaElement);
   const file = byId('import-file', HTMLInputElement);
   const notation = byId('import-notation', HTMLSelectElement);
   const chooser = byId('games', HTMLSelectElement);
   const question = byId('open-rules');
-  const picker = rulesPicker(question, usual);
+  const picker = rulesPicker(question, families);
   /** @type {Blob | null} The file that waits for its game or its notation to be named. */
   let waiting = null;
   /** @type {{games: Game[], shown?: Game}} The last file, and its game on the board. */

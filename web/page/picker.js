@@ -1,21 +1,14 @@
 // The fields that choose a game and its rules, for New game and for Open.
 
-import { ask } from './api.js';
 import { icon } from './art.js';
-import { byId } from './dom.js';
-import { FAMILIES, SIDES, gameDetails } from './names.js';
-
-/** The engine's rules for each named game, by its name. @returns {Promise<Record<string, Rules>>} */
-export async function usualRules() {
-  const entry = async (/** @type {string} */ game) => [game, (await ask('tree', { game })).rules];
-  return Object.fromEntries(await Promise.all(Object.keys(FAMILIES).map(entry)));
-}
+import { byId, html } from './dom.js';
+import { RULE_WORDS, SIDES, gameDetails } from './names.js';
 
 /**
  * @param {HTMLElement} place
- * @param {Record<string, Rules>} usual
+ * @param {Options['families']} choices
  */
-export function rulesPicker(place, usual) {
+export function rulesPicker(place, choices) {
   place.append(byId('picker', HTMLTemplateElement).content.cloneNode(true));
   const inputs = [...place.querySelectorAll('input')];
   const families = inputs.filter(({ name }) => name === 'family');
@@ -27,15 +20,19 @@ export function rulesPicker(place, usual) {
   function fill(rules) {
     for (const family of families) family.checked = family.value === rules.family;
     [width.valueAsNumber, height.valueAsNumber, k.valueAsNumber] = [rules.width, rules.height, rules.k];
-    k.disabled = rules.family === 'renju';
-    rule.disabled = rules.family === 'renju' || rules.family === 'connect4';
+    const { usual, longestSide, lengths, rules: names } = choices[rules.family];
+    width.max = height.max = `${longestSide}`;
+    [k.min, k.max] = lengths.map(String);
+    k.disabled = k.min === k.max;
+    rule.replaceChildren(...names.map((name) => html('option', { value: name }, RULE_WORDS[name] ?? name)));
+    rule.disabled = names.length === 1;
     rule.closest('label')?.toggleAttribute('hidden', rule.disabled);
     rule.value = rules.rule;
-    details.open ||= gameDetails(rules) !== gameDetails(usual[rules.family]);
+    details.open ||= gameDetails(rules) !== gameDetails(usual);
   }
 
   for (const input of families) {
-    const rules = usual[input.value];
+    const rules = choices[/** @type {Family} */ (input.value)].usual;
     input.nextElementSibling?.append(...SIDES.map((side) => icon(rules.family, side)));
     input.onchange = () => fill(rules);
   }
@@ -50,7 +47,7 @@ export function rulesPicker(place, usual) {
     read() {
       const family = /** @type {Family} */ (families.find(({ checked }) => checked)?.value);
       const size = `${width.valueAsNumber}x${height.valueAsNumber} k ${k.valueAsNumber}`;
-      return { family, game: `${family} ${size}${rule.disabled ? '' : ` rule ${rule.value}`}` };
+      return { family, game: `${family} ${size} rule ${rule.value}` };
     },
   };
 }

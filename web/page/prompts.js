@@ -7,6 +7,12 @@ import { choiceWords } from './opening.js';
 
 /** @typedef {[words: string, action: () => unknown, look?: string]} Prompt */
 
+/** What a second tap does to a point. @param {Session} session */
+export function pendingVerb({ activity, opening }) {
+  if (activity === 'editor') return 'Change';
+  return opening?.task === 'offer' ? 'Offer' : opening?.task === 'keep' ? 'Keep' : 'Play';
+}
+
 /** @type {(session: Session, board: Board) => void} */
 export function setUpPrompts(session, board) {
   /** @param {boolean} swapsSides */
@@ -21,7 +27,7 @@ export function setUpPrompts(session, board) {
   /** @returns {(Prompt | false)[]} */
   function prompts() {
     const { game, node, view, thought, activity, engineCount, isEnginesTurn, opening, preview } = session;
-    if (board.pending) return [[`Play ${board.pending}`, board.confirm, 'primary']];
+    if (board.pending) return [[`${pendingVerb(session)} ${board.pending}`, board.confirm, 'primary']];
     if (preview) {
       return [
         ['Add to the game', () => session.addLine(preview.cells, preview.count)],
@@ -51,7 +57,7 @@ export function setUpPrompts(session, board) {
       hasJustOpened && ['Rank the fifth moves', () => byId('fifth').click()],
       isPastTurn && ['Back to the game', () => session.goTo(() => game.end)],
       !isInGame(game, node) && ['Back to the game', () => session.backToGame()],
-      isEnginesTurn && [engineCount === 2 ? 'Resume' : 'Let the engine move', resume, 'primary'],
+      isEnginesTurn && [engineCount === 2 ? 'Resume' : 'Let the computer move', resume, 'primary'],
     ];
   }
 

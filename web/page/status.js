@@ -3,6 +3,7 @@
 import { say } from './dom.js';
 import { isInGame } from './game.js';
 import { gameDetails, gameTitle, other, sideAfter, sideName, spokenMove } from './names.js';
+import { pendingVerb } from './prompts.js';
 import { openingTask, openingTitle, openingWords } from './opening.js';
 
 /** @param {Session} session */
@@ -16,7 +17,7 @@ function headline({ view, game, node, thought, engineCount, activity, opening, i
     const hasBeatenEngine = node.notes.by === 'human' && typeof node.parent?.notes.by === 'number';
     return `${sideName(view, result)} wins${hasBeatenEngine ? '. Well played!' : ''}`;
   }
-  if (thought === 'move') return `${opening ? 'The engine' : sideName(view, toMove)} is thinking…`;
+  if (thought === 'move') return `${opening ? 'The computer' : sideName(view, toMove)} is thinking…`;
   if (opening && !isEnginesTurn) return openingTask(view, opening);
   if (opening && node === game.end) return 'Paused in the opening';
   if (ending?.result === 'draw') return 'Recorded as a draw';
@@ -58,7 +59,7 @@ export function setUpStatus(session, board) {
     say('game-details', gameDetails(view.rules));
     say('caption', activity === 'editor' ? '' : (game.title ?? openingTitle(game, view)));
     say('headline', headline(session));
-    if (pending) say('byline', `Tap ${pending} again to play it`);
+    if (pending) say('byline', `Tap ${pending} again to ${pendingVerb(session).toLowerCase()} it`);
     else say('byline', activity === 'editor' ? `${sideName(view, view.toMove)} to move` : byline(session));
   });
 }

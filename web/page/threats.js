@@ -6,7 +6,7 @@ import { byId, html, sentence, show, svg, update } from './dom.js';
 import { SIDES, other, sideName, spokenMove } from './names.js';
 
 /** @typedef {{cell: string, side: Side, kind: string}} Threat */
-/** @typedef {{threats: Threat[], defences: string[], forbidden: Record<string, string>}} Answer */
+/** @typedef {{threats: Threat[], defences: string[], forbidden: Record<string, string>, xGetsOddRows: boolean}} Answer */
 
 /** @type {Record<string, {shape: string, text?: string, does: string}>} Most urgent first. */
 const KINDS = {
@@ -35,7 +35,7 @@ export function setUpThreats(session, board) {
   let subject = null;
 
   /** @type {(view: View, answer: Answer) => void} */
-  function list(view, { threats, defences, forbidden }) {
+  function list(view, { threats, defences, forbidden, xGetsOddRows }) {
     const mark = (/** @type {Threat} */ { kind, side }) =>
       threatMark(KINDS[kind].shape, side, KINDS[kind].text);
     const words = (/** @type {Threat} */ { kind, side }) => {
@@ -65,8 +65,7 @@ export function setUpThreats(session, board) {
     if (fouls.length > 0) items.push(item(forbiddenMark(), `Forbidden to Black: ${fouls.join(', ')}.`));
     const quiet = view.result ? 'The game is over.' : 'Neither side has a forcing move.';
     update('threat-list', ...(items.length > 0 ? items : [html('li', {}, quiet)]));
-    const { family, height } = view.rules;
-    show({ 'parity-note': family === 'connect4' && height % 2 === 0 && !session.game.start });
+    show({ 'parity-note': xGetsOddRows });
 
     const marks = threats.map((each) => ({
       cell: each.cell,

@@ -40,8 +40,17 @@ interface Options {
   level: number | null;
   defaultLevel: number;
   isAddressTemporary: boolean;
-  /** The opening rules that suit each game. */
-  openings: Record<Family, string[]>;
+  families: Record<Family, Choices>;
+}
+
+/** What may be chosen for a named game. */
+interface Choices {
+  usual: Rules;
+  longestSide: number;
+  /** The least and the most in a row. */
+  lengths: [number, number];
+  rules: string[];
+  openings: string[];
 }
 
 /** What the engine says of a position. */
@@ -58,6 +67,8 @@ interface View {
   hasThreatSolver?: boolean;
   canPass?: boolean;
   openingName?: string | null;
+  /** In a game with offers, the number of moves before them. */
+  fifthMoveAfter?: number | null;
   /** The first `given` moves are the rule's. */
   opening?: { turn: OpeningTurn | null; isSwapped: boolean; given: number; offers: string[] } | null;
 }

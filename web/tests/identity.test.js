@@ -118,7 +118,10 @@ against(['server'], (site) => {
   test('a set-up outlasts E, a reload and Cancel, and Undo takes each step back', () =>
     site.visit(linked('tictactoe', 'b2'), async (tab) => {
       await tab.keys('e');
-      await tab.play('a1 c3 c1 c1');
+      await tab.play('a1 c3 c1');
+      await tab.hasStones(4);
+      await tab.play('c1');
+      await tab.hasStones(3);
       await tab.sees('#byline', 'O to move');
       await tab.keys('e');
       await tab.reload();

@@ -69,7 +69,7 @@ against(['server'], (site) => {
       await tab.hasStones(2);
       await tab.press('1. Red column 4');
       await tab.sees('#byline', 'Move 1 of 2');
-      await tab.press('Let the engine move');
+      await tab.press('Let the computer move');
       await tab.hasStones(2);
       await tab.press('To the start');
       await tab.sees('#byline', 'Move 0 of 2');

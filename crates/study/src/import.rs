@@ -6,7 +6,8 @@ use inarow_core::notation::{GameReader, Notation, RecordedGame, split_cells};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::view::{rules, tree};
+use crate::families::rules;
+use crate::view::tree;
 
 const MOST_GAMES: usize = 20_000;
 /// The page lists every move of a game.

@@ -1,7 +1,9 @@
 //! What the study board asks of the engine, whether through the server or WebAssembly. Questions and answers are JSON,
 //! whose shapes `web/page/types.d.ts` describes. They are not an interface for other programs.
 
+mod editor;
 pub mod export;
+mod families;
 mod import;
 mod opening;
 mod searches;
@@ -61,12 +63,13 @@ fn dispatch(route: &str, question: &[u8], mut searcher: Searcher) -> Result<()> 
             "level": options.level,
             "defaultLevel": words::DEFAULT_LEVEL,
             "isAddressTemporary": options.is_address_temporary,
-            "openings": opening::rules_by_family(),
+            "families": families::families(),
         }),
         "view" => view::position(&from_slice(question)?)?,
         "threats" => view::threats(&from_slice(question)?)?,
         "tree" => view::tree(&from_slice(question)?),
-        "setup" => view::set_up(from_slice(question)?)?,
+        "edit" => json!(from_slice::<editor::Edit>(question)?.apply()?),
+        "setup" => from_slice::<editor::SetUp>(question)?.into_tree()?,
         "import" => import::games(question)?,
         "export" => {
             from_slice::<Vec<_>>(question)?.into_iter().map(export::sgf).collect::<Result<String>>()?.into()

@@ -6,9 +6,8 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use anyhow::{Context, Result, ensure};
-use inarow_core::game::{Action, Cell, Choice, Game, Move, Opening, OpeningRule, Player, Position};
+use inarow_core::game::{Action, Cell, Choice, Move, Opening, Player, Position};
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
 
 use crate::view::cells;
 
@@ -62,19 +61,6 @@ pub(super) struct Progress {
     /// Whether some of the turn's clicks have been made.
     #[serde(skip)]
     pub is_begun: bool,
-}
-
-/// The rules that are in use, for each named game that they suit. Those with offers are Renju's alone.
-pub(super) fn rules_by_family() -> Json {
-    let suited = |game: Game| {
-        let suits =
-            |rule: &OpeningRule| rule.check(game).is_ok() && (game == Game::RENJU || !rule.is_renju());
-        (
-            game.to_string(),
-            Vec::from_iter(OpeningRule::USUAL.into_iter().filter(suits).map(|rule| rule.to_string())),
-        )
-    };
-    [Game::CONNECT4, Game::TICTACTOE, Game::GOMOKU, Game::RENJU].into_iter().map(suited).collect()
 }
 
 /// The word for each choice, where there are several: the swap, playing on with one's colour, and any third way.

@@ -152,3 +152,44 @@ fn the_engine_clicks_through_every_opening_rule() {
         assert!(given == 5 || !rule.is_renju() && given == 3, "{game}: {end}");
     }
 }
+
+#[test]
+fn the_editor_drops_discs_and_gives_turns_back() {
+    let edited = |game: &str, changes: Json| {
+        let mut set_up = json!({ "game": game, "stones": {}, "toMove": "x" });
+        for change in changes.as_array().unwrap() {
+            let edit = json!({ "from": set_up, "change": change });
+            set_up = json!(serde_json::from_value::<editor::Edit>(edit).unwrap().apply().unwrap());
+        }
+        (set_up["stones"].take(), set_up["toMove"].take())
+    };
+    let click = |tool: &str, cell: &str| json!({ "click": [tool, cell] });
+    let (turns, erase) = (click("turns", "b1"), click("erase", "b1"));
+    for (game, changes, stones, to_move) in [
+        ("connect4 4x2", json!([turns, turns, turns]), json!({ "b1": "x", "b2": "o" }), "x"),
+        ("connect4", json!([erase, turns, turns, erase]), json!({ "b1": "x" }), "o"),
+        ("tictactoe", json!([turns, turns]), json!({}), "x"),
+        (
+            "tictactoe",
+            json!([turns, click("o", "b1"), click("x", "a1"), click("x", "a1")]),
+            json!({ "b1": "o" }),
+            "o",
+        ),
+        ("gomoku", json!([turns, click("o", "h8"), { "game": "tictactoe" }]), json!({ "b1": "x" }), "o"),
+        ("gomoku", json!([turns, { "game": "connect4" }]), json!({}), "x"),
+    ] {
+        assert_eq!(edited(game, changes.clone()), (stones, json!(to_move)), "{game}: {changes}");
+    }
+}
+
+#[test]
+fn each_family_offers_only_the_rules_and_lengths_that_it_has() {
+    let families = families::families();
+    for (name, rules, lengths) in [
+        ("connect4", json!(["freestyle"]), [2, 26]),
+        ("gomoku", json!(["freestyle", "exact", "caro", "caro-exact"]), [2, 26]),
+        ("renju", json!(["renju"]), [5, 5]),
+    ] {
+        assert_eq!((&families[name]["rules"], &families[name]["lengths"]), (&rules, &json!(lengths)));
+    }
+}

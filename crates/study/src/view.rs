@@ -11,6 +11,7 @@ use inarow_core::threats::ThreatKind;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
+use crate::families::rules;
 use crate::opening::{OpeningRecord, Progress};
 use crate::words::{UNKNOWN_DISTANCE, score_phrase};
 
@@ -101,7 +102,12 @@ pub(super) fn line(line: &Line, position: &Position) -> Json {
 }
 
 pub(super) fn awaits_fifth_move(position: &Position) -> bool {
-    position.opening_name().is_some() && position.history().len() == 4 && position.stone_count() == 4
+    position.opening_name().is_some() && fifth_move_after(position) == Some(position.history().len())
+}
+
+/// The moves before the one that Renju's openings offer.
+fn fifth_move_after(position: &Position) -> Option<usize> {
+    (position.game().rule() == Rule::Renju && !position.is_set_up()).then_some(4)
 }
 
 /// All that the page draws of a position.
@@ -123,6 +129,7 @@ pub(super) fn position(question: &Question) -> Result<Json> {
         "hasThreatSolver": ThreatKind::Vct.check(position.game()).is_ok(),
         "canPass": position.can_pass(),
         "openingName": position.opening_name().map(|name| name.to_string()),
+        "fifthMoveAfter": fifth_move_after(&position),
         "opening": opening,
     }))
 }
@@ -145,9 +152,14 @@ pub(super) fn threats(question: &Question) -> Result<Json> {
         json!({ "cell": cell, "side": side, "kind": kind })
     };
     let threats = Json::from_iter(threats.into_iter().map(describe));
-    Ok(
-        json!({ "threats": threats, "defences": defences, "forbidden": HashMap::<_, _>::from_iter(forbidden) }),
-    )
+    let game = position.game();
+    Ok(json!({
+        "threats": threats,
+        "defences": defences,
+        "forbidden": HashMap::<_, _>::from_iter(forbidden),
+        // With columns of even height, O can answer every move on top of it.
+        "xGetsOddRows": game.has_gravity() && game.height() % 2 == 0 && !position.is_set_up(),
+    }))
 }
 
 /// A game whose moves have been checked, with what the page needs to draw it.
@@ -157,30 +169,4 @@ pub(super) fn tree(recorded: &RecordedGame) -> Json {
     tree["openingRecord"] = json!(recorded.opening.as_ref().map(OpeningRecord::of));
     tree["first"] = json!(recorded.start().to_move());
     tree
-}
-
-pub(super) fn rules(game: Game) -> Json {
-    // The named game whose board and stones suit this one.
-    let family = match game.rule() {
-        _ if game.has_gravity() => "connect4",
-        Rule::Renju => "renju",
-        _ if game.k() < Game::GOMOKU.k() => "tictactoe",
-        _ => "gomoku",
-    };
-    let rule = game.rule().to_string();
-    json!({ "family": family, "width": game.width(), "height": game.height(), "k": game.k(), "rule": rule })
-}
-
-/// The stones of the editor, by cell.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct SetUp {
-    game: Game,
-    stones: HashMap<Cell, Player>,
-    to_move: Player,
-}
-
-/// The game that starts from these stones, if one can.
-pub(super) fn set_up(SetUp { game, stones, to_move }: SetUp) -> Result<Json> {
-    Ok(tree(&RecordedGame::new(&Position::with_side_to_move(game, stones, to_move)?)))
 }

@@ -136,6 +136,10 @@ pub(super) const RESULTS: [(&str, Option<Outcome>); 7] = [
     ("*", None),
 ];
 
+pub(super) fn result_named(word: &str) -> Option<Outcome> {
+    RESULTS.into_iter().find(|&(known, _)| known == word)?.1
+}
+
 /// The moves of a numbered list, less the numbers and the result.
 fn numbered_moves(text: &str) -> impl Iterator<Item = &str> {
     let words = list_words(text).filter(|word| RESULTS.iter().all(|(result, _)| result != word));

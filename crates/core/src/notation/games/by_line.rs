@@ -4,7 +4,7 @@ use super::kaggle::Episode;
 use super::match_record::{MatchGame, is_cut_short};
 use super::recorded::{RecordedGame, player_name};
 use crate::game::{Position, Result, split_word};
-use crate::notation::setup::{RESULTS, read_pasted, read_steps};
+use crate::notation::setup::{read_pasted, read_steps, result_named};
 use crate::notation::table::{TableReader, TableRow};
 
 pub(super) struct LineGames<'a> {
@@ -54,8 +54,7 @@ impl<'a> LineGames<'a> {
             && row.story.iter().any(|field| !field.is_empty())
         {
             recorded.names = [player_name(black), player_name(white)];
-            recorded.result =
-                RESULTS.into_iter().find(|(known, _)| known == result).and_then(|known| known.1);
+            recorded.result = result_named(result);
         }
         let warnings = row.warning.map(String::from).into_iter().chain(recorded.warnings).collect();
         Ok(Some(RecordedGame { warnings, ..recorded }))

@@ -8,7 +8,7 @@ use super::recorded::{RecordedGame, player_name, read_word};
 use super::rule_names::{cute_chess_variants, read_under};
 use crate::game::{Game, Position, Result, ensure, excerpt, refuse};
 use crate::notation::move_list::list_words;
-use crate::notation::setup::{RESULTS, first_move_number, without_move_number};
+use crate::notation::setup::{RESULTS, first_move_number, result_named, without_move_number};
 use crate::notation::text::{Lines, TextLine};
 
 /// The name, in lower case, and the value of a line such as `[Black "Ann"]`.
@@ -131,7 +131,7 @@ fn read_pgn(lines: &[TextLine], hint: Option<Game>) -> Result<RecordedGame> {
     recorded.names = seats.map(|seat| player_name(tags.get(seat)?));
     recorded.date = tags.get("date").filter(|date| !date.starts_with('?')).cloned();
     let result = text.result.as_ref().or(tags.get("result"));
-    recorded.result = result.and_then(|result| RESULTS.into_iter().find(|(known, _)| known == result)?.1);
+    recorded.result = result.and_then(|result| result_named(result));
     if text.idle_turns % 2 == 1 {
         recorded.swap_seats();
     }

@@ -9,15 +9,13 @@ use quick_xml::{Reader, XmlVersion};
 
 use super::blocks::until_fatal;
 use super::recorded::{RecordedGame, player_name, read_word};
-use super::rule_names::read_under;
+use super::rule_names::{OPENING_PLIES, read_under};
 use crate::game::{Game, Move, Outcome, Player, Position, Result, refuse};
 use crate::notation::move_list::{list_words, split_cells};
 
 /// The longest tag or text, and the deepest nesting. Real files have a few hundred bytes, four deep.
 const MOST_BYTES: u64 = 1 << 20;
 const DEEPEST: usize = 64;
-/// Under the opening rules of tournaments, the first five stones are placed with a swap of colours in mind.
-const OPENING_PLIES: usize = 5;
 
 struct RifGames<R> {
     xml: Reader<Take<BufReader<R>>>,

@@ -12,10 +12,15 @@ const WHOLE_NAMES: [(&str, Rule); 5] = [
     ("gametype61", Rule::Exact),
 ];
 
+/// Under Renju's opening rules, the first five stones are placed with a swap of colours in mind.
+pub(super) const OPENING_PLIES: usize = 5;
+const RENJU_OPENINGS: &str =
+    "rif yamaguchi soosyrv soosorv soosõrv taraguchi tarannikov sakata jonsson lianhuan linhuan yamasyrv";
+
 /// The parts of names. The first that a name holds decides, so `Standard Renju` is Renju.
 const PARTS: [(Rule, &str); 7] = [
-    (Rule::Renju, "renju rif yamaguchi soosyrv soosorv soosõrv taraguchi tarannikov"),
-    (Rule::Renju, "sakata jonsson lianhuan linhuan yamasyrv"),
+    (Rule::Renju, "renju"),
+    (Rule::Renju, RENJU_OPENINGS),
     (Rule::CaroExact, "caroexact caro5"),
     (Rule::Caro, "caro"),
     (Rule::Freestyle, "freestyle free fastgame"),
@@ -73,10 +78,8 @@ fn rule_named(name: &str) -> Option<Rule> {
 /// The stones that are placed with a swap of colours in mind, if the name is an opening rule's.
 fn given_plies(name: &str) -> usize {
     let name = name.to_lowercase();
-    let mut openings =
-        PARTS[..2].iter().flat_map(|(_, parts)| parts.split(' ')).filter(|&part| part != "renju");
-    match openings.any(|part| name.contains(part)) {
-        true => 5,
+    match RENJU_OPENINGS.split(' ').any(|part| name.contains(part)) {
+        true => OPENING_PLIES,
         false => 3 * usize::from(name.contains("swap")),
     }
 }
