@@ -30,9 +30,9 @@ impl GrowingTables {
 
     /// The nodes of one position after which `tables` are nearly full, if larger ones may be had.
     pub fn outgrown_at(&self, tables: &HashTables) -> Option<u64> {
-        // Connect Four keeps a word for one node in six. The others keep two for each.
-        let bytes_for_a_node = if tables.has_connect4_solver() { 2 } else { 16 };
-        self.can_grow.load(Relaxed).then_some((tables.megabytes * MEGABYTE / bytes_for_a_node) as u64)
+        // Connect Four keeps a word for one node in twenty. The others keep two for each.
+        let nodes_for_a_megabyte = if tables.has_connect4_solver() { 2 * MEGABYTE } else { MEGABYTE / 16 };
+        self.can_grow.load(Relaxed).then_some(tables.megabytes as u64 * nodes_for_a_megabyte as u64)
     }
 
     /// Moves to larger tables, unless another thread has replaced those of `megabytes` or is about to.

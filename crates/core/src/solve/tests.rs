@@ -53,12 +53,12 @@ fn a_restored_table_saves_the_work() {
 
 #[test]
 fn a_table_that_grows_gives_the_same_answer() {
-    let start = position("connect4 8x4", "");
+    let start = position("connect4 9x4", "");
     for threads in [1, 3] {
         let options = SolverOptions::default().with_hash_mb(1).with_growth(true).with_threads(threads);
         let solver = Solver::with_options(start.game(), &options);
         let solution = solver.solve(&start, &Query::exact()).unwrap();
-        assert_eq!(solution.score.to_string(), "mate -16 exact");
+        assert_eq!(solution.score.to_string(), "mate -18 exact");
         // A megabyte has room for fewer entries, of which a checkpoint has 24 bytes each.
         assert!(solver.checkpoint(&start).len() > 24 << 17);
     }
