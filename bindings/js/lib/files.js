@@ -8,6 +8,7 @@ export const FETCHED = {
   'gomoku.net': new URL('../dist/gomoku.net', import.meta.url),
   'exact.net': new URL('../dist/exact.net', import.meta.url),
   'caro.net': new URL('../dist/caro.net', import.meta.url),
+  'caro-exact.net': new URL('../dist/caro-exact.net', import.meta.url),
   'renju.net': new URL('../dist/renju.net', import.meta.url),
 };
 

@@ -28,7 +28,7 @@ impl Network {
     /// Fails if `game` is played with a network, but under another rule than this one was trained for. A search of
     /// such a game uses the built-in network.
     pub fn check(&self, game: Game) -> Result<(), NetworkError> {
-        // Caro's two rules differ only in the overline, and share a network.
+        // Caro's two rules differ only in the overline, so a network of either serves both.
         let family = |rule: &str| rule.replace("caro-exact", "caro");
         match &self.rule {
             Some(rule) if Self::suits(game) && family(rule) != family(&game.rule().to_string()) => {
@@ -44,7 +44,8 @@ impl Network {
         match game.rule() {
             _ if !Self::suits(game) => None,
             Rule::Renju => built_in!("renju.net", Network, read),
-            Rule::Caro | Rule::CaroExact => built_in!("caro.net", Network, read),
+            Rule::Caro => built_in!("caro.net", Network, read),
+            Rule::CaroExact => built_in!("caro-exact.net", Network, read),
             Rule::Exact => built_in!("exact.net", Network, read),
             Rule::Freestyle => built_in!("gomoku.net", Network, read),
         }

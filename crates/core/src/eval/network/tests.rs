@@ -91,6 +91,8 @@ fn each_built_in_network_names_its_rule_and_refuses_the_others() {
         assert_eq!(Network::of(own).unwrap().check(game).is_ok(), own == game, "{own} in {game}");
     }
     let caro = Network::of(games[3]).unwrap();
+    let caro_exact = Network::of("gomoku rule caro-exact".parse().unwrap()).unwrap();
+    assert_eq!(caro_exact.rule.as_deref(), Some("caro-exact"));
     assert!(
         ["gomoku rule caro-exact", "connect4"].iter().all(|game| caro.check(game.parse().unwrap()).is_ok())
     );
