@@ -10,7 +10,9 @@ const PACKAGE = fileURLToPath(new URL('.', import.meta.url));
 const ROOT = join(PACKAGE, '..', '..');
 const FETCHED_FILES = [
   'crates/core/src/solve/connect4/book/connect4.book',
-  ...['gomoku', 'exact', 'renju', 'caro'].map((rule) => `crates/core/src/eval/network/${rule}.net`),
+  ...['gomoku', 'exact', 'renju', 'caro', 'caro-exact'].map(
+    (rule) => `crates/core/src/eval/network/${rule}.net`,
+  ),
 ];
 /** As `Session::STACK_BYTES`. */
 const STACK_BYTES = 16 << 20;

@@ -186,7 +186,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         let (improving, estimate) =
             (self.is_improving(ply, static_eval), self.refined_by_table(static_eval, known));
         let node = NodeInfo { depth, node_type: NodeType::Cut, improving, margins, shortfall: 0 };
-        (estimate - self.parameters.futility_margin(node) >= beta).then_some(estimate)
+        self.parameters.futility_score(node, estimate, beta)
     }
 
     fn appraise(&mut self) -> Appraisal {
@@ -287,8 +287,8 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         }
 
         // Step 6. Reverse futility pruning: an evaluation far above beta is trusted to fail high.
-        if may_prune && estimate - self.parameters.futility_margin(node) >= window.beta {
-            return Ok(estimate);
+        if may_prune && let Some(score) = self.parameters.futility_score(node, estimate, window.beta) {
+            return Ok(score);
         }
 
         // Step 7. Singular extension: if a shallow search of the other moves falls well short of the table move's
@@ -437,7 +437,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
                     _ => next_depth,
                 },
                 reduction: if is_selective && has_defence {
-                    self.parameters.late_move_reduction(node, late)
+                    self.parameters.late_move_reduction(node, late, self.board.may_win_in_three(square))
                 } else {
                     0
                 },

@@ -96,7 +96,7 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
             WON.. => TIME_FACTOR_OF_A_WIN,
             score if score <= -WON => 0.25,
             _ if self.is_forced() => 0.02,
-            _ => (0.6 + 0.7 * self.instability).min(2.0),
+            _ => (0.6 + 0.7 * self.instability).min(2.0) * self.search.parameters.time_percent as f32 / 100.0,
         }
     }
 
@@ -146,7 +146,7 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
                 continue;
             }
             let reduction =
-                if is_selective { self.search.parameters.late_move_reduction(node, late) } else { 0 };
+                if is_selective { self.search.parameters.late_move_reduction(node, late, false) } else { 0 };
             let attempt = Attempt { depth: depth - PLY, reduction, is_first: index == rank };
             let bar = alpha - RawScore::from(root.luck > self.moves[rank].luck);
             if self.challenge(rank, index, attempt, bar, counter)? {

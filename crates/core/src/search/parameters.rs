@@ -42,12 +42,14 @@ macro_rules! parameters {
 // Each line has the number for linear weights, that for a network, and the range to tune in.
 parameters! {
     // The depth that a table's score may lack, by its distance from the window.
-    slack_per_100_cp: 0, 15, 0..=80;
+    slack_per_100_cp: 0, 9, 0..=80;
 
     // Reverse futility pruning. A part of the network's margin, in 128ths, is added for each ply.
-    futility_per_ply: 72, 15, 0..=200;
+    futility_per_ply: 72, 7, 0..=200;
     futility_by_fall: 0, 33, 0..=128;
     futility_if_improving: 17, 30, 0..=150;
+    // The sixteenths of its lead over beta that a pruned node does not claim.
+    futility_damping: 0, 8, 0..=16;
 
     // Razoring, likewise, and the VCF search that it drops into.
     razor_depth: 22, 44, 0..=80;
@@ -58,18 +60,19 @@ parameters! {
 
     // Late move pruning: by the move count in sixteenths, by the policy, and by the count while every move loses.
     moves_base: 40, 48, 16..=120;
-    moves_per_ply: 31, 32, 4..=80;
+    moves_per_ply: 31, 44, 4..=80;
     lag_base: 84, 86, 20..=200;
-    lag_per_ply: 13, 13, 0..=40;
+    lag_per_ply: 13, 18, 0..=40;
     losing_moves_base: 8, 9, 2..=20;
     losing_moves_per_ply: 2, 3, 0..=10;
 
     // Late move reductions.
-    reduction_by_lateness: 10, 7, 0..=30;
-    reduction_per_e_fold: 4, 5, 0..=30;
-    reduction_at_cut_nodes: 29, 21, 0..=64;
-    reduction_if_worsening: 3, 3, 0..=32;
-    reduction_spared_in_pv: 16, 16, 0..=48;
+    reduction_by_lateness: 10, 4, 0..=30;
+    reduction_per_e_fold: 4, 7, 0..=30;
+    reduction_at_cut_nodes: 29, 25, 0..=64;
+    reduction_if_worsening: 3, 0, 0..=32;
+    reduction_spared_in_pv: 16, 18, 0..=48;
+    reduction_spared_for_fours: 0, 10, 0..=48;
 
     // Internal iterative reduction.
     iir_depth: 64, 64, 48..=160;
@@ -78,7 +81,7 @@ parameters! {
     // The depth that a move takes up: as a reply to a four or to an open three, and by what the network says of its node.
     four_reply_cost: 3, 3, 0..=16;
     threat_reply_cost: 11, 12, 2..=24;
-    cost_per_doubt: 0, 6, 0..=20;
+    cost_per_doubt: 0, 11, 0..=20;
     cost_by_shortfall: 0, 30, 0..=64;
     shortfall_cost_limit: 0, 24, 0..=64;
 
@@ -89,17 +92,20 @@ parameters! {
 
     // The most that each history adds to a policy.
     history_weight: 32, 22, 0..=100;
-    continuation_weight: 0, 38, 0..=120;
+    continuation_weight: 0, 54, 0..=120;
 
     // What mends the static evaluation: the correction history, and with 1 a bound in the table.
     correction_weight: 0, 56, 0..=160;
     table_estimate: 0, 1, 0..=1;
 
     // Below this depth a node starts with its shortlist of moves.
-    shortlist_depth: 0, 112, 0..=400;
+    shortlist_depth: 0, 88, 0..=400;
 
     // Aspiration windows.
-    aspiration: 31, 31, 8..=100;
+    aspiration: 31, 38, 8..=100;
+
+    // The per cent of its usual time that an undecided move gets.
+    time_percent: 100, 140, 50..=200;
 }
 
 impl Parameters {

@@ -52,10 +52,14 @@ impl Parameters {
         (score - beta).abs().min(WIDEST_GAP) * self.slack_per_100_cp / 100
     }
 
-    /// Reverse futility pruning: how far above beta the evaluation must be for the node to return at once.
-    pub fn futility_margin(&self, node: NodeInfo) -> RawScore {
+    /// Reverse futility pruning: the score of a node whose `estimate` is so far above `beta` that it returns at once.
+    /// No search backs that lead, so the score has only a part of it.
+    #[inline(always)]
+    pub fn futility_score(&self, node: NodeInfo, estimate: RawScore, beta: RawScore) -> Option<RawScore> {
         let per_ply = self.futility_per_ply + node.margins.fall * self.futility_by_fall / 128;
-        (per_ply * node.depth / PLY - self.futility_if_improving * RawScore::from(node.improving)).max(0)
+        let margin = per_ply * node.depth / PLY - self.futility_if_improving * RawScore::from(node.improving);
+        let lead = estimate - beta;
+        (lead >= margin.max(0)).then(|| estimate - lead * self.futility_damping / 16)
     }
 
     /// Razoring: whether the evaluation is so far below alpha that only a VCF is left to hope for.
@@ -82,7 +86,8 @@ impl Parameters {
     }
 
     /// Late move reductions (LMR): a move that comes late, or that the policy dislikes, is first searched less deeply.
-    pub fn late_move_reduction(&self, node: NodeInfo, late: Lateness) -> Depth {
+    /// A four has one reply, so it is cheap to search in full.
+    pub fn late_move_reduction(&self, node: NodeInfo, late: Lateness, is_four: bool) -> Depth {
         // `libm`, so that node counts are the same on every platform.
         static LOGS: LazyLock<[i32; 128]> =
             LazyLock::new(|| std::array::from_fn(|n| (32.0 * libm::log(n.max(1) as f64)) as i32));
@@ -95,7 +100,8 @@ impl Parameters {
                 NodeType::Cut => self.reduction_at_cut_nodes,
                 NodeType::All => 0,
             };
-        reduction.min(node.depth - PLY - 1).max(0)
+        (reduction.min(node.depth - PLY - 1) - if is_four { self.reduction_spared_for_fours } else { 0 })
+            .max(0)
     }
 
     /// Internal iterative reduction (IIR). A deep PV or cut node with no table move was not important at the last

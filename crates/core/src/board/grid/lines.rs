@@ -106,6 +106,13 @@ impl LineWords {
         ]
     }
 
+    /// The stones of `side` on `square` and up to [`MARGIN`] cells from it, along `direction`.
+    #[inline(always)]
+    pub fn stones_near(&self, side: usize, square: Square, direction: usize) -> u32 {
+        let own = self.line(square, direction).view(side).own;
+        (own >> (CENTRE - MARGIN) & ((2 << (2 * MARGIN)) - 1)).count_ones()
+    }
+
     /// The four lines through `square`, as far as the network sees.
     pub fn stretches(&self, square: Square) -> [Stretch; 4] {
         let stretch = |direction| {

@@ -26,12 +26,14 @@ impl Grid {
         let (lines, side) = (&*lines.get_mut(), *side);
         let mut touched =
             (now.fours[0] | now.fours[1] | now.suspects) & tables.stars[usize::from(square)] & *empty;
-        // Another cell can become one only on a line where the stone made a three or better. Black in Renju is
-        // the exception: an overline can appear on a line where no five fits.
+        // Another cell can become one only on a line where the stone made a three or better. For Black in Renju an open
+        // two will do, and an overline can appear on a line where no five fits.
         let can_foul = side == 0 && tables.game.has_fouls();
         let notable =
             u16::MAX << if can_foul { Shape::OpenThree } else { Shape::Four } as u8 | 1 << Shape::Foul as u8;
-        for direction in (0..4).filter(|&line| can_foul || made.along(line) >= Shape::Three) {
+        let least = if can_foul { Shape::OpenTwo } else { Shape::Three };
+        let is_crowded = |line| can_foul && lines.stones_near(side, square, line) >= 5;
+        for direction in (0..4).filter(|&line| made.along(line) >= least || is_crowded(line)) {
             lines.for_each_neighbour(square, direction, |neighbour, both| {
                 let shape = both >> (4 * side) & 15;
                 touched.insert_if(neighbour, notable >> shape & 1 == 1);

@@ -33,7 +33,8 @@ impl Grid {
     }
 
     pub(super) fn is_forbidden(&self, square: Square) -> bool {
-        self.pattern(self.side, square).suspect && self.lines.borrow_mut().is_forbidden(square)
+        let (_, is_suspect) = self.tables.patterns[self.side].threat(self.shapes(self.side, square));
+        is_suspect && self.lines.borrow_mut().is_forbidden(square)
     }
 
     /// Whether White is to move in Renju, with at most `spare` empty cells that are not suspects.
