@@ -24,6 +24,8 @@ pub(crate) fn time_limits(limits: &Limits, overhead: Duration, empty_cells: usiz
 
 fn share_of(clock: Clock, overhead: Duration, empty_cells: usize) -> TimeLimits {
     const LONGEST_PLAN: u32 = 16;
+    /// A long game lives on its increment. This stays on the clock, so that a stall of the machine does not lose it.
+    const CUSHION: Duration = Duration::from_millis(100);
     // Games are decided, or solved, long before the board is full.
     let moves_left = (empty_cells as u32 / 4).clamp(2, LONGEST_PLAN);
     let moves = clock.moves_to_go.map_or(moves_left, |moves| moves.clamp(1, moves_left));
@@ -31,13 +33,24 @@ fn share_of(clock: Clock, overhead: Duration, empty_cells: usize) -> TimeLimits 
     let usable = clock.remaining.saturating_sub(overhead);
     let reserve = overhead.saturating_sub(clock.increment).saturating_mul(moves - 1).min(usable / 2);
     let share = ((usable - reserve) / moves).saturating_add(clock.increment / 4 * 3);
-    let hard = share.saturating_mul(4).min(usable / if moves == 1 { 2 } else { 3 });
+    let spare = usable - CUSHION.min(usable / 4 * 3);
+    let hard = share.saturating_mul(4).min(spare / if moves == 1 { 2 } else { 3 });
     TimeLimits { soft: (share / 3 * 2).min(hard), hard, is_share: true }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_game_keeps_a_tenth_of_a_second_on_the_clock() {
+        let [mut remaining, increment] = [1000, 10].map(Duration::from_millis);
+        for _ in 0..200 {
+            remaining -= share_of(Clock { remaining, increment, moves_to_go: None }, increment, 100).hard;
+            assert!(remaining > Duration::from_millis(100));
+            remaining += increment;
+        }
+    }
 
     #[test]
     fn no_clock_is_overdrawn() {
