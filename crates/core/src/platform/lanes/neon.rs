@@ -57,6 +57,7 @@ fn mask_of(flags: uint16x8_t) -> Mask {
 }
 
 impl_lanes!([] Neon,
+    single: Portable<1>,
     splat: |word| Self([simd!(vdupq_n_u64(word)); 2]),
     |a, b|
     and: each!(|a, b| vandq_u64(a, b)),

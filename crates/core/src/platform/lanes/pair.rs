@@ -1,5 +1,6 @@
 //! Lanes of 128 bits, as two vectors.
 
+use super::portable::Portable;
 use super::traits::{Halves, Lanes, Vector, bit_operators};
 
 #[derive(Clone, Copy)]
@@ -16,7 +17,7 @@ bit_operators!([V: Vector] Pair<V>, |a, b|
 impl<V: Vector> Lanes for Pair<V> {
     type Bitboard = u128;
     type Numbers = V;
-    type Single = Pair<super::portable::Portable<1>>;
+    type Single = Pair<Portable<1>>;
     const COUNT: usize = V::COUNT;
 
     #[inline(always)]

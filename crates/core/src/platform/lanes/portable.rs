@@ -20,6 +20,7 @@ impl<const N: usize> Portable<N> {
 }
 
 impl_lanes!([const N: usize] Portable<N>,
+    single: Portable<1>,
     splat: |word| Self([word; N]),
     |a, b|
     and: a.zip(b, |a, b| a & b),

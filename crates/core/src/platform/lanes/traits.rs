@@ -149,6 +149,7 @@ macro_rules! impl_lanes {
         }
     };
     ([$($generics:tt)*] $lanes:ty,
+        single: $single:ty,
         splat: |$word:ident| $splat:expr,
         |$a:ident, $b:ident| and: $and:expr, or: $or:expr, xor: $xor:expr, plus: $plus:expr, minus: $minus:expr,
         |$distance:ident| up: $up:expr, down: $down:expr,
@@ -159,7 +160,7 @@ macro_rules! impl_lanes {
         impl<$($generics)*> Lanes for $lanes {
             type Bitboard = u64;
             type Numbers = Self;
-            type Single = super::portable::Portable<1>;
+            type Single = $single;
             const COUNT: usize = size_of::<Self>() / size_of::<u64>();
 
             impl_lanes!(fn splat($word: u64) -> Self = $splat);

@@ -5,6 +5,7 @@ use std::arch::wasm32::*;
 
 use bytemuck::cast;
 
+use super::portable::Portable;
 use super::traits::{Halves, LANES, Lanes, Mask, Vector, bit_operators, impl_lanes};
 
 /// Applies an expression to both vectors of some [`Simd128`] variables.
@@ -35,6 +36,7 @@ impl Simd128 {
 }
 
 impl_lanes!([] Simd128,
+    single: Portable<1>,
     splat: |word| Self([u64x2_splat(word); 2]),
     |a, b|
     and: each!(|a, b| v128_and(a, b)),

@@ -47,6 +47,7 @@ fn least(values: [u16; LANES], among: Mask) -> (u16, usize) {
 struct Zmm(__m512i);
 
 impl_lanes!([] Zmm,
+    single: Portable<1>,
     splat: |word| Self(simd!(_mm512_set1_epi64(word as i64))),
     |a, b|
     and: Self(simd!(_mm512_and_si512(a.0, b.0))),
@@ -121,6 +122,7 @@ impl<const AVX512: bool> Ymm<AVX512> {
 }
 
 impl_lanes!([const AVX512: bool] Ymm<AVX512>,
+    single: Portable<1>,
     splat: |word| Self(simd!(_mm256_set1_epi64x(word as i64))),
     |a, b|
     and: Self(simd!(_mm256_and_si256(a.0, b.0))),
