@@ -21,8 +21,6 @@ use crate::platform::{LANES, Lanes, Vector, lanes_of};
 /// Nodes of this depth and more keep their children in the large table. A miss there costs more than a
 /// shallower subtree does, so those use a small table that stays in the core's own cache.
 const FAR_DEPTH: i32 = 19;
-/// Within so many plies of the root, threads try two moves together before they part.
-const CAUTIOUS_PLIES: i32 = 5;
 
 /// What a search reads and writes besides its own stack.
 #[derive(Clone, Copy)]
@@ -240,9 +238,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         moves: &mut Moves<L, MAX_BATCHES>,
     ) -> Result<L::Bitboard, Stopped> {
         let abdada = self.resources.abdada.expect("the caller shares the question");
-        // If the second move ends the node, all work on a third is wasted. Near the root that can be most of the search.
-        let together = if self.root_empty - question.empty < CAUTIOUS_PLIES { 2 } else { 1 };
-        let (mut put_off, mut taken) = (0, 0);
+        let (mut put_off, mut is_first) = (0, true);
         for is_last_round in [false, true] {
             while let Some(slot) = moves.take_best() {
                 if self.path.is_overtaken::<L::Numbers>() {
@@ -251,13 +247,13 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
                 self.note_progress(node, question, moves.open | put_off);
                 let child = moves.child(node, slot);
                 let key = child.symmetric_key(self.geometry());
-                if taken >= together && !is_last_round && abdada.is_busy(hash_of(key)) {
+                if !is_first && !is_last_round && abdada.is_busy(hash_of(key)) {
                     put_off |= 1 << slot;
                 } else if !self.holds(&child, question.after_move(), key)? {
                     self.hints.learn(node, question, child.last);
                     return Ok(child.last);
                 }
-                taken += 1;
+                is_first = false;
             }
             moves.open = put_off;
         }
