@@ -7,7 +7,11 @@ use crate::framework::Visit;
 use crate::platform::Vector;
 
 /// Shallower nodes finish too soon to be worth sharing.
-pub(super) const SHARED_DEPTH: i32 = 23;
+pub(super) const SHARED_DEPTH: i32 = 21;
+
+/// Work on a second move is wasted if the first ends the node. So the threads try this many moves together at an
+/// expected cut node, such as the root. The more a move is expected to end its node, the fewer they try together after it.
+pub(super) const MOST_TOGETHER: u32 = 2;
 
 /// A node's name in the ABDADA table.
 pub(super) fn hash_of(key: impl NativeBitboard) -> u64 {
@@ -25,12 +29,18 @@ pub(crate) struct SharedPath<'a> {
 struct PathEntry<'a> {
     slots: Slots<'a>,
     target: i32,
+    together: u32,
     _visit: Visit<'a>,
 }
 
 impl<'a> SharedPath<'a> {
-    pub fn enter(&mut self, slots: Slots<'a>, target: i32, visit: Visit<'a>) {
-        self.steps.push(PathEntry { slots, target, _visit: visit });
+    pub fn enter(&mut self, slots: Slots<'a>, target: i32, together: u32, visit: Visit<'a>) {
+        self.steps.push(PathEntry { slots, target, together, _visit: visit });
+    }
+
+    /// How many moves of the last node the threads try together, before they part.
+    pub fn moves_together(&self) -> u32 {
+        self.steps.last().map_or(MOST_TOGETHER, |step| step.together)
     }
 
     /// Leaves the last node. Returns its answer if that is what the thread is unwinding to.

@@ -10,7 +10,7 @@ use crate::platform::{Lanes, Mask, lanes_of};
 pub(super) fn wins_in_three<L: Lanes>(geometry: &Geometry, node: &Node<L::Bitboard>) -> L::Bitboard {
     let mut moves = node.safe;
     while moves.any() {
-        let children = Children::<L>::new(geometry, node, geometry.next_batch::<L>(&mut moves).lanes);
+        let children = Children::<L>::of_next_batch(geometry, node, &mut moves);
         if children.unanswerable() != 0 {
             return children.one_move_of(children.unanswerable());
         }
@@ -33,7 +33,7 @@ pub(super) fn survives_four<L: Lanes>(geometry: &Geometry, node: &Node<L::Bitboa
     }
     let mut moves = node.safe;
     while moves.any() {
-        let children = Children::<L>::new(geometry, node, geometry.next_batch::<L>(&mut moves).lanes);
+        let children = Children::<L>::of_next_batch(geometry, node, &mut moves);
         for lane in lanes_of(children.present.into()) {
             let child = children.steps.child(node, lane);
             if !wins_in_three::<L>(geometry, &child).any() {
@@ -49,7 +49,7 @@ pub(super) fn survives_four<L: Lanes>(geometry: &Geometry, node: &Node<L::Bitboa
 pub(super) fn wins_in_five<L: Lanes>(geometry: &Geometry, node: &Node<L::Bitboard>) -> L::Bitboard {
     let mut moves = node.safe;
     loop {
-        let children = Children::<L>::new(geometry, node, geometry.next_batch::<L>(&mut moves).lanes);
+        let children = Children::<L>::of_next_batch(geometry, node, &mut moves);
         if children.unanswerable() != 0 {
             return children.one_move_of(children.unanswerable());
         }

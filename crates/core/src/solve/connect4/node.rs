@@ -86,6 +86,12 @@ impl<L: Lanes> Children<L> {
         Self { present: moves.any(), ours, empty, playable, steps: Steps { moves, threats, replies } }
     }
 
+    /// The children of a batch that is taken out of `moves`.
+    #[inline(always)]
+    pub fn of_next_batch(geometry: &Geometry, node: &Node<L::Bitboard>, moves: &mut L::Bitboard) -> Self {
+        Self::new(geometry, node, geometry.next_batch::<L>(moves).lanes)
+    }
+
     /// The moves that win two plies later, whatever the reply. The board must not be full after them.
     #[inline(always)]
     pub fn unanswerable(&self) -> Mask {

@@ -4,7 +4,7 @@
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
-use super::abdada::{SHARED_DEPTH, SharedPath, hash_of};
+use super::abdada::{MOST_TOGETHER, SHARED_DEPTH, SharedPath, hash_of};
 use super::book::Book;
 use super::geometry::{Geometry, MAX_BATCHES};
 use super::hints::Hints;
@@ -72,7 +72,9 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
             || {
                 // Going through the table first lets the other threads at this root see when it is done.
                 let is_shared = question.depth() >= SHARED_DEPTH && self.resources.abdada.is_some();
-                if is_shared && !self.holds(node, question, node.symmetric_key(self.geometry()))? {
+                if is_shared
+                    && !self.holds(node, question, node.symmetric_key(self.geometry()), MOST_TOGETHER)?
+                {
                     return Ok(L::Bitboard::EMPTY);
                 }
                 Ok(match question.depth() {
@@ -228,7 +230,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         );
     }
 
-    /// Step 3 among other threads. All try the best move together, as it usually ends the node; after that
+    /// Step 3 among other threads. All try a move together while it is likely to end the node; after that
     /// each takes moves that nobody is busy with, and then helps with the others.
     #[inline(always)]
     fn share_moves(
@@ -238,7 +240,8 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         moves: &mut Moves<L, MAX_BATCHES>,
     ) -> Result<L::Bitboard, Stopped> {
         let abdada = self.resources.abdada.expect("the caller shares the question");
-        let (mut put_off, mut is_first) = (0, true);
+        let refuted = node.safe.count() - moves.open.count_ones();
+        let (mut put_off, mut together) = (0, self.path.moves_together().saturating_sub(refuted));
         for is_last_round in [false, true] {
             while let Some(slot) = moves.take_best() {
                 if self.path.is_overtaken::<L::Numbers>() {
@@ -247,15 +250,15 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
                 self.note_progress(node, question, moves.open | put_off);
                 let child = moves.child(node, slot);
                 let key = child.symmetric_key(self.geometry());
-                if !is_first && !is_last_round && abdada.is_busy(hash_of(key)) {
+                if together == 0 && !is_last_round && abdada.is_busy(hash_of(key)) {
                     put_off |= 1 << slot;
-                } else if !self.holds(&child, question.after_move(), key)? {
+                } else if !self.holds(&child, question.after_move(), key, MOST_TOGETHER - together)? {
                     self.hints.learn(node, question, child.last);
                     return Ok(child.last);
                 }
-                is_first = false;
+                together = together.saturating_sub(1);
             }
-            moves.open = put_off;
+            moves.open = std::mem::take(&mut put_off);
         }
         Ok(L::Bitboard::EMPTY)
     }
@@ -267,6 +270,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         node: &Node<L::Bitboard>,
         question: Question,
         key: L::Bitboard,
+        together: u32,
     ) -> Result<bool, Stopped> {
         let slots = self.resources.far.slots(key);
         if let Some(answer) = slots.answer::<L::Numbers>(question.target) {
@@ -274,7 +278,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         }
         let abdada = self.resources.abdada.expect("the caller shares the question");
         let nodes_before = self.counter.nodes();
-        self.path.enter(slots, question.target, abdada.visit(hash_of(key)));
+        self.path.enter(slots, question.target, together, abdada.visit(hash_of(key)));
         let answer = self.prove(node, question).map(Bitboard::any);
         if let Ok(holds) = answer {
             slots.record::<L::Numbers>(question.target, holds, self.counter.nodes() - nodes_before);
