@@ -34,7 +34,7 @@ Module = tuple[str, ...]
 def read_modules() -> dict[Module, str]:
     modules = {}
     for path in SOURCE.rglob("*.rs"):
-        if path.stem not in ("tests", "testing", "lib", "main"):
+        if path.stem not in ("tests", "testing", "lib", "main") and path.parent.name != "tests":
             name = tuple(part for part in path.relative_to(SOURCE).with_suffix("").parts if part != "mod")
             modules[name] = re.sub(r"//.*", "", path.read_text().split("#[cfg(test)]\nmod tests {")[0])
     return modules
