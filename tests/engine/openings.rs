@@ -86,10 +86,22 @@ fn the_engine_passes_only_where_it_may_and_gains_by_it() {
     let careless = "newgame renju|position moves h8 a1 h9 a3 h10 a5 h11 o1 pass";
     assert_eq!(reply(careless, "depth 2 pass"), "pass");
     assert_ne!(reply(careless, "depth 2"), "pass");
+    assert_eq!(reply(careless, "pass depth 2 searchmoves h7"), "h7");
     assert_eq!(
         gist(&run(&format!("{careless} pass|query result|newgame gomoku|play pass"))),
         ["response draw", "error"]
     );
+}
+
+#[test]
+fn the_last_cells_are_solved_with_passes_for_every_line() {
+    let lines = run("newgame renju 7x2|position fen xx3xo/oo1oo1x x|setoption name MultiPV value 9|go pass");
+    let summary =
+        |line: &String| format!("{} {}", between(line, "score", "nodes"), line.split(" pv ").nth(1).unwrap());
+    let lines: Vec<_> = lines.iter().filter(|line| line.contains(" pv ")).map(summary).collect();
+    assert_eq!(lines.len(), 6, "{lines:?}");
+    assert!(lines[0].starts_with("cp 0 exact c1 "), "{lines:?}");
+    assert_eq!(lines[5], "mate -1 exact pass c1");
 }
 
 #[test]
