@@ -1,5 +1,6 @@
 //! What `INFO` lines have said, and the limits that follow from it.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use crate::framework::{Clock, Limits};
@@ -24,6 +25,7 @@ pub(super) fn time_cap(key: &str, value: &str, elapsed: Duration) -> Option<Dura
 #[derive(Default)]
 pub(super) struct Info {
     turn_time: Option<Duration>,
+    /// Zero for a game with no clock.
     match_time: Option<Duration>,
     time_left: Option<i64>,
     /// Since the game began or `time_left` was told, for managers that do not tell it before each move.
@@ -41,8 +43,8 @@ pub(super) struct Info {
     pub seed: u64,
     pub ponders: bool,
     pub shows_detail: bool,
-    /// `INFO` is never answered, so a fault waits for the next request for a move.
-    pub complaint: Option<String>,
+    /// `INFO` is never answered, so a fault waits for the next request for a move. They are kept by key.
+    pub complaints: BTreeMap<String, String>,
 }
 
 impl Info {
@@ -50,8 +52,8 @@ impl Info {
     pub fn set(&mut self, key: &str, value: &str) {
         let Some(number) = integer(value) else {
             if Self::default().set_number(key, 0) {
-                self.complaint =
-                    Some(format!("INFO {key} '{}' was ignored; expected a number", excerpt(value)));
+                let complaint = format!("INFO {key} '{}' was ignored; expected a number", excerpt(value));
+                self.complaints.insert(key.into(), complaint);
             }
             return;
         };
@@ -65,7 +67,7 @@ impl Info {
             |shift: u32| positive.map(|size| usize::try_from(size >> shift).unwrap_or(usize::MAX));
         match key {
             "timeout_turn" => self.turn_time = Some(milliseconds(number)),
-            "timeout_match" => self.match_time = positive.map(milliseconds),
+            "timeout_match" => self.match_time = Some(milliseconds(number)),
             "time_left" => (self.time_left, self.spent) = (Some(number), Duration::ZERO),
             "time_increment" => self.increment = milliseconds(number),
             "max_depth" => self.depth = positive.map(|plies| plies.min(DEEPEST) as u32),
@@ -97,6 +99,7 @@ impl Info {
 
     pub fn limits(&self) -> Limits {
         let budget = match self.time_left {
+            _ if self.match_time == Some(Duration::ZERO) => None,
             Some(time) => (time < ENDLESS).then(|| milliseconds(time)),
             None => self.match_time,
         };

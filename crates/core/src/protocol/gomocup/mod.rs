@@ -177,8 +177,8 @@ impl Gomocup {
         if std::mem::replace(&mut self.hash_mb, wanted) != wanted {
             let in_use = self.engine.set_hash(wanted);
             if in_use < wanted {
-                self.info.complaint =
-                    Some(format!("a table of {wanted} MB cannot be had; {in_use} MB is in use"));
+                let complaint = format!("a table of {wanted} MB cannot be had; {in_use} MB is in use");
+                self.info.complaints.insert("hash_size".into(), complaint);
             }
         }
         if key.eq_ignore_ascii_case("rule") {

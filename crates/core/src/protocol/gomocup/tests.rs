@@ -82,7 +82,15 @@ fn the_clock_runs_down_between_tellings_and_restarts_with_the_game() {
     info.spend(Duration::ZERO);
     info.start_game();
     assert_eq!(remaining(&info), Some(5000));
-    assert_eq!(remaining(&told(&[("timeout_match", "0"), ("time_left", "2147483647")])), None);
+    for (whole, left) in [("0", "0"), ("0", "2147483647"), ("5000", "2147483647")] {
+        assert_eq!(remaining(&told(&[("timeout_match", whole), ("time_left", left)])), None);
+    }
+}
+
+#[test]
+fn each_key_with_a_bad_value_is_named_once() {
+    let info = told(&[("timeout_turn", "1e2"), ("max_depth", "x"), ("max_depth", "y"), ("folder", "here")]);
+    assert!(info.complaints.keys().eq(["max_depth", "timeout_turn"]));
 }
 
 #[test]

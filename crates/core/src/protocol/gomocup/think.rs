@@ -131,7 +131,7 @@ impl Gomocup {
     /// Gives the engine the board and the options, and returns the limits.
     fn set_up_search(&mut self, lines: usize) -> Result<Limits> {
         self.pondering = None;
-        if let Some(complaint) = self.info.complaint.take() {
+        for complaint in std::mem::take(&mut self.info.complaints).into_values() {
             self.out.send(format_args!("MESSAGE {complaint}"));
         }
         let position = self.position()?;
