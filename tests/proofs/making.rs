@@ -99,6 +99,10 @@ fn a_checkpoint_saves_the_work_of_both_kinds_of_search() {
     assert_eq!(outgrow(&small, 2, Some(&answers)).0.len(), answers.len());
     assert_eq!(resume(&small, &answers).unwrap(), proof_of("connect4 4x4", "-"));
 
+    let hard = position("connect4 6x5", "-");
+    let (table, searched) = outgrow(&hard, 1, None);
+    assert!(outgrow(&hard, 1, Some(&table)).1 < searched / 2);
+
     assert_eq!(resume(&small, &saved), Err(ProofError::Checkpoint("it is of another position")));
     assert_eq!(resume(&threats, &saved[..saved.len() - 1]), Err(ProofError::Checkpoint("it is damaged")));
 }

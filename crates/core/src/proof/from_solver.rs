@@ -13,16 +13,23 @@ use crate::framework::{Effort, Value, checkpoint};
 use crate::game::{Move, Outcome, Player, Position};
 use crate::solve::{Query, Solution, Solver, SolverOptions};
 
+/// A checkpoint has the moves chosen, and perhaps after this mark the solver's dearest entries, in two records each.
+const TABLE_FOLLOWS: SavedEntry = [0, u64::MAX];
+
 pub(super) fn prove_by_solver(
     job: &ProofJob,
-    saved: impl Iterator<Item = SavedEntry>,
+    mut saved: impl Iterator<Item = SavedEntry>,
 ) -> Result<Proof, ProofError> {
     let options =
         SolverOptions::default().with_hash_mb(job.options.hash_mb).with_threads(job.options.threads);
     let mut builder = StrategyBuilder {
         job,
         solver: Solver::with_options(job.position.game(), &options),
-        chosen: saved.map(<(u64, u64)>::from).collect(),
+        chosen: saved
+            .by_ref()
+            .take_while(|&record| record != TABLE_FOLLOWS)
+            .map(<(u64, u64)>::from)
+            .collect(),
         board: PlainBoard::new(job.position),
         player: Player::X,
         nodes: Vec::new(),
@@ -31,14 +38,15 @@ pub(super) fn prove_by_solver(
         done: 0.0,
         searched: Cell::new(0),
     };
+    let next_entry = || saved.next().zip(saved.next()).map(|([low, high], [data, _])| [low, high, data]);
+    builder.solver.restore(std::iter::from_fn(next_entry));
     builder.build().inspect_err(|_| builder.report(true))
 }
 
 struct StrategyBuilder<'a, 'job> {
     job: &'a ProofJob<'job>,
     solver: Solver,
-    /// The solver's answers, which are what a checkpoint holds: by a position's hash, the place of its best move among
-    /// the legal ones.
+    /// The solver's answers: by a position's hash, the place of its best move among the legal ones.
     chosen: HashMap<u64, u64>,
     board: PlainBoard,
     /// Whose strategy `nodes` is.
@@ -151,9 +159,11 @@ impl StrategyBuilder<'_, '_> {
     }
 
     fn report(&self, is_last: bool) {
-        let entries = || self.chosen.iter().map(|(&hash, &place)| [hash, place]);
         self.job.report(self.searched.get(), self.size, is_last, &|| {
-            checkpoint::write(self.job.position, SOLVER, entries())
+            let chosen = self.chosen.iter().map(|(&hash, &place)| [hash, place]);
+            let entries = self.solver.dearest_entries().into_iter();
+            let table = entries.flat_map(|[low, high, data]| [[low, high], [data, 0]]);
+            checkpoint::write(self.job.position, SOLVER, chosen.chain([TABLE_FOLLOWS]).chain(table))
         });
     }
 }

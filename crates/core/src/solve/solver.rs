@@ -123,15 +123,22 @@ impl Solver {
 
     /// The dearest of what is proven, for [`Solver::resume`]. It may be taken while another thread solves `position`.
     pub fn checkpoint(&self, position: &Position) -> Vec<u8> {
-        checkpoint::write(position, CHECKPOINT_METHOD, self.tables.read().dearest_entries())
+        checkpoint::write(position, CHECKPOINT_METHOD, self.dearest_entries())
+    }
+
+    pub(crate) fn dearest_entries(&self) -> Vec<[u64; 3]> {
+        self.tables.read().dearest_entries()
+    }
+
+    pub(crate) fn restore(&self, entries: impl Iterator<Item = [u64; 3]>) {
+        let tables = self.tables.read();
+        entries.for_each(|entry| tables.restore(entry));
     }
 
     /// Takes in a [`Solver::checkpoint`] of the same position, from a table of any size; or says why it cannot.
     pub fn resume(&self, position: &Position, bytes: &[u8]) -> Result<(), &'static str> {
         self.check(position).map_err(|_| "it is of another game")?;
-        let (tables, (_, entries)) =
-            (self.tables.read(), checkpoint::read(position, &[CHECKPOINT_METHOD], bytes)?);
-        entries.for_each(|entry| tables.restore(entry));
+        self.restore(checkpoint::read(position, &[CHECKPOINT_METHOD], bytes)?.1);
         Ok(())
     }
 
