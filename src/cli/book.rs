@@ -13,7 +13,7 @@ use inarow_core::solve::{BookBuilder, BookPart, BookPlan, Draft, MAX_HASH_MB, MA
 use indicatif::ProgressBar;
 
 use super::data::{all_cores, one_to, warn_of_smaller_table};
-use super::input::stopped_by_ctrl_c;
+use super::interrupt::stopped_by_ctrl_c;
 use super::output::{INTERRUPTED_STATUS, print, styled, tell};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(20);

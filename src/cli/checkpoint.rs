@@ -11,7 +11,7 @@ use inarow_arena::OutputFile;
 use inarow_core::game::Position;
 use inarow_core::solve::Solver;
 
-use super::input::stopped_by_ctrl_c;
+use super::interrupt::stopped_by_ctrl_c;
 use super::output::{INTERRUPTED_STATUS, tell};
 
 /// The wait between two saves doubles up to this.

@@ -1,4 +1,4 @@
-//! What several commands take in: a position, a file, an engine, Ctrl-C.
+//! What several commands take in: a position, a file, an engine.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use inarow_arena::{EngineSpec, Protocol, Spelling};
-use inarow_core::framework::Signals;
 use inarow_core::game::Game;
 use inarow_core::notation::Notation;
 
@@ -60,12 +59,4 @@ pub(super) fn check_files(paths: &[PathBuf]) -> Result<()> {
         open_input(path)?;
     }
     Ok(())
-}
-
-/// Signals that Ctrl-C stops. Where no handler can be set it simply kills us, which every file survives.
-pub(super) fn stopped_by_ctrl_c() -> Signals {
-    let signals = Signals::default();
-    let handle = signals.clone();
-    let _ = ctrlc::try_set_handler(move || handle.stop());
-    signals
 }

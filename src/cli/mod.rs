@@ -8,6 +8,7 @@ mod data;
 mod diagram;
 mod gui;
 mod input;
+mod interrupt;
 mod limits;
 mod matches;
 mod offers;

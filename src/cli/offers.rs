@@ -13,7 +13,7 @@ use inarow_study::words::score_phrase;
 use serde_json::json;
 
 use super::data::{Output, one_to};
-use super::input::stopped_by_ctrl_c;
+use super::interrupt::stopped_by_ctrl_c;
 use super::limits::LimitArgs;
 use super::output::{refuse, succeed, table_row};
 

@@ -18,7 +18,8 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use super::data::one_to;
-use super::input::{check_files, open_input, stopped_by_ctrl_c};
+use super::input::{check_files, open_input};
+use super::interrupt::stopped_by_ctrl_c;
 use super::output::{INTERRUPTED_STATUS, check_extension, print, table_row, tell};
 
 const FIELDS: &str = "position,game,fen,ply,to_move,result,mate,pons,exact,best,moves,source";

@@ -14,7 +14,8 @@ use indicatif::{HumanCount, ProgressBar};
 
 use super::checkpoint::SAVING_SHARE;
 use super::data::{all_cores, one_to};
-use super::input::{NotationArgs, stopped_by_ctrl_c};
+use super::input::NotationArgs;
+use super::interrupt::stopped_by_ctrl_c;
 use super::limits::milliseconds;
 use super::output::{INTERRUPTED_STATUS, print, refuse, tell};
 
@@ -63,7 +64,12 @@ pub fn run(args: ProveArgs) -> Result<ExitCode> {
     let out = path.map(|path| OutputFile::claim(path, "a proof", is_proof, &[])).transpose()?;
     let checkpoint =
         path.filter(|path| path.is_file() || !path.exists()).map(claim_checkpoint).transpose()?;
-    let saved_path = || checkpoint.as_ref().map(|file| &file.path).filter(|path| path.exists());
+    let saved_path = || {
+        checkpoint
+            .as_ref()
+            .map(|file| &file.path)
+            .filter(|path| path.metadata().is_ok_and(|file| file.len() > 0))
+    };
     let saved = saved_path().map(|path| {
         tell(&format!("resuming from {}", path.display()));
         fs::read(path).with_context(|| format!("cannot read {}", path.display()))

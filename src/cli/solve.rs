@@ -48,7 +48,7 @@ pub fn run(SolveArgs { data, weak, movetime, checkpoint }: SolveArgs) -> anyhow:
     let solver = Arc::new(Solver::with_options(format.game, &options));
     warn_of_smaller_table(hash_mb, solver.options().hash_mb);
     let (progress, started, due) = (progress_bar("positions"), Instant::now(), AtomicU64::new(0));
-    let watcher = |effort: Effort| {
+    let watcher = |position: &Position, effort: Effort| {
         // Of all the threads, only the first to see that a line is due writes it.
         let next = |due| {
             Some(started.elapsed().as_secs()).filter(|&now| now >= due).map(|now| now + PROGRESS_SECONDS)
@@ -57,8 +57,9 @@ pub fn run(SolveArgs { data, weak, movetime, checkpoint }: SolveArgs) -> anyhow:
             && due.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next).is_ok()
         {
             let (nodes, seconds) = (HumanCount(effort.nodes), effort.elapsed.as_secs());
+            let (fen, standing) = (position.fen(), effort.standing());
             progress.suspend(|| {
-                tell(&format!("progress: {nodes} nodes a thread in {seconds} s{}", effort.standing()))
+                tell(&format!("progress on {fen}: {nodes} nodes a thread in {seconds} s{standing}"))
             });
         }
     };
@@ -75,7 +76,7 @@ pub fn run(SolveArgs { data, weak, movetime, checkpoint }: SolveArgs) -> anyhow:
 struct BoundingEvaluator<'a> {
     solver: &'a Solver,
     query: Query,
-    watcher: &'a (dyn Fn(Effort) + Sync),
+    watcher: &'a (dyn Fn(&Position, Effort) + Sync),
 }
 
 impl Evaluator for BoundingEvaluator<'_> {
@@ -83,7 +84,12 @@ impl Evaluator for BoundingEvaluator<'_> {
     const CAN_JOIN: bool = true;
 
     fn evaluate(&mut self, position: &Position, signals: &Signals) -> Option<Assessment> {
-        match self.solver.attempt(position, &self.query, signals, Some(self.watcher)) {
+        match self.solver.attempt(
+            position,
+            &self.query,
+            signals,
+            Some(&|effort| (self.watcher)(position, effort)),
+        ) {
             Ok(solution) => Some(Assessment { solution: Some(solution), ..Assessment::default() }),
             Err(_) if signals.is_stopped() => None,
             Err(bounds) => Some(Assessment { bounds: Some(bounds), ..Assessment::default() }),

@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use crate::run;
@@ -14,18 +14,47 @@ fn with_checkpoint(file: &Path) -> String {
     format!("{SOLVE} --checkpoint '{}'", file.display())
 }
 
+/// A solve that has saved some work. The shell runs `prelude` first.
+fn started(file: &Path, prelude: &str) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
+    if !prelude.is_empty() {
+        command = Command::new("sh");
+        command.args(["-c", &format!("{prelude}; exec \"$0\" \"$@\""), env!("CARGO_BIN_EXE_inarow")]);
+    }
+    command.args(shell_words::split(&with_checkpoint(file)).unwrap());
+    let child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    // Its input stays open, so it cannot end by itself.
+    child.stdin.as_ref().unwrap().write_all(b"-\n").unwrap();
+    while file.metadata().map_or(true, |file| file.len() < 1000) {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    child
+}
+
+#[cfg(unix)]
+#[test]
+fn under_nohup_a_solve_ignores_a_hang_up_and_still_heeds_kill() {
+    use nix::sys::signal::{Signal, kill};
+
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("saved");
+    let mut solve = started(&file, "trap '' HUP");
+    let (process, _input) = (nix::unistd::Pid::from_raw(solve.id() as i32), solve.stdin.take());
+    #[cfg(target_os = "linux")]
+    {
+        let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+        let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:\t")).unwrap();
+        assert_eq!(u64::from_str_radix(ignored, 16).unwrap() & 1, 1, "the lowest bit is the hang-up's");
+    }
+    kill(process, Signal::SIGTERM).unwrap();
+    assert_eq!(solve.wait().unwrap().code(), Some(130));
+}
+
 #[test]
 fn a_killed_solve_goes_on_and_gives_the_same_value() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("saved");
-    let mut first = Command::new(env!("CARGO_BIN_EXE_inarow"));
-    first.args(shell_words::split(&with_checkpoint(&file)).unwrap());
-    let mut first = first.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
-    // Its input stays open, so it cannot end by itself.
-    first.stdin.as_ref().unwrap().write_all(b"-\n").unwrap();
-    while file.metadata().map_or(true, |file| file.len() < 1000) {
-        std::thread::sleep(Duration::from_millis(10));
-    }
+    let mut first = started(&file, "");
     let rival = run(&with_checkpoint(&file), "");
     assert!(rival.status == 2 && rival.errors.contains("another run is writing it"), "{rival:?}");
     first.kill().unwrap();

@@ -81,8 +81,14 @@ impl OutputFile {
             let Some(folder) = self.target.parent().filter(|_| self.lock.is_some()) else {
                 return Ok(fs::write(&self.path, contents)?);
             };
+            // The draft's name is always the same, so that one which a kill has left behind is replaced.
+            let mut named = tempfile::Builder::new();
+            named.prefix(self.target.file_name().unwrap_or_default()).rand_bytes(0).suffix(".inarow-new");
             // A file that is made in the usual way gets the user's default permissions.
-            let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+            let mut draft = named.make_in(folder, |path| {
+                let _ = fs::remove_file(path);
+                File::create_new(path)
+            })?;
             if let Ok(old) = self.target.metadata() {
                 draft.as_file().set_permissions(old.permissions())?;
             }

@@ -14,7 +14,7 @@ use inarow_arena::{EngineSpec, Match, MatchPlan, Report, Standings, keep_watch, 
 use inarow_core::framework::Limits;
 use indicatif::ProgressBar;
 
-use super::input::stopped_by_ctrl_c;
+use super::interrupt::stopped_by_ctrl_c;
 use super::limits::LimitArgs;
 use super::output::{INTERRUPTED_STATUS, harmless, print, print_despite_closed_pipe, styled, tell};
 
