@@ -70,9 +70,8 @@ def advise(weights: Arrays, rule: Arrays, cells: jax.Array, mover: jax.Array) ->
         *base.policy.shape, -1
     )
     trunk = jnp.concatenate([made, others], -1) @ weights["planes"].astype(half)
-    trunk += jnp.einsum(
-        "bci,bio->bco", knowledge.astype(half), weights["known"][rule["number"]].astype(half)[mover]
-    )
+    for_x, for_o = (knowledge.astype(half) @ each for each in weights["known"][rule["number"]].astype(half))
+    trunk += jnp.where(mover[:, None, None] == 0, for_x, for_o)
     trunk = (trunk + weights["side"][rule["number"], mover, None].astype(half)).reshape(*cells.shape, -1)
 
     def normalised(planes: jax.Array) -> jax.Array:

@@ -34,7 +34,8 @@ def read(paths: list[Path], size: int) -> dict[str, tuple[Iterator[Arrays], list
 
 @jax.jit
 def as_lesson(samples: Arrays) -> Arrays:
-    ones, best = jnp.ones_like(samples["target"]), jax.nn.one_hot(samples["best"], samples["cells"][0].size)
+    ones = jnp.ones_like(samples["target"])
+    best = jax.nn.one_hot(samples["best"], samples["cells"][0].size, dtype=jnp.float16)
     taught = {"best": best, "weight": ones, "score": samples["score"] / CP_PER_LOGIT, "margin_weight": ones}
     return {key: samples[key] for key in ("cells", "mover", "target")} | taught
 
@@ -58,7 +59,7 @@ def log_policy(opinion: Opinion, cells: jax.Array) -> jax.Array:
 
 def losses(opinion: Opinion, batch: Arrays) -> Arrays:
     """The Kullback-Leibler divergences of the value and of the policy, and the margins' pinball loss."""
-    target, best, entropy = batch["target"], batch["best"], jax.scipy.special.entr
+    target, best, entropy = batch["target"], batch["best"].astype(float), jax.scipy.special.entr
     value = optax.sigmoid_binary_cross_entropy(opinion.value, target) - entropy(target) - entropy(1 - target)
     logs = log_policy(opinion, batch["cells"])
     policy = -(best * logs + entropy(best)).sum(1)

@@ -1,7 +1,7 @@
 """Training the network that the engine plays with."""
 
 from collections.abc import Hashable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import jax
@@ -22,8 +22,6 @@ ROUNDING_FROM = 0.7
 GATE_PACE = 0.2
 # How much each loss counts.
 FACTORS = {"value": 1, "policy": 0.08, "margins": 0.1}
-# The teacher costs more than its student, so each of its opinions is learnt so many times.
-REPEATS = 2
 # After so many of the teacher's batches comes one of games.
 MARGINS_EVERY = 10
 
@@ -81,13 +79,18 @@ def loss(changes: Arrays, batch: Arrays) -> tuple[jax.Array, Arrays]:
     return total_loss(weights, batch)
 
 
-def taught(teacher: Path, rule: str, games: Iterator[Arrays], size: int) -> Iterator[Arrays]:
-    """The teacher's opinions in its own games. It cannot tell where a search ends, so `games` teach the margins."""
+def opinions(teacher: Path, rule: str, boards: int, count: int) -> list[Arrays]:
+    """What the teacher thinks of the positions that it looks at in `count` rounds of its own play."""
     weights, rules = take_apart(safetensors.numpy.load_file(teacher))
     weights = jax.device_put(weights)
-    for _, seen in rounds(lambda: weights, rules[rule], size):
-        batches = chain.from_iterable(shuffled(seen, size, seen["weight"]) for _ in range(REPEATS))
-        for number, batch in enumerate(batches):
+    return [seen for _, seen in islice(rounds(lambda: weights, rules[rule], boards), count)]
+
+
+def taught(labelled: list[Arrays], games: Iterator[Arrays], size: int) -> Iterator[Arrays]:
+    """Endless batches of a teacher's opinions. It cannot tell where a search ends, so `games` teach the margins."""
+    while True:
+        turns = zip(*(shuffled(each, size, each["weight"]) for each in labelled), strict=False)
+        for number, batch in enumerate(chain.from_iterable(turns)):
             yield batch
             if number % MARGINS_EVERY == 0:
                 searched = next(games)
@@ -99,6 +102,7 @@ def network(
     out: Path,
     start: Path | None = None,
     teacher: Path | None = None,
+    teacher_rounds: int = 64,
     steps: int = 20_000,
     batch: int = 2048,
     rate: float = 0.001,
@@ -126,7 +130,7 @@ def network(
         zip(*(endless for endless, _ in sets.values()), strict=True)
     )
     if teacher:
-        batches = taught(teacher, rule, batches, batch)
+        batches = taught(opinions(teacher, rule, batch, teacher_rounds), batches, batch)
     if rule != "renju":
         batches = map(lessons.half_swapped, batches)
     batches = (each | {"fixed": fixed} for each in batches)

@@ -48,10 +48,12 @@ def appraise(weights: Arrays, rule: Arrays, cells: jax.Array, mover: jax.Array) 
 
 
 def random_openings(key: jax.Array, count: int) -> tuple[jax.Array, jax.Array]:
-    """A few stones in a patch. A third are central, as in Renju's tournaments, and the others lie anywhere."""
-    keys, is_central = jax.random.split(key, 4), jnp.arange(count)[:, None] % 3 == 0
-    stones = jax.random.randint(keys[0], (count, 1), 1, jnp.where(is_central, 7, 10))
-    patch = jax.random.randint(keys[1], (count, 1), 4, jnp.where(is_central, 8, 12))
+    """Stones in a patch: a few at the centre as in Renju's tournaments, a few anywhere, or many as in a problem."""
+    keys, kind = jax.random.split(key, 4), jnp.arange(count)[:, None] % 3
+    is_central, is_crowded = kind == 0, kind == 1
+    patch = jax.random.randint(keys[1], (count, 1), 4 + 4 * is_crowded, jnp.array([8, SIDE + 1, 12])[kind])
+    most = jnp.where(is_crowded, patch**2 // 4, jnp.where(is_central, 7, 10))
+    stones = jax.random.randint(keys[0], (count, 1), 1, most)
     anywhere = jax.random.randint(keys[2], (count, 2), 0, SIDE - patch + 1)
     corner = jnp.where(is_central, (SIDE - patch) // 2, anywhere)
     row, column = (place - corner[:, [axis]] for axis, place in enumerate(divmod(jnp.arange(SIDE**2), SIDE)))
@@ -69,7 +71,7 @@ def worth(value: jax.Array) -> jax.Array:
 def lesson(boards: Boards, target: jax.Array, best: jax.Array, weight: jax.Array) -> Arrays:
     cells, mover, *_ = boards.position
     nothing = jnp.zeros_like(target)
-    taught = {"target": target, "best": best, "weight": weight.astype(float)}
+    taught = {"target": target, "best": best.astype(jnp.float16), "weight": weight.astype(float)}
     return {"cells": cells, "mover": mover, "score": nothing, "margin_weight": nothing} | taught
 
 
