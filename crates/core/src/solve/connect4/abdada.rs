@@ -10,7 +10,8 @@ use crate::platform::Vector;
 pub(super) const SHARED_DEPTH: i32 = 21;
 
 /// Work on a second move is wasted if the first ends the node. So the threads try this many moves together at an
-/// expected cut node, such as the root. The more a move is expected to end its node, the fewer they try together after it.
+/// expected cut node, such as the root. Its first move leads to an expected all node, where they part at once. After its
+/// second they try one move together, and after any later one this many again.
 pub(super) const MOST_TOGETHER: u32 = 2;
 
 /// A node's name in the ABDADA table.
