@@ -124,7 +124,9 @@ def test_the_hand_written_slopes_are_those_of_the_definition(games):
 def test_a_taught_network_learns_and_the_engine_reads_it(games, tmp_path):
     teacher.teacher(tmp_path / "teacher", blocks=2, channels=4, steps=2, batch=4)
     start, out = NETWORKS / "gomoku.net", tmp_path / "new.net"
-    network.network(games, out, start=start, teacher=tmp_path / "teacher", teacher_rounds=2, steps=200, batch=8)
+    network.network(
+        games, out, start=start, teacher=tmp_path / "teacher", teacher_rounds=2, steps=200, batch=8
+    )
     assert_the_engine_agrees(out, games)
     batch = lessons.as_lesson(tool.arrays("network-samples", *games))
     opinions = (
