@@ -3,7 +3,7 @@
 
 use std::io;
 use std::ops::Deref;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU16, AtomicU64, Ordering};
 use std::time::Duration;
 
 use super::mapping::Mapping;
@@ -38,6 +38,14 @@ impl CacheLine {
     pub fn words(lines: &[Self]) -> &[AtomicU64] {
         // SAFETY: a line is `repr(C)`, and its eight words fill it.
         unsafe { std::slice::from_raw_parts(lines.as_ptr().cast(), 8 * lines.len()) }
+    }
+
+    /// The same in quarters of a word. Threads must not use one line in both ways at once.
+    #[inline(always)]
+    pub fn shorts(lines: &[Self]) -> &[AtomicU16] {
+        // SAFETY: as for `words`, and any bits are valid. Atomics of two sizes never race on one address, since the only
+        // caller's lines belong to no other table.
+        unsafe { std::slice::from_raw_parts(lines.as_ptr().cast(), 32 * lines.len()) }
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@
 
 mod abdada;
 mod book;
+mod credits;
 mod deep_ordering;
 mod deep_weights;
 mod follow_up;

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 
+use super::credits::Credits;
 use super::follow_up::FollowUp;
 use super::geometry::{Batch, Geometry};
 use super::node::{Children, Node, Question, Steps};
@@ -34,6 +35,7 @@ impl<L: Lanes, const BATCHES: usize> Moves<L, BATCHES> {
         node: &Node<L::Bitboard>,
         question: Question,
         hints: [L::Bitboard; 2],
+        credits: Option<Credits>,
         mut consult: impl FnMut(&Batch<L>) -> Known,
     ) -> ControlFlow<L::Bitboard> {
         let mut moves = node.safe;
@@ -53,9 +55,14 @@ impl<L: Lanes, const BATCHES: usize> Moves<L, BATCHES> {
             let has_choice = open & open.wrapping_sub(1) != 0 || has_more || self.open != 0;
             if L::COUNT > 1 && has_choice {
                 let (children, enemy_fours) = (&children, follow_up.enemy_fours);
+                let credits = match credits {
+                    Some(credits) => credits.of(node, &batch, geometry.width as usize),
+                    None => L::Numbers::splat(0),
+                };
                 ranks = ordering::ranks::<L, IS_FAR>(
                     &OrderingView { geometry, node, question, children, enemy_fours },
                     hints,
+                    credits,
                 );
             }
             self.open |= u32::from(open) << (self.batches.len() * L::COUNT);

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 
 use super::abdada::{MOST_TOGETHER, SHARED_DEPTH, SharedPath, hash_of};
 use super::book::Book;
+use super::credits::{CREDITED_DEPTH, CreditTables};
 use super::geometry::{Geometry, MAX_BATCHES};
 use super::hints::Hints;
 use super::last_plies::{survives_four, wins_in_five, wins_in_three};
@@ -28,6 +29,7 @@ pub(super) struct Resources<'a> {
     pub geometry: &'a Geometry,
     pub near: NearTable<'a>,
     pub far: ExactTable<'a>,
+    pub credits: CreditTables<'a>,
     pub book: Option<&'a Book>,
     /// Present if other threads may be asking the same question.
     pub abdada: Option<&'a AbdadaTable>,
@@ -97,7 +99,13 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         }
         L::Numbers::enabled(
             #[inline(always)]
-            move || self.search_far(node, question),
+            move || {
+                let by = self.search_far(node, question)?;
+                if by.any() {
+                    self.resources.credits.earn(node, question.depth(), by);
+                }
+                Ok(by)
+            },
         )
     }
 
@@ -135,12 +143,14 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         question: Question,
     ) -> Result<L::Bitboard, Stopped> {
         let (geometry, table, next) = (self.geometry(), self.resources.near, question.after_move());
+        let (credits, depth) = (self.resources.credits, question.depth());
         let mut moves = Moves::<M, BATCHES>::none();
         let filled = moves.fill::<false>(
             geometry,
             node,
             question,
             self.hints.of(node, question),
+            (depth >= CREDITED_DEPTH).then(|| credits.at(depth)),
             #[inline(always)]
             |batch| {
                 table.knows(node.opponent().plus(node.occupied), batch, geometry.width as usize, next.target)
@@ -150,10 +160,14 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
             return Ok(by);
         }
         while let Some(slot) = moves.take_best() {
-            let child = moves.child(node, slot);
+            let (child, nodes_before) = (moves.child(node, slot), self.counter.nodes());
             let holds = self.prove_near(&child, next)?.any();
             table.record(child.key(), next.target, holds);
             if !holds {
+                // Here a credit costs more than finding a proof of a node or two again.
+                if depth + 2 >= CREDITED_DEPTH && self.counter.nodes() - nodes_before > 2 {
+                    credits.earn(node, depth, child.last);
+                }
                 self.hints.learn(node, question, child.last);
                 return Ok(child.last);
             }
@@ -181,8 +195,9 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
             keys[if L::COUNT == LANES { column as usize } else { number }] = key;
         }
         let (node, mut moves) = (&node, Moves::<L, MAX_BATCHES>::none());
+        let (hints, credits) = (self.hints.of(node, question), self.resources.credits.at(question.depth()));
         if let ControlFlow::Break(by) =
-            moves.fill::<true>(geometry, node, question, self.hints.of(node, question), |_| Known::NOTHING)
+            moves.fill::<true>(geometry, node, question, hints, Some(credits), |_| Known::NOTHING)
         {
             return Ok(by);
         }

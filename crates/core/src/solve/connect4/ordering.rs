@@ -70,6 +70,8 @@ const MIDDLE: i32 = 9;
 const FAR: i32 = 14;
 /// For a killer move and for a countermove. The fit cannot find it, as its samples have no history.
 const HINT_WEIGHT: i32 = 35;
+/// The same goes for each of a move's credits.
+const CREDIT_WEIGHT: i32 = 110;
 /// From this depth up, a hint comes from a node too unlike this one, and misleads more than it helps.
 const UNHINTED: i32 = 31;
 
@@ -85,6 +87,7 @@ pub(super) fn class(question: Question) -> usize {
 pub(super) fn ranks<L: Lanes, const IS_FAR: bool>(
     view: &OrderingView<L>,
     hints: [L::Bitboard; 2],
+    credits: L::Numbers,
 ) -> [u16; LANES] {
     let (is_deep, mut rank) = (IS_FAR && view.question.depth() >= DEEP, L::Numbers::splat(0x4000));
     let mut weights: &[i32; FEATURES] = &WEIGHTS[class(view.question)];
@@ -105,6 +108,7 @@ pub(super) fn ranks<L: Lanes, const IS_FAR: bool>(
         #[inline(always)]
         |feature, values| rank = rank.minus(values.times(weights[feature as usize])),
     );
+    rank = rank.minus(credits.times(CREDIT_WEIGHT));
     let hint_weight = if view.question.depth() < UNHINTED { HINT_WEIGHT } else { 0 };
     for hint in hints {
         rank = rank.minus((view.children.steps.moves & L::splat(hint)).presence().times(hint_weight));

@@ -9,6 +9,7 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::credits::{CreditTables, OWN_LINES};
 use super::deep_ordering::{DEEP, DEEP_FEATURES, deep_class, deep_features};
 use super::follow_up::FollowUp;
 use super::geometry::{Geometry, is_connect4_solvable, key_bits};
@@ -33,6 +34,8 @@ pub enum SampleKind {
 
 /// A move that costs this many times the cheapest is not followed to its end.
 const PATIENCE: u64 = 3;
+/// Enough for one move's proof.
+const SHARED_CREDIT_LINES: usize = 256;
 
 /// For each lane, its move's cost and then its features. A cost is the nodes of the move's proof, the negated nodes of
 /// its refutation, `i32::MAX` if it was too dear to find out, or 0 for no move.
@@ -131,14 +134,14 @@ impl Sampler<'_> {
         &self,
         node: &Node<u64>,
         question: Question,
-        cold: Option<(NearTable, ExactTable)>,
+        cold: Option<(NearTable, CreditTables, ExactTable)>,
         limit: u64,
     ) -> (Option<u64>, u64) {
         let (signals, lease) = (Signals::default(), self.solver.store.lease());
         let budget = Budget::unlimited(&signals).with_nodes(Some(limit));
         let mut counter = NodeCounter::new(&budget);
-        let (near, far) = cold.unwrap_or((lease.near(), self.solver.store.far()));
-        let resources = Resources { geometry: self.geometry, near, far, book: None, abdada: None };
+        let (near, credits, far) = cold.unwrap_or((lease.near(), lease.credits(), self.solver.store.far()));
+        let resources = Resources { geometry: self.geometry, near, far, credits, book: None, abdada: None };
         let dispatch =
             Dispatch { game: self.game, resources, node: node.resized(), question, counter: &mut counter };
         let moves = run_on_lanes(Simd::chosen(), dispatch).ok().map(|moves| moves as u64);
@@ -212,8 +215,12 @@ impl Sampler<'_> {
             set(indices.next().expect("endless"), values)
         });
         // Each move starts from an empty table, so that none gains by those before it.
-        let lines = &self.scratch[..self.scratch.len().min(NEAR_LINES + (2 << (view.question.depth() / 2)))];
-        let cold = (NearTable(&lines.as_chunks().0[0]), ExactTable(&lines[NEAR_LINES..]));
+        let used = NEAR_LINES + OWN_LINES + SHARED_CREDIT_LINES + (2 << (view.question.depth() / 2));
+        let lines = &self.scratch[..self.scratch.len().min(used)];
+        let (near, rest) = lines.split_first_chunk().expect("a megabyte holds it");
+        let (own, rest) = rest.split_first_chunk().expect("a megabyte holds it");
+        let (shared, far) = rest.split_at(SHARED_CREDIT_LINES);
+        let cold = (NearTable(near), CreditTables { own, shared }, ExactTable(far));
         let mut cheapest = self.limits()[1];
         for lane in [first].into_iter().chain(lanes_of(u32::from(view.children.present) & !(1 << first))) {
             lines.iter().flat_map(|line| &line.0).for_each(|slot| slot.store(0, Relaxed));

@@ -107,7 +107,7 @@ impl Prover for Connect4Prover<'_> {
         let question = Question { empty: position.empty_count() as i32, target };
         let mut moves = Moves::<Pair<Portable>, MAX_BATCHES>::none();
         let mut cells: Vec<u128> = match moves
-            .fill::<true>(geometry, &node, question, [0; 2], |_| Known::NOTHING)
+            .fill::<true>(geometry, &node, question, [0; 2], None, |_| Known::NOTHING)
         {
             ControlFlow::Break(by) => vec![by],
             _ => std::iter::from_fn(|| moves.take_best().map(|slot| moves.child(&node, slot).last)).collect(),
@@ -160,8 +160,14 @@ impl Connect4Prover<'_> {
         } else {
             let lease = store.lease();
             let abdada = self.is_shared.then_some(abdada);
-            let resources =
-                Resources { geometry, near: lease.near(), far: store.far(), book: self.book, abdada };
+            let resources = Resources {
+                geometry,
+                near: lease.near(),
+                far: store.far(),
+                credits: lease.credits(),
+                book: self.book,
+                abdada,
+            };
             let question = Question { empty: empty as i32, target };
             let moves =
                 run_on_lanes(self.simd, Dispatch { game: layout.game, resources, node, question, counter })?;

@@ -1,18 +1,24 @@
-//! The solver's memory: a small table for each thread, and a large one that they share.
+//! The solver's memory: small tables for each thread, and large ones that they share.
 
 use std::io;
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
+use super::credits::{CreditTables, MOST_SHARED_LINES, OWN_LINES};
 use super::near_table::{NEAR_LINES, NearTable};
 use super::transposition::{ExactTable, MIN_LINES};
-use crate::platform::Pages;
+use crate::platform::{CacheLine, Pages};
 
 const MAX_NEAR_TABLES: usize = 64;
+const LEASE_LINES: usize = NEAR_LINES + OWN_LINES;
+/// With less, the large table's keys would not be exact.
+const LEAST_BYTES: usize = (LEASE_LINES + MIN_LINES) * size_of::<CacheLine>() * 8 / 7;
 
 pub(crate) struct Store {
-    /// The small tables, then the large one.
+    /// Each thread's small tables, the shared credits, and then the large table.
     pub pages: Pages,
+    credit_lines: Range<usize>,
     /// How many threads are using each small table. They double up only when all are taken.
     users: Box<[AtomicU32]>,
     is_used: AtomicBool,
@@ -26,11 +32,12 @@ pub(super) struct Lease<'a> {
 
 impl Store {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        let pages = Pages::new(bytes)?;
-        assert!(pages.len() >= NEAR_LINES + MIN_LINES, "keys would not be exact in {bytes} bytes");
+        let pages = Pages::new(bytes.max(LEAST_BYTES))?;
         let near_tables = (pages.len() / 8 / NEAR_LINES).clamp(1, MAX_NEAR_TABLES);
         let users = std::iter::repeat_with(AtomicU32::default).take(near_tables).collect();
-        Ok(Self { pages, users, is_used: AtomicBool::new(false) })
+        let leased = near_tables * LEASE_LINES;
+        let credit_lines = leased..leased + MOST_SHARED_LINES.min(pages.len() / 16);
+        Ok(Self { pages, credit_lines, users, is_used: AtomicBool::new(false) })
     }
 
     pub fn clear(&mut self) {
@@ -49,7 +56,7 @@ impl Store {
     }
 
     pub(super) fn far(&self) -> ExactTable<'_> {
-        ExactTable(&self.pages[self.users.len() * NEAR_LINES..])
+        ExactTable(&self.pages[self.credit_lines.end..])
     }
 
     pub(super) fn far_to_fill(&self) -> ExactTable<'_> {
@@ -72,7 +79,19 @@ impl Store {
 
 impl<'a> Lease<'a> {
     pub fn near(&self) -> NearTable<'a> {
-        NearTable(&self.store.pages.as_chunks().0[self.index])
+        NearTable(self.lines().first_chunk().expect("it fits"))
+    }
+
+    pub fn credits(&self) -> CreditTables<'a> {
+        let Store { pages, credit_lines, .. } = self.store;
+        CreditTables {
+            own: self.lines().last_chunk().expect("they fit"),
+            shared: &pages[credit_lines.clone()],
+        }
+    }
+
+    fn lines(&self) -> &'a [CacheLine; LEASE_LINES] {
+        &self.store.pages.as_chunks().0[self.index]
     }
 }
 

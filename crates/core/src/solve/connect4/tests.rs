@@ -3,19 +3,23 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::credits::CreditTables;
 use super::forecast::MOST_STONES;
-use super::geometry::Batch;
+use super::geometry::{Batch, Geometry};
 use super::scores::random_game;
 use super::solver::{Connect4Prover, Connect4Solver};
+use super::store::Store;
+use super::transposition::MIN_LINES;
 use crate::bitboard::{Bitboard, NativeBitboard, mix};
 use crate::board::{Board, GravityBoard};
 use crate::framework::{Budget, NodeCounter, Signals};
 use crate::game::Position;
 use crate::game::testing::{position, random_games};
-use crate::platform::{LANES, Lanes, MEGABYTE, Pair, Portable, Simd};
+use crate::platform::{LANES, Lanes, MEGABYTE, Pages, Pair, Portable, Simd};
 use crate::solve::bounds::{Bounds, win_in};
 use crate::solve::prover::{Prover, narrow};
 
@@ -263,4 +267,50 @@ fn near_table_tells_keys_apart<L: Lanes>(bits: u32) {
 fn the_near_table_never_mistakes_a_key() {
     near_table_tells_keys_apart::<Portable>(64);
     near_table_tells_keys_apart::<Pair<Portable>>(128);
+}
+
+#[test]
+fn a_store_of_any_size_has_the_lines_that_exact_keys_need() {
+    for bytes in (1..100).map(|parts| parts * MEGABYTE / 8) {
+        assert!(Store::new(bytes).unwrap().far().0.len() >= MIN_LINES, "{bytes}");
+    }
+}
+
+fn successors(position: &Position) -> Vec<Position> {
+    position.legal_moves().into_iter().map(|played| position.play(played).unwrap()).collect()
+}
+
+#[test]
+fn a_move_has_a_credit_for_each_way_from_it_into_a_proof() {
+    const DEPTH: i32 = 30;
+    let (mut pages, mut random) = (Pages::new(2 * MEGABYTE).unwrap(), ChaCha8Rng::seed_from_u64(1));
+    let mut transposed = 0;
+    for game in ["connect4", "connect4 9x4", "connect4 10x6"] {
+        let (solver, geometry) = (smallest_solver(game), Geometry::new(game.parse().unwrap()));
+        for position in quiet_positions(game, 3, usize::MAX) {
+            let mut line = vec![position];
+            for _ in 0..3 {
+                line.extend(successors(&line[line.len() - 1]).choose(&mut random).cloned());
+            }
+            let [start, _, last_but_one, end] = &line[..] else { continue };
+            let (node, before_end) = (solver.root(start), solver.root(last_but_one));
+            pages.zero();
+            let (own, shared) = pages.split_first_chunk().unwrap();
+            let tables = CreditTables { own, shared };
+            tables.earn(&before_end, DEPTH - 2, solver.root(end).occupied ^ before_end.occupied);
+
+            for child in successors(start) {
+                let ends: Vec<_> = successors(&child).iter().flat_map(successors).collect();
+                let ways = ends.iter().filter(|each| each.key() == end.key()).count() as u64;
+                let batch = geometry
+                    .next_batch::<Pair<Portable>>(&mut (solver.root(&child).occupied ^ node.occupied));
+                // The solver never meets a finished game.
+                if !ends.is_empty() && successors(&child).iter().all(|each| each.outcome().is_none()) {
+                    assert_eq!(tables.at(DEPTH).of(&node, &batch, 1).lane(0), ways, "\n{child}\n{end}");
+                    transposed += u64::from(child.key() != line[1].key()) * ways;
+                }
+            }
+        }
+    }
+    assert!(transposed > 50, "only {transposed} credits came by another order of moves");
 }
