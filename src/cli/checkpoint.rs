@@ -6,7 +6,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 use std::{fs, process, thread};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 use inarow_arena::OutputFile;
 use inarow_core::game::Position;
 use inarow_core::solve::Solver;
@@ -27,6 +27,10 @@ pub(super) struct Checkpoint {
 
 impl Checkpoint {
     pub fn claim(path: &Path) -> Result<Self> {
+        ensure!(
+            path.as_os_str() != "-",
+            "--checkpoint needs a file, which can be read again; - is standard output"
+        );
         Ok(Self { file: OutputFile::claim_checkpoint(path)?, position: OnceLock::new() })
     }
 

@@ -83,6 +83,12 @@ fn a_file_that_does_not_fit_is_refused_and_kept() {
     }
 }
 
+#[test]
+fn standard_output_is_no_checkpoint() {
+    let ran = run(&with_checkpoint(Path::new("-")), "33445\n");
+    assert!(ran.status == 2 && ran.output.is_empty() && ran.errors.contains("needs a file"), "{ran:?}");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_found_before_any_work() {
