@@ -16,13 +16,11 @@ use super::transposition::spread;
 use crate::bitboard::{Bitboard, NativeBitboard};
 use crate::platform::{CacheLine, LANES, Lanes};
 
-/// Shallower nodes have too little to save.
-pub(super) const CREDITED_DEPTH: i32 = 16;
-/// A thread's own lines have a part for the depths under each of these. They stay in the core's cache, which is worth more
-/// than the credits that get lost.
-const OWN_DEPTHS: [i32; 2] = [19, 24];
-pub(super) const OWN_LINES: usize = (64 << 10) / size_of::<CacheLine>();
-/// The shared lines have a part for each greater depth, or the many shallow nodes would push the few deep ones out.
+/// Under this depth a thread uses lines of its own. They stay in the core's cache, which is worth more than the credits that
+/// get lost.
+const SHARED_FROM: i32 = 24;
+pub(super) const OWN_LINES: usize = (32 << 10) / size_of::<CacheLine>();
+/// The shared lines have a part for each depth, or the many shallow nodes would push the few deep ones out.
 const SHARED_PARTS: usize = 16;
 /// A credit is mostly used soon after it is earned, so more would gain little.
 pub(super) const MOST_SHARED_LINES: usize = (2 << 20) / size_of::<CacheLine>();
@@ -39,16 +37,11 @@ impl<'a> CreditTables<'a> {
     /// Those for the moves of a node of this depth.
     #[inline(always)]
     pub fn at(self, depth: i32) -> Credits<'a> {
-        let part = |lines, number: usize, parts: usize| {
-            let entries = CacheLine::shorts(lines);
-            let length = entries.len() / parts;
-            Credits(&entries[number % parts * length..][..length])
-        };
-        if depth < OWN_DEPTHS[1] {
-            part(self.own, usize::from(depth >= OWN_DEPTHS[0]), OWN_DEPTHS.len())
-        } else {
-            part(self.shared, depth as usize, SHARED_PARTS)
+        if depth < SHARED_FROM {
+            return Credits(CacheLine::shorts(self.own));
         }
+        let length = self.shared.len() / SHARED_PARTS;
+        Credits(CacheLine::shorts(&self.shared[depth as usize % SHARED_PARTS * length..][..length]))
     }
 
     /// Takes note that `played` reaches the target of a node of this depth.

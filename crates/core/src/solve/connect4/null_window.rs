@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use super::abdada::{MOST_TOGETHER, SHARED_DEPTH, SharedPath, hash_of};
 use super::book::Book;
-use super::credits::{CREDITED_DEPTH, CreditTables};
+use super::credits::CreditTables;
 use super::geometry::{Geometry, MAX_BATCHES};
 use super::hints::Hints;
 use super::last_plies::{survives_four, wins_in_five, wins_in_three};
@@ -101,6 +101,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
             #[inline(always)]
             move || {
                 let by = self.search_far(node, question)?;
+                // Credits from nearer nodes would save nodes too, but no time.
                 if by.any() {
                     self.resources.credits.earn(node, question.depth(), by);
                 }
@@ -143,14 +144,13 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         question: Question,
     ) -> Result<L::Bitboard, Stopped> {
         let (geometry, table, next) = (self.geometry(), self.resources.near, question.after_move());
-        let (credits, depth) = (self.resources.credits, question.depth());
         let mut moves = Moves::<M, BATCHES>::none();
         let filled = moves.fill::<false>(
             geometry,
             node,
             question,
             self.hints.of(node, question),
-            (depth >= CREDITED_DEPTH).then(|| credits.at(depth)),
+            None,
             #[inline(always)]
             |batch| {
                 table.knows(node.opponent().plus(node.occupied), batch, geometry.width as usize, next.target)
@@ -160,14 +160,10 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
             return Ok(by);
         }
         while let Some(slot) = moves.take_best() {
-            let (child, nodes_before) = (moves.child(node, slot), self.counter.nodes());
+            let child = moves.child(node, slot);
             let holds = self.prove_near(&child, next)?.any();
             table.record(child.key(), next.target, holds);
             if !holds {
-                // Here a credit costs more than finding a proof of a node or two again.
-                if depth + 2 >= CREDITED_DEPTH && self.counter.nodes() - nodes_before > 2 {
-                    credits.earn(node, depth, child.last);
-                }
                 self.hints.learn(node, question, child.last);
                 return Ok(child.last);
             }
@@ -195,9 +191,10 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
             keys[if L::COUNT == LANES { column as usize } else { number }] = key;
         }
         let (node, mut moves) = (&node, Moves::<L, MAX_BATCHES>::none());
-        let (hints, credits) = (self.hints.of(node, question), self.resources.credits.at(question.depth()));
+        let (hints, depth) = (self.hints.of(node, question), question.depth());
+        let credits = (depth - 2 >= FAR_DEPTH).then(|| self.resources.credits.at(depth));
         if let ControlFlow::Break(by) =
-            moves.fill::<true>(geometry, node, question, hints, Some(credits), |_| Known::NOTHING)
+            moves.fill::<true>(geometry, node, question, hints, credits, |_| Known::NOTHING)
         {
             return Ok(by);
         }
@@ -217,7 +214,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         }
 
         // Step 3. Search the other moves, best first.
-        if question.depth() > SHARED_DEPTH && self.resources.abdada.is_some() {
+        if depth > SHARED_DEPTH && self.resources.abdada.is_some() {
             return self.share_moves(node, question, &mut moves);
         }
         while let Some(slot) = moves.take_best() {
