@@ -9,7 +9,7 @@ use crate::bitboard::Bitboard;
 use crate::platform::Lanes;
 
 /// The depth from which they count. A node in thirty is as deep.
-pub(super) const DEEP: i32 = 20;
+pub(super) const DEEP: i32 = 22;
 pub(super) const DEEP_FEATURES: usize = 44;
 
 /// Which weights apply: by the height, by whether the mover attacks, and by who gets the last cell.
@@ -30,7 +30,7 @@ pub(super) fn deep_features<L: Lanes>(
     let (opponent, enemy_threats) = (L::splat(node.opponent()), L::splat(node.enemy_threats) & empty);
     let (upper, bottom, later) =
         (L::splat(geometry.upper_rows()), L::splat(geometry.bottom()), empty & !playable);
-    let (row, rising, falling) = (geometry.stride, geometry.stride + 1, geometry.stride - 1);
+    let [falling, row, rising] = geometry.steps();
 
     for (stones, threats) in [(ours, steps.threats), (opponent, enemy_threats)] {
         let room = stones | empty;

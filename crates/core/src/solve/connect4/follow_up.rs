@@ -6,10 +6,10 @@
 //! That gets us every upper cell that is not playable now; all others are conceded. A threat of ours on a cell
 //! that we get is a *ceiling*: the game ends there, so the cells above it count for nobody.
 //!
-//! With an odd number we need a threat in a lower row. Taken as the top of its column, it swaps upper and
-//! lower there and makes the count even.
+//! A threat in a lower row can be taken as the top of its column. That swaps upper and lower there, and changes the count
+//! from odd to even or back. We take all such threats, or all but one.
 
-use super::geometry::{Geometry, fours_along};
+use super::geometry::Geometry;
 use super::node::{Children, Question};
 use crate::platform::{Lanes, Mask, Vector};
 
@@ -34,16 +34,14 @@ impl<L: Lanes> FollowUp<L> {
         question: Question,
     ) -> Self {
         let later = children.empty & !children.playable;
-        let (mut applies, mut upper) = (children.present, L::splat(geometry.upper_rows()));
-        if question.empty % 2 == 0 {
-            let odd_threats = children.steps.threats & later & !upper;
-            let chosen = odd_threats ^ odd_threats.without_first();
-            // Adding a bit to a full column carries into its spare bit.
-            let spare = L::splat(geometry.cells()).plus(chosen) & L::splat(geometry.spare_row());
-            upper = upper ^ spare.minus(spare.down(geometry.stride - 1));
-            applies &= odd_threats.any();
-        }
-        let our_share = later & upper;
+        let (upper, one) = (L::splat(geometry.upper_rows()), L::Numbers::splat(1));
+        // A column is named by its spare bit, which adding to a full column carries into.
+        let odd_threats = children.steps.threats & later & !upper;
+        let odd_columns = L::splat(geometry.cells()).plus(odd_threats) & L::splat(geometry.spare_row());
+        let is_odd = odd_columns.count().plus(L::Numbers::splat((question.empty - 1) as u64)) & one;
+        let swapped = odd_columns.without_first().where_any(is_odd, odd_columns);
+        let applies = children.present & if question.empty % 2 == 0 { odd_columns.any() } else { Mask::MAX };
+        let our_share = later & (upper ^ swapped.minus(swapped.down(geometry.stride - 1)));
         let ceilings = children.steps.threats & our_share;
         let in_play = children.empty & geometry.up_to_first(ceilings);
         let enemy_fours = geometry.fours(L::splat(opponent) | in_play & !our_share);
@@ -52,33 +50,23 @@ impl<L: Lanes> FollowUp<L> {
 
     /// The moves that the strategy proves to reach the parent's target.
     #[inline(always)]
-    pub fn proves(
-        &self,
-        geometry: &Geometry,
-        children: &Children<L>,
-        opponent: L::Bitboard,
-        question: Question,
-    ) -> Mask {
+    pub fn proves(&self, geometry: &Geometry, children: &Children<L>, question: Question) -> Mask {
         let cannot_lose = self.applies & !self.enemy_fours.any();
-        if !question.is_attack() && question.empty % 2 == 0 {
-            // An opponent with no row or diagonal left can only threaten in columns, one at a time, and each is blocked.
-            let room = L::splat(opponent) | children.empty;
-            let lines = geometry.sideways(
-                #[inline(always)]
-                |step| fours_along(room, step),
-            );
-            return cannot_lose | children.present & !lines.any();
-        }
         if cannot_lose == 0 || !question.is_attack() {
             return cannot_lose;
-        }
-        if question.target == 1 {
-            return cannot_lose & geometry.fours(children.ours | self.our_share).any();
         }
         // How soon we win: the opponent can fill every cell in play but each ceiling and the cell under it. Then he
         // must play under a ceiling, and we win on it two plies later.
         let delay = self.in_play.count().minus(self.ceilings.count().up(1));
-        let in_time = delay.less(L::Numbers::splat((question.depth() - 2) as u64));
-        cannot_lose & self.ceilings.any() & in_time
+        let depth = question.depth() as u64;
+        let nearly_in_time = cannot_lose & delay.less(L::Numbers::splat(depth));
+        if nearly_in_time == 0 {
+            return 0;
+        }
+        // A four of the rest of our share, Allis's aftereven, is two more cells that he cannot fill.
+        let afterevens = geometry.fours(children.ours | self.our_share & self.in_play & !self.ceilings);
+        nearly_in_time
+            & (afterevens.any()
+                | self.ceilings.any() & delay.plus(L::Numbers::splat(2)).less(L::Numbers::splat(depth)))
     }
 }

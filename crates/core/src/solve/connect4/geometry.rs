@@ -140,10 +140,16 @@ impl Geometry {
         marks.minus(L::splat(self.bottom())) ^ marks
     }
 
+    /// The shifts between neighbours on a falling diagonal, a row and a rising diagonal.
+    #[inline(always)]
+    pub fn steps(&self) -> [u32; 3] {
+        [self.stride - 1, self.stride, self.stride + 1]
+    }
+
     /// The union of `along` a row and both diagonals. It is given the shift between neighbours.
     #[inline(always)]
     pub fn sideways<L: Lanes>(&self, along: impl Fn(u32) -> L) -> L {
-        let (row, rising, falling) = (self.stride, self.stride + 1, self.stride - 1);
+        let [falling, row, rising] = self.steps();
         stretch(&along, row) | stretch(&along, rising) | stretch(&along, falling)
     }
 
@@ -151,17 +157,22 @@ impl Geometry {
     #[inline(always)]
     pub fn completions<L: Lanes>(&self, stones: L) -> L {
         let stacked = stones.up(1) & stones.up(2) & stones.up(3);
-        stacked
-            | self.sideways(
-                #[inline(always)]
-                |step| {
-                    let (one_before, one_after) = (stones.up(step), stones.down(step));
-                    let two_before = one_before & stones.up(2 * step);
-                    let two_after = one_after & stones.down(2 * step);
-                    two_before & (one_after | one_before.up(2 * step))
-                        | two_after & (one_before | one_after.down(2 * step))
-                },
-            )
+        stacked | self.sideways_completions(stones)
+    }
+
+    /// The same, in rows and diagonals only.
+    #[inline(always)]
+    pub fn sideways_completions<L: Lanes>(&self, stones: L) -> L {
+        self.sideways(
+            #[inline(always)]
+            |step| {
+                let (one_before, one_after) = (stones.up(step), stones.down(step));
+                let two_before = one_before & stones.up(2 * step);
+                let two_after = one_after & stones.down(2 * step);
+                two_before & (one_after | one_before.up(2 * step))
+                    | two_after & (one_before | one_after.down(2 * step))
+            },
+        )
     }
 
     /// The first cell of each four within `cells`.

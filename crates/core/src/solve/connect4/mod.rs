@@ -21,6 +21,7 @@ mod ordering;
 mod samples;
 mod scores;
 mod solver;
+mod stalling;
 mod store;
 #[cfg(test)]
 mod tests;

@@ -9,6 +9,7 @@ use super::follow_up::FollowUp;
 use super::geometry::{Batch, Geometry};
 use super::node::{Children, Node, Question, Steps};
 use super::ordering::{self, OrderingView};
+use super::stalling::stalls;
 use crate::bitboard::Bitboard;
 use crate::platform::{LANES, Lanes, Mask, Vector};
 
@@ -26,7 +27,7 @@ impl<L: Lanes, const BATCHES: usize> Moves<L, BATCHES> {
         Self { batches: ArrayVec::new(), open: 0 }
     }
 
-    /// Makes all children at once. Many nodes end here, with a move that wins in three or by claimeven. Otherwise
+    /// Makes all children at once. Many nodes end here, with a win in three, claimeven or stalling. Otherwise
     /// `consult` sees each batch of children, and may end the node too, or name the lanes that need no search.
     #[inline(always)]
     pub fn fill<const IS_FAR: bool>(
@@ -45,9 +46,12 @@ impl<L: Lanes, const BATCHES: usize> Moves<L, BATCHES> {
             // It comes first so that its reads overlap the arithmetic.
             let (known, has_more) = (consult(&batch), BATCHES > 1 && moves.any());
             let follow_up = FollowUp::new(geometry, &children, node.opponent(), question);
-            let proven = children.unanswerable()
-                | follow_up.proves(geometry, &children, node.opponent(), question)
+            let mut proven = children.unanswerable()
+                | follow_up.proves(geometry, &children, question)
                 | known.reach & children.present;
+            if proven == 0 && !question.is_attack() {
+                proven = stalls(geometry, &children, node.opponent(), question);
+            }
             if proven != 0 {
                 return ControlFlow::Break(children.one_move_of(proven));
             }

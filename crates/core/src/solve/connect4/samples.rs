@@ -12,7 +12,8 @@ use rand_chacha::ChaCha8Rng;
 use super::credits::{CreditTables, OWN_LINES};
 use super::deep_ordering::{DEEP, DEEP_FEATURES, deep_class, deep_features};
 use super::follow_up::FollowUp;
-use super::geometry::{Geometry, is_connect4_solvable, key_bits};
+use super::geometry::{Geometry, MAX_BATCHES, is_connect4_solvable, key_bits};
+use super::moves::{Known, Moves};
 use super::near_table::{NEAR_LINES, NearTable};
 use super::node::{Children, Node, Question};
 use super::null_window::Resources;
@@ -158,21 +159,20 @@ impl Sampler<'_> {
         else {
             return;
         };
-        let children = self.children(node, u64::bit(best.first()));
-        let follow_up = FollowUp::new(self.geometry, &children, node.opponent(), question);
-        if children.unanswerable() | follow_up.proves(self.geometry, &children, node.opponent(), question)
-            != 0
-        {
+        let mut moves = Moves::<Portable, MAX_BATCHES>::none();
+        if moves.fill::<false>(self.geometry, node, question, [0; 2], None, |_| Known::NOTHING).is_break() {
             return;
         }
+        let children = self.children(node, u64::bit(best.first()));
         let first = (children.steps.moves & Portable::<8>::splat(best)).any().trailing_zeros() as usize;
-        // Deep nodes and attacks are rare, and matter most.
+        // Deep nodes are rare, and matter most.
         let chance = match question.depth() {
             depth if self.is_deep => 0.3 * 1.5_f64.powi(depth - DEEP),
-            depth => 0.005 * 1.15_f64.powi(depth.min(22) - 5) * if question.is_attack() { 8.0 } else { 1.0 },
+            depth => 0.04 * 1.1_f64.powi(depth.min(22) - 5),
         };
         if children.present.count_ones() > 1 && self.random.random_bool(chance.min(1.0)) {
-            let (geometry, enemy_fours) = (self.geometry, follow_up.enemy_fours);
+            let geometry = self.geometry;
+            let FollowUp { enemy_fours, .. } = FollowUp::new(geometry, &children, node.opponent(), question);
             self.label(&OrderingView { geometry, node, question, children: &children, enemy_fours }, first);
         }
         self.walk_replies(&children.steps.child(node, first), question.after_move())

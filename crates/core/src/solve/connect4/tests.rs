@@ -8,10 +8,13 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::credits::CreditTables;
+use super::follow_up::FollowUp;
 use super::forecast::MOST_STONES;
 use super::geometry::{Batch, Geometry};
+use super::node::{Children, Question};
 use super::scores::random_game;
 use super::solver::{Connect4Prover, Connect4Solver};
+use super::stalling::stalls;
 use super::store::Store;
 use super::transposition::MIN_LINES;
 use crate::bitboard::{Bitboard, NativeBitboard, mix};
@@ -107,6 +110,35 @@ fn every_question_is_answered_as_plain_search_would() {
                 );
             }
         }
+    }
+}
+
+/// Plain search is too slow for most of these. But a wrong proof would be wrong a move later too, and so on to the last plies.
+#[test]
+fn a_move_that_is_proven_without_search_holds_against_every_reply() {
+    for size in ["7x6", "9x4", "6x5", "5x7", "4x10", "10x6"] {
+        let game = format!("connect4 {size}");
+        let (solver, signals, mut proofs) = (smallest_solver(&game), Signals::default(), 0);
+        let (geometry, budget) = (Geometry::new(solver.layout.game), Budget::unlimited(&signals));
+        for position in quiet_positions(&game, 800, 36) {
+            let (node, empty) = (solver.root(&position), position.empty_count() as i32);
+            for cell in node.safe.indices().filter(|_| empty > 1) {
+                let child = Children::new(&geometry, &node, Pair::<Portable<1>>::splat(1 << cell));
+                let is_proven = |&target: &i32| {
+                    let (question, opponent) = (Question { empty, target }, node.opponent());
+                    FollowUp::new(&geometry, &child, opponent, question).proves(&geometry, &child, question)
+                        != 0
+                        || target <= 0 && stalls(&geometry, &child, opponent, question) != 0
+                };
+                let widest = Bounds::widest(empty as u32);
+                let Some(target) = (widest.lower + 1..widest.upper).rev().find(is_proven) else { continue };
+                let next = position.play(position.place_on(solver.layout.cell(cell)).unwrap()).unwrap();
+                let reply = solver.prover(1, None).ask(&next, 1 - target, &mut NodeCounter::new(&budget));
+                assert_eq!(reply.unwrap().by, None, "target {target}\n{next}");
+                proofs += 1;
+            }
+        }
+        assert!(proofs > 5_000, "{game} has only {proofs} proofs");
     }
 }
 
