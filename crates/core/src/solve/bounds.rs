@@ -60,19 +60,21 @@ impl Bounds {
         1 + if middle <= 0 { middle.min(self.lower / 2) } else { middle.max(self.upper / 2) }
     }
 
-    /// As [`Bounds::next_target`] until quick wins are ruled out, and then outwards from a draw. A hard position is
-    /// nearly level, and a question far from its score costs almost as much as one beside it. A win under
-    /// `least_quick` is not asked about first.
-    pub fn next_target_from_a_draw(self, least_quick: i32) -> i32 {
-        const CLOSE: i32 = 5;
-        let least = least_quick.max(2 * CLOSE + 1);
+    /// Asks about the wins of `least` and more, of both sides and the quickest first, until they are ruled out. A question
+    /// that allows a win more time than it needs is dear, so each goes only two scores further.
+    pub fn next_quick_target(self, least: i32) -> Option<i32> {
         let target = match self {
-            Self { lower, upper } if lower > CLOSE || upper < -CLOSE => self.next_target(),
-            Self { lower, upper } if upper >= least && upper >= -lower => (upper / 2 + 1).max(least_quick),
-            Self { lower, .. } if lower <= -least => (lower / 2 + 1).min(1 - least_quick),
-            _ => 0,
+            Self { lower, upper } if upper >= least.max(-lower) => (upper - 1).max(least),
+            Self { lower, .. } if -lower >= least => 1 - (-lower - 1).max(least),
+            _ => return None,
         };
-        target.clamp(self.lower + 1, self.upper)
+        Some(target.clamp(self.lower + 1, self.upper))
+    }
+
+    /// Asks outwards from a draw. A hard position is nearly level, and a question a little way from its score costs almost
+    /// as much as one beside it.
+    pub fn next_level_target(self) -> i32 {
+        0.clamp(self.lower + 1, self.upper)
     }
 
     /// As [`Bounds::next_target`], when only win, draw or loss is wanted.

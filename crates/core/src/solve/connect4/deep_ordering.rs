@@ -8,7 +8,7 @@ use super::node::{Children, Node, Question};
 use crate::bitboard::Bitboard;
 use crate::platform::Lanes;
 
-/// The depth from which they count. A node in thirty is as deep.
+/// The depth from which they count.
 pub(super) const DEEP: i32 = 22;
 pub(super) const DEEP_FEATURES: usize = 44;
 

@@ -98,7 +98,7 @@ impl Sampler<'_> {
         let (node, empty) = self.random_root();
         let mut bounds = Bounds::widest(empty as u32);
         while !bounds.is_exact() {
-            let target = bounds.next_target_from_a_draw(0);
+            let target = bounds.next_quick_target(6).unwrap_or_else(|| bounds.next_level_target());
             // Hard positions are nearly level.
             if self.is_deep && (bounds.lower > 3 || bounds.upper < -3) {
                 return;

@@ -96,10 +96,17 @@ impl Prover for Connect4Prover<'_> {
     }
 
     fn next_target(&self, bounds: Bounds, empty: u32, weak: bool) -> i32 {
-        // A nearly empty board is nearly level, so only a cheap question about a quick win can pay.
-        let is_opening = empty as usize + 4 >= self.solver.layout.game.area();
-        let least_quick = if is_opening { win_in(21, empty) } else { 0 };
-        if weak { bounds.next_weak_target() } else { bounds.next_target_from_a_draw(least_quick) }
+        if weak {
+            let quick = bounds.next_quick_target(win_in(SHORT_WIN, empty).max(8));
+            return quick.unwrap_or_else(|| bounds.next_weak_target());
+        }
+        // The fewer the stones, the more nearly level a position is, and the cheaper a question about a quick win must be.
+        let least = match self.solver.layout.game.area() - empty as usize {
+            ..5 => win_in(21, empty).max(6),
+            5..8 => 6,
+            _ => 3,
+        };
+        bounds.next_quick_target(least).unwrap_or_else(|| bounds.next_level_target())
     }
 
     fn moves_in_order(&self, position: &Position, target: i32) -> Vec<Move> {
