@@ -49,8 +49,14 @@ impl<L: Lanes, const BATCHES: usize> Moves<L, BATCHES> {
             let mut proven = children.unanswerable()
                 | follow_up.proves(geometry, &children, question)
                 | known.reach & children.present;
-            if proven == 0 && !question.is_attack() {
-                proven = stalls(geometry, &children, node.opponent(), question);
+            // Credits and the root's answer use the move. There it is the leftmost, so that any number of lanes gives the same.
+            let is_used = IS_FAR || !node.last.any();
+            while !question.is_attack() && (proven == 0 || is_used) {
+                let to_the_left = children.present & !proven & proven.wrapping_sub(1);
+                match stalls(geometry, &children, to_the_left, node.opponent(), question) {
+                    0 => break,
+                    lanes => proven |= lanes,
+                }
             }
             if proven != 0 {
                 return ControlFlow::Break(children.one_move_of(proven));

@@ -16,7 +16,7 @@ pub(super) struct Node<W> {
     pub enemy_threats: W,
     /// The mover's safe moves. Not empty, except at the root.
     pub safe: W,
-    /// The cell played last, if known.
+    /// The cell played last. Empty at the root.
     pub last: W,
 }
 

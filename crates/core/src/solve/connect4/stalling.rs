@@ -10,11 +10,12 @@ use super::node::{Children, Question};
 use crate::bitboard::Bitboard;
 use crate::platform::{Lanes, Mask, Vector};
 
-/// Some of the moves after which the attacker cannot win in time. `question` is the defender's.
+/// Some of the lanes of `among` in which the attacker cannot win in time, if any are found. `question` is the defender's.
 #[inline(always)]
 pub(super) fn stalls<L: Lanes>(
     geometry: &Geometry,
     children: &Children<L>,
+    among: Mask,
     attacker: L::Bitboard,
     question: Question,
 ) -> Mask {
@@ -24,7 +25,7 @@ pub(super) fn stalls<L: Lanes>(
     // Step 1. Lines of playable cells have none to claim. If those are two, one answers the other: Allis's baseinverse.
     let last_cells = geometry.sideways_completions(attacker | playable);
     let (pair, on_two) = (last_cells & playable, playable & attacker.up(1) & attacker.up(2));
-    let mut hopeful = children.present & !(pair.without_first().without_first() | pair & on_two).any();
+    let mut hopeful = among & !(pair.without_first().without_first() | pair & on_two).any();
     if hopeful == 0 {
         return 0;
     }

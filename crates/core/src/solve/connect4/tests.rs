@@ -10,8 +10,9 @@ use rand_chacha::ChaCha8Rng;
 use super::credits::CreditTables;
 use super::follow_up::FollowUp;
 use super::forecast::MOST_STONES;
-use super::geometry::{Batch, Geometry};
-use super::node::{Children, Question};
+use super::geometry::{Batch, Geometry, MAX_BATCHES};
+use super::moves::{Known, Moves};
+use super::node::{Children, Node, Question};
 use super::scores::random_game;
 use super::solver::{Connect4Prover, Connect4Solver};
 use super::stalling::stalls;
@@ -128,7 +129,7 @@ fn a_move_that_is_proven_without_search_holds_against_every_reply() {
                     let (question, opponent) = (Question { empty, target }, node.opponent());
                     FollowUp::new(&geometry, &child, opponent, question).proves(&geometry, &child, question)
                         != 0
-                        || target <= 0 && stalls(&geometry, &child, opponent, question) != 0
+                        || target <= 0 && stalls(&geometry, &child, 1, opponent, question) != 0
                 };
                 let widest = Bounds::widest(empty as u32);
                 let Some(target) = (widest.lower + 1..widest.upper).rev().find(is_proven) else { continue };
@@ -202,6 +203,27 @@ fn all_vector_paths_search_the_same_tree() {
         let portable = results.next().unwrap();
         assert!(!positions.is_empty() && results.all(|result| result == portable), "{game}");
     }
+}
+
+/// Few processors have eight lanes, so the test above seldom sees them.
+#[test]
+fn four_lanes_and_eight_name_the_same_move_without_search() {
+    fn proven<L: Lanes<Bitboard = u64>>(node: &Node<u64>, question: Question) -> Option<u64> {
+        let mut moves = Moves::<L, MAX_BATCHES>::none();
+        moves
+            .fill::<false>(&Geometry::STANDARD, node, question, [0; 2], None, |_| Known::NOTHING)
+            .break_value()
+    }
+    let (solver, mut proofs) = (smallest_solver("connect4"), 0);
+    for position in quiet_positions("connect4", 200, 32) {
+        let (node, empty) = (solver.root(&position).resized(), position.empty_count() as i32);
+        for question in (3 - empty / 2..empty / 2 - 2).map(|target| Question { empty, target }) {
+            let by = proven::<Portable<4>>(&node, question);
+            assert_eq!(proven::<Portable<8>>(&node, question), by, "{question:?}\n{position}");
+            proofs += usize::from(by.is_some());
+        }
+    }
+    assert!(proofs > 1_000, "only {proofs} proofs");
 }
 
 #[test]
