@@ -42,6 +42,7 @@ fn an_error_names_the_word_at_fault() {
         ("go movetime 1.5", "'1.5'", Some("bestmove (none)")),
         ("go nodes 99999999999999999999999z", "999z'", Some("bestmove (none)")),
         ("go depth 2 searchmoves 9", "'9'", Some("bestmove (none)")),
+        ("go depth 2 searchmoves pass", "cannot name a pass", Some("bestmove (none)")),
         ("go perft 2 depth 3", "go perft N", Some("bestmove (none)")),
     ] {
         let lines = run(&format!("{command}|isready"));

@@ -59,6 +59,9 @@ impl Go {
                         refuse!("'vcf' and 'vct' are different searches; expected one of them");
                     }
                 }
+                "searchmoves" if words.peek().is_some_and(|word| word.eq_ignore_ascii_case("pass")) => {
+                    skip("'searchmoves' cannot name a pass; 'go pass' lets the engine choose one".into());
+                }
                 "searchmoves" if words.peek().is_none_or(is_key) => {
                     skip("'searchmoves' names no move; expected 'searchmoves M...'".into());
                 }
