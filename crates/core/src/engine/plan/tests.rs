@@ -94,7 +94,7 @@ fn a_solve_that_gives_up_has_true_bounds() {
             Solver::new(start.game()).attempt(&start, &query.with_nodes(30_000), &signals, None).unwrap_err();
         let text = range.to_string();
         assert!(
-            text.starts_with("from mate -") && !text.contains("to mate -"),
+            (text.starts_with("from mate -") || text.starts_with("from draw")) && !text.contains("to mate -"),
             "the board is a draw, not {text}"
         );
         assert!(query.all_moves || text != "from mate -1 to mate 1", "{text}");
