@@ -66,8 +66,8 @@ pub(super) fn stalls<L: Lanes>(
         }
         let unclaimed = claimable & !claims.reserved.up(1);
         let highest = first_met(open[0], unclaimed, |cells| cells.up(falling))
-            | first_met(open[1].up(3 * row), unclaimed, |cells| cells.down(row))
-            | first_met(open[2].up(3 * rising), unclaimed, |cells| cells.down(rising));
+            | first_met(open[1].up(row).up(2 * row), unclaimed, |cells| cells.down(row))
+            | first_met(open[2].up(rising).up(2 * rising), unclaimed, |cells| cells.down(rising));
         hopeful &= highest.any();
         if hopeful == 0 {
             return 0;
