@@ -12,6 +12,7 @@ PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_optio
 
 
 @app.command("games", help="Play games against ourselves.", context_settings=PASS_ON)
+@app.command("threat-samples", help="Print samples for the command guide.", context_settings=PASS_ON)
 @app.command("openings", help="Print level openings for matches.", context_settings=PASS_ON)
 def in_rust(context: typer.Context) -> None:
     sys.exit(subprocess.call(tool.command(context.info_name, *context.args)))
@@ -19,6 +20,7 @@ def in_rust(context: typer.Context) -> None:
 
 for fit in (network.network, teacher.teacher, linear.patterns, linear.gravity, linear.ordering):
     app.command()(fit)
+app.command()(network.guide)
 app.command()(linear.deep_ordering)
 app.command()(forecast.forecast)
 app.command()(chances.chances)

@@ -1,6 +1,7 @@
-"""Training the network that the engine plays with."""
+"""Training the networks that the engine plays with, and those that guide its threat solver."""
 
 from collections.abc import Hashable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import safetensors.numpy
 
 from . import lessons, quick
 from .advice import BASES, take_apart
-from .descent import adamw, descend, shuffled
+from .descent import adamw, descend, shuffled, split
 from .model import REACH, STEPS, O, X, judge, row_table
 from .practice import rounds
 from .tool import Arrays, arrays, write_network
@@ -22,6 +23,7 @@ ROUNDING_FROM = 0.7
 GATE_PACE = 0.2
 # How much each loss counts.
 FACTORS = {"value": 1, "policy": 0.08, "margins": 0.1}
+GUIDE_FACTORS = {"value": 1, "policy": 0.25, "margins": 0}
 # After so many of the teacher's batches comes one of games.
 MARGINS_EVERY = 10
 
@@ -67,16 +69,16 @@ def built(changes: Arrays, fixed: Arrays, is_rounded: bool) -> Arrays:
     return network
 
 
-def total_loss(network: Arrays, batch: Arrays) -> tuple[jax.Array, Arrays]:
+def total_loss(network: Arrays, batch: Arrays, factors: dict[str, float]) -> tuple[jax.Array, Arrays]:
     figures = lessons.losses(judge(network, batch["cells"], batch["mover"])[0], batch)
-    return jnp.stack([factor * figures[name] for name, factor in FACTORS.items()]).sum(), figures
+    return jnp.stack([factor * figures[name] for name, factor in factors.items()]).sum(), figures
 
 
-def loss(changes: Arrays, batch: Arrays) -> tuple[jax.Array, Arrays]:
+def loss(factors: dict[str, float], changes: Arrays, batch: Arrays) -> tuple[jax.Array, Arrays]:
     weights = built(changes, batch["fixed"], batch["done"] >= ROUNDING_FROM)
     if jax.default_backend() == "cpu":
-        return quick.total_loss(weights, batch, FACTORS)
-    return total_loss(weights, batch)
+        return quick.total_loss(weights, batch, factors)
+    return total_loss(weights, batch, factors)
 
 
 def opinions(teacher: Path, rule: str, boards: int, count: int) -> list[Arrays]:
@@ -108,14 +110,45 @@ def network(
     rate: float = 0.001,
 ) -> None:
     """Train a network for the rule of the first file of games: on the games, or from a teacher."""
-    sets, random = lessons.read(games, batch), np.random.default_rng(1)
-    rule, base, traits = (
-        lessons.rule_of(next(iter(sets))),
-        arrays("unpack", *([start] if start else [])),
-        trait_numbers(),
-    )
+    sets = lessons.read(games, batch)
+    rule = lessons.rule_of(next(iter(sets)))
     if teacher and rule not in BASES:
         raise SystemExit(f"a teacher knows {', '.join(BASES)}, and not {rule}")
+    batches: Iterator[Arrays] = chain.from_iterable(
+        zip(*(endless for endless, _ in sets.values()), strict=True)
+    )
+    if teacher:
+        batches = taught(opinions(teacher, rule, batch, teacher_rounds), batches, batch)
+    if rule != "renju":
+        batches = map(lessons.half_swapped, batches)
+    held_out = {game: held for game, (_, held) in sets.items()}
+    fit(batches, held_out, start, out, rule=rule, factors=FACTORS, steps=steps, rate=rate)
+
+
+def guide(
+    samples: list[Path], out: Path, start: Path, steps: int = 4000, batch: int = 1024, rate: float = 0.002
+) -> None:
+    """Train a network that guides the threat solver, on the files that threat-samples prints."""
+    parts = list(map(safetensors.numpy.load_file, samples))
+    batches, held_out = split({key: np.concatenate([part[key] for part in parts]) for key in parts[0]}, batch)
+    taught, held = map(lessons.as_lesson, batches), {"threats": list(map(lessons.as_lesson, held_out))}
+    # No rule has this name, so the engine refuses to play with it.
+    fit(taught, held, start, out, rule="threats", factors=GUIDE_FACTORS, steps=steps, rate=rate)
+
+
+def fit(
+    batches: Iterator[Arrays],
+    held_out: dict[str, list[Arrays]],
+    start: Path | None,
+    out: Path,
+    *,
+    rule: str,
+    factors: dict[str, float],
+    steps: int,
+    rate: float,
+) -> None:
+    base, traits = arrays("unpack", *([start] if start else [])), trait_numbers()
+    random = np.random.default_rng(1)
     pace = np.ones(base["rows"].shape[1], np.float32)
     pace[-2 * base["line_bias"].size :] = GATE_PACE
     fixed = jax.device_put({"start": base, "traits": traits, "pace": pace, "limits": arrays("limits")})
@@ -126,18 +159,11 @@ def network(
         for name in ("first", "second", "value", "policy"):
             changes[name] += random.normal(0, base[name].shape[1] ** -0.5, base[name].shape[1:])
 
-    batches: Iterator[Arrays] = chain.from_iterable(
-        zip(*(endless for endless, _ in sets.values()), strict=True)
-    )
-    if teacher:
-        batches = taught(opinions(teacher, rule, batch, teacher_rounds), batches, batch)
-    if rule != "renju":
-        batches = map(lessons.half_swapped, batches)
     batches = (each | {"fixed": fixed} for each in batches)
-    held_out = {game: [each | {"fixed": fixed} for each in held] for game, (_, held) in sets.items()}
+    held_out = {game: [each | {"fixed": fixed} for each in held] for game, held in held_out.items()}
     state = out.with_suffix(".state")
     changes = descend(
-        changes, loss, lambda _: batches, held_out, state, optimiser=adamw(), steps=steps, rate=rate
+        changes, partial(loss, factors), lambda _: batches, held_out, state, optimiser=adamw(), steps=steps, rate=rate
     )
     write_network(built(changes, fixed, True), rule, out)
     state.unlink()

@@ -10,8 +10,8 @@ const PACKAGE = fileURLToPath(new URL('.', import.meta.url));
 const ROOT = join(PACKAGE, '..', '..');
 const FETCHED_FILES = [
   'crates/core/src/solve/connect4/book/connect4.book',
-  ...['gomoku', 'exact', 'renju', 'caro', 'caro-exact'].map(
-    (rule) => `crates/core/src/eval/network/${rule}.net`,
+  ...['gomoku', 'exact', 'renju', 'caro', 'caro-exact', 'gomoku-threats', 'renju-threats-x', 'renju-threats-o'].map(
+    (name) => `crates/core/src/eval/network/${name}.net`,
   ),
 ];
 /** As `Session::STACK_BYTES`. */

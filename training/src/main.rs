@@ -11,6 +11,7 @@ mod self_play;
 mod slopes;
 #[cfg(test)]
 mod tests;
+mod threats;
 
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
@@ -18,12 +19,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Parser;
 use inarow_core::board::line_shapes;
-use inarow_core::game::{Game, Rule};
+use inarow_core::game::Game;
 use inarow_core::solve::{SampleKind, ordering_samples, score_samples};
 use inarow_network::NetworkFile;
 
 use arrays::Arrays;
 use self_play::SelfPlay;
+use threats::ThreatPlan;
 
 #[derive(Parser)]
 enum Command {
@@ -42,6 +44,8 @@ enum Command {
     LinearSamples { games: Vec<PathBuf> },
     /// Print the boards of such games
     NetworkSamples { games: Vec<PathBuf> },
+    /// Print the nodes of the threat solver's searches, from positions of such games
+    ThreatSamples(ThreatPlan),
     /// Print what each move costs the Connect Four solver, in proofs of random positions that take so many nodes
     OrderingSamples {
         game: Game,
@@ -63,7 +67,7 @@ enum Command {
     /// Print how large each may be
     Limits,
     /// Turn such weights, on standard input, into a network's file
-    Pack { rule: Rule, file: PathBuf },
+    Pack { rule: String, file: PathBuf },
 }
 
 fn main() -> Result<()> {
@@ -84,10 +88,11 @@ fn main() -> Result<()> {
         Command::Pack { rule, file } => {
             let mut bytes = Vec::new();
             io::stdin().read_to_end(&mut bytes)?;
-            return Ok(std::fs::write(file, network::pack(&bytes, rule.to_string())?.to_bytes())?);
+            return Ok(std::fs::write(file, network::pack(&bytes, rule)?.to_bytes())?);
         }
         Command::LinearSamples { games } => arrays = samples::linear_samples(&games)?,
         Command::NetworkSamples { games } => arrays = samples::network_samples(&games)?,
+        Command::ThreatSamples(plan) => arrays = threats::threat_samples(&plan)?,
         Command::OrderingSamples { game, nodes, seed, deep } => {
             let kind = if deep { SampleKind::Deep } else { SampleKind::Shallow };
             ordering_samples(game, kind, seed, nodes, |class, lanes| {

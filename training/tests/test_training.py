@@ -8,6 +8,7 @@ from pathlib import Path
 import jax
 import numpy as np
 import pytest
+import safetensors.numpy
 
 BUILD = Path(__file__).parents[2] / "target/debug"
 os.environ.setdefault("INAROW_TRAINING", str(BUILD / "inarow-training"))
@@ -113,12 +114,17 @@ def test_the_hand_written_slopes_are_those_of_the_definition(games):
         name: array + random.normal(0, 0.01, array.shape).astype(np.float32)
         for name, array in tool.arrays("unpack", NETWORKS / "renju.net").items()
     }
-    plain, figures = jax.jit(jax.grad(network.total_loss, has_aux=True))(weights, batch)
+    plain, figures = jax.jit(jax.grad(network.total_loss, has_aux=True))(weights, batch, network.FACTORS)
     slopes, losses = jax.grad(quick.total_loss, has_aux=True)(weights, batch, network.FACTORS)
     for name, loss in losses.items():
         assert float(loss) == pytest.approx(float(figures[name]), rel=1e-3)
     for name, slope in slopes.items():
         assert np.linalg.norm(slope - plain[name]) < 0.01 * np.linalg.norm(plain[name]), name
+
+
+def value_loss(path, batch):
+    opinion, _ = jax.jit(model.judge)(tool.arrays("unpack", path), batch["cells"], batch["mover"])
+    return lessons.losses(opinion, batch)["value"]
 
 
 def test_a_taught_network_learns_and_the_engine_reads_it(games, tmp_path):
@@ -129,12 +135,18 @@ def test_a_taught_network_learns_and_the_engine_reads_it(games, tmp_path):
     )
     assert_the_engine_agrees(out, games)
     batch = lessons.as_lesson(tool.arrays("network-samples", *games))
-    opinions = (
-        jax.jit(model.judge)(tool.arrays("unpack", path), batch["cells"], batch["mover"])[0]
-        for path in (start, out)
-    )
-    before, after = (lessons.losses(opinion, batch)["value"] for opinion in opinions)
-    assert after < before
+    assert value_loss(out, batch) < value_loss(start, batch)
+
+
+def test_a_guide_learns_from_the_threat_solver_and_is_refused_for_play(games, tmp_path):
+    samples, start, out = tmp_path / "samples", NETWORKS / "renju.net", tmp_path / "guide.net"
+    command = tool.command("threat-samples", *games, "--attacker", "o", "--problems", 20, "--nodes", 2000)
+    samples.write_bytes(subprocess.check_output(command))
+    network.guide([samples], out, start, steps=200, batch=8)
+    batch = lessons.as_lesson(safetensors.numpy.load_file(samples))
+    assert value_loss(out, batch) < value_loss(start, batch) / 2
+    script = f"newgame renju\nsetoption name EvalFile value {out}\n"
+    assert "threats" in subprocess.check_output([BUILD / "inarow"], input=script, text=True)
 
 
 def declarations(path):

@@ -20,7 +20,10 @@ against(
         await tab.sees('h1', 'Renju');
         await tab.press('Hint');
         await tab.sees('#byline', 'Hint: play');
-        assert.deepEqual(large(), ['engine/dist/renju.net']);
+        assert.deepEqual(
+          large(),
+          ['renju', 'renju-threats-x', 'renju-threats-o'].map((name) => `engine/dist/${name}.net`),
+        );
 
         site.backend.isUp = false;
         try {

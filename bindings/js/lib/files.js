@@ -10,6 +10,9 @@ export const FETCHED = {
   'caro.net': new URL('../dist/caro.net', import.meta.url),
   'caro-exact.net': new URL('../dist/caro-exact.net', import.meta.url),
   'renju.net': new URL('../dist/renju.net', import.meta.url),
+  'gomoku-threats.net': new URL('../dist/gomoku-threats.net', import.meta.url),
+  'renju-threats-x.net': new URL('../dist/renju-threats-x.net', import.meta.url),
+  'renju-threats-o.net': new URL('../dist/renju-threats-o.net', import.meta.url),
 };
 
 /** Node's own modules, or undefined in a browser. A plain import of them would trouble bundlers. */

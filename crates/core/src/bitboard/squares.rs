@@ -35,12 +35,24 @@ pub(crate) fn along(square: Square, direction: usize, distance: i32) -> Square {
     (i32::from(square) + STEPS[direction] * distance) as Square
 }
 
+/// Whether one line of `k` cells could hold both squares.
+#[inline(always)]
+pub(crate) fn share_a_line(one: Square, other: Square, k: usize) -> bool {
+    let ((column, row), (other_column, other_row)) = (coordinates(one), coordinates(other));
+    let (across, up) = (column.abs_diff(other_column), row.abs_diff(other_row));
+    ((across == 0) | (up == 0) | (across == up)) & (across.max(up) < k)
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SquareSet([u64; WORDS]);
 
 impl SquareSet {
     pub fn contains(&self, square: Square) -> bool {
         self.0[usize::from(square) / 64] >> (square % 64) & 1 == 1
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     pub fn insert(&mut self, square: Square) {

@@ -33,8 +33,7 @@ pub(super) fn seek_threats(
     while wins.len() < root.multi_pv {
         let first_moves: Option<&[Move]> = (root.is_restricted || !wins.is_empty()).then_some(&untried);
         let mut search =
-            ThreatSearch::new(root.position, root.position.to_move(), kind, first_moves, table, threads)
-                .with_network(root.network);
+            ThreatSearch::new(root.position, root.position.to_move(), kind, first_moves, table, threads);
         search.limit_length(longest.unwrap_or(u32::MAX));
         counter.allow(u64::MAX);
         let nodes_before = counter.nodes();

@@ -8,11 +8,14 @@ use crate::threats::{ThreatSearch, ThreatTable};
 /// The threat solver gets so many nodes at the start, on top of its share.
 const ADVANCE: u64 = 200;
 /// Below this many nodes the threat solver gets few, as deepening needs them to choose a move.
-const SHORT_SEARCH: u64 = 50_000;
+const SHORT_SEARCH: u64 = 5_000;
 /// With no clock to play against, a user who waits for this many nodes gains more from a proof than from one more ply.
-const LONG_ANALYSIS: u64 = 100_000;
+const LONG_ANALYSIS: u64 = 30_000;
 /// From this score on, a win by threats is likely enough to interrupt deepening for.
 const PROMISING: i32 = 250;
+/// At this proof number the solver gets as many nodes as deepening. In games it has by then found three wins in four, and
+/// each tenfold number makes a node about seven times less likely to find one.
+const EVEN_PROOF_NUMBER: f32 = 1e4;
 
 pub(super) struct ThreatTurns<'a> {
     root: &'a Root<'a>,
@@ -47,25 +50,36 @@ impl<'a> ThreatTurns<'a> {
 
     /// Takes its share of what deepening has added to reach `deepening_nodes`. Returns whether it has a new win.
     pub fn take_turn(&mut self, deepening_nodes: u64, best: Value, reporter: &Reporter) -> bool {
-        let earned = (deepening_nodes - self.paid_for) as f64 * self.share(best);
+        let mut credit = (deepening_nodes - self.paid_for) as f32;
+        let mut advance = if self.paid_for == 0 { ADVANCE } else { 0 };
+        self.paid_for = deepening_nodes;
         let heartbeat = || reporter.beat();
         let mut counter = NodeCounter::new(reporter.budget).with_heartbeat(&heartbeat);
-        counter.allow(earned as u64 + if self.paid_for == 0 { ADVANCE } else { 0 });
-        self.paid_for = deepening_nodes;
         let mut has_improved = false;
-        while let Some((kind, search)) = &mut self.search {
+        // The share changes with what the solver finds, so each step is paid for at its own rate.
+        while let share = self.share(best)
+            && let Some((kind, search)) = &mut self.search
+        {
             let known = [best].into_iter().chain(self.win.as_ref().map(|line| line.score.value));
             for value in known {
                 if let Value::Win(plies) = value {
                     search.limit_length(plies.saturating_sub(2));
                 }
             }
-            match search.improve(reporter.budget, &mut counter) {
-                Ok(true) => (self.win, has_improved) = (search.best.clone(), true),
-                Ok(false) if *kind == ThreatKind::Vcf => self.begin(ThreatKind::Vct),
-                Ok(false) => self.search = None,
-                Err(_) => break,
+            let nodes_before = counter.nodes();
+            counter.allow(advance + (credit * share) as u64);
+            let Ok(is_open) = search.advance(reporter.budget, &mut counter) else { break };
+            if !is_open {
+                match search.improve(reporter.budget, &mut counter) {
+                    Ok(true) => (self.win, has_improved) = (search.best.clone(), true),
+                    Ok(false) if *kind == ThreatKind::Vcf => self.begin(ThreatKind::Vct),
+                    Ok(false) => self.search = None,
+                    Err(_) => break,
+                }
             }
+            let nodes = counter.nodes() - nodes_before;
+            credit -= nodes.saturating_sub(advance) as f32 / share.max(f32::MIN_POSITIVE);
+            advance = advance.saturating_sub(nodes);
         }
         counter.flush();
         has_improved
@@ -83,18 +97,21 @@ impl<'a> ThreatTurns<'a> {
         lines
     }
 
-    /// The solver's nodes for each of deepening's, which take about twice as long.
-    fn share(&self, best: Value) -> f64 {
+    /// The solver's nodes for each of deepening's.
+    fn share(&self, best: Value) -> f32 {
         match (&self.search, best) {
             (None, _) | (_, Value::Loss(_) | Value::Draw) => 0.0,
             (_, Value::Win(_)) => 1.0,
             (Some((ThreatKind::Vcf, _)), _) => 4.0,
-            (Some((_, search)), _) if search.is_ruling_out => 0.02,
-            _ if self.is_analysis && self.paid_for >= LONG_ANALYSIS => 6.0,
-            (_, Value::Estimate(..0)) => 0.02,
             _ if self.paid_for < SHORT_SEARCH => 0.05,
-            (_, Value::Estimate(PROMISING..)) => 3.0,
-            _ => 0.2,
+            (Some((_, search)), Value::Estimate(score)) => {
+                let (most, patience) = match (self.is_analysis && self.paid_for >= LONG_ANALYSIS, score) {
+                    (true, PROMISING..) => (8.0, 1e5),
+                    (true, _) | (_, PROMISING..) => (3.0, 10.0),
+                    _ => (1.0, 1.0),
+                };
+                libm::powf(patience * EVEN_PROOF_NUMBER / search.proof_number, 0.7).clamp(0.01, most)
+            }
         }
     }
 
@@ -102,6 +119,6 @@ impl<'a> ThreatTurns<'a> {
         let (position, first_moves) =
             (self.root.position, self.root.is_restricted.then_some(&self.root.moves[..]));
         let search = ThreatSearch::new(position, position.to_move(), kind, first_moves, self.table, 1);
-        self.search = Some((kind, search.with_network(self.root.network)));
+        self.search = Some((kind, search));
     }
 }

@@ -1,14 +1,14 @@
-//! Depth-first proof-number search (df-pn) over the game of threats, guided by the network.
+//! Depth-first proof-number search (df-pn) over the game of threats, with a guide.
 //!
-//! The evaluation gives a new node its numbers, and the policy weighs each move: an unlikely one must look that much
+//! The guide's evaluation gives a new node its numbers, and its policy weighs each move: an unlikely one must look that much
 //! cheaper before it is searched, and adds that much less to the cost of refuting them all. Moves are opened one at a
 //! time, in the order of their policy.
 
-use super::expand::{Expansion, Thoroughness, ThreatGame};
+use super::expand::{Expansion, ThreatGame};
 use super::table::{Estimates, NodeKey, NodeStatus, ThreatTable};
 use super::vcf::plies_of;
-use crate::bitboard::{Square, mix, stone_key};
-use crate::eval::ScoredMove;
+use crate::bitboard::{Square, SquareSet, mix, stone_key};
+use crate::eval::{ScoredMove, best_index};
 use crate::framework::{NodeCounter, Stopped};
 
 // These were tuned on positions from self-play.
@@ -17,13 +17,16 @@ const ATTACK_POLICY_TRUST: f32 = 0.5;
 const DEFENCE_POLICY_TRUST: f32 = 0.35;
 /// A factor on the weight of each of the attacker's moves, which favours short wins.
 const ATTACK_COST: f32 = 1.4;
-/// An evaluation this much better makes success e times cheaper.
-const EVALUATION_SCALE: f32 = 350.0;
 /// Each four that the defender has in hand multiplies the proof, as he can put it in at any turn. This is the logarithm
 /// of that factor.
 const COUNTER_FOUR_COST: f32 = 0.15;
 /// After a move that threatens nothing the defender has all his moves, and a proof costs this many times as much.
 const POSITIONAL_COST: f32 = 100.0;
+/// The proof number of a move that seems to threaten nothing. Once the rest look as bad, all fours are searched for its
+/// threat, with so many nodes for each unit of the number. If they are too few, the number grows by a factor.
+const DOUBTFUL_COST: f32 = 3000.0;
+const PATIENCE_PER_COST: f32 = 0.03;
+const DOUBT_GROWTH: f32 = 4.0;
 const ONE_PLUS_EPSILON: f32 = 1.4;
 
 /// Open numbers stay in this range, so that no sum or product of them is zero or infinite.
@@ -37,8 +40,6 @@ struct MoverCosts {
 }
 
 impl MoverCosts {
-    const UNLIMITED: Self = Self { succeed: f32::INFINITY, fail: f32::INFINITY };
-
     fn of(Estimates { proof, disproof }: Estimates, is_attacker: bool) -> Self {
         if is_attacker {
             Self { succeed: proof, fail: disproof }
@@ -66,7 +67,7 @@ struct OpenMove {
 struct OpenNode {
     key: u64,
     is_attacker: bool,
-    /// The moves not yet opened, best last. Each policy is relative to the best move's.
+    /// The moves not yet opened. Each policy is relative to the best move's.
     waiting: Vec<ScoredMove>,
     opened: Vec<OpenMove>,
     /// The cost of success that a move has until it is searched.
@@ -85,7 +86,8 @@ impl OpenNode {
     }
 
     fn open_next(&mut self) -> Option<Square> {
-        let next = self.waiting.pop()?;
+        self.waiting.first()?;
+        let next = self.waiting.swap_remove(best_index(&self.waiting));
         let costs = MoverCosts { succeed: self.first_guess, fail: self.first_guess.recip() };
         self.opened.push(OpenMove { square: next.square, weight: self.weight(&next), costs });
         Some(next.square)
@@ -141,10 +143,10 @@ impl OpenNode {
 pub(super) struct Dfpn<'a> {
     pub game: ThreatGame<'a>,
     table: &'a ThreatTable,
-    /// Recent nodes by their keys, so that a second visit need not find their moves again.
-    recent: Vec<Option<Box<OpenNode>>>,
+    /// Recent nodes by their keys, so that a second visit need not find their moves again. A key stands beside its node,
+    /// as following the pointer to compare it would miss the cache.
+    recent: Vec<(u64, Option<Box<OpenNode>>)>,
     most_recent: usize,
-    thoroughness: Thoroughness,
     /// A helper's number, which shifts its policies a little so that the threads part ways. The leader's is 0.
     thread: u64,
 }
@@ -153,25 +155,27 @@ impl<'a> Dfpn<'a> {
     pub fn new(game: ThreatGame<'a>, table: &'a ThreatTable, bytes: usize, thread: u64) -> Self {
         let node_bytes = 2 * size_of::<OpenNode>() + size_of::<ScoredMove>() * game.most_plies() as usize;
         let most_recent = (bytes / node_bytes).clamp(1, 1 << 16);
-        Self { game, table, recent: Vec::new(), most_recent, thoroughness: Thoroughness::Quick, thread }
+        Self { game, table, recent: Vec::new(), most_recent, thread }
     }
 
-    /// The plies and the move of a win within `plies` from the node at hand. Only an exhaustive search rules one out.
+    /// Searches the node at hand for a win within `plies`, until it is decided or its proof number reaches `limit`.
     pub fn solve(
         &mut self,
         plies: u32,
-        thoroughness: Thoroughness,
+        limit: f32,
         counter: &mut NodeCounter,
-    ) -> Result<Option<(u32, Square)>, Stopped> {
-        self.thoroughness = thoroughness;
+    ) -> Result<NodeStatus, Stopped> {
         let plies = plies.min(self.game.most_plies());
+        let limits = Estimates { proof: limit, disproof: f32::INFINITY };
         let mut status = self.table.get(self.key(plies), plies);
         loop {
             match status {
-                Some(NodeStatus::Proven { plies, by }) => return Ok(Some((plies, by))),
-                Some(NodeStatus::Disproven) => return Ok(None),
-                _ => status = Some(self.visit(plies, MoverCosts::UNLIMITED, counter)?),
+                Some(NodeStatus::Open(numbers)) if numbers.proof < limit => {}
+                Some(status) => return Ok(status),
+                None => {}
             }
+            status =
+                Some(self.visit(plies, MoverCosts::of(limits, self.game.is_attackers_turn()), counter)?);
         }
     }
 
@@ -188,7 +192,7 @@ impl<'a> Dfpn<'a> {
         let kind = self.game.kind() as u64 + 2 * u64::from(self.game.is_positional);
         let roles = 1 + mover as u64 + 2 * self.game.attacker as u64 + 4 * kind;
         let position = stones ^ mix(roles << 32);
-        let terms = mix(1 + self.thoroughness as u64 + 2 * u64::from(deadline)) >> 32;
+        let terms = mix(2 + 2 * u64::from(deadline)) >> 32;
         NodeKey { position, with_terms: position ^ terms }
     }
 
@@ -201,59 +205,67 @@ impl<'a> Dfpn<'a> {
     ) -> Result<NodeStatus, Stopped> {
         counter.tick()?;
         let (key, nodes_before) = (self.key(plies), counter.nodes());
-        let is_new = match self.table.get(key, plies) {
-            Some(NodeStatus::Open(_)) => false,
+        let proof = match self.table.get(key, plies) {
+            Some(NodeStatus::Open(numbers)) => numbers.proof,
             Some(decided) => return Ok(decided),
-            None => true,
+            None => 0.0,
         };
         let slot = key.with_terms as usize % self.most_recent;
-        let kept = self.recent.get_mut(slot).and_then(|kept| kept.take_if(|node| node.key == key.with_terms));
-        let is_new = is_new && kept.is_none();
-        let mut node = match kept {
-            Some(node) => node,
-            None => match self.game.expand(plies, self.thoroughness, counter)? {
-                Expansion::Decided(status) => {
-                    self.table.put(key, status, counter.nodes() - nodes_before);
-                    return Ok(status);
+        let kept =
+            self.recent.get_mut(slot).and_then(|(stored, kept)| kept.take_if(|_| *stored == key.with_terms));
+        let is_new = proof == 0.0 && kept.is_none();
+        let status = match kept {
+            Some(node) => self.search_and_keep(node, plies, limits, is_new, counter)?,
+            None => match self.game.expand(plies, (proof * PATIENCE_PER_COST) as u64, counter)? {
+                Expansion::Decided(status) => status,
+                Expansion::Doubtful => {
+                    let cost = (proof * DOUBT_GROWTH).max(DOUBTFUL_COST);
+                    MoverCosts { succeed: cost.recip(), fail: cost }.status(false)
                 }
                 Expansion::Moves { squares, threat } => {
-                    self.open_node(key, &squares, threat.as_deref().map(plies_of))
+                    let node = self.open_node(key, squares, threat.as_deref().map(plies_of));
+                    self.search_and_keep(node, plies, limits, is_new, counter)?
                 }
             },
         };
+        self.table.put(key, status, counter.nodes() - nodes_before);
+        Ok(status)
+    }
+
+    /// Searches the node's moves, and keeps it for the next visit unless that decides it.
+    fn search_and_keep(
+        &mut self,
+        mut node: Box<OpenNode>,
+        plies: u32,
+        limits: MoverCosts,
+        is_new: bool,
+        counter: &mut NodeCounter,
+    ) -> Result<NodeStatus, Stopped> {
         let status = self.search_moves(&mut node, plies, limits, is_new, counter);
-        if let Ok(status) = status {
-            self.table.put(key, status, counter.nodes() - nodes_before);
-        }
         if matches!(status, Ok(NodeStatus::Open(_)) | Err(Stopped)) {
-            self.recent.resize_with(self.most_recent, || None);
-            self.recent[slot] = Some(node);
+            let slot = node.key as usize % self.most_recent;
+            self.recent.resize_with(self.most_recent, || (0, None));
+            self.recent[slot] = (node.key, Some(node));
         }
         status
     }
 
     /// `threat` is the plies of the win that any other move allows.
-    fn open_node(&mut self, key: NodeKey, squares: &[Square], threat: Option<u32>) -> Box<OpenNode> {
+    fn open_node(&mut self, key: NodeKey, squares: SquareSet, threat: Option<u32>) -> Box<OpenNode> {
         let is_attacker = self.game.is_attackers_turn();
-        let (mut waiting, evaluation) = match *squares {
-            [] => (Vec::new(), 0),
-            [square] => (vec![ScoredMove { square, policy: 0 }], 0),
-            _ => self.game.rate(squares),
-        };
+        let (mut waiting, log_cost) = self.game.rate(squares);
         if self.thread != 0 {
             for scored in &mut waiting {
                 let luck = mix(key.position ^ self.thread << 16 ^ u64::from(scored.square));
                 scored.policy += (luck % (2 * ScoredMove::E_FOLD as u64)) as i16;
             }
-            waiting.sort_by_key(|scored| -scored.policy);
         }
-        let best = waiting.first().map_or(0, |scored| scored.policy);
-        waiting.iter_mut().for_each(|scored| scored.policy = scored.policy.saturating_sub(best));
-        waiting.reverse();
+        let best = waiting.iter().fold(i16::MIN, |best, scored| best.max(scored.policy));
+        waiting.iter_mut().for_each(|scored| scored.policy -= best);
         let mut counter_fours = 0.0;
         self.game.board.for_each_four_point(self.game.attacker ^ 1, |_| counter_fours += 1.0);
         let delay = counter_fours * if is_attacker { COUNTER_FOUR_COST } else { -COUNTER_FOUR_COST };
-        let first_guess = libm::expf((delay - evaluation as f32 / EVALUATION_SCALE).clamp(-6.0, 6.0));
+        let first_guess = libm::expf((delay + log_cost).clamp(-8.0, 8.0));
         let best_weight = match threat {
             _ if is_attacker => ATTACK_COST,
             None if self.game.is_positional => POSITIONAL_COST.recip(),
@@ -278,9 +290,15 @@ impl<'a> Dfpn<'a> {
         is_new: bool,
         counter: &mut NodeCounter,
     ) -> Result<NodeStatus, Stopped> {
-        // Transpositions and other threads may have changed the moves since the last visit.
+        // Transpositions and other threads may have changed the moves since the last visit. One that is far too dear is
+        // not worth a miss in the cache.
+        let matters = |open: &OpenMove| open.costs.succeed * open.weight < 2.0 * limits.succeed;
+        for open in node.opened.iter().filter(|open| matters(open)) {
+            self.table.prefetch(self.key_after(open.square, plies));
+        }
         for index in (0..node.opened.len()).rev() {
-            let known = self.look_up(node.opened[index].square, plies);
+            let open = &node.opened[index];
+            let known = matters(open).then(|| self.look_up(open.square, plies)).flatten();
             if let Some(decided) = known.and_then(|child| node.learn(index, child)) {
                 return Ok(decided);
             }
@@ -308,7 +326,7 @@ impl<'a> Dfpn<'a> {
 
     /// Opens moves until the last few are unsearched. They stand for all that are still waiting, which look worse.
     fn widen(&mut self, node: &mut OpenNode, plies: u32) -> Option<NodeStatus> {
-        const UNSEARCHED: usize = 3;
+        const UNSEARCHED: usize = 2;
         let guess = node.first_guess;
         let mut unsearched = node.opened.iter().filter(|open| open.costs.succeed == guess).count();
         while unsearched < UNSEARCHED
@@ -330,9 +348,11 @@ impl<'a> Dfpn<'a> {
 
     /// What the table knows of the position after a move.
     fn look_up(&self, square: Square, plies: u32) -> Option<NodeStatus> {
+        self.table.get(self.key_after(square, plies), plies - 1)
+    }
+
+    pub fn key_after(&self, square: Square, plies: u32) -> NodeKey {
         let (game, mover) = (&self.game, self.game.mover());
-        let key =
-            self.key_of(game.board.key() ^ stone_key(mover, square), mover ^ 1, game.most_plies() - plies);
-        self.table.get(key, plies - 1)
+        self.key_of(game.board.key() ^ stone_key(mover, square), mover ^ 1, game.most_plies() - plies)
     }
 }

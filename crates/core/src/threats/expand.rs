@@ -1,33 +1,29 @@
 //! The game of threats: which moves each side has at a node, and which nodes a VCF decides.
 
 use super::defences::relevance_zone;
+use super::guide::Guide;
 use super::table::NodeStatus;
-use super::vcf::{Fours, VcfSearch, plies_of};
+use super::vcf::{Fours, NoVcf, VcfEffort, VcfSearch, plies_of};
 use crate::bitboard::{Square, SquareSet, square_of};
-use crate::board::{Board, FourBoard, Grid};
+use crate::board::FourBoard;
 use crate::eval::{Network, ScoredMove};
 use crate::framework::{NodeCounter, Stopped, ThreatKind};
 use crate::game::{Move, Player, Position};
 
-/// The nodes of a quick search for a VCF.
-const QUICK_NODES: u64 = 40;
-/// The nodes of a search that only saves work if it succeeds: for a shorter threat, or for the defender's own VCF.
-const GLANCE_NODES: u64 = 10;
-
-/// How hard to look for each VCF.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Thoroughness {
-    /// A few nodes, which find nearly all. A win is as sound as any, but a failure rules nothing out.
-    Quick,
-    Exhaustive,
-}
+/// The first look for a VCF.
+pub(super) const QUICK: VcfEffort = VcfEffort::Chains(40);
+/// A look that only saves work if it succeeds: for a shorter threat, or for the defender's own VCF.
+const GLANCE: VcfEffort = VcfEffort::Chains(5);
+const POSITIONAL_PATIENCE: u64 = 40;
 
 /// A node, looked at once.
 pub(super) enum Expansion {
     Decided(NodeStatus),
+    /// No threat was found, but a longer search might find one.
+    Doubtful,
     /// The moves to search. At the defender's turn any other loses to `threat`.
     Moves {
-        squares: Vec<Square>,
+        squares: SquareSet,
         threat: Option<Fours>,
     },
 }
@@ -42,9 +38,9 @@ pub(super) struct ThreatGame<'a> {
     pub board: FourBoard,
     pub vcf: VcfSearch,
     path: Vec<Square>,
-    /// The network's board and the moves on it. It catches up with `path` only when it is asked something.
-    guide: Option<(Grid, Vec<Square>)>,
-    /// Used in place of the built-in network.
+    /// Made when it is first needed, which in a VCF is seldom.
+    guide: Option<Guide>,
+    /// Guides the search in place of the built-in network for threats.
     pub network: Option<&'a Network>,
     /// Whether the attacker may also make moves that threaten nothing. The defender then has all of his.
     pub is_positional: bool,
@@ -109,36 +105,47 @@ impl<'a> ThreatGame<'a> {
         self.path.pop();
     }
 
-    /// The moves with their policies, best first, and the mover's static evaluation.
-    pub fn rate(&mut self, squares: &[Square]) -> (Vec<ScoredMove>, i32) {
-        let (grid, played) =
-            self.guide.get_or_insert_with(|| (Grid::new(self.root).with_network(self.network), Vec::new()));
-        let shared = played.iter().zip(&self.path).take_while(|(one, other)| one == other).count();
-        played.drain(shared..).rev().for_each(|square| grid.undo(square));
-        played.extend(self.path[shared..].iter().inspect(|&&square| grid.play(square)));
-        let mut moves: Vec<_> = squares.iter().map(|&square| ScoredMove { square, policy: 0 }).collect();
-        grid.rate(&mut moves);
-        moves.sort_unstable_by_key(|scored| -i32::from(scored.policy) << 16 | i32::from(scored.square));
-        (moves, grid.evaluate())
+    /// The moves with their policies, and the logarithm of what the mover's success should cost.
+    pub fn rate(&mut self, squares: SquareSet) -> (Vec<ScoredMove>, f32) {
+        let mut moves = Vec::with_capacity(squares.len());
+        moves.extend(squares.iter().map(|square| ScoredMove { square, policy: 0 }));
+        if moves.len() < 2 {
+            return (moves, 0.0);
+        }
+        let guide = self.guide.get_or_insert_with(|| {
+            let attacker = [Player::X, Player::O][self.attacker];
+            // A network for threats knows nothing of quiet moves.
+            let built_in =
+                || (!self.is_positional).then(|| Network::for_threats(self.root.game(), attacker))?;
+            Guide::new(self.root, attacker, self.network.or_else(built_in))
+        });
+        let log_cost = guide.rate(&self.path, &mut moves);
+        (moves, log_cost)
     }
 
-    /// The node at hand, where the attacker must win within `plies`.
+    /// The moves, best first.
+    pub fn ranked(&mut self, squares: SquareSet) -> Vec<Square> {
+        let (mut moves, _) = self.rate(squares);
+        moves.sort_by_key(|scored| -scored.policy);
+        moves.iter().map(|scored| scored.square).collect()
+    }
+
+    /// The node at hand, where the attacker must win within `plies`. If a quick look finds no threat, a search of all
+    /// fours gets `patience` nodes.
     pub fn expand(
         &mut self,
         plies: u32,
-        thoroughness: Thoroughness,
+        patience: u64,
         counter: &mut NodeCounter,
     ) -> Result<Expansion, Stopped> {
-        let is_quick = thoroughness == Thoroughness::Quick && self.kind == ThreatKind::Vct;
-        let nodes = if is_quick { QUICK_NODES } else { u64::MAX };
         if self.is_attackers_turn() {
-            self.attacks(plies, nodes, counter)
+            self.attacks(plies, counter)
         } else {
-            self.defences(plies, nodes, counter)
+            self.defences(plies, patience, counter)
         }
     }
 
-    fn attacks(&mut self, plies: u32, nodes: u64, counter: &mut NodeCounter) -> Result<Expansion, Stopped> {
+    fn attacks(&mut self, plies: u32, counter: &mut NodeCounter) -> Result<Expansion, Stopped> {
         /// A threat, a reply, an open four, a block and a five.
         const SHORTEST_VCT: u32 = 5;
         let attacker = self.attacker;
@@ -155,21 +162,27 @@ impl<'a> ThreatGame<'a> {
         if let Some(&five) = self.board.five_points(attacker).first() {
             return win(1, five);
         }
-        if let Some(fours) = self.vcf.find(&mut self.board, attacker, plies, nodes, counter)? {
+        // Where the search goes on, it tries the fours among the other moves, and so finds a VCF that is missed here.
+        let is_leaf = self.kind == ThreatKind::Vcf || plies < SHORTEST_VCT;
+        let effort = if is_leaf { VcfEffort::All(u64::MAX) } else { QUICK };
+        if let Ok(fours) = self.vcf.find(&mut self.board, attacker, plies, effort, counter)? {
             return win(plies_of(&fours), fours[0]);
         }
         Ok(match self.board.five_points(attacker ^ 1)[..] {
-            _ if self.kind == ThreatKind::Vcf || plies < SHORTEST_VCT => {
-                Expansion::Decided(NodeStatus::Disproven)
-            }
+            _ if is_leaf => Expansion::Decided(NodeStatus::Disproven),
             // Any move may be a threat. Those that are not are dropped when they are tried.
-            [] => Expansion::Moves { squares: self.board.empty().iter().collect(), threat: None },
+            [] => Expansion::Moves { squares: self.board.empty(), threat: None },
             [block] => self.moves_among(SquareSet::from_iter([block]), None),
             _ => Expansion::Decided(NodeStatus::Disproven),
         })
     }
 
-    fn defences(&mut self, plies: u32, nodes: u64, counter: &mut NodeCounter) -> Result<Expansion, Stopped> {
+    fn defences(
+        &mut self,
+        plies: u32,
+        patience: u64,
+        counter: &mut NodeCounter,
+    ) -> Result<Expansion, Stopped> {
         let (attacker, defender) = (self.attacker, self.attacker ^ 1);
         let failure = Ok(Expansion::Decided(NodeStatus::Disproven));
         if plies < 2 || !self.board.five_points(defender).is_empty() {
@@ -181,19 +194,26 @@ impl<'a> ThreatGame<'a> {
             [block] => return Ok(self.moves_among(SquareSet::from_iter([block]), Some(Vec::new()))),
             _ => return Ok(self.moves_among(SquareSet::default(), Some(Vec::new()))),
         }
-        // The null move: is there a threat? A short one leaves few defences.
-        let threat =
-            self.vcf.find_short(&mut self.board, attacker, plies - 1, [nodes, GLANCE_NODES], counter)?;
-        let zone = match (&threat, self.special_moves()) {
-            (Some(fours), _) => relevance_zone(&mut self.board, attacker, fours),
-            (None, Some(all)) => all,
-            (None, None) if self.is_positional => self.board.empty(),
-            (None, None) => return failure,
-        };
-        if self.vcf.find(&mut self.board, defender, u32::MAX, GLANCE_NODES, counter)?.is_some() {
+        // The null move: is there a threat?
+        let mut threat = self.vcf.find(&mut self.board, attacker, plies - 1, QUICK, counter)?;
+        let is_unsure = |threat: &Result<_, _>| matches!(threat, Err(NoVcf::Skipped | NoVcf::GaveUp));
+        // A threat that is missed would leave a positional search with all the defender's moves.
+        let patience = if self.is_positional { patience.max(POSITIONAL_PATIENCE) } else { patience };
+        if is_unsure(&threat) && patience > 0 {
+            threat =
+                self.vcf.find(&mut self.board, attacker, plies - 1, VcfEffort::All(patience), counter)?;
+        }
+        if threat.is_err() && self.special_moves().is_none() && !self.is_positional {
+            return if is_unsure(&threat) { Ok(Expansion::Doubtful) } else { failure };
+        }
+        if self.vcf.find(&mut self.board, defender, u32::MAX, GLANCE, counter)?.is_ok() {
             return failure;
         }
-        Ok(self.moves_among(zone, threat))
+        let Ok(fours) = threat else { return Ok(self.moves_among(self.board.empty(), None)) };
+        // A short threat leaves few defences.
+        let fours = self.vcf.shorten(&mut self.board, attacker, fours, GLANCE, counter)?;
+        let zone = relevance_zone(&mut self.board, attacker, &fours);
+        Ok(self.moves_among(zone, Some(fours)))
     }
 
     fn moves_among(&mut self, squares: SquareSet, threat: Option<Fours>) -> Expansion {

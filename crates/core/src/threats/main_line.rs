@@ -3,7 +3,7 @@
 use super::expand::ThreatGame;
 use super::vcf::plies_of;
 use super::win_tree::{WinStep, WinTree};
-use crate::bitboard::{Square, coordinates};
+use crate::bitboard::{Square, SquareSet, coordinates};
 use crate::board::FourBoard;
 
 /// `game` is at the root of `tree`, where it is the attacker's turn, and is left there.
@@ -32,9 +32,7 @@ pub(super) fn main_line(tree: &WinTree, game: &mut ThreatGame) -> Vec<Square> {
 /// The ending where no defence lasts as long as the threat itself: the defender's likeliest other move, and the fours.
 fn ignore_threat(game: &mut ThreatGame, replies: &[(Square, usize)], fours: &[Square]) -> Vec<Square> {
     let (attacker, empty) = (game.attacker, game.board.empty());
-    let others: Vec<Square> =
-        empty.iter().filter(|&square| replies.iter().all(|&(reply, _)| reply != square)).collect();
-    let mut others: Vec<Square> = game.rate(&others).0.iter().map(|scored| scored.square).collect();
+    let mut others = game.ranked(empty & !replies.iter().map(|&(reply, _)| reply).collect::<SquareSet>());
     others.sort_by_key(|&square| !game.board.makes_five(attacker, square));
     let mut longest = Vec::new();
     for square in others {

@@ -21,7 +21,9 @@
 mod defences;
 mod dfpn;
 mod expand;
+mod guide;
 mod main_line;
+mod samples;
 mod search;
 mod table;
 #[cfg(test)]
@@ -30,6 +32,8 @@ mod vcf;
 mod win_tree;
 
 pub use crate::framework::{ThreatKind, ThreatOutcome, UnservedGame};
+#[doc(hidden)]
+pub use samples::{ThreatSample, ThreatSampler};
 pub(crate) use search::ThreatSearch;
 pub(crate) use table::ThreatTable;
 pub(crate) use win_tree::{TreeError, WinStep, WinTree};

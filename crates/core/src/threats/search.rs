@@ -1,12 +1,11 @@
 //! One search for a win by threats: it finds a win, then shorter ones, and can pause between any two nodes.
 
 use super::dfpn::Dfpn;
-use super::expand::{Thoroughness, ThreatGame};
+use super::expand::ThreatGame;
 use super::main_line::main_line;
-use super::table::ThreatTable;
+use super::table::{NodeStatus, ThreatTable};
 use super::win_tree::{TreeError, WinTree};
 use crate::bitboard::{Square, coordinates};
-use crate::eval::Network;
 use crate::framework::{Budget, Line, NodeCounter, Score, Stopped, ThreatKind, Value};
 use crate::game::{Move, Player, Position};
 
@@ -22,8 +21,8 @@ pub(crate) struct ThreatSearch<'a> {
     plies: u32,
     /// The shortest win so far.
     pub best: Option<Line>,
-    /// Whether the quick pass has failed. The exhaustive one that follows seldom finds a win.
-    pub is_ruling_out: bool,
+    /// The root's proof number when [`ThreatSearch::advance`] last ended.
+    pub proof_number: f32,
 }
 
 impl<'a> ThreatSearch<'a> {
@@ -45,13 +44,7 @@ impl<'a> ThreatSearch<'a> {
             Dfpn::new(game, table, bytes - bytes / vcf_share, number as u64)
         };
         let threads = (0..threads).map(thread).collect();
-        Self { root, first_moves, threads, plies: u32::MAX, best: None, is_ruling_out: false }
-    }
-
-    /// The same search, guided by `own`, if any, in place of the built-in network.
-    pub fn with_network(mut self, own: Option<&'a Network>) -> Self {
-        self.threads.iter_mut().for_each(|thread| thread.game.network = own);
-        self
+        Self { root, first_moves, threads, plies: u32::MAX, best: None, proof_number: 1.0 }
     }
 
     /// The same search, in which the attacker may also make moves that threaten nothing.
@@ -63,6 +56,16 @@ impl<'a> ThreatSearch<'a> {
     /// Seeks only wins of at most `plies` from now on.
     pub fn limit_length(&mut self, plies: u32) {
         self.plies = self.plies.min(plies);
+    }
+
+    /// Searches until a win looks several times dearer than it did. Returns `false` if the search is decided instead, and
+    /// [`ThreatSearch::improve`] then says how.
+    pub fn advance(&mut self, budget: &Budget, counter: &mut NodeCounter) -> Result<bool, Stopped> {
+        let NodeStatus::Open(numbers) = self.solve(3.0 * self.proof_number, budget, counter)? else {
+            return Ok(false);
+        };
+        self.proof_number = numbers.proof;
+        Ok(true)
     }
 
     /// Seeks a win that is shorter than `best`, and returns whether there was one. If there is no `best` and no limit
@@ -98,29 +101,26 @@ impl<'a> ThreatSearch<'a> {
         budget: &Budget,
         counter: &mut NodeCounter,
     ) -> Result<WinTree, TreeError> {
-        let mut win = self.solve(Thoroughness::Quick, budget, counter)?;
-        self.is_ruling_out = win.is_none() && self.threads[0].game.kind() == ThreatKind::Vct;
-        if self.is_ruling_out {
-            win = self.solve(Thoroughness::Exhaustive, budget, counter)?;
-        }
-        let (plies, _) = win.ok_or(TreeError::NoWin)?;
+        let NodeStatus::Proven { plies, .. } = self.solve(f32::INFINITY, budget, counter)? else {
+            return Err(TreeError::NoWin);
+        };
         WinTree::build(&mut self.threads[0], plies, most_steps, counter)
     }
 
     /// Every thread searches the root. What the helpers prove reaches the caller's through the table.
     fn solve(
         &mut self,
-        thoroughness: Thoroughness,
+        limit: f32,
         budget: &Budget,
         counter: &mut NodeCounter,
-    ) -> Result<Option<(u32, Square)>, Stopped> {
+    ) -> Result<NodeStatus, Stopped> {
         let plies = self.plies;
         let (leader, helpers) = self.threads.split_first_mut().expect("there is a thread");
         let help = |helper: &mut Dfpn, mut counter: NodeCounter| {
-            let _ = helper.solve(plies, thoroughness, &mut counter);
+            let _ = helper.solve(plies, limit, &mut counter);
             counter.flush();
         };
-        budget.with_helpers(helpers, help, || leader.solve(plies, thoroughness, counter))
+        budget.with_helpers(helpers, help, || leader.solve(plies, limit, counter))
     }
 
     pub fn move_at(&self, square: Square) -> Move {

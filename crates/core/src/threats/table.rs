@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::bitboard::Square;
-use crate::platform::{CacheLine, Pages};
+use crate::platform::{CacheLine, Pages, prefetch};
 
 /// Proof and disproof numbers: the estimated costs of showing that the attacker wins, and that he does not.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,6 +71,17 @@ impl ThreatTable {
         self.age = self.age.wrapping_add(MOST_WORK + 1);
     }
 
+    pub(super) fn prefetch(&self, key: NodeKey) {
+        prefetch(self.bucket(key));
+    }
+
+    /// About how many nodes the longest visit to the node took.
+    pub(super) fn work(&self, key: NodeKey) -> u64 {
+        let entries = self.bucket(key).entries();
+        let own = entries.filter(|&(stored, _)| stored == key.position || stored == key.with_terms);
+        own.map(|(_, data)| 1 << (work_of(data) - head_start(unpack(data)))).max().unwrap_or(0)
+    }
+
     /// The node's status, if the attacker must win within `plies`.
     pub(super) fn get(&self, key: NodeKey, plies: u32) -> Option<NodeStatus> {
         let mut found = None;
@@ -109,8 +120,7 @@ impl ThreatTable {
         {
             return;
         }
-        // A win is needed again when the whole strategy is written out, so it counts for more.
-        let work = (nodes + 1).ilog2() as u8 + if is_win { 4 } else { 1 };
+        let work = (nodes + 1).ilog2() as u8 + head_start(status);
         let work = if worth(entry) < 0 { work.max(work_of(old_data)) } else { work };
         let data = pack(status) << WORK_BITS | u64::from(self.age | work.min(MOST_WORK));
         if !self.is_used.load(Relaxed) {
@@ -141,6 +151,12 @@ impl ThreatTable {
         let index = (u128::from(key.position >> 32) * self.pages.len() as u128) >> 32;
         &self.pages[index as usize]
     }
+}
+
+/// What is added to the logarithm of the work. A win is needed again when the whole strategy is written out, so it counts
+/// for more.
+fn head_start(status: NodeStatus) -> u8 {
+    if matches!(status, NodeStatus::Proven { .. }) { 4 } else { 1 }
 }
 
 fn work_of(data: u64) -> u8 {

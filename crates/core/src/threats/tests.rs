@@ -5,10 +5,12 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::defences::relevance_zone;
-use super::vcf::VcfSearch;
+use super::guide::Guide;
+use super::vcf::{NoVcf, VcfEffort, VcfSearch};
 use super::{ThreatKind, ThreatSearch, ThreatTable};
 use crate::bitboard::{Square, coordinates, square_of};
 use crate::board::FourBoard;
+use crate::eval::{Network, ScoredMove};
 use crate::framework::{Budget, Line, NodeCounter, Signals, Value};
 use crate::game::{Cell, DIRECTIONS, Game, Outcome, Player, Position};
 
@@ -191,6 +193,52 @@ fn a_vcf_is_found_just_when_there_is_one_and_is_shortened_to_the_shortest() {
 }
 
 #[test]
+fn a_search_of_chains_claims_only_what_is_true() {
+    let (signals, mut missed) = (Signals::default(), 0);
+    let budget = Budget::unlimited(&signals);
+    for position in
+        ["renju 11x11", "gomoku 11x11"].into_iter().flat_map(|game| scattered(game, [17, 17], 300))
+    {
+        let (mut board, side) = (FourBoard::new(&position), position.to_move() as usize);
+        let [chains, all] = [VcfEffort::Chains(40), VcfEffort::All(u64::MAX)].map(|effort| {
+            VcfSearch::new(0).find(&mut board, side, 15, effort, &mut NodeCounter::new(&budget)).unwrap()
+        });
+        match chains {
+            Ok(fours) => assert!(wins_by(&position, &fours), "{}", position.fen()),
+            Err(NoVcf::Refuted | NoVcf::TooLong) => assert!(all.is_err(), "{}", position.fen()),
+            Err(NoVcf::Skipped | NoVcf::GaveUp) => missed += usize::from(all.is_ok()),
+        }
+    }
+    assert!(missed > 0);
+}
+
+#[test]
+fn a_guide_that_follows_the_solver_judges_as_a_new_one_does_and_both_colours_alike() {
+    let rated = |guide: &mut Guide, position: &Position, path: &[Square]| {
+        let empty = legal_cells(position).into_iter().map(square_of);
+        let mut moves: Vec<_> = empty.map(|square| ScoredMove { square, policy: 0 }).collect();
+        (guide.rate(path, &mut moves), moves.iter().map(|scored| scored.policy).collect::<Vec<_>>())
+    };
+    let mut random = ChaCha8Rng::seed_from_u64(3);
+    for root in scattered("gomoku 11x9", [6, 6], 4) {
+        let (game, attacker) = (root.game(), root.to_move());
+        let network = Network::for_threats(game, attacker);
+        let (mut guide, mut position) = (Guide::new(&root, attacker, network), root.clone());
+        for _ in 0..30 {
+            for _ in 0..random.random_range(0..4) {
+                position.undo();
+            }
+            position = after(&position, *legal_cells(&position).choose(&mut random).unwrap());
+            let path: Vec<_> = position.history().iter().map(|played| square_of(played.cell())).collect();
+            let swapped = game.cells().filter_map(|cell| Some((cell, !position.stone(cell)?)));
+            let swapped = Position::from_any_stones(game, swapped, !position.to_move()).unwrap();
+            let mut anew = Guide::new(&swapped, !attacker, network);
+            assert_eq!(rated(&mut guide, &position, &path), rated(&mut anew, &swapped, &[]));
+        }
+    }
+}
+
+#[test]
 fn a_vct_is_found_just_when_there_is_one() {
     let (mut wins, mut tried) = (0, 0);
     for (game, stones, plies) in
@@ -216,9 +264,14 @@ fn no_move_outside_the_relevance_zone_stops_a_vcf() {
     ] {
         for position in scattered(game, stones, count) {
             let (mut board, side) = (FourBoard::new(&position), position.to_move() as usize);
-            let found =
-                VcfSearch::new(0).find(&mut board, side, 99, u64::MAX, &mut NodeCounter::new(&budget));
-            let Some(fours) = found.unwrap() else { continue };
+            let found = VcfSearch::new(0).find(
+                &mut board,
+                side,
+                99,
+                VcfEffort::All(u64::MAX),
+                &mut NodeCounter::new(&budget),
+            );
+            let Ok(fours) = found.unwrap() else { continue };
             assert!(wins_by(&position, &fours), "{}", position.fen());
             let (zone, threatened) = (relevance_zone(&mut board, side, &fours), passed(&position));
             if !five_points(&threatened).is_empty() {

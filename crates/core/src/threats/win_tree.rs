@@ -6,8 +6,9 @@
 use std::collections::HashMap;
 
 use super::dfpn::Dfpn;
-use super::expand::{Expansion, Thoroughness};
-use super::vcf::{Fours, plies_of};
+use super::expand::{Expansion, QUICK};
+use super::table::NodeStatus;
+use super::vcf::{Fours, VcfEffort, plies_of};
 use crate::bitboard::Square;
 use crate::framework::{NodeCounter, Stopped, ThreatKind};
 
@@ -97,17 +98,19 @@ impl WinTree {
         plies: u32,
         counter: &mut NodeCounter,
     ) -> Result<(WinStep, u32), TreeError> {
-        const VCF_NODES: u64 = 200;
-        let (plies, by) = match search.solve(plies, Thoroughness::Quick, counter)? {
-            Some(win) => win,
-            None => search.solve(plies, Thoroughness::Exhaustive, counter)?.ok_or(TreeError::NoWin)?,
+        const SHORTENING_NODES: u64 = 200;
+        let NodeStatus::Proven { plies, by } = search.solve(plies, f32::INFINITY, counter)? else {
+            return Err(TreeError::NoWin);
         };
         let game = &mut search.game;
-        let nodes = if game.kind() == ThreatKind::Vcf { u64::MAX } else { VCF_NODES };
+        let [finding, shortening] = match game.kind() {
+            ThreatKind::Vcf => [u64::MAX, SHORTENING_NODES].map(VcfEffort::All),
+            ThreatKind::Vct => [QUICK; 2],
+        };
         if game.special_moves().is_none()
-            && let Some(fours) =
-                game.vcf.find_short(&mut game.board, game.attacker, plies, [nodes, VCF_NODES], counter)?
+            && let Ok(fours) = game.vcf.find(&mut game.board, game.attacker, plies, finding, counter)?
         {
+            let fours = game.vcf.shorten(&mut game.board, game.attacker, fours, shortening, counter)?;
             let plies = plies_of(&fours);
             return Ok((WinStep::Finish(fours), plies));
         }
@@ -128,21 +131,15 @@ impl WinTree {
         counter: &mut NodeCounter,
     ) -> Result<(WinStep, u32), TreeError> {
         let game = &mut search.game;
-        let expansion = match game.expand(plies, Thoroughness::Quick, counter)? {
-            Expansion::Decided(_) => game.expand(plies, Thoroughness::Exhaustive, counter)?,
-            moves => moves,
+        let Expansion::Moves { squares, threat } = game.expand(plies, u64::MAX, counter)? else {
+            return Err(TreeError::NoWin);
         };
-        let Expansion::Moves { mut squares, threat } = expansion else { return Err(TreeError::NoWin) };
-        if squares.len() > 1 {
-            squares = game.rate(&squares).0.iter().map(|scored| scored.square).collect();
-        }
         // A threat that no legal move allows adds nothing to the length.
         let (mover, empty) = (game.mover(), game.board.empty());
-        let is_allowed =
-            empty.iter().any(|other| !squares.contains(&other) && !game.board.is_forbidden(mover, other));
+        let is_allowed = (empty & !squares).iter().any(|other| !game.board.is_forbidden(mover, other));
         let threat = threat.filter(|_| is_allowed);
         let (mut replies, mut longest) = (Vec::new(), threat.as_deref().map_or(0, plies_of));
-        for square in squares {
+        for square in game.ranked(squares) {
             let next = self.add_after(square, search, plies, counter)?;
             longest = longest.max(self.steps[next].1);
             replies.push((square, next));

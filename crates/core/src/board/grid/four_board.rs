@@ -7,6 +7,7 @@ use super::lines::{LineWords, locate, square_at};
 use super::shape::Shape;
 use super::tables::GridTables;
 use crate::bitboard::{Square, SquareSet, square_of, stone_key};
+use crate::eval::Stretch;
 use crate::game::{Game, Player, Position};
 
 /// Four sets of a line's cells: the five points of X and of O, then their four points.
@@ -34,7 +35,8 @@ pub(crate) struct FourBoard {
 
 impl FourBoard {
     /// [`FourBoard::promise`] is at least this for an open four or a double four.
-    pub const DOUBLE_FOUR: u32 = 2000;
+    pub const DOUBLE_FOUR: u32 = 2 * Self::FOUR;
+    pub const FOUR: u32 = 1000;
 
     pub fn new(position: &Position) -> Self {
         let game = position.game();
@@ -57,6 +59,15 @@ impl FourBoard {
             board.refresh(square);
         }
         board
+    }
+
+    pub fn game(&self) -> Game {
+        self.game
+    }
+
+    /// The four lines through `square`, as far as a network sees.
+    pub fn stretches(&self, square: Square) -> [Stretch; 4] {
+        self.lines.stretches(square)
     }
 
     /// A hash of the stones.
@@ -127,7 +138,7 @@ impl FourBoard {
         let shapes = self.lines.all_shapes(square).of(side);
         let worth = |direction| match shapes.along(direction) {
             Shape::OpenFour | Shape::Five => Self::DOUBLE_FOUR,
-            Shape::Four => Self::DOUBLE_FOUR / 2,
+            Shape::Four => Self::FOUR,
             Shape::OpenThree | Shape::FreeThree => 60,
             Shape::Three => 20,
             Shape::OpenTwo | Shape::WideTwo | Shape::FreeTwo => 6,
@@ -162,15 +173,19 @@ impl FourBoard {
 
     /// The cells on which a stone of `side` would change whether `point` is forbidden to Black.
     pub fn foul_changers(&mut self, side: usize, point: Square) -> SquareSet {
-        let (lines, before) = (&mut self.lines, self.empty);
-        let was_forbidden = lines.is_forbidden(point);
+        let (lines, mut judged) = (&mut self.lines, SquareSet::default());
+        let was_forbidden = lines.judge_foul(point, &mut |square| judged.insert(square));
+        let mut nearby = SquareSet::default();
+        for (square, direction) in judged.iter().flat_map(|square| (0..4).map(move |line| (square, line))) {
+            lines.for_each_neighbour(square, direction, |neighbour, _| nearby.insert(neighbour));
+        }
         let changes = |&square: &Square| {
             lines.toggle(side, square);
             let is_forbidden = lines.is_forbidden(point);
             lines.toggle(side, square);
             is_forbidden != was_forbidden
         };
-        before.iter().filter(|&square| square != point).filter(changes).collect()
+        nearby.iter().filter(|&square| square != point).filter(changes).collect()
     }
 
     fn toggle(&mut self, side: usize, square: Square) {

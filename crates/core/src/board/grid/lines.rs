@@ -174,6 +174,12 @@ impl LineWords {
 
     /// Renju's recursive rule, for Black on the empty `square`. The stones end up as they were.
     pub fn is_forbidden(&mut self, square: Square) -> bool {
+        self.judge_foul(square, &mut |_| {})
+    }
+
+    /// As [`LineWords::is_forbidden`]. `note` gets each point whose lines the answer depends on.
+    pub fn judge_foul(&mut self, square: Square, note: &mut impl FnMut(Square)) -> bool {
+        note(square);
         let shapes = self.black_shapes(square);
         let count = |kind: fn(Shape) -> bool| shapes.into_iter().filter(|&shape| kind(shape)).count();
         if shapes.contains(&Shape::Five) {
@@ -186,21 +192,27 @@ impl LineWords {
             return false;
         }
         self.toggle(0, square);
-        let threes =
-            (0..4).filter(|&line| shapes[line].is_open_three() && self.is_real_three(square, line)).count();
+        let threes = (0..4)
+            .filter(|&line| shapes[line].is_open_three() && self.is_real_three(square, line, note))
+            .count();
         self.toggle(0, square);
         threes >= 2
     }
 
-    fn is_real_three(&mut self, square: Square, direction: usize) -> bool {
+    fn is_real_three(&mut self, square: Square, direction: usize, note: &mut impl FnMut(Square)) -> bool {
         self.open_ends(0, square, direction).any(|end| {
+            note(end);
             let shapes = self.black_shapes(end);
-            shapes[direction] == Shape::OpenFour && !shapes.contains(&Shape::Five) && !self.is_forbidden(end)
+            shapes[direction] == Shape::OpenFour
+                && !shapes.contains(&Shape::Five)
+                && !self.judge_foul(end, note)
         })
     }
 
+    #[inline(always)]
     fn black_shapes(&self, square: Square) -> [Shape; 4] {
-        [0, 1, 2, 3].map(|direction| Shape::from_bits(self.shapes(square, direction).into()))
+        let shapes = self.all_shapes(square).of(0);
+        [shapes.along(0), shapes.along(1), shapes.along(2), shapes.along(3)]
     }
 }
 

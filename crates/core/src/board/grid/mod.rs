@@ -22,7 +22,9 @@ use totals::Totals;
 
 use super::features::Features;
 use super::traits::{Board, Omitted, Verdict};
-use crate::bitboard::{SQUARES, Square, SquareSet, Squares, coordinates, position_key, square_of, stone_key};
+use crate::bitboard::{
+    SQUARES, Square, SquareSet, Squares, coordinates, position_key, share_a_line, square_of, stone_key,
+};
 use crate::eval::{
     Accumulator, Appraisal, EVAL_LIMIT, MoveList, Network, PATTERN_FEATURES, ScoredMove, evaluate_patterns,
     pattern_features,
@@ -108,13 +110,6 @@ impl Grid {
             self.now.worth[self.side][0] + self.now.worth[self.side ^ 1][1],
             self.classes_present(),
         )
-    }
-
-    /// Whether one winning line could hold both squares.
-    fn share_a_line(&self, one: Square, other: Square) -> bool {
-        let ((column, row), (other_column, other_row)) = (coordinates(one), coordinates(other));
-        let (across, up) = (column.abs_diff(other_column), row.abs_diff(other_row));
-        (across == 0 || up == 0 || across == up) && across.max(up) < self.tables.game.k()
     }
 }
 
@@ -270,7 +265,9 @@ impl Board for Grid {
         // help, and multiply the move orders. Skipping attacks can miss a win, but never invents one.
         let leads_on = |&square: &Square| match self.class(self.side, square) {
             ThreatClass::Four => self.tables.game.has_fouls() && self.side == 1 && previous.is_none(),
-            ThreatClass::FourPlus => previous.is_none_or(|previous| self.share_a_line(previous, square)),
+            ThreatClass::FourPlus => {
+                previous.is_none_or(|previous| share_a_line(previous, square, self.tables.game.k()))
+            }
             _ => true,
         };
         self.add_moves(self.now.fours[self.side].iter().filter(leads_on), moves);

@@ -8,11 +8,15 @@ use inarow_network::{NetworkError, NetworkFile, ROW_WIDTH};
 
 use super::head::Head;
 use super::weights::{Network, NetworkWeights, RowTable, WeightRow};
-use crate::game::{Game, Rule, excerpt};
+use crate::game::{Game, Player, Rule, excerpt};
 use crate::platform::{Sums, built_in};
 
 /// On a smaller board the edges matter more than in any position that was learnt from.
 const SHORTEST_SIDE: usize = 9;
+
+fn read(built_in: &[u8]) -> Network {
+    Network::new(NetworkFile::from_bytes(built_in).expect("a built-in network is whole"))
+}
 
 impl Network {
     /// Reads and checks a network's file, for [`Settings::eval_file`](crate::engine::Settings::eval_file).
@@ -40,7 +44,6 @@ impl Network {
 
     /// The built-in network that suits `game`, if any does.
     pub(crate) fn of(game: Game) -> Option<&'static Self> {
-        let read = |bytes| Self::new(NetworkFile::from_bytes(bytes).expect("a built-in network is whole"));
         match game.rule() {
             _ if !Self::suits(game) => None,
             Rule::Renju => built_in!("renju.net", Network, read),
@@ -48,6 +51,19 @@ impl Network {
             Rule::CaroExact => built_in!("caro-exact.net", Network, read),
             Rule::Exact => built_in!("exact.net", Network, read),
             Rule::Freestyle => built_in!("gomoku.net", Network, read),
+        }
+    }
+
+    /// The built-in network that guides the threat solver for `attacker`. Outside Renju it always sees X attack.
+    pub(crate) fn for_threats(game: Game, attacker: Player) -> Option<&'static Self> {
+        match game.rule() {
+            _ if !Self::suits(game) => None,
+            // Both are asked for at once, so that a page has both when it is offline.
+            Rule::Renju => [
+                built_in!("renju-threats-x.net", Network, read),
+                built_in!("renju-threats-o.net", Network, read),
+            ][attacker as usize],
+            _ => built_in!("gomoku-threats.net", Network, read),
         }
     }
 
