@@ -302,3 +302,13 @@ fn a_tiny_table_and_more_threads_give_the_same_answers() {
     }
     assert!(wins > 3);
 }
+
+#[test]
+fn a_win_is_found_that_needs_a_threat_which_is_no_chain() {
+    let fen = "15/15/15/15/13x1/5o9/6o2xox3/7xxoo4/8o6/9oxx3/15/15/15/15/15 x";
+    let position = Position::from_fen("renju".parse().unwrap(), fen).unwrap();
+    let (signals, table) = (Signals::default(), ThreatTable::new(16 << 20).unwrap());
+    let budget = Budget::unlimited(&signals).with_nodes(Some(500_000));
+    let mut search = ThreatSearch::new(&position, Player::X, ThreatKind::Vct, None, &table, 1);
+    assert_eq!(search.improve(&budget, &mut NodeCounter::new(&budget)), Ok(true));
+}
