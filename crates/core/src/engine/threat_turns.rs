@@ -13,9 +13,6 @@ const SHORT_SEARCH: u64 = 5_000;
 const LONG_ANALYSIS: u64 = 30_000;
 /// From this score on, a win by threats is likely enough to interrupt deepening for.
 const PROMISING: i32 = 250;
-/// At this proof number the solver gets as many nodes as deepening. In games it has by then found three wins in four, and
-/// each tenfold number makes a node about seven times less likely to find one.
-const EVEN_PROOF_NUMBER: f32 = 1e4;
 
 pub(super) struct ThreatTurns<'a> {
     root: &'a Root<'a>,
@@ -105,12 +102,15 @@ impl<'a> ThreatTurns<'a> {
             (Some((ThreatKind::Vcf, _)), _) => 4.0,
             _ if self.paid_for < SHORT_SEARCH => 0.05,
             (Some((_, search)), Value::Estimate(score)) => {
+                // In games, each tenfold proof number makes a node about seven times less likely to find a win. Deepening's
+                // nodes lose worth too, as they grow in number. The two get even shares at `patience` times that number.
                 let (most, patience) = match (self.is_analysis && self.paid_for >= LONG_ANALYSIS, score) {
-                    (true, PROMISING..) => (8.0, 1e5),
-                    (true, _) | (_, PROMISING..) => (3.0, 10.0),
-                    _ => (1.0, 1.0),
+                    (true, PROMISING..) => (16.0, 1e4),
+                    (true, _) => (8.0, 20.0),
+                    (false, PROMISING..) => (3.0, 1.0),
+                    (false, _) => (1.0, 0.1),
                 };
-                libm::powf(patience * EVEN_PROOF_NUMBER / search.proof_number, 0.7).clamp(0.01, most)
+                libm::powf(patience * self.paid_for as f32 / search.proof_number, 0.7).clamp(0.01, most)
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Depth-first proof-number search (df-pn) over the game of threats, with a guide.
 //!
-//! The guide's evaluation gives a new node its numbers, and its policy weighs each move: an unlikely one must look that much
-//! cheaper before it is searched, and adds that much less to the cost of refuting them all. Moves are opened one at a
-//! time, in the order of their policy.
+//! The guide's evaluation gives a new node its numbers, and its policy weighs each move: an unlikely one must look that
+//! much cheaper before it is searched, and adds that much less to the cost of refuting them all. Moves are opened one at
+//! a time, in the order of their policy.
 
 use super::expand::{Expansion, ThreatGame};
 use super::table::{Estimates, NodeKey, NodeStatus, ThreatTable};
@@ -192,6 +192,7 @@ impl<'a> Dfpn<'a> {
         let kind = self.game.kind() as u64 + 2 * u64::from(self.game.is_positional);
         let roles = 1 + mover as u64 + 2 * self.game.attacker as u64 + 4 * kind;
         let position = stones ^ mix(roles << 32);
+        // Checkpoints hold these keys. Under odd numbers they may hold failures that prove nothing.
         let terms = mix(2 + 2 * u64::from(deadline)) >> 32;
         NodeKey { position, with_terms: position ^ terms }
     }

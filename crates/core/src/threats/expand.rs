@@ -14,6 +14,7 @@ use crate::game::{Move, Player, Position};
 pub(super) const QUICK: VcfEffort = VcfEffort::Chains(40);
 /// A look that only saves work if it succeeds: for a shorter threat, or for the defender's own VCF.
 const GLANCE: VcfEffort = VcfEffort::Chains(5);
+/// A threat that is missed leaves a positional search with all the defender's moves, so it always has this patience.
 const POSITIONAL_PATIENCE: u64 = 40;
 
 /// A node, looked at once.
@@ -197,7 +198,6 @@ impl<'a> ThreatGame<'a> {
         // The null move: is there a threat?
         let mut threat = self.vcf.find(&mut self.board, attacker, plies - 1, QUICK, counter)?;
         let is_unsure = |threat: &Result<_, _>| matches!(threat, Err(NoVcf::Skipped | NoVcf::GaveUp));
-        // A threat that is missed would leave a positional search with all the defender's moves.
         let patience = if self.is_positional { patience.max(POSITIONAL_PATIENCE) } else { patience };
         if is_unsure(&threat) && patience > 0 {
             threat =
