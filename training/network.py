@@ -161,9 +161,9 @@ def fit(
 
     batches = (each | {"fixed": fixed} for each in batches)
     held_out = {game: [each | {"fixed": fixed} for each in held] for game, held in held_out.items()}
-    state = out.with_suffix(".state")
+    state, losses = out.with_suffix(".state"), partial(loss, factors)
     changes = descend(
-        changes, partial(loss, factors), lambda _: batches, held_out, state, optimiser=adamw(), steps=steps, rate=rate
+        changes, losses, lambda _: batches, held_out, state, optimiser=adamw(), steps=steps, rate=rate
     )
     write_network(built(changes, fixed, True), rule, out)
     state.unlink()

@@ -10,9 +10,16 @@ const PACKAGE = fileURLToPath(new URL('.', import.meta.url));
 const ROOT = join(PACKAGE, '..', '..');
 const FETCHED_FILES = [
   'crates/core/src/solve/connect4/book/connect4.book',
-  ...['gomoku', 'exact', 'renju', 'caro', 'caro-exact', 'gomoku-threats', 'renju-threats-x', 'renju-threats-o'].map(
-    (name) => `crates/core/src/eval/network/${name}.net`,
-  ),
+  ...[
+    'gomoku',
+    'exact',
+    'renju',
+    'caro',
+    'caro-exact',
+    'gomoku-threats',
+    'renju-threats-x',
+    'renju-threats-o',
+  ].map((name) => `crates/core/src/eval/network/${name}.net`),
 ];
 /** As `Session::STACK_BYTES`. */
 const STACK_BYTES = 16 << 20;
