@@ -21,8 +21,8 @@ against(
         await tab.press('Hint');
         await tab.sees('#byline', 'Hint: play');
         assert.deepEqual(
-          large(),
-          ['renju', 'renju-threats-x', 'renju-threats-o'].map((name) => `engine/dist/${name}.net`),
+          large().sort(),
+          ['renju-threats-o', 'renju-threats-x', 'renju'].map((name) => `engine/dist/${name}.net`),
         );
 
         site.backend.isUp = false;

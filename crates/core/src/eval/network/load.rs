@@ -56,9 +56,10 @@ impl Network {
 
     /// The built-in network that guides the threat solver for `attacker`. Outside Renju it always sees X attack.
     pub(crate) fn for_threats(game: Game, attacker: Player) -> Option<&'static Self> {
+        // A page fetches these files. It asks for them after the network for play, which matters more, and for both of
+        // Renju's at once, so that it has both when it is offline.
+        Self::of(game)?;
         match game.rule() {
-            _ if !Self::suits(game) => None,
-            // Both are asked for at once, so that a page has both when it is offline.
             Rule::Renju => [
                 built_in!("renju-threats-x.net", Network, read),
                 built_in!("renju-threats-o.net", Network, read),
