@@ -19,7 +19,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Parser;
 use inarow_core::board::line_shapes;
-use inarow_core::game::Game;
+use inarow_core::game::{Game, Rule};
 use inarow_core::solve::{SampleKind, ordering_samples, score_samples};
 use inarow_network::NetworkFile;
 
@@ -67,7 +67,16 @@ enum Command {
     /// Print how large each may be
     Limits,
     /// Turn such weights, on standard input, into a network's file
-    Pack { rule: String, file: PathBuf },
+    Pack {
+        /// A rule's name, or `threats` for a guide
+        #[arg(value_parser = rule_name)]
+        rule: String,
+        file: PathBuf,
+    },
+}
+
+fn rule_name(word: &str) -> Result<String> {
+    Ok(if word == "threats" { word.into() } else { word.parse::<Rule>()?.to_string() })
 }
 
 fn main() -> Result<()> {

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use inarow_core::board::{Board, Grid};
-use inarow_core::eval::Network;
-use inarow_core::game::{Cell, Position};
+use inarow_core::eval::{Network, NetworkSample};
+use inarow_core::game::{Cell, Game, Position};
 use inarow_core::with_board;
 
 use crate::arrays::Arrays;
@@ -38,9 +38,8 @@ pub fn linear_samples(games: &[PathBuf]) -> Result<Arrays> {
     Ok(arrays)
 }
 
-/// Each labelled position of games of one size. A cell has 1 for X, 2 for O, and 4 if it is a move worth trying.
+/// Each labelled position of games of one size.
 pub fn network_samples(games: &[PathBuf]) -> Result<Arrays> {
-    const CHOICE: u8 = 4;
     let (mut arrays, mut game_number) = (Arrays::default(), 0);
     for_each_game(games, |lessons| {
         let Some(game) = lessons.first().map(|lesson| lesson.position.game()) else { return Ok(()) };
@@ -53,14 +52,16 @@ pub fn network_samples(games: &[PathBuf]) -> Result<Arrays> {
             stones[index(played)] = 1 << !mover as u8;
             if let Some(target) = lesson.target {
                 let mut cells = stones.clone();
-                grid.choices().0.iter().for_each(|square| cells[index(grid.cell(square))] = CHOICE);
-                let best = lesson.best.map(|best| index(best.cell())).filter(|&best| cells[best] == CHOICE);
-                arrays.push("cells", &[game.height(), game.width()], &cells);
-                arrays.push("mover", &[], &[mover as i32]);
-                arrays.push("target", &[], &[target as f32]);
-                arrays.push("score", &[], &[lesson.score]);
-                arrays.push("best", &[], &[best.map_or(-1, |best| best as i32)]);
-                arrays.push("game", &[], &[game_number]);
+                grid.choices()
+                    .0
+                    .iter()
+                    .for_each(|square| cells[index(grid.cell(square))] = NetworkSample::CHOICE);
+                let best = lesson
+                    .best
+                    .map(|best| index(best.cell()))
+                    .filter(|&best| cells[best] == NetworkSample::CHOICE);
+                let sample = NetworkSample { cells: &cells, mover, target: target as f32, best };
+                push_sample(&mut arrays, game, &sample, lesson.score, game_number);
             }
             if lesson.is_aside {
                 grid.undo(grid.square(played));
@@ -71,4 +72,14 @@ pub fn network_samples(games: &[PathBuf]) -> Result<Arrays> {
         Ok(())
     })?;
     Ok(arrays)
+}
+
+/// `score` is the search's, which the margins learn from. `number` tells the samples of one game from another's.
+pub fn push_sample(arrays: &mut Arrays, game: Game, sample: &NetworkSample, score: i32, number: i32) {
+    arrays.push("cells", &[game.height(), game.width()], sample.cells);
+    arrays.push("mover", &[], &[sample.mover as i32]);
+    arrays.push("target", &[], &[sample.target]);
+    arrays.push("score", &[], &[score]);
+    arrays.push("best", &[], &[sample.best.map_or(-1, |best| best as i32)]);
+    arrays.push("game", &[], &[number]);
 }

@@ -13,6 +13,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::arrays::Arrays;
 use crate::record::{Lesson, WON, for_each_game};
+use crate::samples::push_sample;
 
 /// A problem starts from a position with fewer stones than one of these.
 const MOST_STONES: [usize; 3] = [36, 36, 70];
@@ -45,17 +46,8 @@ pub fn threat_samples(plan: &ThreatPlan) -> Result<Arrays> {
         let (number, position) =
             starts.choose(&mut random).context("the games have no position for the attacker")?;
         let game = position.game();
-        ensure!(
-            Network::suits(game) && ThreatKind::Vct.check(game).is_ok(),
-            "{game} has no network for threats"
-        );
         sampler.sample(position.clone(), &mut random, |sample| {
-            arrays.push("cells", &[game.height(), game.width()], sample.cells);
-            arrays.push("mover", &[], &[sample.mover as i32]);
-            arrays.push("target", &[], &[sample.chance]);
-            arrays.push("score", &[], &[0]);
-            arrays.push("best", &[], &[sample.best.map_or(-1, |best| best as i32)]);
-            arrays.push("game", &[], &[*number]);
+            push_sample(&mut arrays, game, &sample, 0, *number)
         });
     }
     Ok(arrays)
@@ -65,6 +57,12 @@ pub fn threat_samples(plan: &ThreatPlan) -> Result<Arrays> {
 fn starts(plan: &ThreatPlan, random: &mut ChaCha8Rng) -> Result<Vec<(i32, Position)>> {
     let (mut starts, mut number) = (Vec::new(), 0);
     for_each_game(&plan.games, |lessons| {
+        if let Some(game) = lessons.first().map(|lesson| lesson.position.game()) {
+            ensure!(
+                Network::suits(game) && ThreatKind::Vct.check(game).is_ok(),
+                "{game} has no network for threats"
+            );
+        }
         let most_stones = MOST_STONES[random.random_range(0..MOST_STONES.len())];
         let suits = |&Lesson { position, target, score, .. }: &&Lesson| {
             target.is_some()

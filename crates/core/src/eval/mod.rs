@@ -9,7 +9,7 @@ mod units;
 pub(crate) use gravity::{GravityEval, Prospects};
 pub(crate) use line_count::{leaf_value, lines_through};
 pub(crate) use network::{Accumulator, REACH, Stretch};
-pub use network::{Network, NetworkError};
+pub use network::{Network, NetworkError, NetworkSample};
 pub(crate) use patterns::{
     CLASS_COUNT, PATTERN_FEATURES, PatternWeights, SHAPE_COUNT, evaluate_patterns, pattern_features,
 };

@@ -65,7 +65,6 @@ struct OpenMove {
 
 /// An undecided node between visits.
 struct OpenNode {
-    key: u64,
     is_attacker: bool,
     /// The moves not yet opened. Each policy is relative to the best move's.
     waiting: Vec<ScoredMove>,
@@ -142,7 +141,7 @@ impl OpenNode {
 /// One thread's search.
 pub(super) struct Dfpn<'a> {
     pub game: ThreatGame<'a>,
-    table: &'a ThreatTable,
+    pub table: &'a ThreatTable,
     /// Recent nodes by their keys, so that a second visit need not find their moves again. A key stands beside its node,
     /// as following the pointer to compare it would miss the cache.
     recent: Vec<(u64, Option<Box<OpenNode>>)>,
@@ -216,7 +215,7 @@ impl<'a> Dfpn<'a> {
             self.recent.get_mut(slot).and_then(|(stored, kept)| kept.take_if(|_| *stored == key.with_terms));
         let is_new = proof == 0.0 && kept.is_none();
         let status = match kept {
-            Some(node) => self.search_and_keep(node, plies, limits, is_new, counter)?,
+            Some(node) => self.search_and_keep(key, node, plies, limits, is_new, counter)?,
             None => match self.game.expand(plies, (proof * PATIENCE_PER_COST) as u64, counter)? {
                 Expansion::Decided(status) => status,
                 Expansion::Doubtful => {
@@ -225,7 +224,7 @@ impl<'a> Dfpn<'a> {
                 }
                 Expansion::Moves { squares, threat } => {
                     let node = self.open_node(key, squares, threat.as_deref().map(plies_of));
-                    self.search_and_keep(node, plies, limits, is_new, counter)?
+                    self.search_and_keep(key, node, plies, limits, is_new, counter)?
                 }
             },
         };
@@ -236,6 +235,7 @@ impl<'a> Dfpn<'a> {
     /// Searches the node's moves, and keeps it for the next visit unless that decides it.
     fn search_and_keep(
         &mut self,
+        key: NodeKey,
         mut node: Box<OpenNode>,
         plies: u32,
         limits: MoverCosts,
@@ -244,9 +244,9 @@ impl<'a> Dfpn<'a> {
     ) -> Result<NodeStatus, Stopped> {
         let status = self.search_moves(&mut node, plies, limits, is_new, counter);
         if matches!(status, Ok(NodeStatus::Open(_)) | Err(Stopped)) {
-            let slot = node.key as usize % self.most_recent;
+            let slot = key.with_terms as usize % self.most_recent;
             self.recent.resize_with(self.most_recent, || (0, None));
-            self.recent[slot] = (node.key, Some(node));
+            self.recent[slot] = (key.with_terms, Some(node));
         }
         status
     }
@@ -273,7 +273,6 @@ impl<'a> Dfpn<'a> {
             _ => 1.0,
         };
         Box::new(OpenNode {
-            key: key.with_terms,
             is_attacker,
             waiting,
             opened: Vec::new(),

@@ -33,7 +33,7 @@ mod win_tree;
 
 pub use crate::framework::{ThreatKind, ThreatOutcome, UnservedGame};
 #[doc(hidden)]
-pub use samples::{ThreatSample, ThreatSampler};
+pub use samples::ThreatSampler;
 pub(crate) use search::ThreatSearch;
 pub(crate) use table::ThreatTable;
 pub(crate) use win_tree::{TreeError, WinStep, WinTree};

@@ -12,7 +12,7 @@ use super::guide::swaps_colours;
 use super::table::{NodeStatus, ThreatTable};
 use crate::bitboard::{Square, SquareSet, coordinates, square_of};
 use crate::board::FourBoard;
-use crate::eval::Network;
+use crate::eval::{Network, NetworkSample};
 use crate::framework::{Budget, NodeCounter, Signals, ThreatKind};
 use crate::game::{Cell, Player, Position};
 use crate::platform::MEGABYTE;
@@ -28,16 +28,6 @@ const EVEN_WORK: f32 = 1500.0;
 const OPEN_COST: f32 = 4.0;
 /// An open node with less work than this knows little more than the guide did.
 const LEAST_OPEN_WORK: u64 = 32;
-
-/// A node. Its cells go by rows from the bottom, and have 1 for X, 2 for O and 4 for a move to search.
-pub struct ThreatSample<'a> {
-    pub cells: &'a [u8],
-    pub mover: Player,
-    /// How likely the mover is to get his way soon.
-    pub chance: f32,
-    /// The cell of the winning move, or of the defence that holds best.
-    pub best: Option<usize>,
-}
 
 /// Makes problems of positions, and samples the searches of them.
 pub struct ThreatSampler<'a> {
@@ -59,19 +49,19 @@ impl<'a> ThreatSampler<'a> {
         &mut self,
         mut position: Position,
         random: &mut impl Rng,
-        mut visit: impl FnMut(ThreatSample),
+        mut visit: impl FnMut(NetworkSample),
     ) {
         let attacker = position.to_move();
         for _ in 0..MOST_GIFTS {
-            if self.search(&position, EASY_NODES, |_, _, _| {}).is_some() {
+            if self.search(&position, EASY_NODES, |_, _| {}).is_some() {
                 break;
             }
             position = with_gift(&position, random).unwrap_or(position);
         }
         let mut problem = Some(position);
         while let Some(position) = problem {
-            let first = self.search(&position, self.nodes, |search, table, counter| {
-                Walk::new(&position, search, table, &mut *random, &mut visit).start(counter);
+            let first = self.search(&position, self.nodes, |search, counter| {
+                Walk::new(&position, search, &mut *random, &mut visit).start(counter);
             });
             problem = first.and_then(|square| with_stone(&position, square, !attacker));
         }
@@ -82,7 +72,7 @@ impl<'a> ThreatSampler<'a> {
         &mut self,
         position: &Position,
         nodes: u64,
-        look: impl FnOnce(Dfpn, &ThreatTable, &mut NodeCounter),
+        look: impl FnOnce(Dfpn, &mut NodeCounter),
     ) -> Option<Square> {
         self.table.clear();
         let mut game = ThreatGame::new(position, position.to_move(), ThreatKind::Vct, None, MEGABYTE);
@@ -93,7 +83,7 @@ impl<'a> ThreatSampler<'a> {
         counter.allow(nodes);
         let status = search.solve(u32::MAX, HOPELESS, &mut counter);
         counter.allow(u64::MAX);
-        look(search, &self.table, &mut counter);
+        look(search, &mut counter);
         if let Ok(NodeStatus::Proven { by, .. }) = status { Some(by) } else { None }
     }
 }
@@ -129,7 +119,6 @@ struct Child {
 /// A walk through all that one search has left in the table.
 struct Walk<'a, R, V> {
     search: Dfpn<'a>,
-    table: &'a ThreatTable,
     random: R,
     visit: V,
     cells: Vec<u8>,
@@ -140,12 +129,12 @@ struct Walk<'a, R, V> {
     ample_work: f32,
 }
 
-impl<'a, R: Rng, V: FnMut(ThreatSample)> Walk<'a, R, V> {
-    fn new(root: &Position, search: Dfpn<'a>, table: &'a ThreatTable, random: R, visit: V) -> Self {
+impl<'a, R: Rng, V: FnMut(NetworkSample)> Walk<'a, R, V> {
+    fn new(root: &Position, search: Dfpn<'a>, random: R, visit: V) -> Self {
         let (game, swap) = (root.game(), usize::from(swaps_colours(root.game(), root.to_move())));
         let (cells, width) = (vec![0; game.area()], game.width());
         let mut walk =
-            Self { search, table, random, visit, cells, width, swap, seen: HashSet::new(), ample_work: 0.0 };
+            Self { search, random, visit, cells, width, swap, seen: HashSet::new(), ample_work: 0.0 };
         for (cell, side) in game.cells().filter_map(|cell| Some((cell, root.stone(cell)?))) {
             walk.toggle(square_of(cell), side as usize);
         }
@@ -168,10 +157,10 @@ impl<'a, R: Rng, V: FnMut(ThreatSample)> Walk<'a, R, V> {
     }
 
     fn children(&self) -> Vec<Child> {
-        let plies = self.search.game.most_plies();
+        let (plies, table) = (self.search.game.most_plies(), self.search.table);
         let child = |square| {
             let key = self.search.key_after(square, plies);
-            Some(Child { square, status: self.table.get(key, plies - 1)?, work: self.table.work(key) })
+            Some(Child { square, status: table.get(key, plies - 1)?, work: table.work(key) })
         };
         self.search.game.board.empty().iter().filter_map(child).collect()
     }
@@ -198,6 +187,7 @@ impl<'a, R: Rng, V: FnMut(ThreatSample)> Walk<'a, R, V> {
         }
     }
 
+    /// The best move is the winning one, or the defence that holds best.
     fn report(&mut self, node: Child, choices: SquareSet, children: &[Child]) {
         let is_attacker = self.search.game.is_attackers_turn();
         let spent = libm::sqrtf(node.work as f32 / EVEN_WORK);
@@ -213,11 +203,11 @@ impl<'a, R: Rng, V: FnMut(ThreatSample)> Walk<'a, R, V> {
         };
         let defence = children.iter().filter(|child| choices.contains(child.square)).max_by_key(hardness);
         let (win, mut cells) = ((1.0 + cost).recip(), self.cells.clone());
-        let (chance, best) =
+        let (target, best) =
             if is_attacker { (win, winning_move) } else { (1.0 - win, defence.map(|child| child.square)) };
-        choices.iter().for_each(|square| cells[self.index(square)] = 4);
+        choices.iter().for_each(|square| cells[self.index(square)] = NetworkSample::CHOICE);
         let mover = [Player::X, Player::O][self.search.game.mover() ^ self.swap];
         let best = best.map(|square| self.index(square));
-        (self.visit)(ThreatSample { cells: &cells, mover, chance, best });
+        (self.visit)(NetworkSample { cells: &cells, mover, target, best });
     }
 }

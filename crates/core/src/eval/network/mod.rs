@@ -11,6 +11,7 @@ mod arms;
 mod cells;
 mod head;
 mod load;
+mod sample;
 #[cfg(test)]
 mod tests;
 mod weights;
@@ -19,4 +20,5 @@ pub(crate) use accumulator::Accumulator;
 pub(crate) use arms::Stretch;
 pub use inarow_network::NetworkError;
 pub(crate) use inarow_network::rows::REACH;
+pub use sample::NetworkSample;
 pub use weights::Network;
