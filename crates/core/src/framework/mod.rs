@@ -15,7 +15,6 @@ mod signals;
 mod threat_kind;
 mod transposition;
 
-pub use abdada::{AbdadaTable, Visit};
 pub use budget::{Budget, NodeCounter, Stopped, TimeLimits};
 pub use chances::Chances;
 pub use limits::{Clock, Limits};

@@ -26,8 +26,7 @@ pub(crate) use memory::{CacheLine, MEGABYTE, Pages, can_spare, largest_that_fits
 pub(crate) use simd::Simd;
 #[cfg(not(wasm_host))]
 pub(crate) use task_thread::TaskThread;
-pub(crate) use threads::STACK_BYTES;
-pub(crate) use threads::with_stack_for;
+pub(crate) use threads::{STACK_BYTES, lock, with_stack_for};
 pub use threads::{all_cores, search_thread};
 #[cfg(not(wasm_host))]
 pub use web_time::Instant;

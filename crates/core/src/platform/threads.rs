@@ -1,5 +1,6 @@
 //! Threads for searches. Where there are none, as in a browser, starting one fails and the caller works alone.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{panic, thread};
 
 use crossbeam_channel::bounded;
@@ -11,6 +12,11 @@ const NAME: &str = "inarow search";
 /// The threads that this process can run at once.
 pub fn all_cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Goes on after another thread's panic, which is passed on when that thread is joined.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A thread with stack enough for the deepest search.

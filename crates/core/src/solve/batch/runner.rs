@@ -9,8 +9,8 @@ use std::thread::{self, ScopedJoinHandle};
 use std::time::Duration;
 
 use super::queue::{Queue, Ticket};
-use super::team::{BatchThread, Evaluator, Team, lock};
-use crate::platform::search_thread;
+use super::team::{BatchThread, Evaluator, Team};
+use crate::platform::{lock, search_thread};
 
 /// The longest that an answer waits for others to be taken with it.
 const TAKE_DELAY: Duration = Duration::from_millis(4);

@@ -1,9 +1,10 @@
 //! One thread of a batch, and how idle threads help a busy one with its position.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crate::framework::Signals;
 use crate::game::Position;
+use crate::platform::lock;
 
 /// Finds something out about positions, on one thread.
 pub trait Evaluator: Send {
@@ -28,11 +29,6 @@ pub(super) struct Team<R> {
     open: Vec<Mutex<Option<Arc<SharedPosition<R>>>>>,
     pub is_joinable: bool,
     pub signals: Signals,
-}
-
-/// Nothing that holds one of a batch's locks can leave its data half changed.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<R> Team<R> {

@@ -3,7 +3,6 @@
 //! It follows Pons's solver, with bitboards, non-losing moves and null windows, and makes all children of a node at
 //! once in vector lanes.
 
-mod abdada;
 mod book;
 mod credits;
 mod deep_ordering;
@@ -20,6 +19,7 @@ mod null_window;
 mod ordering;
 mod samples;
 mod scores;
+mod shared_tree;
 mod solver;
 mod stalling;
 mod store;

@@ -1,10 +1,10 @@
 //! The Connect Four solver's search: negamax with a null window, which comes down to "is there a move after which the
 //! opponent misses his target?". A node's *depth* is the plies within which the attacker must win to meet the target.
 
+use std::iter;
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
-use super::abdada::{MOST_TOGETHER, SHARED_DEPTH, SharedPath, hash_of};
 use super::book::Book;
 use super::credits::CreditTables;
 use super::geometry::{Geometry, MAX_BATCHES};
@@ -13,9 +13,10 @@ use super::last_plies::{survives_four, wins_in_five, wins_in_three};
 use super::moves::{Known, Moves};
 use super::near_table::NearTable;
 use super::node::{Node, Question};
+use super::shared_tree::{Branch, SHARED_DEPTH, SharedTrees, Standing, Worker};
 use super::transposition::ExactTable;
 use crate::bitboard::{Bitboard, NativeBitboard};
-use crate::framework::{AbdadaTable, NodeCounter, Stopped};
+use crate::framework::{NodeCounter, Stopped};
 use crate::game::Game;
 use crate::platform::{LANES, Lanes, Vector, lanes_of};
 
@@ -32,16 +33,20 @@ pub(super) struct Resources<'a> {
     pub credits: CreditTables<'a>,
     pub book: Option<&'a Book>,
     /// Present if other threads may be asking the same question.
-    pub abdada: Option<&'a AbdadaTable>,
+    pub trees: Option<&'a SharedTrees>,
 }
 
 /// One thread's search. `STANDARD` makes the 7x6 geometry a constant.
 pub(super) struct NullWindowSearch<'a, 'm, L, const STANDARD: bool> {
     resources: Resources<'a>,
     counter: &'a mut NodeCounter<'m>,
-    path: SharedPath<'a>,
     hints: Hints,
+    /// The ply of a node, for the progress, is this less its empty cells. It is too large where a shared tree tells the progress.
     root_empty: i32,
+    /// The count of nodes at which a turn in a shared tree ends.
+    pause_at: u64,
+    /// Where a search was when it paused or stopped.
+    unfinished: Option<Branch>,
     lanes: PhantomData<L>,
 }
 
@@ -50,9 +55,10 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         Self {
             resources,
             counter,
-            path: SharedPath::default(),
             hints: Hints::NONE,
-            root_empty: 0,
+            root_empty: i32::MAX,
+            pause_at: u64::MAX,
+            unfinished: None,
             lanes: PhantomData,
         }
     }
@@ -68,17 +74,17 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         node: &Node<L::Bitboard>,
         question: Question,
     ) -> Result<L::Bitboard, Stopped> {
+        if let Some(trees) = self.resources.trees.filter(|_| question.depth() >= SHARED_DEPTH) {
+            return trees.prove(node.resized(), question, self).map(L::Bitboard::from_u128);
+        }
         self.root_empty = question.empty;
+        self.prove_alone(node, question)
+    }
+
+    fn prove_alone(&mut self, node: &Node<L::Bitboard>, question: Question) -> Result<L::Bitboard, Stopped> {
         L::Numbers::enabled(
             #[inline(always)]
             || {
-                // Going through the table first lets the other threads at this root see when it is done.
-                let is_shared = question.depth() >= SHARED_DEPTH && self.resources.abdada.is_some();
-                if is_shared
-                    && !self.holds(node, question, node.symmetric_key(self.geometry()), MOST_TOGETHER)?
-                {
-                    return Ok(L::Bitboard::EMPTY);
-                }
                 Ok(match question.depth() {
                     // Too soon for the attacker: we cannot win before ply 3, nor can he before ply 4.
                     ..3 if question.is_attack() => L::Bitboard::EMPTY,
@@ -214,14 +220,16 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         }
 
         // Step 3. Search the other moves, best first.
-        if depth > SHARED_DEPTH && self.resources.abdada.is_some() {
-            return self.share_moves(node, question, &mut moves);
-        }
+        let all = node.safe.count();
         while let Some(slot) = moves.take_best() {
-            self.note_progress(node, question, moves.open);
+            let refuted = all - moves.open.count_ones() - 1;
+            self.counter.note_moves((self.root_empty - question.empty) as usize, refuted, all);
             let (child, nodes_before) = (moves.child(node, slot), self.counter.nodes());
-            let holds = self.prove(&child, next)?.any();
+            let is_paused = nodes_before >= self.pause_at && depth >= SHARED_DEPTH;
+            let answer = if is_paused { Err(Stopped) } else { self.prove(&child, next) };
             let nodes = self.counter.nodes() - nodes_before;
+            let holds =
+                answer.inspect_err(|Stopped| self.keep_unfinished(node, &child, nodes, &mut moves))?.any();
             table.slots(keys[slot]).record::<L::Numbers>(next.target, holds, nodes);
             if !holds {
                 self.hints.learn(node, question, child.last);
@@ -231,70 +239,46 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         Ok(L::Bitboard::EMPTY)
     }
 
-    /// Tells the counter how many of the node's moves are refuted, as another is begun and the `open` ones wait.
-    #[inline(always)]
-    fn note_progress(&self, node: &Node<L::Bitboard>, question: Question, open: u32) {
-        let all = node.safe.count();
-        self.counter.note_moves(
-            (self.root_empty - question.empty) as usize,
-            all - open.count_ones() - 1,
-            all,
-        );
-    }
-
-    /// Step 3 among other threads. All try a move together while it is likely to end the node; after that
-    /// each takes moves that nobody is busy with, and then helps with the others.
-    #[inline(always)]
-    fn share_moves(
+    /// Adds `node` to the path of a search that is unwinding from `child`, after so many `nodes` there.
+    #[cold]
+    fn keep_unfinished(
         &mut self,
         node: &Node<L::Bitboard>,
-        question: Question,
+        child: &Node<L::Bitboard>,
+        nodes: u64,
         moves: &mut Moves<L, MAX_BATCHES>,
-    ) -> Result<L::Bitboard, Stopped> {
-        let abdada = self.resources.abdada.expect("the caller shares the question");
-        let refuted = node.safe.count() - moves.open.count_ones();
-        let (mut put_off, mut together) = (0, self.path.moves_together().saturating_sub(refuted));
-        for is_last_round in [false, true] {
-            while let Some(slot) = moves.take_best() {
-                if self.path.is_overtaken::<L::Numbers>() {
-                    return Err(Stopped);
-                }
-                self.note_progress(node, question, moves.open | put_off);
-                let child = moves.child(node, slot);
-                let key = child.symmetric_key(self.geometry());
-                if together == 0 && !is_last_round && abdada.is_busy(hash_of(key)) {
-                    put_off |= 1 << slot;
-                } else if !self.holds(&child, question.after_move(), key, MOST_TOGETHER - together)? {
-                    self.hints.learn(node, question, child.last);
-                    return Ok(child.last);
-                }
-                together = together.saturating_sub(1);
-            }
-            moves.open = std::mem::take(&mut put_off);
+    ) {
+        let mut first = self.unfinished.take().unwrap_or_else(|| Branch::leaf(child.resized()));
+        first.work = nodes;
+        let rest =
+            iter::from_fn(|| moves.take_best().map(|slot| Branch::leaf(moves.child(node, slot).resized())));
+        self.unfinished = Some(Branch::new(node.resized(), iter::once(first).chain(rest).collect()));
+    }
+}
+
+impl<'m, L: Lanes, const STANDARD: bool> Worker<'m> for NullWindowSearch<'_, 'm, L, STANDARD> {
+    fn search(&mut self, node: &Node<u128>, question: Question, nodes: u64) -> Standing {
+        self.pause_at = self.counter.nodes() + nodes;
+        match self.prove_alone(&node.resized(), question) {
+            Ok(by) => Standing::Answered(by.to_u128()),
+            Err(Stopped) => Standing::Open(self.unfinished.take().unwrap_or_else(|| Branch::leaf(*node))),
         }
-        Ok(L::Bitboard::EMPTY)
     }
 
-    /// Answers `question` among other threads, by the table, by search or by being overtaken.
-    #[inline(always)]
-    fn holds(
-        &mut self,
-        node: &Node<L::Bitboard>,
-        question: Question,
-        key: L::Bitboard,
-        together: u32,
-    ) -> Result<bool, Stopped> {
-        let slots = self.resources.far.slots(key);
-        if let Some(answer) = slots.answer::<L::Numbers>(question.target) {
-            return Ok(answer);
+    fn learn(&mut self, node: &Node<u128>, question: Question, child: &Branch, holds: bool) {
+        let (node, next) = (node.resized::<L::Bitboard>(), child.node.resized::<L::Bitboard>());
+        let slots = self.resources.far.slots(next.symmetric_key(self.geometry()));
+        L::Numbers::enabled(
+            #[inline(always)]
+            || slots.record::<L::Numbers>(question.after_move().target, holds, child.work),
+        );
+        if !holds {
+            self.hints.learn(&node, question, next.last);
+            self.resources.credits.earn(&node, question.depth(), next.last);
         }
-        let abdada = self.resources.abdada.expect("the caller shares the question");
-        let nodes_before = self.counter.nodes();
-        self.path.enter(slots, question.target, together, abdada.visit(hash_of(key)));
-        let answer = self.prove(node, question).map(Bitboard::any);
-        if let Ok(holds) = answer {
-            slots.record::<L::Numbers>(question.target, holds, self.counter.nodes() - nodes_before);
-        }
-        self.path.leave().map_or(answer, Ok)
+    }
+
+    fn counter(&mut self) -> &mut NodeCounter<'m> {
+        self.counter
     }
 }

@@ -10,9 +10,10 @@ use super::geometry::{Geometry, MAX_BATCHES, key_bits};
 use super::moves::{Known, Moves};
 use super::node::{Node, Question};
 use super::null_window::{NullWindowSearch, Resources};
+use super::shared_tree::SharedTrees;
 use super::store::Store;
 use crate::bitboard::{Bitboard, Layout, NativeBitboard};
-use crate::framework::{AbdadaTable, NodeCounter, Stopped};
+use crate::framework::{NodeCounter, Stopped};
 use crate::game::{Game, Move, Position};
 use crate::platform::{LaneJob, Lanes, Pair, Portable, Simd, Vector, run_on_lanes};
 use crate::solve::bounds::{Bounds, win_in};
@@ -23,7 +24,7 @@ pub(crate) struct Connect4Solver {
     pub(super) layout: Layout<u128>,
     geometry: Geometry,
     pub store: Store,
-    abdada: AbdadaTable,
+    trees: SharedTrees,
 }
 
 impl Connect4Solver {
@@ -32,7 +33,7 @@ impl Connect4Solver {
             layout: Layout::new(game),
             geometry: Geometry::new(game),
             store: Store::new(bytes)?,
-            abdada: AbdadaTable::new(),
+            trees: SharedTrees::default(),
         })
     }
 
@@ -157,7 +158,7 @@ impl Connect4Prover<'_> {
     }
 
     fn ask_at(&self, node: Node<u128>, target: i32, counter: &mut NodeCounter) -> Result<Answer, Stopped> {
-        let Connect4Solver { layout, geometry, store, abdada } = self.solver;
+        let Connect4Solver { layout, geometry, store, trees } = self.solver;
         let empty = layout.game.area() as u32 - node.occupied.count();
         let playable = layout.playable(node.occupied);
         let (bound, moves) = if (node.threats & playable).any() {
@@ -166,14 +167,13 @@ impl Connect4Prover<'_> {
             (-win_in(2, empty), playable)
         } else {
             let lease = store.lease();
-            let abdada = self.is_shared.then_some(abdada);
             let resources = Resources {
                 geometry,
                 near: lease.near(),
                 far: store.far(),
                 credits: lease.credits(),
                 book: self.book,
-                abdada,
+                trees: self.is_shared.then_some(trees),
             };
             let question = Question { empty: empty as i32, target };
             let moves =

@@ -46,19 +46,19 @@ fn minimax(board: &mut GravityBoard<u128>, known: &mut HashMap<u64, i32>) -> i32
 }
 
 /// The score and the nodes that it took.
-fn solve(prover: Connect4Prover, position: &Position) -> (i32, u64) {
+pub(super) fn solve(prover: Connect4Prover, position: &Position) -> (i32, u64) {
     let signals = Signals::default();
     let budget = Budget::unlimited(&signals);
     let mut counter = NodeCounter::new(&budget);
     (prover.value(position, false, &mut counter).unwrap().lower, counter.nodes())
 }
 
-fn smallest_solver(game: &str) -> Connect4Solver {
+pub(super) fn smallest_solver(game: &str) -> Connect4Solver {
     Connect4Solver::new(game.parse().unwrap(), 7 * MEGABYTE / 8).unwrap()
 }
 
 /// Positions of random play in which no side ever gives a win in one away, so that threats pile up.
-fn quiet_positions(game: &str, games: u64, most_empty: usize) -> Vec<Position> {
+pub(super) fn quiet_positions(game: &str, games: u64, most_empty: usize) -> Vec<Position> {
     let (solver, mut positions) = (smallest_solver(game), Vec::new());
     for seed in 0..games {
         let mut position = position(game, "");
@@ -121,7 +121,11 @@ fn a_move_that_is_proven_without_search_holds_against_every_reply() {
         let game = format!("connect4 {size}");
         let (solver, signals, mut proofs) = (smallest_solver(&game), Signals::default(), 0);
         let geometry = Geometry::new(solver.layout.game);
-        for position in quiet_positions(&game, 600, if size == "4x26" { 90 } else { 36 }) {
+        for position in quiet_positions(
+            &game,
+            if size == "4x26" { 600 } else { 800 },
+            if size == "4x26" { 90 } else { 36 },
+        ) {
             let (node, empty) = (solver.root(&position), position.empty_count() as i32);
             for cell in node.safe.indices().filter(|_| empty > 1) {
                 let child = Children::new(&geometry, &node, Pair::<Portable<1>>::splat(1 << cell));
@@ -134,15 +138,15 @@ fn a_move_that_is_proven_without_search_holds_against_every_reply() {
                 let widest = Bounds::widest(empty as u32);
                 let Some(target) = (widest.lower + 1..widest.upper).rev().find(is_proven) else { continue };
                 let next = position.play(position.place_on(solver.layout.cell(cell)).unwrap()).unwrap();
-                let budget = Budget::unlimited(&signals).with_nodes(Some(1_000));
+                // On the tallest board a few replies would need a long search.
+                let budget = Budget::unlimited(&signals).with_nodes((size == "4x26").then_some(1_000));
                 let reply = solver.prover(1, None).ask(&next, 1 - target, &mut NodeCounter::new(&budget));
-                // A few replies would need a long search.
                 let Ok(reply) = reply else { continue };
                 assert_eq!(reply.by, None, "target {target}\n{next}");
                 proofs += 1;
             }
         }
-        assert!(proofs > 3_000, "{game} has only {proofs} proofs");
+        assert!(proofs > if size == "4x26" { 3_000 } else { 5_000 }, "{game} has only {proofs} proofs");
     }
 }
 
@@ -227,23 +231,6 @@ fn four_lanes_and_eight_name_the_same_move_without_search() {
         }
     }
     assert!(proofs > 1_000, "only {proofs} proofs");
-}
-
-#[test]
-fn threads_that_share_a_question_get_the_score_of_one() {
-    for (game, most_empty) in [("connect4", 30), ("connect4 10x6", 30)] {
-        let (alone, shared) = (smallest_solver(game), smallest_solver(game));
-        for position in quiet_positions(game, 12, most_empty).iter().step_by(3) {
-            let expected = solve(alone.prover(1, None), position).0;
-            std::thread::scope(|scope| {
-                for _ in 0..3 {
-                    scope.spawn(|| {
-                        assert_eq!(solve(shared.prover(3, None), position).0, expected, "\n{position}")
-                    });
-                }
-            });
-        }
-    }
 }
 
 #[test]

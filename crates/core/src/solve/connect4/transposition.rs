@@ -105,13 +105,6 @@ impl Slots<'_> {
         (is_under, self.matches(entries, AT_LEAST | score, 2 * AT_LEAST - 1) != 0)
     }
 
-    /// Whether the score is at least `target`, if that is known.
-    #[inline(always)]
-    pub fn answer<V: Vector>(self, target: i32) -> Option<bool> {
-        let (is_under, reaches) = self.knows::<V>(target);
-        (is_under || reaches).then_some(reaches)
-    }
-
     /// Records the answer for `target`, in place of a weaker one or else of the entry that took least work.
     #[inline(always)]
     pub fn record<V: Vector>(self, target: i32, is_at_least: bool, nodes: u64) {
