@@ -4,6 +4,7 @@
 //! once in vector lanes.
 
 mod book;
+mod branch;
 mod credits;
 mod deep_ordering;
 mod deep_weights;

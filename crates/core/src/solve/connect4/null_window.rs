@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
 use super::book::Book;
+use super::branch::{Branch, Standing};
 use super::credits::CreditTables;
 use super::geometry::{Geometry, MAX_BATCHES};
 use super::hints::Hints;
@@ -13,7 +14,7 @@ use super::last_plies::{survives_four, wins_in_five, wins_in_three};
 use super::moves::{Known, Moves};
 use super::near_table::NearTable;
 use super::node::{Node, Question};
-use super::shared_tree::{Branch, SHARED_DEPTH, SharedTrees, Standing, Worker};
+use super::shared_tree::{SHARED_DEPTH, SharedTrees, Worker};
 use super::transposition::ExactTable;
 use crate::bitboard::{Bitboard, NativeBitboard};
 use crate::framework::{NodeCounter, Stopped};

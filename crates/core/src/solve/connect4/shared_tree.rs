@@ -1,31 +1,26 @@
-//! How threads share one question. Each searches a branch for a short while, and then writes down where it has got to.
-//! That makes a tree of the nodes that the threads are in, with the moves that those still have to try.
-//!
-//! One thread is always on the branch that a lone search would be on. Work on any other is wasted if an earlier move ends
-//! its node. So the other threads go where the search below each earlier move shows it likeliest to fail.
+//! How threads share one question. Each takes turns: it searches a leaf of a [`Branch`] for a short while, and then adds
+//! the answer to the tree, or else the path that it has got to.
 
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, LazyLock, Mutex, Weak};
 use std::thread;
 use std::time::Duration;
 
+use super::branch::{Branch, Route, Standing};
 use super::node::{Node, Question};
-use crate::bitboard::Bitboard;
 use crate::framework::{NodeCounter, Stopped};
-use crate::platform::lock;
+use crate::platform::{all_cores, lock};
 
 /// Shallower nodes finish too soon to be worth sharing.
 pub(super) const SHARED_DEPTH: i32 = 23;
 /// The nodes of a thread's turn. Longer ones leave the others with an older picture.
 const TURN_NODES: u64 = 5000;
-/// So many more for the square of the busy threads, since each thread more both takes the lock and makes a survey longer.
+/// So many more for the square of the busy threads, as each one both takes the lock and makes a survey longer.
 const CROWDING_NODES: u64 = 25;
-const IDLE_WAIT: Duration = Duration::from_micros(100);
-
-/// The odds that a node's first move ends it, for the defender and for the attacker, while nothing is known of the search
-/// below. Those of the second move are half as high, those of the third a third, and so on.
-const FIRST_ODDS: [f32; 2] = [2.0, 1.4];
-/// The same for each move that still waits.
-const WAITING_ODDS: f32 = 0.07;
+/// A thread that finds no branch waits for the first of these, and then twice as long each time, up to the second.
+const IDLE_WAITS: [Duration; 2] = [Duration::from_micros(100), Duration::from_millis(2)];
+/// More threads than this in one tree would only take time from the branch that is surely needed. Tests need
+/// more threads than a small machine has cores.
+static CORES: LazyLock<usize> = LazyLock::new(|| if cfg!(test) { usize::MAX } else { all_cores() });
 
 /// One thread's search, as the tree uses it.
 pub(super) trait Worker<'m> {
@@ -36,126 +31,6 @@ pub(super) trait Worker<'m> {
     fn learn(&mut self, node: &Node<u128>, question: Question, child: &Branch, holds: bool);
 
     fn counter(&mut self) -> &mut NodeCounter<'m>;
-}
-
-/// How far the search of a node has got.
-pub(super) enum Standing {
-    /// Some of the moves that reach the target; empty if none does.
-    Answered(u128),
-    Open(Branch),
-}
-
-/// A node that has no answer yet.
-pub(super) struct Branch {
-    pub node: Node<u128>,
-    /// The nodes that it has taken so far.
-    pub work: u64,
-    /// Those not yet refuted, best first. A leaf has none.
-    moves: Vec<Branch>,
-    /// How many moves of its parent come before it.
-    place: u32,
-    threads: u32,
-}
-
-/// The way from the root to a branch, by the cells of the moves.
-type Route = Vec<u32>;
-
-impl Branch {
-    pub fn leaf(node: Node<u128>) -> Self {
-        Self { node, work: 0, moves: Vec::new(), place: 0, threads: 0 }
-    }
-
-    /// A node whose safe moves are all refuted but for these.
-    pub fn new(node: Node<u128>, mut moves: Vec<Self>) -> Self {
-        let refuted = node.safe.count() - moves.len() as u32;
-        moves.iter_mut().zip(refuted..).for_each(|(branch, place)| branch.place = place);
-        Self { moves, ..Self::leaf(node) }
-    }
-
-    fn index_of(&self, cell: u32) -> Option<usize> {
-        self.moves.iter().position(|branch| branch.node.last.first() == cell)
-    }
-
-    /// Leaves in `best` the free branch that is likeliest to be needed, if this one is needed with the chance `need`.
-    /// Returns the chance that the mover here misses his target.
-    fn survey(
-        &self,
-        is_attack: bool,
-        mut need: f32,
-        route: &mut Route,
-        best: &mut Option<(f32, Route)>,
-    ) -> f32 {
-        if self.threads == 0 && best.as_ref().is_none_or(|(most, _)| need > *most) {
-            *best = Some((need, route.clone()));
-        }
-        let Some(first) = self.moves.first().filter(|_| self.threads > 0) else { return 0.5 };
-        let (mut all_fail, mut waiting) = (1.0, self.moves.len());
-        for branch in &self.moves {
-            route.push(branch.node.last.first());
-            let reply_fails = branch.survey(!is_attack, need, route, best);
-            route.pop();
-            if branch.threads == 0 {
-                break;
-            }
-            let weight = reply_fails * FIRST_ODDS[usize::from(is_attack)] / (1 + branch.place) as f32;
-            let fails = 1.0 - weight / (weight + 1.0 - reply_fails);
-            (need, all_fail, waiting) = (need * fails, all_fail * fails, waiting - 1);
-        }
-        all_fail / (1.0 + WAITING_ODDS * waiting as f32 / (1 + first.place) as f32)
-    }
-
-    /// Sends a thread along `route`, and on by first moves to a leaf.
-    fn enter(&mut self, route: &mut Route, ply: usize) -> Node<u128> {
-        self.threads += 1;
-        let Some(first) = self.moves.first() else { return self.node };
-        if ply == route.len() {
-            route.push(first.node.last.first());
-        }
-        let index = self.index_of(route[ply]).expect("the survey found it");
-        self.moves[index].enter(route, ply + 1)
-    }
-
-    /// Takes a thread back from the end of `route`, with what it found there. Returns this node's answer if it now has one.
-    fn leave<'m>(
-        &mut self,
-        question: Question,
-        route: &[u32],
-        (found, work): (Standing, u64),
-        worker: &mut dyn Worker<'m>,
-    ) -> Option<u128> {
-        (self.threads, self.work) = (self.threads - 1, self.work + work);
-        let Some((&cell, rest)) = route.split_first() else {
-            match found {
-                Standing::Answered(by) => return Some(by),
-                Standing::Open(grown) => (self.node, self.moves) = (grown.node, grown.moves),
-            }
-            return None;
-        };
-        // Another thread may have settled the branch meanwhile.
-        let index = self.index_of(cell)?;
-        let holds = self.moves[index].leave(question.after_move(), rest, (found, work), worker)?.any();
-        let child = self.moves.remove(index);
-        worker.learn(&self.node, question, &child, holds);
-        if holds { self.moves.is_empty().then_some(0) } else { Some(child.node.last) }
-    }
-
-    /// Cuts back to a leaf the part of `route` that no thread is in. The table keeps what was proven there, and a later
-    /// search can order the rest by newer credits.
-    fn prune(&mut self, route: &[u32]) {
-        if self.threads == 0 {
-            self.moves.clear();
-        } else if let Some(index) = route.first().and_then(|&cell| self.index_of(cell)) {
-            self.moves[index].prune(&route[1..]);
-        }
-    }
-
-    fn note_progress(&self, counter: &NodeCounter) {
-        let path = std::iter::successors(Some(self), |branch| branch.moves.first());
-        for (ply, branch) in path.filter(|branch| !branch.moves.is_empty()).enumerate() {
-            let all = branch.node.safe.count();
-            counter.note_moves(ply, all - branch.moves.len() as u32, all);
-        }
-    }
 }
 
 type Tree = Mutex<Standing>;
@@ -176,11 +51,14 @@ impl SharedTrees {
     ) -> Result<u128, Stopped> {
         let (tree, mut route, mut turn, mut is_stopped) =
             (self.join(node, question), Route::new(), None, false);
+        let mut wait = IDLE_WAITS[0];
         loop {
             // Leaving and entering are one step, so that the first branch is never without a thread.
             let mut state = lock(&tree);
             if let (Standing::Open(root), Some(turn)) = (&mut *state, turn.take())
-                && let Some(by) = root.leave(question, &route, turn, worker)
+                && let Some(by) = root.leave(question, &route, turn, &mut |node, question, child, holds| {
+                    worker.learn(node, question, child, holds)
+                })
             {
                 *state = Standing::Answered(by);
             }
@@ -190,20 +68,19 @@ impl SharedTrees {
                 Standing::Open(root) => root,
             };
             root.note_progress(worker.counter());
-            let mut best = None;
-            root.survey(question.is_attack(), 1.0, &mut Route::with_capacity(64), &mut best);
-            let Some((_, mut next)) = best else {
+            let has_room = root.threads() < *CORES;
+            let Some(leaf) = has_room.then(|| root.enter_best(question, &mut route)).flatten() else {
                 drop(state);
-                thread::sleep(IDLE_WAIT);
+                thread::sleep(wait);
+                wait = IDLE_WAITS[1].min(2 * wait);
                 // After a flush, a tick looks at the budget.
                 worker.counter().flush();
                 worker.counter().tick()?;
                 continue;
             };
-            let leaf = root.enter(&mut next, 0);
-            let allowed = TURN_NODES + CROWDING_NODES * u64::from(root.threads).pow(2);
-            root.prune(&std::mem::replace(&mut route, next));
+            let allowed = TURN_NODES + CROWDING_NODES * root.threads().pow(2) as u64;
             drop(state);
+            wait = IDLE_WAITS[0];
 
             let nodes_before = worker.counter().nodes();
             let found = worker.search(&leaf, route.iter().fold(question, |it, _| it.after_move()), allowed);
@@ -260,6 +137,21 @@ mod tests {
                 solve(smallest_solver(&position.game().to_string()).prover(threads, None), &position)
             });
             assert_eq!(shared, alone, "\n{position}");
+        }
+    }
+
+    #[test]
+    fn threads_name_a_move_that_reaches_the_target() {
+        for (position, score) in hard_positions() {
+            let [shared, alone] = [(); 2].map(|()| smallest_solver(&position.game().to_string()));
+            let check = || {
+                let signals = Signals::default();
+                let budget = Budget::unlimited(&signals);
+                let answer = shared.prover(3, None).ask(&position, score, &mut NodeCounter::new(&budget));
+                let next = position.play(answer.unwrap().by.unwrap()).unwrap();
+                assert_eq!(solve(alone.prover(1, None), &next).0, -score, "\n{position}");
+            };
+            thread::scope(|scope| (0..3).for_each(|_| drop(scope.spawn(check))));
         }
     }
 
