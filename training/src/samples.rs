@@ -52,10 +52,9 @@ pub fn network_samples(games: &[PathBuf]) -> Result<Arrays> {
             stones[index(played)] = 1 << !mover as u8;
             if let Some(target) = lesson.target {
                 let mut cells = stones.clone();
-                grid.choices()
-                    .0
-                    .iter()
-                    .for_each(|square| cells[index(grid.cell(square))] = NetworkSample::CHOICE);
+                for square in grid.choices().0.iter() {
+                    cells[index(grid.cell(square))] = NetworkSample::CHOICE;
+                }
                 let best = lesson
                     .best
                     .map(|best| index(best.cell()))

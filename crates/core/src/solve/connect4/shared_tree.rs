@@ -1,14 +1,14 @@
 //! How threads share one question. Each takes turns: it searches a leaf of a [`Branch`] for a short while, and then adds
 //! the answer to the tree, or else the path that it has got to.
 
-use std::sync::{Arc, LazyLock, Mutex, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::Duration;
 
 use super::branch::{Branch, Route, Standing};
 use super::node::{Node, Question};
 use crate::framework::{NodeCounter, Stopped};
-use crate::platform::{all_cores, lock};
+use crate::platform::lock;
 
 /// Shallower nodes finish too soon to be worth sharing.
 pub(super) const SHARED_DEPTH: i32 = 23;
@@ -18,9 +18,6 @@ const TURN_NODES: u64 = 5000;
 const CROWDING_NODES: u64 = 25;
 /// A thread that finds no branch waits for the first of these, and then twice as long each time, up to the second.
 const IDLE_WAITS: [Duration; 2] = [Duration::from_micros(100), Duration::from_millis(2)];
-/// More threads than this in one tree would only take time from the branch that is surely needed. Tests need
-/// more threads than a small machine has cores.
-static CORES: LazyLock<usize> = LazyLock::new(|| if cfg!(test) { usize::MAX } else { all_cores() });
 
 /// One thread's search, as the tree uses it.
 pub(super) trait Worker<'m> {
@@ -68,8 +65,7 @@ impl SharedTrees {
                 Standing::Open(root) => root,
             };
             root.note_progress(worker.counter());
-            let has_room = root.threads() < *CORES;
-            let Some(leaf) = has_room.then(|| root.enter_best(question, &mut route)).flatten() else {
+            let Some(leaf) = root.enter_best(question, &mut route) else {
                 drop(state);
                 thread::sleep(wait);
                 wait = IDLE_WAITS[1].min(2 * wait);
