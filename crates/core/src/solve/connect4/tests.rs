@@ -121,11 +121,10 @@ fn a_move_that_is_proven_without_search_holds_against_every_reply() {
         let game = format!("connect4 {size}");
         let (solver, signals, mut proofs) = (smallest_solver(&game), Signals::default(), 0);
         let geometry = Geometry::new(solver.layout.game);
-        for position in quiet_positions(
-            &game,
-            if size == "4x26" { 600 } else { 800 },
-            if size == "4x26" { 90 } else { 36 },
-        ) {
+        // On the tallest board a few replies would need a long search.
+        let (games, most_empty, nodes, least_proofs) =
+            if size == "4x26" { (600, 90, Some(1_000), 3_000) } else { (800, 36, None, 5_000) };
+        for position in quiet_positions(&game, games, most_empty) {
             let (node, empty) = (solver.root(&position), position.empty_count() as i32);
             for cell in node.safe.indices().filter(|_| empty > 1) {
                 let child = Children::new(&geometry, &node, Pair::<Portable<1>>::splat(1 << cell));
@@ -138,15 +137,14 @@ fn a_move_that_is_proven_without_search_holds_against_every_reply() {
                 let widest = Bounds::widest(empty as u32);
                 let Some(target) = (widest.lower + 1..widest.upper).rev().find(is_proven) else { continue };
                 let next = position.play(position.place_on(solver.layout.cell(cell)).unwrap()).unwrap();
-                // On the tallest board a few replies would need a long search.
-                let budget = Budget::unlimited(&signals).with_nodes((size == "4x26").then_some(1_000));
+                let budget = Budget::unlimited(&signals).with_nodes(nodes);
                 let reply = solver.prover(1, None).ask(&next, 1 - target, &mut NodeCounter::new(&budget));
                 let Ok(reply) = reply else { continue };
                 assert_eq!(reply.by, None, "target {target}\n{next}");
                 proofs += 1;
             }
         }
-        assert!(proofs > if size == "4x26" { 3_000 } else { 5_000 }, "{game} has only {proofs} proofs");
+        assert!(proofs > least_proofs, "{game} has only {proofs} proofs");
     }
 }
 
@@ -231,6 +229,23 @@ fn four_lanes_and_eight_name_the_same_move_without_search() {
         }
     }
     assert!(proofs > 1_000, "only {proofs} proofs");
+}
+
+#[test]
+fn threads_that_share_a_question_get_the_score_of_one() {
+    for (game, most_empty) in [("connect4", 30), ("connect4 10x6", 30)] {
+        let (alone, shared) = (smallest_solver(game), smallest_solver(game));
+        for position in quiet_positions(game, 12, most_empty).iter().step_by(3) {
+            let expected = solve(alone.prover(1, None), position).0;
+            std::thread::scope(|scope| {
+                for _ in 0..3 {
+                    scope.spawn(|| {
+                        assert_eq!(solve(shared.prover(3, None), position).0, expected, "\n{position}")
+                    });
+                }
+            });
+        }
+    }
 }
 
 #[test]
