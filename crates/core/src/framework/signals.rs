@@ -1,10 +1,10 @@
 //! Steering a search from another thread.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, OnceLock};
 use std::time::Duration;
 
-use crate::platform::Instant;
+use crate::platform::{Instant, lock};
 
 /// The remote control of one search. Clones steer the same search; a signal is never taken back.
 #[derive(Clone, Debug, Default)]
@@ -58,7 +58,7 @@ impl Signals {
         if cfg!(wasm_host) {
             return;
         }
-        let guard = self.0.lock.lock().unwrap_or_else(PoisonError::into_inner);
+        let guard = lock(&self.0.lock);
         drop(self.0.changed.wait_while(guard, |()| !is_over()));
     }
 

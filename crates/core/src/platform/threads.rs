@@ -14,7 +14,7 @@ pub fn all_cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// Goes on after another thread's panic, which is passed on when that thread is joined.
+/// Locks even after another thread's panic, which that thread reports.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

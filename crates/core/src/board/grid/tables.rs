@@ -1,6 +1,6 @@
 //! What all grids of one game share.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::lines::ShapeTable;
 use super::pattern::PatternTable;
@@ -8,6 +8,7 @@ use crate::bitboard::{SQUARES, SquareSet, square_of};
 use crate::board::traits::is_large;
 use crate::eval::Network;
 use crate::game::{Cell, DIRECTIONS, Game};
+use crate::platform::lock;
 
 /// Candidates lie this near a stone in any direction,
 const NEAR: i32 = 2;
@@ -32,7 +33,7 @@ impl GridTables {
     /// The last tables are kept, as a process nearly always plays one game.
     pub fn of(game: Game) -> Arc<Self> {
         static LAST: Mutex<Option<Arc<GridTables>>> = Mutex::new(None);
-        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = lock(&LAST);
         last.take_if(|tables| tables.game != game);
         last.get_or_insert_with(|| Arc::new(Self::new(game))).clone()
     }
