@@ -14,6 +14,7 @@ PASS_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_optio
 @app.command("games", help="Play games against ourselves.", context_settings=PASS_ON)
 @app.command("threat-samples", help="Print samples for the command guide.", context_settings=PASS_ON)
 @app.command("openings", help="Print level openings for matches.", context_settings=PASS_ON)
+@app.command("proof-cost", help="Train the solver's proof cost network.", context_settings=PASS_ON)
 def in_rust(context: typer.Context) -> None:
     sys.exit(subprocess.call(tool.command(context.info_name, *context.args)))
 

@@ -20,7 +20,7 @@ use anyhow::Result;
 use clap::Parser;
 use inarow_core::board::line_shapes;
 use inarow_core::game::{Game, Rule};
-use inarow_core::solve::{SampleKind, ordering_samples, score_samples};
+use inarow_core::solve::{SampleKind, ordering_samples, score_samples, train_cost_network};
 use inarow_network::NetworkFile;
 
 use arrays::Arrays;
@@ -56,6 +56,15 @@ enum Command {
     },
     /// Print the positions of so many random games of Connect Four, with their scores
     ScoreSamples { games: u32, seed: u64 },
+    /// Train the Connect Four solver's proof cost network by self-play, on two threads. The file is written as it improves
+    ProofCost {
+        out: PathBuf,
+        /// Of about 8,000 positions each
+        #[arg(long, default_value_t = 4500)]
+        rounds: usize,
+        #[arg(long, default_value_t = 1)]
+        seed: u64,
+    },
     /// Print the row that each line picks
     Rows,
     /// Print what a stone makes on each line
@@ -83,6 +92,12 @@ fn main() -> Result<()> {
     let mut arrays = Arrays::default();
     match Command::parse() {
         Command::Games(plan) => return self_play::play_games(&plan),
+        Command::ProofCost { out, rounds, seed } => {
+            return Ok(train_cost_network(seed, rounds, |done, file| {
+                println!("round {done} of {rounds}");
+                std::fs::write(&out, file)
+            })?);
+        }
         Command::Slopes => return slopes::serve(),
         Command::Openings { game, count, seed } => {
             println!("# Level openings for {game}, from `python -m training openings`.");

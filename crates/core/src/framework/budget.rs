@@ -198,6 +198,12 @@ impl<'a> NodeCounter<'a> {
         self.counted + u64::from(self.batch - self.until_poll)
     }
 
+    /// How many more its quota and the budget's limit allow.
+    pub fn nodes_left(&self) -> u64 {
+        let in_all = self.budget.nodes() + (self.nodes() - self.counted);
+        self.quota.saturating_sub(self.nodes()).min(self.budget.node_limit.saturating_sub(in_all))
+    }
+
     /// Stops the thread after `nodes` more, until it is given more.
     pub fn allow(&mut self, nodes: u64) {
         self.flush();
@@ -237,8 +243,7 @@ impl<'a> NodeCounter<'a> {
         // A node that faults in a page of a large table takes a thousand times as long as one that does not.
         let was_quick = now.saturating_duration_since(std::mem::replace(&mut self.last_poll, now)) < INTERVAL;
         self.pace = if was_quick { (self.pace * 2).min(FASTEST_PACE) } else { (self.pace / 4).max(1) };
-        let nodes_left = (self.quota - self.counted).min(budget.node_limit.saturating_sub(budget.nodes()));
-        self.batch = nodes_left.clamp(1, self.pace.into()) as u32;
+        self.batch = self.nodes_left().clamp(1, self.pace.into()) as u32;
         self.until_poll = self.batch;
         Ok(())
     }

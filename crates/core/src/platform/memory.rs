@@ -63,12 +63,34 @@ impl CacheLine {
         })
     }
 
+    /// The seven words that the line keeps for `key`, or else those that `make` gives, which it then keeps. The first word
+    /// is the XOR of the key and the others, each rotated by a different amount, so that a mixed or an empty line fails it.
+    #[inline(always)]
+    pub fn remembered(&self, key: u64, make: impl FnOnce() -> [u64; 7]) -> [u64; 7] {
+        let Self([check, kept @ ..]) = self;
+        let seal = |words: [u64; 7]| words.into_iter().fold(!key, |seal, word| seal.rotate_left(9) ^ word);
+        let words = kept.each_ref().map(|word| word.load(Ordering::Relaxed));
+        if check.load(Ordering::Relaxed) == seal(words) {
+            return words;
+        }
+        let words = make();
+        kept.iter().zip(words).for_each(|(slot, word)| slot.store(word, Ordering::Relaxed));
+        check.store(seal(words), Ordering::Relaxed);
+        words
+    }
+
     /// Replaces one of [`CacheLine::entries`].
     #[inline(always)]
     pub fn set_entry(&self, index: usize, key: u64, data: u64) {
         self.0[2 * index].store(key ^ data, Ordering::Relaxed);
         self.0[2 * index + 1].store(data, Ordering::Relaxed);
     }
+}
+
+/// The line that the top of a well-mixed `key` picks.
+#[inline(always)]
+pub(crate) fn line_of(lines: &[CacheLine], key: u64) -> &CacheLine {
+    &lines[((u128::from(key) * lines.len() as u128) >> 64) as usize]
 }
 
 /// Cache lines that cost nothing until they are first touched.
@@ -113,10 +135,9 @@ impl Pages {
         }
     }
 
-    /// The line that the top of a well-mixed `key` picks.
     #[inline(always)]
     pub fn line_of(&self, key: u64) -> &CacheLine {
-        &self[((u128::from(key) * self.len() as u128) >> 64) as usize]
+        line_of(self, key)
     }
 
     /// Back to zeros. No search may be running.

@@ -22,7 +22,7 @@ pub use host::with_polling;
 pub(crate) use host::{TaskQueue as TaskThread, fetched, run_tasks};
 pub(crate) use lanes::Portable;
 pub(crate) use lanes::{LANES, LaneJob, Lanes, Mask, Pair, Vector, lanes_of, run_on_lanes};
-pub(crate) use memory::{CacheLine, MEGABYTE, Pages, can_spare, largest_that_fits, prefetch};
+pub(crate) use memory::{CacheLine, MEGABYTE, Pages, can_spare, largest_that_fits, line_of, prefetch};
 pub(crate) use simd::Simd;
 #[cfg(not(wasm_host))]
 pub(crate) use task_thread::TaskThread;

@@ -11,7 +11,7 @@ use bytemuck::{Pod, Zeroable, cast};
 
 use super::shortlist::Shortlist;
 use crate::eval::{Appraisal, Margins};
-use crate::platform::{CacheLine, Pages, prefetch};
+use crate::platform::{Pages, prefetch};
 
 const MARGIN_STEP: i32 = 4;
 
@@ -29,7 +29,7 @@ struct PackedAppraisal {
 pub struct NetworkCache {
     /// Eight to a line.
     appraisals: Pages,
-    /// One to a line, after a word that is the XOR of the key and all its other words, as in the transposition table.
+    /// One to a line.
     shortlists: Pages,
     /// Part of every check, so that a new one empties the cache at no cost.
     epoch: u32,
@@ -76,19 +76,7 @@ impl NetworkCache {
     /// What is kept for `key`, or else what `generate` gives.
     #[inline(always)]
     pub(super) fn shortlist(&self, key: u64, generate: impl FnOnce() -> Shortlist) -> Shortlist {
-        let CacheLine([check, kept @ ..]) = self.shortlists.line_of(key);
-        // The check rotates each word by a different amount, so swapped words fail it. So does an empty line.
-        let seal = |words: [u64; 7]| {
-            words.into_iter().fold(!key ^ u64::from(self.epoch), |seal, word| seal.rotate_left(9) ^ word)
-        };
-        let words = kept.each_ref().map(|word| word.load(Relaxed));
-        if check.load(Relaxed) == seal(words) {
-            return cast(words);
-        }
-        let words: [u64; 7] = cast(generate());
-        kept.iter().zip(words).for_each(|(slot, word)| slot.store(word, Relaxed));
-        check.store(seal(words), Relaxed);
-        cast(words)
+        cast(self.shortlists.line_of(key).remembered(key ^ u64::from(self.epoch), || cast(generate())))
     }
 
     #[inline(always)]

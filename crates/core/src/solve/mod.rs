@@ -21,7 +21,7 @@ pub(crate) use bounds::Bounds;
 pub(crate) use bounds::win_in;
 pub use connect4::{
     Book, BookBuilder, BookFileError, BookPart, BookPlan, Draft, SampleKind, ordering_samples, read_book,
-    score_samples,
+    score_samples, train_cost_network,
 };
 #[cfg(test)]
 pub(crate) use general::GeneralSolver;

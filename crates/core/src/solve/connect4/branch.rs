@@ -5,6 +5,7 @@
 
 use std::{iter, mem};
 
+use super::errand::Errand;
 use super::node::{Node, Question};
 use crate::bitboard::Bitboard;
 use crate::framework::NodeCounter;
@@ -25,6 +26,7 @@ pub(super) enum Standing {
 /// A node that has no answer yet.
 pub(super) struct Branch {
     pub node: Node<u128>,
+    errand: Errand<u128>,
     /// The nodes that it has taken so far.
     pub work: u64,
     /// Those not yet refuted, best first. A leaf has none.
@@ -38,15 +40,15 @@ pub(super) struct Branch {
 pub(super) type Route = Vec<u32>;
 
 impl Branch {
-    pub fn leaf(node: Node<u128>) -> Self {
-        Self { node, work: 0, moves: Vec::new(), place: 0, threads: 0 }
+    pub fn leaf(node: Node<u128>, errand: Errand<u128>) -> Self {
+        Self { node, errand, work: 0, moves: Vec::new(), place: 0, threads: 0 }
     }
 
     /// A node whose safe moves are all refuted but for these.
-    pub fn new(node: Node<u128>, mut moves: Vec<Self>) -> Self {
+    pub fn new(node: Node<u128>, errand: Errand<u128>, mut moves: Vec<Self>) -> Self {
         let refuted = node.safe.count() - moves.len() as u32;
         moves.iter_mut().zip(refuted..).for_each(|(branch, place)| branch.place = place);
-        Self { moves, ..Self::leaf(node) }
+        Self { moves, ..Self::leaf(node, errand) }
     }
 
     pub fn threads(&self) -> usize {
@@ -54,7 +56,11 @@ impl Branch {
     }
 
     /// Sends a thread to the free leaf that is likeliest to be needed. `route` is its last one, and then its new one.
-    pub fn enter_best(&mut self, question: Question, route: &mut Route) -> Option<Node<u128>> {
+    pub fn enter_best(
+        &mut self,
+        question: Question,
+        route: &mut Route,
+    ) -> Option<(Node<u128>, Errand<u128>)> {
         let mut best = None;
         self.survey(question.is_attack(), 1.0, &mut Route::with_capacity(64), &mut best);
         let last = mem::replace(route, best?.1);
@@ -96,9 +102,9 @@ impl Branch {
     }
 
     /// Sends a thread along `route`, and on by first moves to a leaf.
-    fn enter(&mut self, route: &mut Route, ply: usize) -> Node<u128> {
+    fn enter(&mut self, route: &mut Route, ply: usize) -> (Node<u128>, Errand<u128>) {
         self.threads += 1;
-        let Some(first) = self.moves.first() else { return self.node };
+        let Some(first) = self.moves.first() else { return (self.node, self.errand) };
         if ply == route.len() {
             route.push(first.node.last.first());
         }
@@ -119,7 +125,9 @@ impl Branch {
         let Some((&cell, rest)) = route.split_first() else {
             match found {
                 Standing::Answered(by) => return Some(by),
-                Standing::Open(grown) => (self.node, self.moves) = (grown.node, grown.moves),
+                Standing::Open(grown) => {
+                    (self.node, self.errand, self.moves) = (grown.node, grown.errand, grown.moves)
+                }
             }
             return None;
         };
@@ -128,7 +136,15 @@ impl Branch {
         let holds = self.moves[index].leave(question.after_move(), rest, (found, work), learn)?.any();
         let child = self.moves.remove(index);
         learn(&self.node, question, &child, holds);
-        if holds { self.moves.is_empty().then_some(0) } else { Some(child.node.last) }
+        if !holds || self.moves.is_empty() {
+            return Some(if holds { 0 } else { child.node.last });
+        }
+        self.errand.refuted |= child.node.last;
+        // A leaf is planned anew. To wait for that while another thread is inside would cost more than it saves.
+        if self.threads == 0 && child.errand.upsets_the_plan(child.work, self.moves.len()) {
+            self.moves.clear();
+        }
+        None
     }
 
     /// Cuts back to a leaf the part of `route` that no thread is in. The table keeps what was proven there, and a later

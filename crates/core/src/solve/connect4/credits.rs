@@ -67,9 +67,14 @@ impl<'a> Credits<'a> {
     pub fn of<L: Lanes>(self, node: &Node<L::Bitboard>, batch: &Batch<L>, width: usize) -> L::Numbers {
         let (base, mut counts) = (node.opponent().plus(node.occupied), [0; LANES]);
         for (count, &played) in counts.iter_mut().zip(&batch.words).take(width.min(L::COUNT)) {
-            *count = self.entry(base.plus(played)).2.into();
+            *count = self.count(base.plus(played)).into();
         }
         L::Numbers::from_words(counts)
+    }
+
+    #[inline(always)]
+    pub fn count<W: NativeBitboard>(self, key: W) -> u16 {
+        self.entry(key).2
     }
 
     /// The key's entry, its tag and its count.

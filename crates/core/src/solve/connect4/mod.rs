@@ -5,9 +5,11 @@
 
 mod book;
 mod branch;
+mod cost;
 mod credits;
 mod deep_ordering;
 mod deep_weights;
+mod errand;
 mod follow_up;
 mod forecast;
 mod geometry;
@@ -30,6 +32,7 @@ mod transposition;
 mod weights;
 
 pub use book::{Book, BookBuilder, BookFileError, BookPart, BookPlan, Draft, read_book};
+pub use cost::train_cost_network;
 pub(crate) use geometry::is_connect4_solvable;
 pub use samples::{SampleKind, ordering_samples};
 pub use scores::score_samples;

@@ -6,7 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::credits::Credits;
 use super::follow_up::FollowUp;
-use super::geometry::{Batch, Geometry};
+use super::geometry::{Batch, Geometry, MAX_BATCHES};
 use super::node::{Children, Node, Question, Steps};
 use super::ordering::{self, OrderingView};
 use super::stalling::stalls;
@@ -62,7 +62,7 @@ impl<L: Lanes, const BATCHES: usize> Moves<L, BATCHES> {
                 return ControlFlow::Break(children.one_move_of(proven));
             }
             let (mut ranks, open) = ([0; LANES], children.present & !known.miss);
-            let has_choice = open & open.wrapping_sub(1) != 0 || has_more || self.open != 0;
+            let has_choice = open != 0 && (open & (open - 1) != 0 || has_more || self.open != 0);
             if L::COUNT > 1 && has_choice {
                 let (children, enemy_fours) = (&children, follow_up.enemy_fours);
                 let credits = match credits {
@@ -89,6 +89,12 @@ impl<L: Lanes, const BATCHES: usize> Moves<L, BATCHES> {
         self.batches[if BATCHES == 1 { 0 } else { slot / L::COUNT }].0.child(parent, slot % L::COUNT)
     }
 
+    /// Puts a move further back in the order.
+    pub fn put_off(&mut self, slot: usize, delay: u16) {
+        let rank = &mut self.batches[slot / L::COUNT].1[slot % L::COUNT];
+        *rank = rank.saturating_add(delay).min(u16::MAX - 1);
+    }
+
     #[inline(always)]
     pub fn take_best(&mut self) -> Option<usize> {
         if self.open == 0 {
@@ -111,6 +117,18 @@ impl<L: Lanes, const BATCHES: usize> Moves<L, BATCHES> {
         self.open &= !(1 << best.1);
         Some(best.1)
     }
+}
+
+/// Whether a move reaches the target without a search.
+#[inline(always)]
+pub(super) fn is_proven_at_once<L: Lanes>(
+    geometry: &Geometry,
+    node: &Node<L::Bitboard>,
+    question: Question,
+) -> bool {
+    // With no move left open, none is ranked.
+    let (mut moves, all_miss) = (Moves::<L, MAX_BATCHES>::none(), Known { reach: 0, miss: Mask::MAX });
+    moves.fill::<false>(geometry, node, question, [L::Bitboard::EMPTY; 2], None, |_| all_miss).is_break()
 }
 
 /// The lanes whose moves are known to reach the target, and to miss it.

@@ -49,6 +49,24 @@ impl<W: NativeBitboard> Node<W> {
     pub fn symmetric_key(&self, geometry: &Geometry) -> W {
         self.key().min(geometry.mirrored(self.key()))
     }
+
+    /// Calls `take` with the column of each safe move, and the symmetric key after it.
+    #[inline(always)]
+    pub fn for_each_child_key(&self, geometry: &Geometry, mut take: impl FnMut(usize, W)) {
+        let base = self.opponent().plus(self.occupied);
+        let image = geometry.mirrored(base);
+        for cell in self.safe.indices() {
+            let column = cell / geometry.stride;
+            let opposite = cell + (geometry.width - 1) * geometry.stride - 2 * column * geometry.stride;
+            take(column as usize, base.plus(W::bit(cell)).min(image.plus(W::bit(opposite))));
+        }
+    }
+
+    /// The node after a safe move. It may have no safe move itself.
+    #[inline(always)]
+    pub fn after<L: Lanes<Bitboard = W>>(&self, geometry: &Geometry, played: W) -> Self {
+        Children::new(geometry, self, L::Single::splat(played)).steps.child(self, 0)
+    }
 }
 
 /// The positions after a batch of moves, one a lane. "Our" side is the one that made the move.

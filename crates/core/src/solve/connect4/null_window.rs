@@ -7,7 +7,9 @@ use std::ops::ControlFlow;
 
 use super::book::Book;
 use super::branch::{Branch, Standing};
+use super::cost::{CostCache, Lookahead, Outlook, Outlooks, Trace};
 use super::credits::CreditTables;
+use super::errand::Errand;
 use super::geometry::{Geometry, MAX_BATCHES};
 use super::hints::Hints;
 use super::last_plies::{survives_four, wins_in_five, wins_in_three};
@@ -24,6 +26,8 @@ use crate::platform::{LANES, Lanes, Vector, lanes_of};
 /// Nodes of this depth and more keep their children in the large table. A miss there costs more than a
 /// shallower subtree does, so those use a small table that stays in the core's own cache.
 const FAR_DEPTH: i32 = 19;
+/// What a unit of a move's price in a plan counts, beside its rank by the linear ordering.
+const RANKS_PER_PRICE: f32 = 370.0;
 
 /// What a search reads and writes besides its own stack.
 #[derive(Clone, Copy)]
@@ -32,6 +36,8 @@ pub(super) struct Resources<'a> {
     pub near: NearTable<'a>,
     pub far: ExactTable<'a>,
     pub credits: CreditTables<'a>,
+    /// Without it, no node gets a plan.
+    pub costs: Option<CostCache<'a>>,
     pub book: Option<&'a Book>,
     /// Present if other threads may be asking the same question.
     pub trees: Option<&'a SharedTrees>,
@@ -42,6 +48,8 @@ pub(super) struct NullWindowSearch<'a, 'm, L, const STANDARD: bool> {
     resources: Resources<'a>,
     counter: &'a mut NodeCounter<'m>,
     hints: Hints,
+    /// Room for the network, once it is needed.
+    trace: Option<Box<Trace>>,
     /// The ply of a node, for the progress, is this less its empty cells. It is too large where a shared tree tells the progress.
     root_empty: i32,
     /// The count of nodes at which a turn in a shared tree ends.
@@ -57,6 +65,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
             resources,
             counter,
             hints: Hints::NONE,
+            trace: None,
             root_empty: i32::MAX,
             pause_at: u64::MAX,
             unfinished: None,
@@ -79,10 +88,15 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
             return trees.prove(node.resized(), question, self).map(L::Bitboard::from_u128);
         }
         self.root_empty = question.empty;
-        self.prove_alone(node, question)
+        self.prove_alone(node, question, Errand::ROOT)
     }
 
-    fn prove_alone(&mut self, node: &Node<L::Bitboard>, question: Question) -> Result<L::Bitboard, Stopped> {
+    fn prove_alone(
+        &mut self,
+        node: &Node<L::Bitboard>,
+        question: Question,
+        errand: Errand<L::Bitboard>,
+    ) -> Result<L::Bitboard, Stopped> {
         L::Numbers::enabled(
             #[inline(always)]
             || {
@@ -92,7 +106,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
                     ..3 => node.safe,
                     3 => wins_in_three::<L>(self.geometry(), node),
                     4 => survives_four::<L>(self.geometry(), node),
-                    _ => self.prove(node, question)?,
+                    _ => self.prove(node, question, errand)?,
                 })
             },
         )
@@ -100,19 +114,25 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
 
     /// As [`Self::prove_root`], at a depth of five or more.
     #[inline(always)]
-    fn prove(&mut self, node: &Node<L::Bitboard>, question: Question) -> Result<L::Bitboard, Stopped> {
+    fn prove(
+        &mut self,
+        node: &Node<L::Bitboard>,
+        question: Question,
+        mut errand: Errand<L::Bitboard>,
+    ) -> Result<L::Bitboard, Stopped> {
         if question.depth() < FAR_DEPTH {
             return self.prove_near(node, question);
         }
         L::Numbers::enabled(
             #[inline(always)]
-            move || {
-                let by = self.search_far(node, question)?;
-                // Credits from nearer nodes would save nodes too, but no time.
-                if by.any() {
-                    self.resources.credits.earn(node, question.depth(), by);
+            move || loop {
+                if let Some(by) = self.search_far(node, question, &mut errand)? {
+                    // Credits from nearer nodes would save nodes too, but no time.
+                    if by.any() {
+                        self.resources.credits.earn(node, question.depth(), by);
+                    }
+                    return Ok(by);
                 }
-                Ok(by)
             },
         )
     }
@@ -178,32 +198,39 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         Ok(L::Bitboard::EMPTY)
     }
 
+    /// `None` if it must begin again with a new plan.
     #[inline(always)]
-    fn search_far(&mut self, node: &Node<L::Bitboard>, question: Question) -> Result<L::Bitboard, Stopped> {
+    fn search_far(
+        &mut self,
+        node: &Node<L::Bitboard>,
+        question: Question,
+        errand: &mut Errand<L::Bitboard>,
+    ) -> Result<Option<L::Bitboard>, Stopped> {
         self.counter.tick()?;
         let (geometry, table, next) = (self.geometry(), self.resources.far, question.after_move());
 
         // Step 1. Prefetch the children's entries, and make and order the moves while those arrive.
+        let (mut node, mut keys, mut number) = (*node, [L::Bitboard::EMPTY; Game::MAX_SIDE], 0);
         let base = node.opponent().plus(node.occupied);
-        let (image, mut keys, mut node) =
-            (geometry.mirrored(base), [L::Bitboard::EMPTY; Game::MAX_SIDE], *node);
-        if image == base {
+        if geometry.mirrored(base) == base {
             node.safe = node.safe & geometry.left_half();
         }
-        for (number, cell) in node.safe.indices().enumerate() {
-            let column = cell / geometry.stride;
-            let opposite = cell + (geometry.width - 1) * geometry.stride - 2 * column * geometry.stride;
-            let key = base.plus(L::Bitboard::bit(cell)).min(image.plus(L::Bitboard::bit(opposite)));
-            table.slots(key).prefetch();
-            keys[if L::COUNT == LANES { column as usize } else { number }] = key;
-        }
+        node.for_each_child_key(
+            geometry,
+            #[inline(always)]
+            |column, key| {
+                table.slots(key).prefetch();
+                keys[if L::COUNT == LANES { column } else { number }] = key;
+                number += 1;
+            },
+        );
         let (node, mut moves) = (&node, Moves::<L, MAX_BATCHES>::none());
         let (hints, depth) = (self.hints.of(node, question), question.depth());
         let credits = (depth - 2 >= FAR_DEPTH).then(|| self.resources.credits.at(depth));
         if let ControlFlow::Break(by) =
             moves.fill::<true>(geometry, node, question, hints, credits, |_| Known::NOTHING)
         {
-            return Ok(by);
+            return Ok(Some(by));
         }
 
         // Step 2. Enhanced transposition cutoffs: a child that the table or the book refutes ends the node, and one
@@ -215,54 +242,120 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
                 None => table.slots(keys[slot]).knows::<L::Numbers>(next.target),
             };
             if fails {
-                return Ok(moves.child(node, slot).last);
+                return Ok(Some(moves.child(node, slot).last));
             }
             moves.open &= !(u32::from(holds) << slot);
         }
 
-        // Step 3. Search the other moves, best first.
+        // Step 3. At a dear node, look ahead with the network.
+        let mut plan = Outlooks::new();
+        if errand.is_worth_a_plan(question)
+            && let Some(cache) = self.resources.costs
+        {
+            self.plan(cache, node, question, errand, &mut moves, &mut plan)?;
+        }
+
+        // Step 4. Search the other moves, best first.
         let all = node.safe.count();
         while let Some(slot) = moves.take_best() {
-            let refuted = all - moves.open.count_ones() - 1;
-            self.counter.note_moves((self.root_empty - question.empty) as usize, refuted, all);
+            let left = moves.open.count_ones();
+            self.counter.note_moves((self.root_empty - question.empty) as usize, all - left - 1, all);
             let (child, nodes_before) = (moves.child(node, slot), self.counter.nodes());
+            let order = errand_of(node, &plan, child.last);
             let is_paused = nodes_before >= self.pause_at && depth >= SHARED_DEPTH;
-            let answer = if is_paused { Err(Stopped) } else { self.prove(&child, next) };
+            let answer = if is_paused { Err(Stopped) } else { self.prove(&child, next, order) };
             let nodes = self.counter.nodes() - nodes_before;
-            let holds =
-                answer.inspect_err(|Stopped| self.keep_unfinished(node, &child, nodes, &mut moves))?.any();
+            let holds = answer
+                .inspect_err(|Stopped| self.keep_unfinished(node, errand, &plan, slot, nodes, &mut moves))?
+                .any();
             table.slots(keys[slot]).record::<L::Numbers>(next.target, holds, nodes);
             if !holds {
                 self.hints.learn(node, question, child.last);
-                return Ok(child.last);
+                return Ok(Some(child.last));
+            }
+            errand.refuted = errand.refuted | child.last;
+            if order.upsets_the_plan(nodes, left as usize) {
+                return Ok(None);
             }
         }
-        Ok(L::Bitboard::EMPTY)
+        Ok(Some(L::Bitboard::EMPTY))
     }
 
-    /// Adds `node` to the path of a search that is unwinding from `child`, after so many `nodes` there.
+    /// Fills `plan`, unless the table has just learnt the answer, and orders `moves` by it.
+    #[inline(never)]
+    fn plan(
+        &mut self,
+        cache: CostCache,
+        node: &Node<L::Bitboard>,
+        question: Question,
+        errand: &Errand<L::Bitboard>,
+        moves: &mut Moves<L, MAX_BATCHES>,
+        plan: &mut Outlooks,
+    ) -> Result<(), Stopped> {
+        let mut open = L::Bitboard::EMPTY;
+        for slot in lanes_of(moves.open) {
+            let played = moves.child(node, slot).last & !errand.refuted;
+            (open, moves.open) = (open | played, moves.open & !(u32::from(!played.any()) << slot));
+        }
+        if open.count() < 2 {
+            plan.extend(node.safe.indices().filter_map(|_| errand.outlook.map(Outlook::flipped)));
+            return Ok(());
+        }
+        let Resources { geometry, far: table, credits, .. } = self.resources;
+        let (trace, counter) = (self.trace.get_or_insert_with(Trace::new), &mut *self.counter);
+        *plan = Lookahead { geometry, table, credits, cache, trace, counter, lanes: self.lanes }
+            .plan(node, question, open)?
+            .unwrap_or_default();
+        let least = plan.iter().map(|outlook| outlook.price()).fold(f32::MAX, f32::min);
+        for slot in lanes_of(moves.open) {
+            if let Some(outlook) = errand_of(node, plan, moves.child(node, slot).last).outlook {
+                moves.put_off(slot, ((outlook.price() - least) * RANKS_PER_PRICE) as u16);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds `node` to the path of a search that is unwinding from the move in `slot`, after so many `nodes` there.
     #[cold]
     fn keep_unfinished(
         &mut self,
         node: &Node<L::Bitboard>,
-        child: &Node<L::Bitboard>,
+        errand: &Errand<L::Bitboard>,
+        plan: &Outlooks,
+        slot: usize,
         nodes: u64,
         moves: &mut Moves<L, MAX_BATCHES>,
     ) {
-        let mut first = self.unfinished.take().unwrap_or_else(|| Branch::leaf(child.resized()));
+        let leaf = |child: Node<L::Bitboard>| {
+            Branch::leaf(child.resized(), errand_of(node, plan, child.last).resized())
+        };
+        let mut first = self.unfinished.take().unwrap_or_else(|| leaf(moves.child(node, slot)));
         first.work = nodes;
-        let rest =
-            iter::from_fn(|| moves.take_best().map(|slot| Branch::leaf(moves.child(node, slot).resized())));
-        self.unfinished = Some(Branch::new(node.resized(), iter::once(first).chain(rest).collect()));
+        let rest = iter::from_fn(|| moves.take_best().map(|slot| leaf(moves.child(node, slot))));
+        self.unfinished =
+            Some(Branch::new(node.resized(), errand.resized(), iter::once(first).chain(rest).collect()));
     }
 }
 
+#[inline(always)]
+fn errand_of<W: NativeBitboard>(node: &Node<W>, plan: &Outlooks, played: W) -> Errand<W> {
+    Errand::new(plan.get((node.safe & played.plus(!W::EMPTY)).count() as usize).copied())
+}
+
 impl<'m, L: Lanes, const STANDARD: bool> Worker<'m> for NullWindowSearch<'_, 'm, L, STANDARD> {
-    fn search(&mut self, node: &Node<u128>, question: Question, nodes: u64) -> Standing {
+    fn search(
+        &mut self,
+        node: &Node<u128>,
+        question: Question,
+        errand: Errand<u128>,
+        nodes: u64,
+    ) -> Standing {
         self.pause_at = self.counter.nodes() + nodes;
-        match self.prove_alone(&node.resized(), question) {
+        match self.prove_alone(&node.resized(), question, errand.resized()) {
             Ok(by) => Standing::Answered(by.to_u128()),
-            Err(Stopped) => Standing::Open(self.unfinished.take().unwrap_or_else(|| Branch::leaf(*node))),
+            Err(Stopped) => {
+                Standing::Open(self.unfinished.take().unwrap_or_else(|| Branch::leaf(*node, errand)))
+            }
         }
     }
 

@@ -142,7 +142,8 @@ impl Sampler<'_> {
         let budget = Budget::unlimited(&signals).with_nodes(Some(limit));
         let mut counter = NodeCounter::new(&budget);
         let (near, credits, far) = cold.unwrap_or((lease.near(), lease.credits(), self.solver.store.far()));
-        let resources = Resources { geometry: self.geometry, near, far, credits, book: None, trees: None };
+        let resources =
+            Resources { geometry: self.geometry, near, far, credits, costs: None, book: None, trees: None };
         let dispatch =
             Dispatch { game: self.game, resources, node: node.resized(), question, counter: &mut counter };
         let moves = run_on_lanes(Simd::chosen(), dispatch).ok().map(|moves| moves as u64);

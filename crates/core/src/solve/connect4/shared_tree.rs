@@ -6,6 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::branch::{Branch, Route, Standing};
+use super::errand::Errand;
 use super::node::{Node, Question};
 use crate::framework::{NodeCounter, Stopped};
 use crate::platform::lock;
@@ -22,7 +23,8 @@ const IDLE_WAITS: [Duration; 2] = [Duration::from_micros(100), Duration::from_mi
 /// One thread's search, as the tree uses it.
 pub(super) trait Worker<'m> {
     /// Pauses after about so many `nodes`. If it returns sooner without an answer, it was stopped.
-    fn search(&mut self, node: &Node<u128>, question: Question, nodes: u64) -> Standing;
+    fn search(&mut self, node: &Node<u128>, question: Question, errand: Errand<u128>, nodes: u64)
+    -> Standing;
 
     /// Takes note of whether a `child` of `node` holds, as its own search would have.
     fn learn(&mut self, node: &Node<u128>, question: Question, child: &Branch, holds: bool);
@@ -65,7 +67,7 @@ impl SharedTrees {
                 Standing::Open(root) => root,
             };
             root.note_progress(worker.counter());
-            let Some(leaf) = root.enter_best(question, &mut route) else {
+            let Some((leaf, errand)) = root.enter_best(question, &mut route) else {
                 drop(state);
                 thread::sleep(wait);
                 wait = IDLE_WAITS[1].min(2 * wait);
@@ -79,7 +81,8 @@ impl SharedTrees {
             wait = IDLE_WAITS[0];
 
             let nodes_before = worker.counter().nodes();
-            let found = worker.search(&leaf, route.iter().fold(question, |it, _| it.after_move()), allowed);
+            let found =
+                worker.search(&leaf, route.iter().fold(question, |it, _| it.after_move()), errand, allowed);
             let work = worker.counter().nodes() - nodes_before;
             is_stopped = matches!(found, Standing::Open(_)) && work < allowed;
             turn = Some((found, work));
@@ -91,7 +94,7 @@ impl SharedTrees {
         trees.retain(|(_, tree)| tree.strong_count() > 0);
         let known = trees.iter().filter(|(other, _)| *other == name).find_map(|(_, tree)| tree.upgrade());
         known.unwrap_or_else(|| {
-            let tree = Arc::new(Mutex::new(Standing::Open(Branch::leaf(node))));
+            let tree = Arc::new(Mutex::new(Standing::Open(Branch::leaf(node, Errand::ROOT))));
             trees.push((name, Arc::downgrade(&tree)));
             tree
         })
@@ -100,37 +103,16 @@ impl SharedTrees {
 
 #[cfg(test)]
 mod tests {
-    use super::super::tests::{quiet_positions, smallest_solver, solve};
+    use super::super::tests::{hard_positions, smallest_solver, solve};
     use super::*;
     use crate::framework::{Budget, Signals};
-    use crate::game::Position;
     use crate::solve::prover::Prover;
-
-    /// Positions that take many turns, with their scores.
-    fn hard_positions() -> Vec<(Position, i32)> {
-        let mut all = Vec::new();
-        for (game, empty) in [("connect4", 33), ("connect4 6x5", 29), ("connect4 10x6", 34)] {
-            let positions =
-                quiet_positions(game, 60, empty).into_iter().filter(|it| it.empty_count() == empty);
-            let hard = positions.filter_map(|position| {
-                let (solver, signals) = (smallest_solver(game), Signals::default());
-                let budget = Budget::unlimited(&signals).with_nodes(Some(60 * TURN_NODES));
-                let mut counter = NodeCounter::new(&budget);
-                let score = solver.prover(1, None).value(&position, false, &mut counter).ok()?.lower;
-                (counter.nodes() > 8 * TURN_NODES).then_some((position, score))
-            });
-            let before = all.len();
-            all.extend(hard.take(4));
-            assert_eq!(all.len() - before, 4, "{game}");
-        }
-        all
-    }
 
     #[test]
     fn one_thread_searches_the_same_nodes_with_a_tree_as_without() {
         for (position, _) in hard_positions() {
             let [alone, shared] = [1, 2].map(|threads| {
-                solve(smallest_solver(&position.game().to_string()).prover(threads, None), &position)
+                solve(smallest_solver(&position.game().to_string()).prover(threads, None), position)
             });
             assert_eq!(shared, alone, "\n{position}");
         }
@@ -138,12 +120,12 @@ mod tests {
 
     #[test]
     fn threads_name_a_move_that_reaches_the_target() {
-        for (position, score) in hard_positions() {
+        for &(ref position, score) in hard_positions() {
             let [shared, alone] = [(); 2].map(|()| smallest_solver(&position.game().to_string()));
             let check = || {
                 let signals = Signals::default();
                 let budget = Budget::unlimited(&signals);
-                let answer = shared.prover(3, None).ask(&position, score, &mut NodeCounter::new(&budget));
+                let answer = shared.prover(3, None).ask(position, score, &mut NodeCounter::new(&budget));
                 let next = position.play(answer.unwrap().by.unwrap()).unwrap();
                 assert_eq!(solve(alone.prover(1, None), &next).0, -score, "\n{position}");
             };
@@ -153,12 +135,12 @@ mod tests {
 
     #[test]
     fn threads_get_the_score_of_one_though_some_are_stopped() {
-        for (position, score) in hard_positions() {
+        for &(ref position, score) in hard_positions() {
             let solver = smallest_solver(&position.game().to_string());
             let solve = |nodes: Option<u64>| {
                 let signals = Signals::default();
                 let budget = Budget::unlimited(&signals).with_nodes(nodes);
-                match solver.prover(5, None).value(&position, false, &mut NodeCounter::new(&budget)) {
+                match solver.prover(5, None).value(position, false, &mut NodeCounter::new(&budget)) {
                     Ok(bounds) => assert_eq!(bounds.lower, score, "\n{position}"),
                     Err(Stopped) => assert_eq!(Some(budget.nodes()), nodes),
                 }

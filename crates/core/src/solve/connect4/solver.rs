@@ -5,6 +5,7 @@ use std::io;
 use std::ops::ControlFlow;
 
 use super::book::Book;
+use super::cost::{CostCache, guessed_target};
 use super::forecast::{Forecast, MOST_STONES, SHORT_WIN};
 use super::geometry::{Geometry, MAX_BATCHES, key_bits};
 use super::moves::{Known, Moves};
@@ -38,7 +39,8 @@ impl Connect4Solver {
     }
 
     pub fn prover<'a>(&'a self, threads: usize, book: Option<&'a Book>) -> Connect4Prover<'a> {
-        Connect4Prover { solver: self, simd: Simd::chosen(), is_shared: threads > 1, book }
+        let costs = CostCache::suits(self.layout.game).then(|| self.store.costs());
+        Connect4Prover { solver: self, simd: Simd::chosen(), is_shared: threads > 1, book, costs }
     }
 
     /// Visits each entry of the large table that took at least `least_work`, as a key in two words and its data.
@@ -89,6 +91,7 @@ pub(crate) struct Connect4Prover<'a> {
     pub(super) simd: Simd,
     pub(super) is_shared: bool,
     pub(super) book: Option<&'a Book>,
+    pub(super) costs: Option<CostCache<'a>>,
 }
 
 impl Prover for Connect4Prover<'_> {
@@ -149,16 +152,22 @@ impl Connect4Prover<'_> {
     fn guess_at(&self, node: &Node<u128>, bounds: Bounds) -> Option<i32> {
         let (layout, stones) = (&self.solver.layout, node.occupied.count());
         let empty = layout.game.area() as u32 - stones;
-        let is_worthwhile = stones <= MOST_STONES
-            && layout.game == Game::CONNECT4
-            && Question { empty: empty as i32, target: bounds.next_target() }.depth() > SHORT_WIN as i32
-            && node.safe.any()
-            && !(node.threats & layout.playable(node.occupied)).any();
-        is_worthwhile.then(|| Forecast::of(&node.resized()).target(bounds, empty))
+        if !node.safe.any() || (node.threats & layout.playable(node.occupied)).any() {
+            None
+        } else if layout.game == Game::CONNECT4 {
+            let depth = Question { empty: empty as i32, target: bounds.next_target() }.depth();
+            (stones <= MOST_STONES && depth > SHORT_WIN as i32)
+                .then(|| Forecast::of(&node.resized()).target(bounds, empty))
+        } else if self.costs.is_some() && self.next_target(bounds, empty, false) == bounds.next_level_target()
+        {
+            guessed_target(&self.solver.geometry, node, empty as i32, bounds)
+        } else {
+            None
+        }
     }
 
     fn ask_at(&self, node: Node<u128>, target: i32, counter: &mut NodeCounter) -> Result<Answer, Stopped> {
-        let Connect4Solver { layout, geometry, store, trees } = self.solver;
+        let layout = &self.solver.layout;
         let empty = layout.game.area() as u32 - node.occupied.count();
         let playable = layout.playable(node.occupied);
         let (bound, moves) = if (node.threats & playable).any() {
@@ -166,24 +175,34 @@ impl Connect4Prover<'_> {
         } else if !node.safe.any() {
             (-win_in(2, empty), playable)
         } else {
-            let lease = store.lease();
-            let resources = Resources {
-                geometry,
-                near: lease.near(),
-                far: store.far(),
-                credits: lease.credits(),
-                book: self.book,
-                trees: self.is_shared.then_some(trees),
-            };
-            let question = Question { empty: empty as i32, target };
-            let moves =
-                run_on_lanes(self.simd, Dispatch { game: layout.game, resources, node, question, counter })?;
+            let moves = self.prove(node, Question { empty: empty as i32, target }, counter)?;
             (if moves.any() { target } else { target - 1 }, moves)
         };
         Ok(Answer {
             bound,
             by: (bound >= target).then(|| Move::new(layout.game, layout.cell(moves.first()))),
         })
+    }
+
+    /// As [`NullWindowSearch::prove_root`].
+    pub(super) fn prove(
+        &self,
+        node: Node<u128>,
+        question: Question,
+        counter: &mut NodeCounter,
+    ) -> Result<u128, Stopped> {
+        let Connect4Solver { layout, geometry, store, trees } = self.solver;
+        let lease = store.lease();
+        let resources = Resources {
+            geometry,
+            near: lease.near(),
+            far: store.far(),
+            credits: lease.credits(),
+            costs: self.costs,
+            book: self.book,
+            trees: self.is_shared.then_some(trees),
+        };
+        run_on_lanes(self.simd, Dispatch { game: layout.game, resources, node, question, counter })
     }
 }
 

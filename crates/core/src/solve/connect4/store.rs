@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
+use super::cost::{CostCache, MOST_CACHE_LINES};
 use super::credits::{CreditTables, MOST_SHARED_LINES, OWN_LINES};
 use super::near_table::{NEAR_LINES, NearTable};
 use super::transposition::{ExactTable, MIN_LINES};
@@ -16,9 +17,10 @@ const LEASE_LINES: usize = NEAR_LINES + OWN_LINES;
 const LEAST_BYTES: usize = (LEASE_LINES + MIN_LINES) * size_of::<CacheLine>() * 8 / 7;
 
 pub(crate) struct Store {
-    /// Each thread's small tables, the shared credits, and then the large table.
+    /// Each thread's small tables, the shared credits, the network's cache, and then the large table.
     pub pages: Pages,
     credit_lines: Range<usize>,
+    cost_lines: Range<usize>,
     /// How many threads are using each small table. They double up only when all are taken.
     users: Box<[AtomicU32]>,
     is_used: AtomicBool,
@@ -37,7 +39,8 @@ impl Store {
         let users = std::iter::repeat_with(AtomicU32::default).take(near_tables).collect();
         let leased = near_tables * LEASE_LINES;
         let credit_lines = leased..leased + MOST_SHARED_LINES.min(pages.len() / 16);
-        Ok(Self { pages, credit_lines, users, is_used: AtomicBool::new(false) })
+        let cost_lines = credit_lines.end..credit_lines.end + MOST_CACHE_LINES.min(pages.len() / 16);
+        Ok(Self { pages, credit_lines, cost_lines, users, is_used: AtomicBool::new(false) })
     }
 
     pub fn clear(&mut self) {
@@ -56,7 +59,11 @@ impl Store {
     }
 
     pub(super) fn far(&self) -> ExactTable<'_> {
-        ExactTable(&self.pages[self.credit_lines.end..])
+        ExactTable(&self.pages[self.cost_lines.end..])
+    }
+
+    pub(super) fn costs(&self) -> CostCache<'_> {
+        CostCache(&self.pages[self.cost_lines.clone()])
     }
 
     pub(super) fn far_to_fill(&self) -> ExactTable<'_> {

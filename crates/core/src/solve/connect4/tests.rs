@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -73,6 +74,25 @@ pub(super) fn quiet_positions(game: &str, games: u64, most_empty: usize) -> Vec<
         }
     }
     positions
+}
+
+/// Positions that take a plan, and many turns in a shared tree, with their scores.
+pub(super) fn hard_positions() -> &'static [(Position, i32)] {
+    static ALL: OnceLock<Vec<(Position, i32)>> = OnceLock::new();
+    let of_game = |(game, empty)| {
+        let positions = quiet_positions(game, 60, empty).into_iter().filter(|it| it.empty_count() == empty);
+        let hard = positions.filter_map(|position| {
+            let (solver, signals) = (smallest_solver(game), Signals::default());
+            let budget = Budget::unlimited(&signals).with_nodes(Some(300_000));
+            let mut counter = NodeCounter::new(&budget);
+            let score = solver.prover(1, None).value(&position, false, &mut counter).ok()?.lower;
+            (counter.nodes() > 40_000).then_some((position, score))
+        });
+        let four: Vec<_> = hard.take(4).collect();
+        assert_eq!(four.len(), 4, "{game}");
+        four
+    };
+    ALL.get_or_init(|| [("connect4", 33), ("connect4 6x5", 29), ("connect4 10x6", 34)].map(of_game).concat())
 }
 
 #[test]

@@ -12,7 +12,7 @@ use std::cell::Cell;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::bitboard::NativeBitboard;
-use crate::platform::{CacheLine, Lanes, Mask, Vector};
+use crate::platform::{CacheLine, Lanes, Mask, Vector, line_of};
 
 pub(super) const MIN_LINES: usize = 1 << DATA_BITS;
 
@@ -45,8 +45,7 @@ impl<'a> ExactTable<'a> {
     #[inline(always)]
     pub fn slots<W: NativeBitboard>(self, key: W) -> Slots<'a> {
         let (top, low, extension) = spread(key);
-        let index = (u128::from(top) * self.0.len() as u128) >> 64;
-        Slots { line: &self.0[index as usize], tag: low << DATA_BITS, extension }
+        Slots { line: line_of(self.0, top), tag: low << DATA_BITS, extension }
     }
 
     /// Visits the key, the data and the work of each entry of at least `least_work`. Searches may be running.
