@@ -21,7 +21,7 @@ use super::transposition::ExactTable;
 use crate::bitboard::{Bitboard, NativeBitboard};
 use crate::framework::{NodeCounter, Stopped};
 use crate::game::Game;
-use crate::platform::{LANES, Lanes, Vector, lanes_of};
+use crate::platform::{LANES, Lanes, Simd, Vector, lanes_of};
 
 /// Nodes of this depth and more keep their children in the large table. A miss there costs more than a
 /// shallower subtree does, so those use a small table that stays in the core's own cache.
@@ -32,6 +32,7 @@ const RANKS_PER_PRICE: f32 = 370.0;
 /// What a search reads and writes besides its own stack.
 #[derive(Clone, Copy)]
 pub(super) struct Resources<'a> {
+    pub simd: Simd,
     pub geometry: &'a Geometry,
     pub near: NearTable<'a>,
     pub far: ExactTable<'a>,
@@ -301,9 +302,9 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
             plan.extend(node.safe.indices().filter_map(|_| errand.outlook.map(Outlook::flipped)));
             return Ok(());
         }
-        let Resources { geometry, far: table, credits, .. } = self.resources;
+        let Resources { simd, geometry, far: table, credits, .. } = self.resources;
         let (trace, counter) = (self.trace.get_or_insert_with(Trace::new), &mut *self.counter);
-        *plan = Lookahead { geometry, table, credits, cache, trace, counter, lanes: self.lanes }
+        *plan = Lookahead { geometry, table, credits, cache, simd, trace, counter, lanes: self.lanes }
             .plan(node, question, open)?
             .unwrap_or_default();
         let least = plan.iter().map(|outlook| outlook.price()).fold(f32::MAX, f32::min);

@@ -138,15 +138,23 @@ impl Sampler<'_> {
         cold: Option<(NearTable, CreditTables, ExactTable)>,
         limit: u64,
     ) -> (Option<u64>, u64) {
-        let (signals, lease) = (Signals::default(), self.solver.store.lease());
+        let (signals, simd, lease) = (Signals::default(), Simd::chosen(), self.solver.store.lease());
         let budget = Budget::unlimited(&signals).with_nodes(Some(limit));
         let mut counter = NodeCounter::new(&budget);
         let (near, credits, far) = cold.unwrap_or((lease.near(), lease.credits(), self.solver.store.far()));
-        let resources =
-            Resources { geometry: self.geometry, near, far, credits, costs: None, book: None, trees: None };
+        let resources = Resources {
+            simd,
+            geometry: self.geometry,
+            near,
+            far,
+            credits,
+            costs: None,
+            book: None,
+            trees: None,
+        };
         let dispatch =
             Dispatch { game: self.game, resources, node: node.resized(), question, counter: &mut counter };
-        let moves = run_on_lanes(Simd::chosen(), dispatch).ok().map(|moves| moves as u64);
+        let moves = run_on_lanes(simd, dispatch).ok().map(|moves| moves as u64);
         self.spent.set(self.spent.get() + counter.nodes() + 1);
         (moves, counter.nodes())
     }

@@ -194,6 +194,7 @@ impl Connect4Prover<'_> {
         let Connect4Solver { layout, geometry, store, trees } = self.solver;
         let lease = store.lease();
         let resources = Resources {
+            simd: self.simd,
             geometry,
             near: lease.near(),
             far: store.far(),

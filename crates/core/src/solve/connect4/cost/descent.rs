@@ -15,10 +15,9 @@ use super::network::{
     apply,
 };
 use super::outlook::Outlook;
-use super::practice::{Lesson, Practice, Wide};
+use super::practice::{Lesson, Practice};
 use crate::bitboard::Bitboard;
 use crate::game::Game;
-use crate::platform::Lanes;
 
 /// The lessons of a round, of a batch, and of the pool that batches are drawn from.
 const ROUND: usize = 8192;
@@ -86,7 +85,7 @@ impl Weights {
     }
 
     pub fn judge(&self, Lesson { geometry, node, question, .. }: &Lesson, trace: &mut Trace) {
-        trace.inputs.read::<<Wide as Lanes>::Single>(geometry, node, *question);
+        trace.inputs.read(geometry, node, *question);
         self.heads[question.role()].judge(&self.rows, *question, trace);
     }
 }

@@ -2,10 +2,9 @@
 
 use super::super::geometry::Geometry;
 use super::super::node::{Node, Question};
-use super::lookahead::of_safe_moves;
+use super::judgement::Judgement;
 use super::network::{CostNetwork, Trace};
 use super::outlook::Outlook;
-use crate::platform::{Pair, Portable};
 use crate::solve::bounds::Bounds;
 
 /// A shallower question is too cheap to be worth a guess.
@@ -21,10 +20,9 @@ pub(in super::super) fn guessed_target(
     let level = Question { empty, target: bounds.next_level_target() };
     let mut trace = (level.depth() >= GUESSED_DEPTH).then(Trace::new)?;
     let mut reaches = |target: i32| {
-        let question = Question { empty, target };
-        let outputs = CostNetwork::built_in().judge::<Pair<Portable>>(geometry, node, question, &mut trace);
-        of_safe_moves(geometry, node, outputs.iter().copied())
-            .is_some_and(|moves| Outlook::of(&moves).chance > 0.5)
+        let (network, question) = (CostNetwork::built_in(), Question { empty, target });
+        let moves = Judgement { network, geometry, node: *node, question, trace: &mut trace }.outlooks();
+        moves.is_none_or(|moves| Outlook::of(&moves).chance > 0.5)
     };
     if reaches(level.target) {
         (level.target + 1..=bounds.upper).take_while(|&target| reaches(target)).last()

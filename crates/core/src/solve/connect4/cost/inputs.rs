@@ -10,9 +10,11 @@ use arrayvec::ArrayVec;
 
 use super::super::geometry::{Geometry, any_along, fours_along};
 use super::super::node::{Node, Question};
-use crate::bitboard::{Bitboard, NativeBitboard};
+use crate::bitboard::Bitboard;
 use crate::game::Game;
-use crate::platform::Lanes;
+use crate::platform::{Lanes, Pair, Portable};
+
+pub(super) type OneLane = Pair<Portable<1>>;
 
 /// A number for each kind of cell in a line: a stone, or an empty cell by its gap, up to 3, and by whether it is upper.
 /// No two sets of three have the same sum.
@@ -60,9 +62,8 @@ impl Inputs {
         self.list[..self.count].iter().map(|&[cell, row]| (usize::from(cell) % BITS, usize::from(row)))
     }
 
-    /// `L` has one lane.
     #[inline(always)]
-    pub fn read<L: Lanes>(&mut self, geometry: &Geometry, node: &Node<L::Bitboard>, question: Question) {
+    pub fn read(&mut self, geometry: &Geometry, node: &Node<u128>, question: Question) {
         let (list, mut count) = (&mut self.list, 0);
         // A stone's input is written too, and then overwritten. A branch would often be mispredicted.
         let mut add = |cell: usize, row: usize, is_kept: bool| {
@@ -70,11 +71,12 @@ impl Inputs {
             count += usize::from(is_kept);
         };
         let last_side = if question.empty % 2 == 1 { node.mover } else { node.opponent() };
-        let (sides, empty) = ([last_side ^ node.occupied, last_side], !node.occupied & geometry.cells());
+        let (sides, empty) =
+            ([last_side ^ node.occupied, last_side], !node.occupied & geometry.cells::<u128>());
         let (mut kinds, mut first_rows) = ([0; BITS], [0_u16; BITS]);
 
         self.columns.clear();
-        for lowest in (node.occupied.plus(geometry.bottom()) & geometry.cells()).indices() {
+        for lowest in (node.occupied.plus(geometry.bottom()) & empty).indices() {
             let (stones, first) = (lowest % geometry.stride, lowest as usize);
             let room = (geometry.stride - 1 - stones) as usize;
             self.columns.push(first..first + room);
@@ -84,16 +86,16 @@ impl Inputs {
                 first_rows[cell] = ((2 * gap.min(4) + above % 2) * TRIPLES) as u16;
                 add(cell, FIRST_CELL_ROW + 64 * question.role() + 8 * gap.min(7) + above.min(7), true);
             }
-            let top = L::Bitboard::bit(lowest).down(1);
+            let top = u128::bit(lowest).down(1);
             let side = usize::from((top & last_side).any());
-            let run = (sides[side].to_u128().unbounded_shl(u128::BITS - lowest)).leading_ones() as usize;
+            let run = (sides[side].unbounded_shl(u128::BITS - lowest)).leading_ones() as usize;
             let spare = (run + room).saturating_sub(4).min(3);
             add(first, FIRST_RUN_ROW + 16 * side + 4 * run.min(3) + spare, run > 0 && run + room >= 4);
         }
 
-        for (side, stones) in sides.map(L::splat).into_iter().enumerate() {
+        for (side, stones) in sides.map(OneLane::splat).into_iter().enumerate() {
             for step in geometry.steps() {
-                let open = fours_along(stones | L::splat(empty), step);
+                let open = fours_along(stones | OneLane::splat(empty), step);
                 // A line without a stone is open to both, and counts once.
                 let mut firsts = if side == 0 { open } else { open & any_along(stones, step) }.lane(0);
                 while firsts.any() {

@@ -7,16 +7,16 @@ use arrayvec::ArrayVec;
 
 use super::super::credits::CreditTables;
 use super::super::geometry::Geometry;
-use super::super::moves::is_proven_at_once;
 use super::super::node::{Node, Question};
 use super::super::transposition::ExactTable;
 use super::cache::CostCache;
-use super::network::{CostNetwork, LEAST_DEPTH, Outputs, Trace};
+use super::judgement::{Judgement, of_safe_moves};
+use super::network::{CostNetwork, LEAST_DEPTH, Trace};
 use super::outlook::{Outlook, Outlooks, exp, ln};
-use crate::bitboard::{Bitboard, NativeBitboard};
+use crate::bitboard::Bitboard;
 use crate::framework::{NodeCounter, Stopped};
 use crate::game::Game;
-use crate::platform::{Lanes, Vector};
+use crate::platform::{Lanes, Simd, Vector};
 
 /// What each credit takes off a move's cost.
 const CREDIT_WORTH: f32 = 0.55;
@@ -36,6 +36,7 @@ pub(in super::super) struct Lookahead<'a, 'm, L> {
     pub table: ExactTable<'a>,
     pub credits: CreditTables<'a>,
     pub cache: CostCache<'a>,
+    pub simd: Simd,
     pub trace: &'a mut Trace,
     pub counter: &'a mut NodeCounter<'m>,
     pub lanes: PhantomData<L>,
@@ -116,10 +117,8 @@ impl<L: Lanes> Lookahead<'_, '_, L> {
                 slots.iter().for_each(|slots| slots.prefetch());
 
                 let outputs = self.cache.outputs(node, question, || {
-                    L::Numbers::enabled(
-                        #[inline(always)]
-                        || judge::<L>(CostNetwork::built_in(), geometry, node, question, trace),
-                    )
+                    let network = CostNetwork::built_in();
+                    Judgement { network, geometry, node: node.resized(), question, trace }.outputs(self.simd)
                 });
                 let (credits, base) =
                     (self.credits.at(question.depth()), node.opponent().plus(node.occupied));
@@ -145,37 +144,6 @@ impl<L: Lanes> Lookahead<'_, '_, L> {
 /// order does not matter.
 fn worth(Outlook { chance, success, .. }: Outlook, question: Question) -> f32 {
     exp(0.53 * success + 0.14 * (question.depth() - 29) as f32 + 1.6 * ln(chance + 1e-6))
-}
-
-/// Outputs for each column that is not full, or for none if the mover reaches the target without search.
-#[inline(always)]
-pub(super) fn judge<'a, L: Lanes>(
-    network: &CostNetwork,
-    geometry: &Geometry,
-    node: &Node<L::Bitboard>,
-    question: Question,
-    trace: &'a mut Trace,
-) -> &'a [Outputs] {
-    if is_proven_at_once::<L>(geometry, node, question) {
-        return &[];
-    }
-    network.judge::<L>(geometry, node, question, trace)
-}
-
-/// From the outputs of [`judge`].
-#[inline(always)]
-pub(super) fn of_safe_moves<W: NativeBitboard>(
-    geometry: &Geometry,
-    node: &Node<W>,
-    outputs: impl Iterator<Item = Outputs>,
-) -> Option<Outlooks> {
-    let (playable, mut moves) = (node.occupied.plus(geometry.bottom()) & geometry.cells(), Outlooks::new());
-    for (cell, outputs) in playable.indices().zip(outputs) {
-        if (W::bit(cell) & node.safe).any() {
-            moves.push(Outlook::new(outputs));
-        }
-    }
-    (!moves.is_empty()).then_some(moves)
 }
 
 /// The node after the move on `cell`, and after any forced moves that follow.

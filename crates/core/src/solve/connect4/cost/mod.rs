@@ -5,6 +5,7 @@ mod cache;
 mod descent;
 mod guess;
 mod inputs;
+mod judgement;
 mod lookahead;
 mod network;
 mod outlook;

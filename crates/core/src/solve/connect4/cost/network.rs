@@ -10,7 +10,6 @@ use super::super::geometry::Geometry;
 use super::super::node::{Node, Question};
 use super::inputs::{BITS, Inputs, ROWS};
 use crate::game::Game;
-use crate::platform::Lanes;
 
 /// The numbers of a cell, a column or a move, and those of the board.
 pub(super) const NARROW: usize = 32;
@@ -127,14 +126,14 @@ impl<'a> CostNetwork<'a> {
 
     /// Outputs for each column that is not full.
     #[inline(always)]
-    pub fn judge<'t, L: Lanes>(
+    pub fn judge<'t>(
         &self,
         geometry: &Geometry,
-        node: &Node<L::Bitboard>,
+        node: &Node<u128>,
         question: Question,
         trace: &'t mut Trace,
     ) -> &'t [Outputs] {
-        trace.inputs.read::<L::Single>(geometry, node, question);
+        trace.inputs.read(geometry, node, question);
         self.heads[question.role()].judge(self.rows, question, trace)
     }
 }

@@ -10,13 +10,15 @@ use rand_chacha::ChaCha8Rng;
 use super::super::geometry::Geometry;
 use super::super::node::{Node, Question};
 use super::super::solver::Connect4Solver;
-use super::lookahead::{judge, next_choice, of_safe_moves, seen_from};
+use super::inputs::OneLane;
+use super::judgement::Judgement;
+use super::lookahead::{next_choice, seen_from};
 use super::network::{CostNetwork, LEAST_DEPTH, Trace};
 use super::outlook::{Outlook, Outlooks, SHARING, ln};
 use crate::bitboard::Bitboard;
 use crate::framework::{Budget, NodeCounter, Signals};
 use crate::game::{Game, Position};
-use crate::platform::{MEGABYTE, Pair, Portable};
+use crate::platform::MEGABYTE;
 
 /// Those that are named twice get twice the games.
 const SIZES: &str =
@@ -25,8 +27,6 @@ const SIZES: &str =
 const HINDSIGHT: f32 = 0.9;
 /// A prover's move whose price is this much higher is played e times as seldom.
 const TEMPERATURE: f32 = 0.4;
-
-pub(super) type Wide = Pair<Portable>;
 
 #[derive(Clone)]
 pub(super) struct Lesson {
@@ -78,7 +78,7 @@ impl Bout<'_> {
             let is_prover = self.random.random::<f32>() < Outlook::of(&guesses).chance;
             played.push(0);
             for (cell, guess) in node.safe.indices().zip(guesses) {
-                let (next, next_question) = next_choice::<Wide>(self.geometry, &node, question, cell);
+                let (next, next_question) = next_choice::<OneLane>(self.geometry, &node, question, cell);
                 let (outlook, replies) = self.outlook(&next, next_question);
                 let target = seen_from(question, next_question, outlook);
                 let both = guess.towards(target, 0.5);
@@ -115,7 +115,7 @@ impl Bout<'_> {
         let earliness: f32 = self.random.random();
         for _ in 0..(earliness * earliness.sqrt() * (empty - LEAST_DEPTH - 3) as f32) as i32 {
             let cell = node.safe.indices().choose(self.random)?;
-            (node, empty) = (node.after::<Wide>(self.geometry, u128::bit(cell)), empty - 1);
+            (node, empty) = (node.after::<OneLane>(self.geometry, u128::bit(cell)), empty - 1);
         }
         let mut question = Question { empty, target: self.random.random_range(0..2) };
         let reaches = self.guess(&node, question);
@@ -151,8 +151,8 @@ impl Bout<'_> {
             let moves = self.solver.prover(1, None).prove(*node, question, &mut counter).expect("no limit");
             return (Outlook::known(moves.any(), ln(1.0 + counter.nodes() as f32)), None);
         }
-        let outputs = judge::<Wide>(self.network, self.geometry, node, question, self.trace);
-        match of_safe_moves(self.geometry, node, outputs.iter().copied()) {
+        let Self { network, geometry, trace, .. } = self;
+        match (Judgement { network, geometry, node: *node, question, trace }).outlooks() {
             Some(moves) => (Outlook::of(&moves), Some(moves)),
             None => (Outlook::known(true, ln(2.0)), None),
         }

@@ -11,7 +11,7 @@ use super::descent::{COST_WEIGHT, LEAST_WEIGHT, Learner, Weights, train_cost_net
 use super::inputs::FIRST_CELL_ROW;
 use super::network::{CostNetwork, Trace, WEIGHT_UNIT};
 use super::outlook::{exp, ln};
-use super::practice::{Lesson, Practice, Wide};
+use super::practice::{Lesson, Practice};
 use crate::bitboard::Bitboard;
 use crate::game::{Cell, Position};
 use crate::platform::{Pages, Simd};
@@ -51,7 +51,7 @@ fn a_cell_sees_each_open_line_through_it_and_a_mirror_image_gets_the_same_output
         for position in quiet_positions(game, 4, usize::MAX) {
             let (mut node, question) =
                 (solver.root(&position), Question { empty: position.empty_count() as i32, target: 1 });
-            network.judge::<Wide>(&geometry, &node, question, &mut trace);
+            network.judge(&geometry, &node, question, &mut trace);
             for cell in position.game().cells() {
                 let index = solver.layout.index(cell) as usize;
                 let seen =
@@ -63,7 +63,7 @@ fn a_cell_sees_each_open_line_through_it_and_a_mirror_image_gets_the_same_output
 
             let outputs = trace.outputs[..trace.inputs.columns.len()].to_vec();
             (node.mover, node.occupied) = (geometry.mirrored(node.mover), geometry.mirrored(node.occupied));
-            network.judge::<Wide>(&geometry, &node, question, &mut trace);
+            network.judge(&geometry, &node, question, &mut trace);
             let mut pairs = outputs.iter().rev().flatten().zip(trace.outputs.iter().flatten());
             assert!(pairs.all(|(one, other)| (one - other).abs() < 0.01), "\n{position}");
         }
