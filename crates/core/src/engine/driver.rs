@@ -69,7 +69,7 @@ impl<'a, B: Board> Driver<'a, B> {
             reporter,
             counter,
             deepening: IterativeDeepening::new(board, root, algorithm, threads, &tables.general, cache),
-            prover: tables.prover(threads, settings.book_for(tables.game)),
+            prover: tables.prover(settings.book_for(tables.game)),
             ranking: Ranking::new(root),
             threats: ThreatTurns::new(root, threat_table, plan, seeks_threats),
             searched_lines: Vec::new(),

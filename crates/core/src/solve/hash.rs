@@ -106,10 +106,10 @@ impl HashTables {
         }
     }
 
-    /// The fastest prover that serves the game. `threads` may ask it the same question at once.
-    pub fn prover<'a>(&'a self, threads: usize, book: Option<&'a Book>) -> AnyProver<'a> {
+    /// The fastest prover that serves the game. Threads may ask it the same question at once.
+    pub fn prover<'a>(&'a self, book: Option<&'a Book>) -> AnyProver<'a> {
         match &self.connect4 {
-            Some(solver) => AnyProver::Connect4(solver.prover(threads, book)),
+            Some(solver) => AnyProver::Connect4(solver.prover(book)),
             None if MnkSolver::serves(self.game) => AnyProver::Mnk(MnkSolver { table: &self.general }),
             None => AnyProver::General(GeneralSolver { table: &self.general }),
         }

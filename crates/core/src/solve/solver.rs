@@ -338,7 +338,7 @@ impl Solver {
                 let full_at = self.tables.outgrown_at(&tables).filter(|_| has_time());
                 let full_at = full_at.map_or(u64::MAX, |nodes| nodes / threads as u64);
                 counter.allow(full_at.saturating_sub(counter.nodes()));
-                let outcome = work(&*tables.prover(threads, book), &mut counter);
+                let outcome = work(&*tables.prover(book), &mut counter);
                 if outcome.is_ok() || budget.is_spent() {
                     break outcome;
                 }

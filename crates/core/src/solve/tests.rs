@@ -19,7 +19,7 @@ fn nodes_of_a_question(tables: &HashTables, position: &Position, limit: u64) -> 
     let signals = Signals::default();
     let budget = Budget::unlimited(&signals).with_nodes(Some(limit));
     let mut counter = NodeCounter::new(&budget);
-    let _ = tables.prover(1, None).ask(position, 1, &mut counter);
+    let _ = tables.prover(None).ask(position, 1, &mut counter);
     counter.nodes()
 }
 

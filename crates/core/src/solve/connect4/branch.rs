@@ -1,20 +1,20 @@
-//! The nodes that the threads of one question are in, with the moves that those still have to try.
+//! The open nodes of a question, with the moves that they still have to try.
 //!
-//! One thread is always on the branch that a lone search would be on. Work on any other is wasted if an earlier move ends
-//! its node. So the other threads go where the search below each earlier move shows it likeliest to fail.
+//! The search of a move shows how it will end long before it does: the replies are refuted one after another, or they are
+//! not. So a move that looks like failing is put aside for one with more promise, and may never have to be finished.
+//! Further threads take later moves, where the earlier ones look like failing.
 
-use std::{iter, mem};
+use std::iter;
 
-use super::errand::Errand;
+use super::cost::{Outlook, power};
 use super::node::{Node, Question};
+use super::odds;
 use crate::bitboard::Bitboard;
 use crate::framework::NodeCounter;
 
-/// The odds that a node's first move ends it, for the defender and for the attacker, while nothing is known of the search
-/// below. Those of the second move are half as high, those of the third a third, and so on.
-const FIRST_ODDS: [f32; 2] = [2.0, 1.4];
-/// The odds that a move which still waits would end its node, scaled likewise by the first open move's place.
-const WAITING_ODDS: f32 = 0.07;
+/// A further thread favours a node by its share of the work to this power. Threads in large subtrees get in each other's
+/// way less, which is worth some risk that the work is wasted.
+const SIZE_BIAS: f32 = 0.15;
 
 /// How far the search of a node has got.
 pub(super) enum Standing {
@@ -23,16 +23,19 @@ pub(super) enum Standing {
     Open(Branch),
 }
 
-/// A node that has no answer yet.
+/// A move, and the node after it, which has no answer yet.
 pub(super) struct Branch {
     pub node: Node<u128>,
-    errand: Errand<u128>,
+    /// Of the move, if the node before had a plan.
+    outlook: Option<Outlook>,
     /// The nodes that it has taken so far.
     pub work: u64,
-    /// Those not yet refuted, best first. A leaf has none.
+    /// The replies not yet refuted: the current one, any others that are begun, and those that wait. A leaf has none.
     moves: Vec<Branch>,
-    /// How many moves of its parent come before it.
+    /// How many moves came before it when its parent ordered them.
     place: u32,
+    /// The chance that the move ends its parent, once it is begun.
+    cuts: Option<f32>,
     threads: usize,
 }
 
@@ -40,71 +43,87 @@ pub(super) struct Branch {
 pub(super) type Route = Vec<u32>;
 
 impl Branch {
-    pub fn leaf(node: Node<u128>, errand: Errand<u128>) -> Self {
-        Self { node, errand, work: 0, moves: Vec::new(), place: 0, threads: 0 }
+    pub fn leaf(node: Node<u128>, outlook: Option<Outlook>) -> Self {
+        Self { node, outlook, work: 0, moves: Vec::new(), place: 0, cuts: None, threads: 0 }
     }
 
-    /// A node whose safe moves are all refuted but for these.
-    pub fn new(node: Node<u128>, errand: Errand<u128>, mut moves: Vec<Self>) -> Self {
+    /// A node whose safe moves are all refuted but for these, of which the first is begun.
+    pub fn new(node: Node<u128>, outlook: Option<Outlook>, mut moves: Vec<Self>) -> Self {
         let refuted = node.safe.count() - moves.len() as u32;
         moves.iter_mut().zip(refuted..).for_each(|(branch, place)| branch.place = place);
-        Self { moves, ..Self::leaf(node, errand) }
+        moves[0].rate();
+        Self { moves, ..Self::leaf(node, outlook) }
     }
 
     pub fn threads(&self) -> usize {
         self.threads
     }
 
-    /// Sends a thread to the free leaf that is likeliest to be needed. `route` is its last one, and then its new one.
-    pub fn enter_best(
-        &mut self,
-        question: Question,
-        route: &mut Route,
-    ) -> Option<(Node<u128>, Errand<u128>)> {
+    /// The chance that each begun move ends the node, and then that one of those that wait does, if there are any.
+    fn chances(&self) -> impl Iterator<Item = f32> {
+        let waiting = &self.moves[self.moves.partition_point(|branch| branch.cuts.is_some())..];
+        let rest =
+            waiting.first().map(|next| odds::of_waiting(next.place, waiting.iter().map(|it| it.outlook)));
+        self.moves.iter().map_while(|branch| branch.cuts).chain(rest)
+    }
+
+    fn rate(&mut self) {
+        let replies_fail = self.chances().map(|cuts| 1.0 - cuts).reduce(|all, one| all * one);
+        self.cuts = Some(odds::of_begun(self.place, self.outlook, self.work, replies_fail));
+    }
+
+    /// Makes the move with most promise the current one.
+    fn rethink(&mut self) {
+        let promises = self.chances().zip(&self.moves).enumerate().map(|(index, (cuts, branch))| {
+            (odds::promise(cuts, branch.cuts.map(|_| branch.work), index == 0), index)
+        });
+        let (_, best) = promises.max_by(|one, other| one.0.total_cmp(&other.0)).expect("a move is open");
+        self.moves[..=best].rotate_right(1);
+        if self.moves[0].cuts.is_none() {
+            self.moves[0].rate();
+        }
+    }
+
+    /// Sends a thread to the free leaf that is best worth a search, and sets `route` to it.
+    pub fn enter_best(&mut self, route: &mut Route) -> Option<(Node<u128>, Option<Outlook>)> {
         let mut best = None;
-        self.survey(question.is_attack(), 1.0, &mut Route::with_capacity(64), &mut best);
-        let last = mem::replace(route, best?.1);
-        let leaf = self.enter(route, 0);
-        self.prune(&last);
-        Some(leaf)
+        route.clear();
+        self.survey(1.0, self.work, route, &mut best);
+        route.extend(best?.1);
+        Some(self.enter(route, 0))
     }
 
     fn index_of(&self, cell: u32) -> Option<usize> {
         self.moves.iter().position(|branch| branch.node.last.first() == cell)
     }
 
-    /// Leaves in `best` the free branch that is likeliest to be needed, if this one is needed with the chance `need`.
-    /// Returns the chance that the mover here misses his target.
-    fn survey(
-        &self,
-        is_attack: bool,
-        mut need: f32,
-        route: &mut Route,
-        best: &mut Option<(f32, Route)>,
-    ) -> f32 {
-        if self.threads == 0 && best.as_ref().is_none_or(|(most, _)| need > *most) {
-            *best = Some((need, route.clone()));
-        }
-        let Some(first) = self.moves.first().filter(|_| self.threads > 0) else { return 0.5 };
-        let (mut all_fail, mut waiting) = (1.0, self.moves.len());
-        for branch in &self.moves {
-            route.push(branch.node.last.first());
-            let reply_fails = branch.survey(!is_attack, need, route, best);
-            route.pop();
-            if branch.threads == 0 {
-                break;
+    /// Leaves in `best` the free branch of most worth, if this one has `worth`. That is mainly the chance that it is needed.
+    fn survey(&self, mut worth: f32, all_work: u64, route: &mut Route, best: &mut Option<(f32, Route)>) {
+        if self.threads == 0 {
+            if best.as_ref().is_none_or(|(most, _)| worth > *most) {
+                *best = Some((worth, route.clone()));
             }
-            let weight = reply_fails * FIRST_ODDS[usize::from(is_attack)] / (1 + branch.place) as f32;
-            let fails = 1.0 - weight / (weight + 1.0 - reply_fails);
-            (need, all_fail, waiting) = (need * fails, all_fail * fails, waiting - 1);
+            return;
         }
-        all_fail / (1.0 + WAITING_ODDS * waiting as f32 / (1 + first.place) as f32)
+        for (index, branch) in self.moves.iter().enumerate() {
+            route.push(branch.node.last.first());
+            branch.survey(worth, all_work, route, best);
+            route.pop();
+            let Some(cuts) = branch.cuts.filter(|_| branch.threads > 0) else { break };
+            worth *= 1.0 - cuts;
+            if index == 0 {
+                worth *= power((branch.work + 300) as f32 / (all_work + 300) as f32, SIZE_BIAS);
+            }
+        }
     }
 
-    /// Sends a thread along `route`, and on by first moves to a leaf.
-    fn enter(&mut self, route: &mut Route, ply: usize) -> (Node<u128>, Errand<u128>) {
+    /// Sends a thread along `route`, and on by current moves to a leaf.
+    fn enter(&mut self, route: &mut Route, ply: usize) -> (Node<u128>, Option<Outlook>) {
         self.threads += 1;
-        let Some(first) = self.moves.first() else { return (self.node, self.errand) };
+        if self.cuts.is_none() {
+            self.rate();
+        }
+        let Some(first) = self.moves.first() else { return (self.node, self.outlook) };
         if ply == route.len() {
             route.push(first.node.last.first());
         }
@@ -122,42 +141,27 @@ impl Branch {
         learn: &mut impl FnMut(&Node<u128>, Question, &Self, bool),
     ) -> Option<u128> {
         (self.threads, self.work) = (self.threads - 1, self.work + work);
-        let Some((&cell, rest)) = route.split_first() else {
-            match found {
-                Standing::Answered(by) => return Some(by),
-                Standing::Open(grown) => {
-                    (self.node, self.errand, self.moves) = (grown.node, grown.errand, grown.moves)
+        match (route.split_first(), found) {
+            (None, Standing::Answered(by)) => return Some(by),
+            (None, Standing::Open(grown)) => (self.node, self.moves) = (grown.node, grown.moves),
+            (Some((&cell, rest)), found) => {
+                // Another thread may have settled the branch meanwhile.
+                let index = self.index_of(cell)?;
+                if let Some(by) = self.moves[index].leave(question.after_move(), rest, (found, work), learn) {
+                    let (child, holds) = (self.moves.remove(index), by.any());
+                    learn(&self.node, question, &child, holds);
+                    if !holds || self.moves.is_empty() {
+                        return Some(if holds { 0 } else { child.node.last });
+                    }
                 }
+                self.rethink();
             }
-            return None;
-        };
-        // Another thread may have settled the branch meanwhile.
-        let index = self.index_of(cell)?;
-        let holds = self.moves[index].leave(question.after_move(), rest, (found, work), learn)?.any();
-        let child = self.moves.remove(index);
-        learn(&self.node, question, &child, holds);
-        if !holds || self.moves.is_empty() {
-            return Some(if holds { 0 } else { child.node.last });
         }
-        self.errand.refuted |= child.node.last;
-        // A leaf is planned anew. To wait for that while another thread is inside would cost more than it saves.
-        if self.threads == 0 && child.errand.upsets_the_plan(child.work, self.moves.len()) {
-            self.moves.clear();
-        }
+        self.rate();
         None
     }
 
-    /// Cuts back to a leaf the part of `route` that no thread is in. The table keeps what was proven there, and a later
-    /// search can order the rest by newer credits.
-    fn prune(&mut self, route: &[u32]) {
-        if self.threads == 0 {
-            self.moves.clear();
-        } else if let Some(index) = route.first().and_then(|&cell| self.index_of(cell)) {
-            self.moves[index].prune(&route[1..]);
-        }
-    }
-
-    /// Tells `counter` how many moves are refuted along the first branch.
+    /// Tells `counter` how many moves are refuted along the current branch.
     pub fn note_progress(&self, counter: &NodeCounter) {
         let path = iter::successors(Some(self), |branch| branch.moves.first());
         for (ply, branch) in path.filter(|branch| !branch.moves.is_empty()).enumerate() {

@@ -9,7 +9,6 @@ use super::book::Book;
 use super::branch::{Branch, Standing};
 use super::cost::{CostCache, Lookahead, Outlook, Outlooks, Trace};
 use super::credits::CreditTables;
-use super::errand::Errand;
 use super::geometry::{Geometry, MAX_BATCHES};
 use super::hints::Hints;
 use super::last_plies::{survives_four, wins_in_five, wins_in_three};
@@ -28,6 +27,10 @@ use crate::platform::{LANES, Lanes, Simd, Vector, lanes_of};
 const FAR_DEPTH: i32 = 19;
 /// What a unit of a move's price in a plan counts, beside its rank by the linear ordering.
 const RANKS_PER_PRICE: f32 = 370.0;
+/// Nearer the deadline the network chooses no better than the linear ordering.
+const PLANNED_DEPTH: i32 = 25;
+/// The least cost for which a lookahead pays.
+const DEAR: f32 = 5.3;
 
 /// What a search reads and writes besides its own stack.
 #[derive(Clone, Copy)]
@@ -40,7 +43,7 @@ pub(super) struct Resources<'a> {
     /// Without it, no node gets a plan.
     pub costs: Option<CostCache<'a>>,
     pub book: Option<&'a Book>,
-    /// Present if other threads may be asking the same question.
+    /// Without them, the search is plainly depth-first, and no thread can help it.
     pub trees: Option<&'a SharedTrees>,
 }
 
@@ -89,14 +92,14 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
             return trees.prove(node.resized(), question, self).map(L::Bitboard::from_u128);
         }
         self.root_empty = question.empty;
-        self.prove_alone(node, question, Errand::ROOT)
+        self.prove_alone(node, question, Some(Outlook::UNKNOWN))
     }
 
     fn prove_alone(
         &mut self,
         node: &Node<L::Bitboard>,
         question: Question,
-        errand: Errand<L::Bitboard>,
+        outlook: Option<Outlook>,
     ) -> Result<L::Bitboard, Stopped> {
         L::Numbers::enabled(
             #[inline(always)]
@@ -107,7 +110,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
                     ..3 => node.safe,
                     3 => wins_in_three::<L>(self.geometry(), node),
                     4 => survives_four::<L>(self.geometry(), node),
-                    _ => self.prove(node, question, errand)?,
+                    _ => self.prove(node, question, outlook)?,
                 })
             },
         )
@@ -119,21 +122,20 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         &mut self,
         node: &Node<L::Bitboard>,
         question: Question,
-        mut errand: Errand<L::Bitboard>,
+        outlook: Option<Outlook>,
     ) -> Result<L::Bitboard, Stopped> {
         if question.depth() < FAR_DEPTH {
             return self.prove_near(node, question);
         }
         L::Numbers::enabled(
             #[inline(always)]
-            move || loop {
-                if let Some(by) = self.search_far(node, question, &mut errand)? {
-                    // Credits from nearer nodes would save nodes too, but no time.
-                    if by.any() {
-                        self.resources.credits.earn(node, question.depth(), by);
-                    }
-                    return Ok(by);
+            move || {
+                let by = self.search_far(node, question, outlook)?;
+                // Credits from nearer nodes would save nodes too, but no time.
+                if by.any() {
+                    self.resources.credits.earn(node, question.depth(), by);
                 }
+                Ok(by)
             },
         )
     }
@@ -199,14 +201,13 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         Ok(L::Bitboard::EMPTY)
     }
 
-    /// `None` if it must begin again with a new plan.
     #[inline(always)]
     fn search_far(
         &mut self,
         node: &Node<L::Bitboard>,
         question: Question,
-        errand: &mut Errand<L::Bitboard>,
-    ) -> Result<Option<L::Bitboard>, Stopped> {
+        outlook: Option<Outlook>,
+    ) -> Result<L::Bitboard, Stopped> {
         self.counter.tick()?;
         let (geometry, table, next) = (self.geometry(), self.resources.far, question.after_move());
 
@@ -231,7 +232,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         if let ControlFlow::Break(by) =
             moves.fill::<true>(geometry, node, question, hints, credits, |_| Known::NOTHING)
         {
-            return Ok(Some(by));
+            return Ok(by);
         }
 
         // Step 2. Enhanced transposition cutoffs: a child that the table or the book refutes ends the node, and one
@@ -243,17 +244,18 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
                 None => table.slots(keys[slot]).knows::<L::Numbers>(next.target),
             };
             if fails {
-                return Ok(Some(moves.child(node, slot).last));
+                return Ok(moves.child(node, slot).last);
             }
             moves.open &= !(u32::from(holds) << slot);
         }
 
         // Step 3. At a dear node, look ahead with the network.
         let mut plan = Outlooks::new();
-        if errand.is_worth_a_plan(question)
+        if depth >= PLANNED_DEPTH
+            && let Some(outlook) = outlook.filter(|outlook| outlook.cost() >= DEAR)
             && let Some(cache) = self.resources.costs
         {
-            self.plan(cache, node, question, errand, &mut moves, &mut plan)?;
+            self.plan(cache, node, question, outlook, &mut moves, &mut plan)?;
         }
 
         // Step 4. Search the other moves, best first.
@@ -262,24 +264,23 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
             let left = moves.open.count_ones();
             self.counter.note_moves((self.root_empty - question.empty) as usize, all - left - 1, all);
             let (child, nodes_before) = (moves.child(node, slot), self.counter.nodes());
-            let order = errand_of(node, &plan, child.last);
             let is_paused = nodes_before >= self.pause_at && depth >= SHARED_DEPTH;
-            let answer = if is_paused { Err(Stopped) } else { self.prove(&child, next, order) };
+            let answer = if is_paused {
+                Err(Stopped)
+            } else {
+                self.prove(&child, next, outlook_of(node, &plan, child.last))
+            };
             let nodes = self.counter.nodes() - nodes_before;
             let holds = answer
-                .inspect_err(|Stopped| self.keep_unfinished(node, errand, &plan, slot, nodes, &mut moves))?
+                .inspect_err(|Stopped| self.keep_unfinished(node, outlook, &plan, slot, nodes, &mut moves))?
                 .any();
             table.slots(keys[slot]).record::<L::Numbers>(next.target, holds, nodes);
             if !holds {
                 self.hints.learn(node, question, child.last);
-                return Ok(Some(child.last));
-            }
-            errand.refuted = errand.refuted | child.last;
-            if order.upsets_the_plan(nodes, left as usize) {
-                return Ok(None);
+                return Ok(child.last);
             }
         }
-        Ok(Some(L::Bitboard::EMPTY))
+        Ok(L::Bitboard::EMPTY)
     }
 
     /// Fills `plan`, unless the table has just learnt the answer, and orders `moves` by it.
@@ -289,17 +290,14 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
         cache: CostCache,
         node: &Node<L::Bitboard>,
         question: Question,
-        errand: &Errand<L::Bitboard>,
+        outlook: Outlook,
         moves: &mut Moves<L, MAX_BATCHES>,
         plan: &mut Outlooks,
     ) -> Result<(), Stopped> {
-        let mut open = L::Bitboard::EMPTY;
-        for slot in lanes_of(moves.open) {
-            let played = moves.child(node, slot).last & !errand.refuted;
-            (open, moves.open) = (open | played, moves.open & !(u32::from(!played.any()) << slot));
-        }
+        let open =
+            lanes_of(moves.open).fold(L::Bitboard::EMPTY, |open, slot| open | moves.child(node, slot).last);
         if open.count() < 2 {
-            plan.extend(node.safe.indices().filter_map(|_| errand.outlook.map(Outlook::flipped)));
+            plan.extend(node.safe.indices().map(|_| outlook.flipped()));
             return Ok(());
         }
         let Resources { simd, geometry, far: table, credits, .. } = self.resources;
@@ -309,7 +307,7 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
             .unwrap_or_default();
         let least = plan.iter().map(|outlook| outlook.price()).fold(f32::MAX, f32::min);
         for slot in lanes_of(moves.open) {
-            if let Some(outlook) = errand_of(node, plan, moves.child(node, slot).last).outlook {
+            if let Some(outlook) = outlook_of(node, plan, moves.child(node, slot).last) {
                 moves.put_off(slot, ((outlook.price() - least) * RANKS_PER_PRICE) as u16);
             }
         }
@@ -321,26 +319,24 @@ impl<'a, 'm, L: Lanes, const STANDARD: bool> NullWindowSearch<'a, 'm, L, STANDAR
     fn keep_unfinished(
         &mut self,
         node: &Node<L::Bitboard>,
-        errand: &Errand<L::Bitboard>,
+        outlook: Option<Outlook>,
         plan: &Outlooks,
         slot: usize,
         nodes: u64,
         moves: &mut Moves<L, MAX_BATCHES>,
     ) {
-        let leaf = |child: Node<L::Bitboard>| {
-            Branch::leaf(child.resized(), errand_of(node, plan, child.last).resized())
-        };
+        let leaf =
+            |child: Node<L::Bitboard>| Branch::leaf(child.resized(), outlook_of(node, plan, child.last));
         let mut first = self.unfinished.take().unwrap_or_else(|| leaf(moves.child(node, slot)));
         first.work = nodes;
         let rest = iter::from_fn(|| moves.take_best().map(|slot| leaf(moves.child(node, slot))));
-        self.unfinished =
-            Some(Branch::new(node.resized(), errand.resized(), iter::once(first).chain(rest).collect()));
+        self.unfinished = Some(Branch::new(node.resized(), outlook, iter::once(first).chain(rest).collect()));
     }
 }
 
 #[inline(always)]
-fn errand_of<W: NativeBitboard>(node: &Node<W>, plan: &Outlooks, played: W) -> Errand<W> {
-    Errand::new(plan.get((node.safe & played.plus(!W::EMPTY)).count() as usize).copied())
+fn outlook_of<W: NativeBitboard>(node: &Node<W>, plan: &Outlooks, played: W) -> Option<Outlook> {
+    plan.get((node.safe & played.plus(!W::EMPTY)).count() as usize).copied()
 }
 
 impl<'m, L: Lanes, const STANDARD: bool> Worker<'m> for NullWindowSearch<'_, 'm, L, STANDARD> {
@@ -348,14 +344,14 @@ impl<'m, L: Lanes, const STANDARD: bool> Worker<'m> for NullWindowSearch<'_, 'm,
         &mut self,
         node: &Node<u128>,
         question: Question,
-        errand: Errand<u128>,
+        outlook: Option<Outlook>,
         nodes: u64,
     ) -> Standing {
         self.pause_at = self.counter.nodes() + nodes;
-        match self.prove_alone(&node.resized(), question, errand.resized()) {
+        match self.prove_alone(&node.resized(), question, outlook) {
             Ok(by) => Standing::Answered(by.to_u128()),
             Err(Stopped) => {
-                Standing::Open(self.unfinished.take().unwrap_or_else(|| Branch::leaf(*node, errand)))
+                Standing::Open(self.unfinished.take().unwrap_or_else(|| Branch::leaf(*node, outlook)))
             }
         }
     }

@@ -20,7 +20,7 @@ use crate::solve::prover::Prover;
 /// to the first, so that each search finds the later ones in the table.
 pub fn score_samples(seed: u64, games: u32, mut take: impl FnMut([u64; PLANES], i32)) -> io::Result<()> {
     let solver = Connect4Solver::new(Game::CONNECT4, 64 * MEGABYTE)?;
-    let (prover, signals) = (solver.prover(1, Book::built_in(Game::CONNECT4)), Signals::default());
+    let (prover, signals) = (solver.prover(Book::built_in(Game::CONNECT4)), Signals::default());
     let (mut random, budget) = (ChaCha8Rng::seed_from_u64(seed), Budget::unlimited(&signals));
     for _ in 0..games {
         // The book's scores are free. Of the others, an earlier position is dearer, so fewer games go back that far.

@@ -5,7 +5,7 @@ use std::io;
 use std::ops::ControlFlow;
 
 use super::book::Book;
-use super::cost::{CostCache, guessed_target};
+use super::cost::{CostCache, guessed_target, suits_network};
 use super::forecast::{Forecast, MOST_STONES, SHORT_WIN};
 use super::geometry::{Geometry, MAX_BATCHES, key_bits};
 use super::moves::{Known, Moves};
@@ -38,9 +38,9 @@ impl Connect4Solver {
         })
     }
 
-    pub fn prover<'a>(&'a self, threads: usize, book: Option<&'a Book>) -> Connect4Prover<'a> {
-        let costs = CostCache::suits(self.layout.game).then(|| self.store.costs());
-        Connect4Prover { solver: self, simd: Simd::chosen(), is_shared: threads > 1, book, costs }
+    pub fn prover<'a>(&'a self, book: Option<&'a Book>) -> Connect4Prover<'a> {
+        let costs = suits_network(self.layout.game).then(|| self.store.costs());
+        Connect4Prover { solver: self, simd: Simd::chosen(), trees: Some(&self.trees), book, costs }
     }
 
     /// Visits each entry of the large table that took at least `least_work`, as a key in two words and its data.
@@ -89,7 +89,7 @@ impl Connect4Solver {
 pub(crate) struct Connect4Prover<'a> {
     pub(super) solver: &'a Connect4Solver,
     pub(super) simd: Simd,
-    pub(super) is_shared: bool,
+    pub(super) trees: Option<&'a SharedTrees>,
     pub(super) book: Option<&'a Book>,
     pub(super) costs: Option<CostCache<'a>>,
 }
@@ -191,7 +191,7 @@ impl Connect4Prover<'_> {
         question: Question,
         counter: &mut NodeCounter,
     ) -> Result<u128, Stopped> {
-        let Connect4Solver { layout, geometry, store, trees } = self.solver;
+        let Connect4Solver { layout, geometry, store, .. } = self.solver;
         let lease = store.lease();
         let resources = Resources {
             simd: self.simd,
@@ -201,7 +201,7 @@ impl Connect4Prover<'_> {
             credits: lease.credits(),
             costs: self.costs,
             book: self.book,
-            trees: self.is_shared.then_some(trees),
+            trees: self.trees,
         };
         run_on_lanes(self.simd, Dispatch { game: layout.game, resources, node, question, counter })
     }

@@ -76,7 +76,7 @@ pub(super) fn quiet_positions(game: &str, games: u64, most_empty: usize) -> Vec<
     positions
 }
 
-/// Positions that take a plan, and many turns in a shared tree, with their scores.
+/// Positions that take a plan, and many turns in a shared tree, with their scores by a search without one.
 pub(super) fn hard_positions() -> &'static [(Position, i32)] {
     static ALL: OnceLock<Vec<(Position, i32)>> = OnceLock::new();
     let of_game = |(game, empty)| {
@@ -85,7 +85,8 @@ pub(super) fn hard_positions() -> &'static [(Position, i32)] {
             let (solver, signals) = (smallest_solver(game), Signals::default());
             let budget = Budget::unlimited(&signals).with_nodes(Some(300_000));
             let mut counter = NodeCounter::new(&budget);
-            let score = solver.prover(1, None).value(&position, false, &mut counter).ok()?.lower;
+            let plain = Connect4Prover { trees: None, ..solver.prover(None) };
+            let score = plain.value(&position, false, &mut counter).ok()?.lower;
             (counter.nodes() > 40_000).then_some((position, score))
         });
         let four: Vec<_> = hard.take(4).collect();
@@ -115,7 +116,7 @@ fn every_question_is_answered_as_plain_search_would() {
             let widest = Bounds::widest(position.empty_count() as u32);
             for target in widest.lower..=widest.upper {
                 let answer =
-                    solver.prover(1, None).ask(&position, target, &mut NodeCounter::new(&budget)).unwrap();
+                    solver.prover(None).ask(&position, target, &mut NodeCounter::new(&budget)).unwrap();
                 assert_eq!(
                     answer.bound >= target,
                     truth >= target,
@@ -158,7 +159,7 @@ fn a_move_that_is_proven_without_search_holds_against_every_reply() {
                 let Some(target) = (widest.lower + 1..widest.upper).rev().find(is_proven) else { continue };
                 let next = position.play(position.place_on(solver.layout.cell(cell)).unwrap()).unwrap();
                 let budget = Budget::unlimited(&signals).with_nodes(nodes);
-                let reply = solver.prover(1, None).ask(&next, 1 - target, &mut NodeCounter::new(&budget));
+                let reply = solver.prover(None).ask(&next, 1 - target, &mut NodeCounter::new(&budget));
                 let Ok(reply) = reply else { continue };
                 assert_eq!(reply.by, None, "target {target}\n{next}");
                 proofs += 1;
@@ -198,8 +199,7 @@ fn no_short_win_is_missed_while_many_columns_are_open() {
         let budget = Budget::unlimited(&signals);
         for position in quiet_positions(game, 100, usize::MAX).iter().filter(|each| each.empty_count() >= 5) {
             let target = win_in(5, position.empty_count() as u32);
-            let answer =
-                solver.prover(1, None).ask(position, target, &mut NodeCounter::new(&budget)).unwrap();
+            let answer = solver.prover(None).ask(position, target, &mut NodeCounter::new(&budget)).unwrap();
             assert_eq!(
                 answer.bound >= target,
                 wins_within(&mut GravityBoard::new(position), 5),
@@ -222,7 +222,7 @@ fn all_vector_paths_search_the_same_tree() {
             let solver = smallest_solver(game);
             positions
                 .iter()
-                .map(|position| solve(Connect4Prover { simd, ..solver.prover(1, None) }, position))
+                .map(|position| solve(Connect4Prover { simd, ..solver.prover(None) }, position))
                 .collect::<Vec<_>>()
         });
         let portable = results.next().unwrap();
@@ -256,11 +256,11 @@ fn threads_that_share_a_question_get_the_score_of_one() {
     for (game, most_empty) in [("connect4", 30), ("connect4 10x6", 30)] {
         let (alone, shared) = (smallest_solver(game), smallest_solver(game));
         for position in quiet_positions(game, 12, most_empty).iter().step_by(3) {
-            let expected = solve(alone.prover(1, None), position).0;
+            let expected = solve(alone.prover(None), position).0;
             std::thread::scope(|scope| {
                 for _ in 0..3 {
                     scope.spawn(|| {
-                        assert_eq!(solve(shared.prover(3, None), position).0, expected, "\n{position}")
+                        assert_eq!(solve(shared.prover(None), position).0, expected, "\n{position}")
                     });
                 }
             });
@@ -282,7 +282,7 @@ fn small_boards_have_their_published_results() {
         ("4x7", 0),
     ] {
         let game = format!("connect4 {size}");
-        assert_eq!(solve(smallest_solver(&game).prover(1, None), &position(&game, "")).0, score, "{size}");
+        assert_eq!(solve(smallest_solver(&game).prover(None), &position(&game, "")).0, score, "{size}");
     }
 }
 
@@ -294,10 +294,10 @@ fn the_forecast_saves_nodes_and_changes_no_score() {
     let (mut guided_nodes, mut plain_counter) = (0, NodeCounter::new(&budget));
     for ply in (14..=MOST_STONES as usize).cycle().take(150) {
         let Some(position) = random_game(&guided, &mut random).get(ply).cloned() else { continue };
-        let (prover, empty) = (plain.prover(1, None), position.empty_count() as u32);
+        let (prover, empty) = (plain.prover(None), position.empty_count() as u32);
         let ask = |target, counter: &mut NodeCounter| prover.ask(&position, target, counter);
         let truth = narrow(&prover, empty, false, &mut plain_counter, |_| None, ask).unwrap().lower;
-        let (score, nodes) = solve(guided.prover(1, None), &position);
+        let (score, nodes) = solve(guided.prover(None), &position);
         assert_eq!(score, truth, "\n{position}");
         guided_nodes += nodes;
     }
@@ -309,8 +309,8 @@ fn the_bounds_of_a_solve_close_in_on_the_score() {
     let (solver, signals, noted) = (smallest_solver("connect4"), Signals::default(), Cell::new(None));
     let budget = Budget::unlimited(&signals);
     for position in quiet_positions("connect4", 10, 26) {
-        let (prover, empty) = (solver.prover(1, None), position.empty_count() as u32);
-        let (truth, mut expected) = (solve(solver.prover(1, None), &position).0, Bounds::widest(empty));
+        let (prover, empty) = (solver.prover(None), position.empty_count() as u32);
+        let (truth, mut expected) = (solve(solver.prover(None), &position).0, Bounds::widest(empty));
         let ask = |target, counter: &mut NodeCounter| {
             assert_eq!(noted.get(), Some(expected.range(empty)));
             assert!((expected.lower..=expected.upper).contains(&truth));

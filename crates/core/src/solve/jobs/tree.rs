@@ -85,7 +85,7 @@ impl JobTree {
         if let Some(solution) = Solution::at_the_end(&self.position) {
             return Ok(solution);
         }
-        let prover = self.tables.prover(1, Book::built_in(self.position.game()));
+        let prover = self.tables.prover(Book::built_in(self.position.game()));
         let replay = Replay { prover: &*prover, state: Mutex::new((&mut self.top, None)) };
         let (signals, bounds) = (Signals::default(), Default::default());
         let budget = Budget::unlimited(&signals);

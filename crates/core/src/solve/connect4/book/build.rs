@@ -180,6 +180,6 @@ impl<'a> BatchWorker<'a> {
         node_limit: Option<u64>,
     ) -> Result<i32, Stopped> {
         let budget = Budget::unlimited(self.signals).with_nodes(node_limit);
-        Ok(solver.prover(1, self.deeper).value(position, false, &mut NodeCounter::new(&budget))?.lower)
+        Ok(solver.prover(self.deeper).value(position, false, &mut NodeCounter::new(&budget))?.lower)
     }
 }

@@ -7,11 +7,10 @@ use bytemuck::{Pod, Zeroable, cast};
 use super::super::node::{Node, Question};
 use super::network::Outputs;
 use crate::bitboard::{NativeBitboard, mix, mix_wide};
-use crate::game::Game;
 use crate::platform::{CacheLine, line_of};
 
 /// An answer for a wider board would not fit in a line.
-const MOST_COLUMNS: usize = 18;
+pub(super) const MOST_COLUMNS: usize = 18;
 /// More would gain little.
 pub(in super::super) const MOST_CACHE_LINES: usize = (1 << 20) / size_of::<CacheLine>();
 /// What an output of 1 is kept as, and what a zero stands for.
@@ -30,11 +29,6 @@ struct Answer {
 pub(in super::super) struct CostCache<'a>(pub &'a [CacheLine]);
 
 impl CostCache<'_> {
-    /// Whether plans pay. On a board that is very unlike those of its training, the network misleads.
-    pub fn suits(game: Game) -> bool {
-        (6..=MOST_COLUMNS).contains(&game.width()) && (4..=9).contains(&game.height())
-    }
-
     /// What is kept for the node, or else what `judge` gives.
     #[inline(always)]
     pub(super) fn outputs<'a, W: NativeBitboard>(

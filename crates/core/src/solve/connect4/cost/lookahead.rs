@@ -9,7 +9,7 @@ use super::super::credits::CreditTables;
 use super::super::geometry::Geometry;
 use super::super::node::{Node, Question};
 use super::super::transposition::ExactTable;
-use super::cache::CostCache;
+use super::cache::{CostCache, MOST_COLUMNS};
 use super::judgement::{Judgement, of_safe_moves};
 use super::network::{CostNetwork, LEAST_DEPTH, Trace};
 use super::outlook::{Outlook, Outlooks, exp, ln};
@@ -30,6 +30,11 @@ const MOST_NODES: f32 = 1e6;
 const MOST_SHARE: f32 = 0.02;
 /// A move whose price or cost leads by 1 gets e to this power times the nodes.
 const FOCUS: f32 = 1.2;
+
+/// Whether plans pay. On a board that is very unlike those of its training, the network misleads.
+pub(in super::super) fn suits_network(game: Game) -> bool {
+    (6..=MOST_COLUMNS).contains(&game.width()) && (4..=9).contains(&game.height())
+}
 
 pub(in super::super) struct Lookahead<'a, 'm, L> {
     pub geometry: &'a Geometry,

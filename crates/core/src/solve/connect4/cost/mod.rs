@@ -16,6 +16,6 @@ mod tests;
 pub(super) use cache::{CostCache, MOST_CACHE_LINES};
 pub use descent::train_cost_network;
 pub(super) use guess::guessed_target;
-pub(super) use lookahead::Lookahead;
+pub(super) use lookahead::{Lookahead, suits_network};
 pub(super) use network::Trace;
-pub(super) use outlook::{Outlook, Outlooks};
+pub(super) use outlook::{Outlook, Outlooks, power};

@@ -28,6 +28,8 @@ pub(in super::super) type Outlooks = ArrayVec<Outlook, { Game::MAX_SIDE }>;
 impl Outlook {
     /// It stands for the cost of what cannot happen, and has no weight.
     const NEVER: f32 = 0.0;
+    /// Of the move before a root, which is dear enough for any plan.
+    pub const UNKNOWN: Self = Self { chance: 0.5, success: 99.0, failure: 99.0 };
 
     pub fn known(succeeds: bool, cost: f32) -> Self {
         let [success, failure] = if succeeds { [cost, Self::NEVER] } else { [Self::NEVER, cost] };
@@ -99,4 +101,9 @@ pub(super) fn ln(number: f32) -> f32 {
     let bits = number.to_bits() as i32;
     let fraction = (bits & 0x7f_ffff) as f32 / MANTISSA;
     (((bits >> 23) - 127) as f32 + fraction + BULGE * fraction * (1.0 - fraction)) * LN_2
+}
+
+/// Likewise, of a positive `base`.
+pub(in super::super) fn power(base: f32, exponent: f32) -> f32 {
+    exp(exponent * ln(base))
 }

@@ -148,7 +148,7 @@ impl Bout<'_> {
             let signals = Signals::default();
             let budget = Budget::unlimited(&signals);
             let mut counter = NodeCounter::new(&budget);
-            let moves = self.solver.prover(1, None).prove(*node, question, &mut counter).expect("no limit");
+            let moves = self.solver.prover(None).prove(*node, question, &mut counter).expect("no limit");
             return (Outlook::known(moves.any(), ln(1.0 + counter.nodes() as f32)), None);
         }
         let Self { network, geometry, trace, .. } = self;

@@ -135,9 +135,9 @@ fn plans_save_nodes_and_change_no_score() {
     for (game, empty) in [("connect4", 36), ("connect4 9x4", 33), ("connect4 8x5", 35)] {
         for position in quiet_positions(game, 6, empty).iter().filter(|each| each.empty_count() == empty) {
             let [with, without] = [(); 2].map(|()| smallest_solver(game));
-            let (score, nodes) = solve(with.prover(1, None), position);
+            let (score, nodes) = solve(with.prover(None), position);
             let (truth, plain_nodes) =
-                solve(Connect4Prover { costs: None, ..without.prover(1, None) }, position);
+                solve(Connect4Prover { costs: None, ..without.prover(None) }, position);
             assert_eq!(score, truth, "\n{position}");
             (planned, plain) = (planned + nodes, plain + plain_nodes);
         }
@@ -150,10 +150,10 @@ fn neither_the_vectors_nor_the_cache_change_a_plan() {
     let paths = Simd::compared_by("the proof cost network");
     for (position, _) in hard_positions() {
         let solver = || smallest_solver(&position.game().to_string());
-        let usual = solve(solver().prover(1, None), position);
+        let usual = solve(solver().prover(None), position);
         for &simd in &paths {
             let (solver, line) = (solver(), Pages::new(64).unwrap());
-            let prover = Connect4Prover { simd, costs: Some(CostCache(&line)), ..solver.prover(1, None) };
+            let prover = Connect4Prover { simd, costs: Some(CostCache(&line)), ..solver.prover(None) };
             assert_eq!(solve(prover, position), usual, "{simd:?}\n{position}");
         }
     }
