@@ -145,6 +145,8 @@ pub struct NodeCounter<'a> {
     heartbeat: Option<&'a dyn Fn()>,
     bounds: Option<&'a Cell<Option<ValueRange>>>,
     path: Option<&'a SearchPath>,
+    /// The ply in `path` of the position that a prover is asked about.
+    root_ply: usize,
 }
 
 impl<'a> NodeCounter<'a> {
@@ -161,6 +163,7 @@ impl<'a> NodeCounter<'a> {
             heartbeat: None,
             bounds: None,
             path: None,
+            root_ply: 0,
         }
     }
 
@@ -177,7 +180,16 @@ impl<'a> NodeCounter<'a> {
 
     #[inline(always)]
     pub fn note_moves(&self, ply: usize, refuted: u32, all: u32) {
-        self.path.inspect(|path| path.note(ply, refuted, all));
+        self.path.inspect(|path| path.note(self.root_ply + ply, refuted, all));
+    }
+
+    /// Runs `work` on the position after a move, when so many of `all` are `refuted`.
+    pub fn below_move<T>(&mut self, refuted: u32, all: u32, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.note_moves(0, refuted, all);
+        self.root_ply += 1;
+        let outcome = work(self);
+        self.root_ply -= 1;
+        outcome
     }
 
     pub fn note_bounds(&self, range: impl FnOnce() -> ValueRange) {

@@ -41,7 +41,7 @@ pub(crate) trait Prover: Sync {
     /// The score of an unfinished position, as [`narrow`] gives it.
     fn value(&self, position: &Position, weak: bool, counter: &mut NodeCounter) -> Result<Bounds, Stopped> {
         let guess = |bounds| self.guess(position, bounds);
-        narrow(self, position.empty_count() as u32, weak, counter, guess, |target, counter| {
+        narrow(self, position.empty_count() as u32, weak, counter, guess, |target, _, counter| {
             self.ask(position, target, counter)
         })
     }
@@ -54,16 +54,37 @@ pub(super) fn narrow(
     weak: bool,
     counter: &mut NodeCounter,
     guess: impl Fn(Bounds) -> Option<i32>,
-    mut ask: impl FnMut(i32, &mut NodeCounter) -> Result<Answer, Stopped>,
+    mut ask: impl FnMut(i32, Bounds, &mut NodeCounter) -> Result<Answer, Stopped>,
 ) -> Result<Bounds, Stopped> {
     let mut bounds = Bounds::widest(empty);
     while !(bounds.is_exact() || weak && bounds.is_decided()) {
         let guessed = if weak { None } else { guess(bounds) };
         let target = guessed.unwrap_or_else(|| prover.next_target(bounds, empty, weak));
         counter.note_bounds(|| bounds.range(empty));
-        bounds.learn(target, ask(target, counter)?.bound);
+        bounds.learn(target, ask(target, bounds, counter)?.bound);
     }
     Ok(bounds.widened_if(weak, empty))
+}
+
+/// As [`Prover::value`], when the most central of the best moves is to be found next. A question that may be the last is
+/// asked of the moves in that order, which saves a proof for some other move.
+pub(super) fn value_before_best_move(
+    prover: &dyn Prover,
+    position: &Position,
+    weak: bool,
+    counter: &mut NodeCounter,
+) -> Result<Bounds, Stopped> {
+    /// With fewer, a question for each move costs more than it saves. So it does without gravity, as most are pruned.
+    const LEAST_EMPTY: u32 = 30;
+    let empty = position.empty_count() as u32;
+    if empty < LEAST_EMPTY || !position.game().has_gravity() || prover.known(position).is_some() {
+        return prover.value(position, weak, counter);
+    }
+    let guess = |bounds| prover.guess(position, bounds);
+    narrow(prover, empty, weak, counter, guess, |target, bounds, counter| match target == bounds.upper {
+        true => ask_among(prover, position, &central_first(position), target, counter),
+        false => prover.ask(position, target, counter),
+    })
 }
 
 /// What is known of an unfinished position before any question.
@@ -117,8 +138,10 @@ pub(super) fn ask_among(
     counter: &mut NodeCounter,
 ) -> Result<Answer, Stopped> {
     let mut bound = i32::MIN;
-    for &played in moves {
-        let answer = ask_about(prover, position, played, target, counter)?;
+    for (&played, refuted) in moves.iter().zip(0..) {
+        let answer = counter.below_move(refuted, moves.len() as u32, |counter| {
+            ask_about(prover, position, played, target, counter)
+        })?;
         if answer.bound >= target {
             return Ok(answer);
         }

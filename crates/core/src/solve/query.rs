@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use super::bounds::Bounds;
-use super::prover::{Prover, ask_about, ask_among, central_first, preference, value_of};
+use super::prover::{
+    Prover, ask_about, ask_among, central_first, preference, value_before_best_move, value_of,
+};
 use crate::framework::{NodeCounter, Score, Stopped, setters};
 use crate::game::{Move, Position};
 
@@ -88,6 +90,7 @@ pub(super) fn answer(
     }
     let bounds = match moves.iter().map(|&(_, bounds)| bounds).max_by_key(|bounds| bounds.lower) {
         Some(best) => best,
+        None if query.best_move => value_before_best_move(prover, position, query.weak, counter)?,
         None => prover.value(position, query.weak, counter)?,
     };
     counter.note_bounds(|| bounds.range(empty));

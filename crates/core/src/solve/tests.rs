@@ -4,8 +4,9 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use super::hash::{HashTables, Purpose};
+use super::prover::ask_among;
 use super::{Query, Solver, SolverOptions};
-use crate::framework::{Budget, NodeCounter, Signals};
+use crate::framework::{Budget, NodeCounter, SearchPath, Signals};
 use crate::game::Position;
 use crate::game::testing::position;
 
@@ -49,6 +50,18 @@ fn a_restored_table_saves_the_work() {
         old.dearest_entries().into_iter().for_each(|entry| new.restore(entry));
         assert!(nodes_of_a_question(&new, &start, u64::MAX) < first / 10, "{game}");
     }
+}
+
+#[test]
+fn the_moves_refuted_at_the_root_count_as_settled() {
+    let (start, signals, path) = (position("connect4 6x5", ""), Signals::default(), SearchPath::default());
+    let (tables, budget) =
+        (HashTables::new(start.game(), 8, Purpose::SolveOnly), Budget::unlimited(&signals));
+    let mut counter = NodeCounter::new(&budget).with_path(&path);
+    // The game is a draw, so the last of these three is searched after two have failed.
+    let answer = ask_among(&*tables.prover(None), &start, &start.legal_moves()[..3], 1, &mut counter);
+    assert_eq!(answer.unwrap().by, None);
+    assert!(path.settled() >= Some(666), "{path:?}");
 }
 
 #[test]

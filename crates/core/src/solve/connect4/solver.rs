@@ -144,7 +144,7 @@ impl Prover for Connect4Prover<'_> {
         }
         let node = self.solver.root(position);
         let guess = |bounds| self.guess_at(&node, bounds);
-        narrow(self, empty, weak, counter, guess, |target, counter| self.ask_at(node, target, counter))
+        narrow(self, empty, weak, counter, guess, |target, _, counter| self.ask_at(node, target, counter))
     }
 }
 

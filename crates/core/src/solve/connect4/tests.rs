@@ -26,7 +26,7 @@ use crate::game::Position;
 use crate::game::testing::{position, random_games};
 use crate::platform::{LANES, Lanes, MEGABYTE, Pages, Pair, Portable, Simd};
 use crate::solve::bounds::{Bounds, win_in};
-use crate::solve::prover::{Prover, narrow};
+use crate::solve::prover::{Prover, narrow, value_before_best_move};
 
 /// Minimax with no pruning but the win in one, on a board that is checked against the plain rules.
 fn minimax(board: &mut GravityBoard<u128>, known: &mut HashMap<u64, i32>) -> i32 {
@@ -269,6 +269,22 @@ fn threads_that_share_a_question_get_the_score_of_one() {
 }
 
 #[test]
+fn asking_the_central_moves_first_changes_no_value() {
+    let signals = Signals::default();
+    let budget = Budget::unlimited(&signals);
+    for game in ["connect4 8x4", "connect4 7x5", "connect4"] {
+        let (solver, counter) = (smallest_solver(game), &mut NodeCounter::new(&budget));
+        let prover = solver.prover(None);
+        for position in quiet_positions(game, 8, 30).iter().filter(|it| it.empty_count() == 30).take(6) {
+            for weak in [false, true] {
+                let value = value_before_best_move(&prover, position, weak, counter);
+                assert_eq!(value, prover.value(position, weak, counter), "\n{position}");
+            }
+        }
+    }
+}
+
+#[test]
 fn small_boards_have_their_published_results() {
     for (size, score) in [
         ("4x4", 0),
@@ -295,7 +311,7 @@ fn the_forecast_saves_nodes_and_changes_no_score() {
     for ply in (14..=MOST_STONES as usize).cycle().take(150) {
         let Some(position) = random_game(&guided, &mut random).get(ply).cloned() else { continue };
         let (prover, empty) = (plain.prover(None), position.empty_count() as u32);
-        let ask = |target, counter: &mut NodeCounter| prover.ask(&position, target, counter);
+        let ask = |target, _, counter: &mut NodeCounter| prover.ask(&position, target, counter);
         let truth = narrow(&prover, empty, false, &mut plain_counter, |_| None, ask).unwrap().lower;
         let (score, nodes) = solve(guided.prover(None), &position);
         assert_eq!(score, truth, "\n{position}");
@@ -311,7 +327,7 @@ fn the_bounds_of_a_solve_close_in_on_the_score() {
     for position in quiet_positions("connect4", 10, 26) {
         let (prover, empty) = (solver.prover(None), position.empty_count() as u32);
         let (truth, mut expected) = (solve(solver.prover(None), &position).0, Bounds::widest(empty));
-        let ask = |target, counter: &mut NodeCounter| {
+        let ask = |target, _, counter: &mut NodeCounter| {
             assert_eq!(noted.get(), Some(expected.range(empty)));
             assert!((expected.lower..=expected.upper).contains(&truth));
             prover.ask(&position, target, counter).inspect(|answer| expected.learn(target, answer.bound))
