@@ -14,7 +14,7 @@ use crate::framework::NodeCounter;
 
 /// A further thread favours a node by its share of the work to this power. Threads in large subtrees get in each other's
 /// way less, which is worth some risk that the work is wasted.
-const SIZE_BIAS: f32 = 0.1;
+const SIZE_BIAS: f32 = 0.15;
 
 /// How far the search of a node has got.
 pub(super) enum Standing {
@@ -97,7 +97,7 @@ impl Branch {
         self.moves.iter().position(|branch| branch.node.last.first() == cell)
     }
 
-    /// Leaves in `best` the free branch of most worth, if this one has `worth`. That is mainly the chance that it is needed.
+    /// Leaves in `best` the free branch of most worth, if this one has `worth`.
     fn survey(&self, mut worth: f32, all_work: u64, route: &mut Route, best: &mut Option<(f32, Route)>) {
         if self.threads == 0 {
             if best.as_ref().is_none_or(|(most, _)| worth > *most) {
@@ -110,11 +110,16 @@ impl Branch {
             branch.survey(worth, all_work, route, best);
             route.pop();
             let Some(cuts) = branch.cuts.filter(|_| branch.threads > 0) else { break };
-            worth *= 1.0 - cuts;
-            if index == 0 {
-                worth *= power((branch.work + 300) as f32 / (all_work + 300) as f32, SIZE_BIAS);
-            }
+            worth *= if index == 0 { self.worth_of_later(cuts, all_work) } else { 1.0 - cuts };
         }
+    }
+
+    /// That of the later moves, as a share of the current one's, which `cuts` with this chance. They are needed if it
+    /// fails, and the likelier one of them is to end the node, the sooner its search can be dropped.
+    fn worth_of_later(&self, cuts: f32, all_work: u64) -> f32 {
+        let later_fail: f32 = self.chances().skip(1).map(|cuts| 1.0 - cuts).product();
+        let size = power((self.moves[0].work + 300) as f32 / (all_work + 300) as f32, SIZE_BIAS);
+        (size * (1.0 - cuts) / (later_fail + 1e-6)).min(1.0)
     }
 
     /// Sends a thread along `route`, and on by current moves to a leaf.
