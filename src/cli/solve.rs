@@ -95,4 +95,8 @@ impl Evaluator for BoundingEvaluator<'_> {
             Err(bounds) => Some(Assessment { bounds: Some(bounds), ..Assessment::default() }),
         }
     }
+
+    fn prepare_to_join(&mut self, signals: &Signals) {
+        self.solver.prepare_to_join(signals);
+    }
 }

@@ -3,7 +3,7 @@
 
 use std::io;
 use std::ops::Deref;
-use std::sync::atomic::{AtomicU16, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU16, AtomicU64, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::mapping::Mapping;
@@ -53,6 +53,11 @@ impl CacheLine {
         prefetch(self);
     }
 
+    /// A write that changes nothing, and that the compiler cannot turn into a read.
+    fn touch(&self) {
+        let _ = self.0[0].compare_exchange(0, 0, Ordering::Relaxed, Ordering::Relaxed);
+    }
+
     /// The line as four keys with their data, by Hyatt's lockless hashing: a key is stored XORed with its data, so
     /// words from two racing writers match no key.
     #[inline(always)]
@@ -98,11 +103,18 @@ pub(crate) struct Pages {
     map: Mapping,
     line_count: usize,
     is_warm: bool,
+    /// How many huge pages threads have taken on in [`Pages::touch_while`].
+    taken: AtomicUsize,
 }
 
 impl Pages {
     pub fn new(bytes: usize) -> io::Result<Self> {
-        Ok(Self { map: Mapping::zeroed(bytes)?, line_count: bytes / size_of::<CacheLine>(), is_warm: false })
+        Ok(Self {
+            map: Mapping::zeroed(bytes)?,
+            line_count: bytes / size_of::<CacheLine>(),
+            is_warm: false,
+            taken: AtomicUsize::new(0),
+        })
     }
 
     /// Touches every page, so that no search pays for the page faults.
@@ -114,10 +126,7 @@ impl Pages {
     pub fn claim(&mut self, may_go_on: impl Fn() -> bool) -> bool {
         const LINES_IN_A_SMALL_PAGE: usize = 64;
         let touch = |part: &[CacheLine]| {
-            for line in part.iter().step_by(LINES_IN_A_SMALL_PAGE) {
-                // A write that changes nothing, and that the compiler cannot turn into a read.
-                let _ = line.0[0].compare_exchange(0, 0, Ordering::Relaxed, Ordering::Relaxed);
-            }
+            part.iter().step_by(LINES_IN_A_SMALL_PAGE).for_each(CacheLine::touch);
             may_go_on()
         };
         if !self.is_warm {
@@ -125,6 +134,18 @@ impl Pages {
             self.is_warm = self.chunks(ALWAYS_THERE * MEGABYTE / size_of::<CacheLine>()).all(touch);
         }
         self.is_warm
+    }
+
+    /// Touches huge pages from the line `first` on that no other caller has, for as long as it `may_go_on`. Threads that
+    /// search alike would meet each fresh page at once, and the system would then zero a copy for each.
+    pub fn touch_while(&self, first: usize, may_go_on: impl Fn() -> bool) {
+        const LINES_IN_A_HUGE_PAGE: usize = 2 * MEGABYTE / size_of::<CacheLine>();
+        let next = |taken: usize| (first + taken * LINES_IN_A_HUGE_PAGE < self.len()).then_some(taken + 1);
+        while may_go_on()
+            && let Ok(page) = self.taken.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next)
+        {
+            self[first + page * LINES_IN_A_HUGE_PAGE].touch();
+        }
     }
 
     /// The first touch of a huge page can take milliseconds in a virtual machine, and one node may touch several. So
@@ -193,4 +214,21 @@ fn available_bytes() -> Option<usize> {
         .map(|limits| limits.total_memory.saturating_sub(limits.rss + 32 * MEGABYTE as u64));
     let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0)?;
     usize::try_from(container.map_or(machine, |limit| limit.min(machine))).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+
+    #[test]
+    fn each_huge_page_is_touched_once_and_keeps_its_words() {
+        let (pages, asked) = (Pages::new(5 * MEGABYTE).unwrap(), Cell::new(0));
+        pages[0].0[0].store(7, Ordering::Relaxed);
+        pages.touch_while(0, || asked.replace(asked.get() + 1) < 1);
+        assert_eq!(pages.taken.load(Ordering::Relaxed), 1);
+        pages.touch_while(0, || true);
+        assert_eq!((pages.taken.load(Ordering::Relaxed), pages[0].0[0].load(Ordering::Relaxed)), (3, 7));
+    }
 }

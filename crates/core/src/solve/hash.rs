@@ -62,6 +62,14 @@ impl HashTables {
         self.connect4.iter_mut().map(|connect4| &mut connect4.store.pages).chain([&mut self.general.pages])
     }
 
+    /// As [`Pages::touch_while`], for the table of [`Self::prover`].
+    pub fn touch_while(&self, may_go_on: impl Fn() -> bool) {
+        match &self.connect4 {
+            Some(solver) => solver.store.touch_while(may_go_on),
+            None => self.general.pages.touch_while(0, may_go_on),
+        }
+    }
+
     pub fn start_search(&mut self) {
         self.general.start_search();
     }

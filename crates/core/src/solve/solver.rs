@@ -279,6 +279,12 @@ impl Solver {
         })
     }
 
+    /// Claims the table's memory for a thread that is solving, until `signals` stop.
+    #[doc(hidden)]
+    pub fn prepare_to_join(&self, signals: &Signals) {
+        self.tables.read().touch_while(|| !signals.is_stopped());
+    }
+
     /// Every move that keeps the value of an unfinished position. That is far cheaper than the value of each.
     pub fn best_moves(
         &self,
@@ -381,5 +387,9 @@ impl Evaluator for ExactEvaluator<'_> {
 
     fn evaluate(&mut self, position: &Position, signals: &Signals) -> Option<Solution> {
         self.solver.solve_here(position, &self.query, signals, self.watcher.map(|tell| tell as Watcher)).ok()
+    }
+
+    fn prepare_to_join(&mut self, signals: &Signals) {
+        self.solver.prepare_to_join(signals);
     }
 }

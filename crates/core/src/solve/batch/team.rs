@@ -14,6 +14,9 @@ pub trait Evaluator: Send {
 
     /// `None` if it was stopped or reached its limit.
     fn evaluate(&mut self, position: &Position, signals: &Signals) -> Option<Self::Answer>;
+
+    /// Comes before it joins another's position, which is done when `signals` stop.
+    fn prepare_to_join(&mut self, _signals: &Signals) {}
 }
 
 /// A position that idle threads may join. The first to finish leaves its answer here.
@@ -89,6 +92,7 @@ impl<E: Evaluator> BatchThread<'_, E> {
         else {
             return;
         };
+        self.evaluator.prepare_to_join(&shared.signals);
         if let Some(answer) = self.evaluator.evaluate(&shared.position, &shared.signals) {
             *lock(&shared.answer) = Some(answer);
         }

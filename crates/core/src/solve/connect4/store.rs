@@ -54,6 +54,11 @@ impl Store {
         self.pages.zero();
     }
 
+    /// Only the large table, as other threads may be using the credits in quarters of a word.
+    pub fn touch_while(&self, may_go_on: impl Fn() -> bool) {
+        self.pages.touch_while(self.cost_lines.end, may_go_on);
+    }
+
     pub fn hashfull(&self) -> u32 {
         if self.is_used.load(Relaxed) { self.far().hashfull() } else { 0 }
     }
