@@ -14,7 +14,7 @@ use crate::framework::NodeCounter;
 
 /// A further thread favours a node by its share of the work to this power. Threads in large subtrees get in each other's
 /// way less, which is worth some risk that the work is wasted.
-const SIZE_BIAS: f32 = 0.15;
+const SIZE_BIAS: f32 = 0.11;
 
 /// How far the search of a node has got.
 pub(super) enum Standing {
