@@ -4,8 +4,6 @@
 //! not. So a move that looks like failing is put aside for one with more promise, and may never have to be finished.
 //! Further threads take later moves, where the earlier ones look like failing.
 
-use std::iter;
-
 use super::cost::{Outlook, power};
 use super::node::{Node, Question};
 use super::odds;
@@ -36,6 +34,8 @@ pub(super) struct Branch {
     place: u32,
     /// The chance that the move ends its parent, once it is begun.
     cuts: Option<f32>,
+    /// The share that is done of a proof that all replies fail, and of one that a reply succeeds.
+    settled: [f32; 2],
     threads: usize,
 }
 
@@ -44,7 +44,16 @@ pub(super) type Route = Vec<u32>;
 
 impl Branch {
     pub fn leaf(node: Node<u128>, outlook: Option<Outlook>) -> Self {
-        Self { node, outlook, work: 0, moves: Vec::new(), place: 0, cuts: None, threads: 0 }
+        Self {
+            node,
+            outlook,
+            work: 0,
+            moves: Vec::new(),
+            place: 0,
+            cuts: None,
+            settled: [0.0; 2],
+            threads: 0,
+        }
     }
 
     /// A node whose safe moves are all refuted but for these, of which the first is begun.
@@ -67,9 +76,16 @@ impl Branch {
         self.moves.iter().map_while(|branch| branch.cuts).chain(rest)
     }
 
+    /// Brings `cuts` and `settled` up to date with the replies.
     fn rate(&mut self) {
         let replies_fail = self.chances().map(|cuts| 1.0 - cuts).reduce(|all, one| all * one);
         self.cuts = Some(odds::of_begun(self.place, self.outlook, self.work, replies_fail));
+        if !self.moves.is_empty() {
+            let all = self.node.safe.count() as f32;
+            let left: f32 = self.moves.iter().map(|reply| 1.0 - reply.settled[1]).sum();
+            self.settled =
+                [1.0 - left / all, self.moves.iter().map(|reply| reply.settled[0]).fold(0.0, f32::max)];
+        }
     }
 
     /// Makes the move with most promise the current one.
@@ -166,12 +182,29 @@ impl Branch {
         None
     }
 
-    /// Tells `counter` how many moves are refuted along the current branch.
+    /// Tells `counter` how much is settled, as a path of one turn for each side.
     pub fn note_progress(&self, counter: &NodeCounter) {
-        let path = iter::successors(Some(self), |branch| branch.moves.first());
-        for (ply, branch) in path.filter(|branch| !branch.moves.is_empty()).enumerate() {
-            let all = branch.node.safe.count();
-            counter.note_moves(ply, all - branch.moves.len() as u32, all);
+        for (ply, share) in self.settled.into_iter().enumerate() {
+            counter.note_moves(ply, (1000.0 * share) as u32, 1000);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_move_that_is_put_aside_still_counts_as_partly_settled() {
+        let node = |safe, last| Node { mover: 0, occupied: 0, threats: 0, enemy_threats: 0, safe, last };
+        let open = |safe, last, moves| Branch::new(node(safe, last), None, moves);
+        let leaf = |last| Branch::leaf(node(1, last), None);
+        // The reply to the first of two moves has stood up to seven answers of eight.
+        let failing = open(1, 1, vec![open(0xff, 1, vec![leaf(1)])]);
+        let hopeful = Branch::leaf(node(1, 2), Some(Outlook { chance: 0.9, success: 1.0, failure: 1.0 }));
+        let mut root = open(3, 0, vec![failing, hopeful]);
+        root.rethink();
+        root.rate();
+        assert_eq!((root.moves[0].node.last, root.settled), (2, [7.0 / 16.0, 0.0]));
     }
 }
