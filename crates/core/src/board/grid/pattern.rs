@@ -81,8 +81,23 @@ pub(super) struct Pattern {
 /// Every [`Pattern`] of one side, by its shapes.
 pub(super) struct PatternTable {
     patterns: Box<[Pattern; 1 << 16]>,
-    /// Their classes again, and whether they are suspects. A network needs no more, and these take less of the cache.
-    threats: Box<[(ThreatClass, bool); 1 << 16]>,
+    /// By two shapes: their number among the pairs that threats tell apart.
+    pairs: [u8; 256],
+    /// By two such numbers: the class, and whether it is a suspect. A network needs no more, and these stay in cache.
+    threats: [[(ThreatClass, bool); PAIRS]; PAIRS],
+}
+
+/// Room for every pair of the seven kinds of shape.
+const PAIRS: usize = 32;
+
+/// The weakest shape that makes the same threats as `shape`.
+fn kind_of(shape: Shape) -> Shape {
+    match shape {
+        Shape::One | Shape::OpenOne => Shape::Dead,
+        Shape::OpenTwo | Shape::WideTwo | Shape::FreeTwo | Shape::Three => Shape::Two,
+        Shape::FreeThree => Shape::OpenThree,
+        _ => shape,
+    }
 }
 
 impl PatternTable {
@@ -101,11 +116,20 @@ impl PatternTable {
             let first = (0..4).fold(0, |first, line| first | (shapes[line] as u16) << (4 * line));
             all.push(if first < bits { all[usize::from(first)] } else { Pattern::new(shapes, can_foul) });
         }
-        let threats: Vec<_> = all.iter().map(|pattern| (pattern.class, pattern.suspect)).collect();
-        Self {
-            patterns: all.try_into().expect("one for each u16"),
-            threats: threats.try_into().expect("as many"),
-        }
+        let mut known: Vec<usize> = Vec::new();
+        let pairs = std::array::from_fn(|byte| {
+            let [one, other] = [0, 1].map(|line| kind_of(Shapes(byte as u16).along(line)) as usize);
+            let pair = one.max(other) | one.min(other) << 4;
+            if !known.contains(&pair) {
+                known.push(pair);
+            }
+            known.iter().position(|&earlier| earlier == pair).expect("it is listed") as u8
+        });
+        known.resize(PAIRS, 0);
+        let threat = |pattern: Pattern| (pattern.class, pattern.suspect);
+        let threats =
+            std::array::from_fn(|low| std::array::from_fn(|high| threat(all[known[low] | known[high] << 8])));
+        Self { patterns: all.try_into().expect("one for each u16"), pairs, threats }
     }
 
     pub fn get(&self, shapes: Shapes) -> Pattern {
@@ -113,7 +137,8 @@ impl PatternTable {
     }
 
     pub fn threat(&self, shapes: Shapes) -> (ThreatClass, bool) {
-        self.threats[usize::from(shapes.0)]
+        let [low, high] = shapes.0.to_le_bytes().map(|byte| usize::from(self.pairs[usize::from(byte)]));
+        self.threats[low % PAIRS][high % PAIRS]
     }
 }
 
@@ -151,3 +176,18 @@ impl Pattern {
 }
 
 const _: () = assert!(Shape::ALL.len() == SHAPE_COUNT && ThreatClass::COUNT == CLASS_COUNT);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_small_table_of_threats_agrees_with_every_pattern() {
+        for can_foul in [false, true] {
+            for shapes in (0..=u16::MAX).map(Shapes) {
+                let Pattern { class, suspect, .. } = Pattern::new(shapes.sorted(), can_foul);
+                assert_eq!(PatternTable::of_side(can_foul).threat(shapes), (class, suspect), "{shapes:?}");
+            }
+        }
+    }
+}
