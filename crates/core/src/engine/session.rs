@@ -49,19 +49,19 @@ struct SessionTables {
 
 impl SessionTables {
     /// Where the threat solver has much to do it gets a quarter: half for its table, and half for its searches.
-    /// A network's cache gets a sixteenth.
+    /// A network's cache gets a quarter too.
     fn new(game: Game, megabytes: usize) -> Self {
         const SMALL_TABLE: usize = MEGABYTE / 8;
         let has_threats = is_large(game) && ThreatKind::Vct.check(game).is_ok();
         let has_network = Network::suits(game);
         let share = |is_wanted: bool, parts: usize| if is_wanted { megabytes / parts } else { 0 };
-        let asked = megabytes - share(has_threats, 4) - share(has_network, 16);
+        let asked = megabytes - share(has_threats, 4) - share(has_network, 4);
         let main = HashTables::new(game, asked, Purpose::Play);
         let megabytes = if main.megabytes == asked { megabytes } else { main.megabytes };
         let bytes = if has_threats { megabytes * (MEGABYTE / 8) } else { SMALL_TABLE };
         let threats = ThreatTable::new(bytes).or_else(|_| ThreatTable::new(SMALL_TABLE));
         let cache = has_network.then(|| {
-            let cache = NetworkCache::new(megabytes * (MEGABYTE / 16));
+            let cache = NetworkCache::new(megabytes * (MEGABYTE / 4));
             cache.or_else(|_| NetworkCache::new(SMALL_TABLE)).expect("a small cache can be had")
         });
         Self { main, threats: threats.expect("a small table can be had"), cache, megabytes }

@@ -38,8 +38,8 @@ pub(super) struct AlphaBeta<'a, B> {
     pub lines: Vec<Vec<Square>>,
     /// By ply: the static evaluation.
     static_evals: Vec<RawScore>,
-    /// The moves from the root, after two that stand for those before it.
-    path: Vec<Square>,
+    /// By ply: how the node there was reached.
+    approaches: Vec<Approach>,
     pub seldepth: u32,
 }
 
@@ -94,7 +94,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             cache,
             lines: vec![Vec::new(); plies],
             static_evals: vec![board.evaluate(); plies],
-            path: vec![0; plies + 2],
+            approaches: vec![Approach::ROOT; plies],
             seldepth: 0,
             board,
         }
@@ -138,7 +138,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         node_type: NodeType,
         counter: &mut NodeCounter,
     ) -> Result<RawScore, Stopped> {
-        self.path[ply as usize + 2] = square;
+        self.approaches[ply as usize + 1] = self.approach(ply).after(square);
         if !(PV && is_first)
             && let Some(score) = self.early_cutoff(square, ply + 1, depth - reduction, -window.alpha)
         {
@@ -153,6 +153,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
                 let at_first = if reduction > 0 { NodeType::Cut } else { usual };
                 let mut score = -self.search::<false>(ply + 1, depth - reduction, null, at_first, counter)?;
                 if score > window.alpha && reduction > 0 {
+                    let depth = depth + self.parameters.extension_for_lead(score - window.alpha);
                     score = -self.search::<false>(ply + 1, depth, null, usual, counter)?;
                 }
                 if !PV || score <= window.alpha {
@@ -206,7 +207,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
     }
 
     fn approach(&self, ply: u32) -> Approach {
-        Approach::new(ply, self.path[ply as usize + 1], self.path[ply as usize])
+        self.approaches[ply as usize]
     }
 
     fn corrected(&self, static_eval: RawScore, approach: Approach) -> RawScore {
@@ -390,7 +391,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         });
         // Extensions and reductions of the whole node.
         let doubt = if self.prunes { picker.doubt() } else { 0 };
-        let next_depth = node.depth - self.parameters.cost(node, is_only_move, is_under_threat, doubt);
+        let mut next_depth = node.depth - self.parameters.cost(node, is_only_move, is_under_threat, doubt);
         let abdada = (self.is_shared && node.depth >= SHARED_DEPTH).then_some(&self.table.abdada);
 
         let (mut best_score, mut best, mut failed) = (-INFINITE, None, ArrayVec::<Square, 16>::new());
@@ -453,6 +454,9 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
                 if score >= window.beta {
                     self.history.learn(approach, node.depth, square, &failed);
                     break;
+                }
+                if self.prunes {
+                    next_depth = self.parameters.depth_after_rise(next_depth, score);
                 }
             }
             let _ = failed.try_push(square);

@@ -2,7 +2,7 @@
 
 use super::parameters::{Depth, PLY, Parameters};
 use super::raw_score::RawScore;
-use crate::bitboard::{SQUARES, Square};
+use crate::bitboard::{SQUARES, Square, stone_key};
 
 const CEILING: i32 = 4096;
 /// Pairs of moves share so many entries by a hash. All pairs would not stay in cache.
@@ -16,6 +16,8 @@ pub(super) struct History {
     continuations: Box<[i16; PAIRS]>,
     /// Correction history: how far searches have ended above the static evaluation, by the moves that led there.
     corrections: Box<[i16; PAIRS]>,
+    /// The same by all the new stones of one side, since a plan that the evaluation misjudges often survives many replies.
+    stone_corrections: Box<[i16; PAIRS]>,
 }
 
 /// How a node was reached.
@@ -23,17 +25,29 @@ pub(super) struct History {
 pub(super) struct Approach {
     /// The parity of the ply.
     side: usize,
+    last: Square,
     /// Hashes of the last move and of the one before it.
     moves: [usize; 2],
+    /// By side: a hash of its moves from the root.
+    stones: [u16; 2],
 }
 
 impl Approach {
+    pub const ROOT: Self = Self { side: 0, last: 0, moves: [0, 1], stones: [0, 0x1234] };
+
     #[inline(always)]
-    pub fn new(ply: u32, last: Square, before: Square) -> Self {
+    pub fn after(self, square: Square) -> Self {
+        let (side, mut stones) = (self.side ^ 1, self.stones);
         let hash = |square: Square, age: u32| {
-            (4 * u32::from(square) + 2 * age + ply % 2).wrapping_mul(0x9e37_79b1) >> (32 - PAIRS.ilog2())
+            (4 * u32::from(square) + 2 * age + side as u32).wrapping_mul(0x9e37_79b1) >> (32 - PAIRS.ilog2())
         };
-        Self { side: ply as usize % 2, moves: [hash(last, 0) as usize, hash(before, 1) as usize] }
+        stones[self.side % 2] ^= stone_key(self.side % 2, square) as u16;
+        Self { side, last: square, moves: [hash(square, 0) as usize, hash(self.last, 1) as usize], stones }
+    }
+
+    /// They differ by the side to move.
+    fn stone_keys(self) -> [usize; 2] {
+        self.stones.map(|hash| (usize::from(hash) ^ self.side) % PAIRS)
     }
 
     /// For the last two moves, and for the last alone.
@@ -52,6 +66,7 @@ impl History {
             plain: bytemuck::zeroed_box(),
             continuations: bytemuck::zeroed_box(),
             corrections: bytemuck::zeroed_box(),
+            stone_corrections: bytemuck::zeroed_box(),
         }
     }
 
@@ -82,7 +97,10 @@ impl History {
     #[inline(always)]
     pub fn correction(&self, parameters: &Parameters, approach: Approach) -> RawScore {
         let [pair, last] = approach.keys().map(|key| i32::from(self.corrections[key]));
-        (4 * pair + last) * parameters.correction_weight / CEILING
+        let [first, second] = approach.stone_keys().map(|key| i32::from(self.stone_corrections[key]));
+        ((4 * pair + last) * parameters.correction_weight
+            + (first + second) * parameters.stone_correction_weight)
+            / CEILING
     }
 
     /// A search of this depth has ended `surprise` above the corrected evaluation.
@@ -90,6 +108,9 @@ impl History {
         let change = (3 * surprise * depth.max(PLY / 2) / (2 * PLY)).clamp(-CEILING / 4, CEILING / 4);
         for key in approach.keys() {
             nudge(&mut self.corrections[key], change);
+        }
+        for key in approach.stone_keys() {
+            nudge(&mut self.stone_corrections[key], change);
         }
     }
 }

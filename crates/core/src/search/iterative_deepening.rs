@@ -96,7 +96,10 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
             WON.. => TIME_FACTOR_OF_A_WIN,
             score if score <= -WON => 0.25,
             _ if self.is_forced() => 0.02,
-            _ => (0.6 + 0.7 * self.instability).min(2.0) * self.search.parameters.time_percent as f32 / 100.0,
+            _ => {
+                let all = self.moves.iter().map(|root| root.effort).sum::<u64>().max(1);
+                self.search.parameters.time_factor(self.instability, self.moves[0].effort as f32 / all as f32)
+            }
         }
     }
 
@@ -149,7 +152,12 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
                 if is_selective { self.search.parameters.late_move_reduction(node, late, false) } else { 0 };
             let attempt = Attempt { depth: depth - PLY, reduction, is_first: index == rank };
             let bar = alpha - RawScore::from(root.luck > self.moves[rank].luck);
-            if self.challenge(rank, index, attempt, bar, counter)? {
+            let (square, nodes_before) = (root.line[0], counter.nodes());
+            let is_best = self.challenge(rank, index, attempt, bar, counter)?;
+            let root =
+                self.moves.iter_mut().find(|root| root.line[0] == square).expect("moves only change places");
+            root.effort = root.effort / 2 + (counter.nodes() - nodes_before);
+            if is_best {
                 alpha = self.moves[rank].score;
                 self.moves[rank].is_candidate |= has_candidates;
             }
@@ -232,8 +240,15 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
     fn deepen_as_textbook(&mut self, counter: &mut NodeCounter) -> Result<(), Stopped> {
         let textbook = self.textbook.as_mut().expect("a textbook algorithm is chosen");
         let ranked = textbook.rank(&self.plain_order, self.multi_pv, self.depth + 1, counter, &mut ())?;
-        let root_move =
-            |(score, line)| RootMove { line, score, is_candidate: true, lag: 0, ceiling: INFINITE, luck: 0 };
+        let root_move = |(score, line)| RootMove {
+            line,
+            score,
+            is_candidate: true,
+            lag: 0,
+            ceiling: INFINITE,
+            luck: 0,
+            effort: 0,
+        };
         self.moves = ranked.into_iter().map(root_move).collect();
         Ok(())
     }

@@ -73,6 +73,9 @@ parameters! {
     reduction_if_worsening: 3, 0, 0..=32;
     reduction_spared_in_pv: 16, 18, 0..=48;
     reduction_spared_for_fours: 0, 10, 0..=48;
+    // The extension of a reduced move that beats alpha by far, and the reduction of a node each time that alpha rises.
+    surprise_extension: 0, 12, 0..=24;
+    reduction_as_alpha_rises: 0, 14, 0..=32;
 
     // Internal iterative reduction.
     iir_depth: 64, 64, 48..=160;
@@ -86,7 +89,7 @@ parameters! {
     shortfall_cost_limit: 0, 24, 0..=64;
 
     // Singular extensions.
-    singular_depth: 158, 200, 64..=240;
+    singular_depth: 158, 320, 64..=400;
     singular_margin_per_ply: 4, 4, 1..=20;
     singular_extension: 16, 16, 0..=24;
 
@@ -94,8 +97,9 @@ parameters! {
     history_weight: 32, 22, 0..=100;
     continuation_weight: 0, 54, 0..=120;
 
-    // What mends the static evaluation: the correction history, and with 1 a bound in the table.
+    // What mends the static evaluation: the correction histories, and with 1 a bound in the table.
     correction_weight: 0, 56, 0..=160;
+    stone_correction_weight: 0, 70, 0..=160;
     table_estimate: 0, 1, 0..=1;
 
     // Below this depth a node starts with its shortlist of moves.
@@ -104,8 +108,12 @@ parameters! {
     // Aspiration windows.
     aspiration: 31, 38, 8..=100;
 
-    // The per cent of its usual time that an undecided move gets.
-    time_percent: 100, 140, 50..=200;
+    // The per cent of its usual time that an undecided move gets: at least, for each change of mind, and at most.
+    time_base: 60, 59, 20..=120;
+    time_per_change: 70, 140, 20..=240;
+    time_limit: 200, 364, 100..=500;
+    // How much of that depends on the share of the nodes that the other moves take.
+    time_by_rivals: 0, 80, 0..=150;
 }
 
 impl Parameters {

@@ -20,6 +20,8 @@ pub(crate) struct RootMove {
     pub ceiling: RawScore,
     /// A random number from the seed, which breaks ties between equal scores.
     pub luck: usize,
+    /// The nodes of its last search, and half as many of each one before.
+    pub effort: u64,
 }
 
 /// `squares` by their policy, so that a search that is stopped at once still has a sensible move.
@@ -48,6 +50,7 @@ pub(crate) fn first_order<B: Board>(board: &B, squares: Vec<Square>) -> Vec<Root
             _ => INFINITE,
         },
         luck: 0,
+        effort: 0,
     };
     rated.into_iter().map(root_move).collect()
 }

@@ -104,6 +104,17 @@ impl Parameters {
             .max(0)
     }
 
+    /// The extension of a move whose reduced search has beaten alpha by `lead`.
+    pub fn extension_for_lead(&self, lead: RawScore) -> Depth {
+        const SURPRISE: RawScore = 50;
+        if lead > SURPRISE { self.surprise_extension } else { 0 }
+    }
+
+    /// The depth of the later moves of a PV node, once one has raised alpha to `score`. They seldom beat it.
+    pub fn depth_after_rise(&self, depth: Depth, score: RawScore) -> Depth {
+        depth - if depth > 2 * PLY && score.abs() <= EVAL_LIMIT { self.reduction_as_alpha_rises } else { 0 }
+    }
+
     /// Internal iterative reduction (IIR). A deep PV or cut node with no table move was not important at the last
     /// depth, and its moves are badly ordered, so it gets less depth.
     pub fn with_internal_reduction(&self, node: NodeInfo) -> NodeInfo {
@@ -141,6 +152,16 @@ impl Parameters {
     /// Whether a VCF is likely enough to look for.
     pub fn tries_vcf(&self, node: NodeInfo) -> bool {
         node.shortfall < self.vcf_margin
+    }
+
+    /// The factor on the time of an undecided move. The best one has taken `best_share` of the recent nodes, which is low
+    /// when others are hard to refute.
+    pub fn time_factor(&self, instability: f32, best_share: f32) -> f32 {
+        const USUAL_SHARE: f32 = 0.6;
+        let [base, per_change, limit, by_rivals] =
+            [self.time_base, self.time_per_change, self.time_limit, self.time_by_rivals]
+                .map(|it| it as f32 / 100.0);
+        (base + per_change * instability).min(limit) * (1.0 + by_rivals * (USUAL_SHARE - best_share))
     }
 
     /// Half the width of the first aspiration window around a root move's last score.

@@ -23,7 +23,7 @@ pub(crate) fn time_limits(limits: &Limits, overhead: Duration, empty_cells: usiz
 }
 
 fn share_of(clock: Clock, overhead: Duration, empty_cells: usize) -> TimeLimits {
-    const LONGEST_PLAN: u32 = 16;
+    const LONGEST_PLAN: u32 = 24;
     /// A long game lives on its increment. This stays on the clock, so that a stall of the machine does not lose it.
     const CUSHION: Duration = Duration::from_millis(100);
     // Games are decided, or solved, long before the board is full.
@@ -34,7 +34,7 @@ fn share_of(clock: Clock, overhead: Duration, empty_cells: usize) -> TimeLimits 
     let reserve = overhead.saturating_sub(clock.increment).saturating_mul(moves - 1).min(usable / 2);
     let share = ((usable - reserve) / moves).saturating_add(clock.increment / 4 * 3);
     let spare = usable - CUSHION.min(usable / 4 * 3);
-    let hard = share.saturating_mul(4).min(spare / if moves == 1 { 2 } else { 3 });
+    let hard = share.saturating_mul(6).min(spare / if moves == 1 { 2 } else { 3 });
     TimeLimits { soft: (share / 3 * 2).min(hard), hard, is_share: true }
 }
 
