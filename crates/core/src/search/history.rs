@@ -33,6 +33,7 @@ pub(super) struct Approach {
 }
 
 impl Approach {
+    /// Its hashes are arbitrary, and only keep apart entries that would else be shared.
     pub const ROOT: Self = Self { side: 0, last: 0, moves: [0, 1], stones: [0, 0x1234] };
 
     #[inline(always)]
