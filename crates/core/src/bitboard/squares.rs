@@ -31,8 +31,8 @@ pub(crate) fn coordinates(square: Square) -> (usize, usize) {
 }
 
 /// The square `distance` steps away, which must be on the board or just off it.
-pub(crate) fn along(square: Square, direction: usize, distance: i32) -> Square {
-    (i32::from(square) + STEPS[direction] * distance) as Square
+pub(crate) const fn along(square: Square, direction: usize, distance: i32) -> Square {
+    (square as i32 + STEPS[direction] * distance) as Square
 }
 
 /// Whether one line of `k` cells could hold both squares.

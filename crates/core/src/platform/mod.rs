@@ -12,7 +12,7 @@ mod simd;
 mod task_thread;
 mod threads;
 
-pub(crate) use arithmetic::{Arithmetic, Block, LAYER_BITS, Layer, NetworkJob, Sums, run_network};
+pub(crate) use arithmetic::{Arithmetic, Block, Layer, NetworkJob, Sums, run_network};
 pub(crate) use built_in::built_in;
 #[cfg(wasm_host)]
 pub use host::HostInstant as Instant;

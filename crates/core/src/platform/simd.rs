@@ -76,6 +76,7 @@ fn widest() -> Width {
                 && has!("avx512vl")
                 && has!("avx512vpopcntdq")
                 && has!("avx512bw")
+                && has!("avx512vbmi")
                 && has!("avx512vnni");
             return if has_avx512 { Width::Avx512 } else { Width::Avx2 };
         }

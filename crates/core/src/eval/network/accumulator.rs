@@ -6,18 +6,15 @@ use std::array::from_fn;
 
 use bytemuck::Zeroable;
 
-use super::arms::{Stretch, arms_of, witnesses};
+use super::arms::{Stretch, WITNESSES, arms_of, witnesses};
 use super::cells::{CellState, CellSums, MOST_LINES};
 use super::head::Hidden;
 use super::weights::Network;
-use crate::bitboard::{SQUARES, Square, along, square_of};
+use crate::bitboard::{SQUARES, Square, square_of};
 use crate::eval::units::{Appraisal, ScoredMove};
 use crate::game::{DIRECTIONS, Game};
 use crate::platform::{Arithmetic, Block, NetworkJob, Simd, Sums, prefetch, run_network};
-use inarow_network::rows::{REACH, row_of};
-
-/// A move changes no more cells than this.
-const MOST_CHANGES: usize = 8 * REACH;
+use inarow_network::rows::REACH;
 
 /// A position that the network has seen.
 #[derive(Clone)]
@@ -151,8 +148,8 @@ impl Accumulator {
         let [before, frame, ..] = &mut self.frames[self.seen..] else {
             unreachable!("there is a next frame")
         };
-        if states.len() < before.states + MOST_CHANGES {
-            states.resize(before.states + MOST_CHANGES, CellState::zeroed());
+        if states.len() < before.states + WITNESSES {
+            states.resize(before.states + WITNESSES, CellState::zeroed());
         }
         let (old_states, new_states) = states.split_at_mut(before.states);
         let (played, mut count) =
@@ -160,13 +157,12 @@ impl Accumulator {
 
         // Find all that is to be read before reading any of it, so that the cache misses overlap.
         for (witness, new) in witnesses(&played.view.arms).zip(&mut *new_states) {
-            let (view, direction) = (&mut new.view, witness.direction % 4);
-            let slot = &mut latest[usize::from(along(square, direction, witness.distance())) % SQUARES];
+            let (view, direction) = (&mut new.view, witness.direction());
+            let slot = &mut latest[usize::from(witness.square(square)) % SQUARES];
             let old = &old_states[usize::from(*slot)];
             *view = old.view;
             (view.previous, view.changed, *slot) = (*slot, direction as u8, count as u16);
-            witness.notice(side, &mut view.arms[direction]);
-            view.rows[direction] = row_of(view.arms[direction][0], view.arms[direction][1]);
+            view.rows[direction] = witness.notice(side, &old.view.arms, &mut view.arms);
             prefetch(&old.cell);
             for row in [table.row(old.view.rows[direction]), table.row(view.rows[direction])] {
                 prefetch(&row.cell);

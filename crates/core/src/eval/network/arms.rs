@@ -1,6 +1,11 @@
 //! What an empty cell sees along its lines, and how a new stone changes that.
 
-use inarow_network::rows::{ARM_NUMBERS, ARMS, Arm, REACH, trimmed};
+use inarow_network::rows::{ARM_NUMBERS, ARMS, Arm, REACH, row_of, trimmed};
+
+use crate::bitboard::{Square, along};
+
+/// No point has more.
+pub(super) const WITNESSES: usize = 8 * REACH;
 
 /// The cells of a line, from [`REACH`] before a point to as far after it: a bit each, for X and for O. A cell off the
 /// board has both.
@@ -14,10 +19,13 @@ struct ArmTables {
     with_stone: [[[u8; 256]; REACH]; 2],
     /// By an arm's number: a bit for each of its empty cells, the nearest lowest.
     empty: [u8; 256],
+    /// By a [`Witness`]: its square less the point's, wrapping.
+    offsets: [Square; WITNESSES],
 }
 
 static TABLES: ArmTables = {
-    let mut tables = ArmTables { with_stone: [[[0; 256]; REACH]; 2], empty: [0; 256] };
+    let mut tables =
+        ArmTables { with_stone: [[[0; 256]; REACH]; 2], empty: [0; 256], offsets: [0; WITNESSES] };
     let mut index = 0;
     while index < 256 * 2 * REACH {
         let (arm, bit) = (trimmed((index / (2 * REACH)) as Arm), index % (2 * REACH));
@@ -27,6 +35,13 @@ static TABLES: ArmTables = {
         tables.empty[number] = !(arm | arm >> REACH) & 0xf;
         index += 1;
     }
+    let mut witness = 0;
+    while witness < WITNESSES {
+        let (far, sign) =
+            ((witness % REACH) as i32 + 1, if (witness / REACH).is_multiple_of(2) { -1 } else { 1 });
+        tables.offsets[witness] = along(0, witness / (2 * REACH), sign * far);
+        witness += 1;
+    }
     tables
 };
 
@@ -35,27 +50,29 @@ pub(super) fn arms_of([x, o]: Stretch) -> Arms {
     [arm(0).reverse_bits().rotate_left(4), arm(REACH + 1)].map(|arm| ARM_NUMBERS[usize::from(arm)])
 }
 
-/// An empty cell that can see a point.
-pub(super) struct Witness {
-    pub direction: usize,
-    /// Which of the point's arms it is on.
-    arm: usize,
-    /// The cells between the two.
-    gap: usize,
-}
+/// An empty cell that can see a point. Its number counts the cells on the point's eight arms, each from the point outwards.
+#[derive(Clone, Copy)]
+pub(super) struct Witness(usize);
 
 impl Witness {
-    /// The steps to it from the point.
     #[inline(always)]
-    pub fn distance(&self) -> i32 {
-        (self.gap as i32 + 1) * (2 * self.arm as i32 - 1)
+    pub fn direction(self) -> usize {
+        self.0 / (2 * REACH) % 4
     }
 
-    /// Its `arms` along the line, once `side` has a stone on the point.
     #[inline(always)]
-    pub fn notice(&self, side: usize, arms: &mut Arms) {
-        let facing = &mut arms[self.arm ^ 1];
-        *facing = TABLES.with_stone[side % 2][self.gap][usize::from(*facing)];
+    pub fn square(self, point: Square) -> Square {
+        point.wrapping_add(TABLES.offsets[self.0 % WITNESSES])
+    }
+
+    /// Updates `now`, a copy of its `arms`, for a stone of `side` on the point. Returns its new row along the line.
+    #[inline(always)]
+    pub fn notice(self, side: usize, arms: &[Arms; 4], now: &mut [Arms; 4]) -> u16 {
+        // Nothing is read from the copy, as that would wait for the copying.
+        let (arms, away) = (arms.as_flattened(), self.0 / REACH % 8);
+        let facing = TABLES.with_stone[side % 2][self.0 % REACH][usize::from(arms[away ^ 1])];
+        now.as_flattened_mut()[away ^ 1] = facing;
+        row_of(facing, arms[away])
     }
 }
 
@@ -69,6 +86,6 @@ pub(super) fn witnesses(arms: &[Arms; 4]) -> impl Iterator<Item = Witness> + use
     std::iter::from_fn(move || {
         let bit = std::num::NonZero::new(left)?.trailing_zeros() as usize;
         left &= left - 1;
-        Some(Witness { direction: bit / (2 * REACH), arm: bit / REACH % 2, gap: bit % REACH })
+        Some(Witness(bit))
     })
 }

@@ -63,14 +63,13 @@ impl CellSums<'_> {
     #[inline(always)]
     pub fn count(&mut self, arithmetic: impl Arithmetic, state: &CellState, is_in: bool) {
         let zero = Block::zeroed();
-        let ends = |active| if is_in { (zero, active) } else { (active, zero) };
+        let ends = |blocks| if is_in { ([zero; 2], blocks) } else { (blocks, [zero; 2]) };
         for half in 0..2 {
-            let (old, new) = ends(arithmetic.activate(state.cell[half], zero));
+            let (old, new) = ends([state.cell[half], zero]);
             self.cells[half] = arithmetic.add_change(self.cells[half], old, new);
         }
         for direction in 0..4 {
-            let (old, new) =
-                ends(arithmetic.activate(state.message, self.table.row(state.view.rows[direction]).tilt));
+            let (old, new) = ends([state.message, self.table.row(state.view.rows[direction]).tilt]);
             let line = &mut self.lines[usize::from(state.view.lines[direction])];
             *line = arithmetic.add_change(*line, old, new);
         }
@@ -82,18 +81,18 @@ impl CellSums<'_> {
         let (direction, zero) = (usize::from(new.view.changed) % 4, Block::zeroed());
         let (from, to) = (self.table.row(old.view.rows[direction]), self.table.row(new.view.rows[direction]));
         for half in 0..2 {
-            new.cell[half] = arithmetic.exchange(old.cell[half], from.cell[half], to.cell[half]);
-            let (old, new) =
-                (arithmetic.activate(old.cell[half], zero), arithmetic.activate(new.cell[half], zero));
-            self.cells[half] = arithmetic.add_change(self.cells[half], old, new);
+            let (was, is) =
+                (old.cell[half], arithmetic.exchange(old.cell[half], from.cell[half], to.cell[half]));
+            self.cells[half] = arithmetic.add_change(self.cells[half], [was, zero], [is, zero]);
+            new.cell[half] = is;
         }
-        new.message = arithmetic.exchange(old.message, from.message, to.message);
+        let (was, is) = (old.message, arithmetic.exchange(old.message, from.message, to.message));
+        new.message = is;
         for turn in 0..4 {
             let other = direction ^ turn;
             let tilt = self.table.row(old.view.rows[other]).tilt;
-            let sent = arithmetic.activate(new.message, if turn == 0 { to.tilt } else { tilt });
             let line = &mut self.lines[usize::from(old.view.lines[other])];
-            *line = arithmetic.add_change(*line, arithmetic.activate(old.message, tilt), sent);
+            *line = arithmetic.add_change(*line, [was, tilt], [is, if turn == 0 { to.tilt } else { tilt }]);
         }
     }
 }

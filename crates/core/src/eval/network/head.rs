@@ -2,26 +2,32 @@
 
 use std::array::from_fn;
 
-use bytemuck::{cast, cast_slice};
+use bytemuck::{Zeroable, cast, cast_slice};
 use inarow_network::{CELL_CHANNELS, HIDDEN, INPUTS};
 
 use crate::eval::units::{Appraisal, EVAL_LIMIT, Margins};
-use crate::platform::{Arithmetic, Block, LAYER_BITS, Layer, Sums};
+use crate::platform::{Arithmetic, Block, Layer, Sums};
 
 pub(super) type Hidden = [i16; HIDDEN];
 
 pub(super) struct Head {
     first: Layer<{ INPUTS / 2 }, HIDDEN>,
     second: Layer<{ HIDDEN / 2 }, HIDDEN>,
-    /// One for each number of an [`Appraisal`].
-    values: [Layer<{ HIDDEN / 2 }, 1>; 3],
+    /// Its first three outputs are the numbers of an [`Appraisal`]. The others only fill a vector.
+    values: Layer<{ HIDDEN / 2 }, 16>,
     policy: Layer<{ HIDDEN / 2 }, CELL_CHANNELS>,
 }
 
 impl Head {
     pub fn read(numbers: &mut impl Iterator<Item = i32>) -> Self {
         let (first, second) = (layer(numbers), layer(numbers));
-        Self { first, second, values: from_fn(|_| layer(numbers)), policy: layer(numbers) }
+        let mut values = Layer { weights: Zeroable::zeroed(), biases: Zeroable::zeroed() };
+        for output in 0..3 {
+            let Layer::<{ HIDDEN / 2 }, 1> { weights, biases: [bias] } = layer(numbers);
+            values.weights.iter_mut().zip(weights).for_each(|(all, [pair])| all[output] = pair);
+            values.biases[output] = bias;
+        }
+        Self { first, second, values, policy: layer(numbers) }
     }
 
     /// From the sums over the cells, that over the lines, and the lines' peaks.
@@ -32,11 +38,12 @@ impl Head {
 
     #[inline(always)]
     pub fn appraise(&self, arithmetic: impl Arithmetic, hidden: &Hidden) -> Appraisal {
-        let (last, [estimate, fall, rise]) = (arithmetic.apply(&self.second, hidden, 0), &self.values);
-        let margin = |layer| output(layer, &last).clamp(0, EVAL_LIMIT);
+        let last = arithmetic.apply(&self.second, hidden, 0);
+        let [estimate, fall, rise, ..] = arithmetic.apply(&self.values, &last, i16::MIN);
+        let within = |output: i16, floor: i32| i32::from(output).clamp(floor, EVAL_LIMIT);
         Appraisal {
-            estimate: output(estimate, &last).clamp(-EVAL_LIMIT, EVAL_LIMIT),
-            margins: Margins { fall: margin(fall), rise: margin(rise) },
+            estimate: within(estimate, -EVAL_LIMIT),
+            margins: Margins { fall: within(fall, 0), rise: within(rise, 0) },
         }
     }
 
@@ -48,15 +55,6 @@ impl Head {
         }
         cast(weights)
     }
-}
-
-#[inline(always)]
-fn output(layer: &Layer<{ HIDDEN / 2 }, 1>, inputs: &Hidden) -> i32 {
-    let mut sum = layer.biases[0];
-    for (&input, &weight) in inputs.iter().zip(layer.weights.as_flattened().as_flattened()) {
-        sum = sum.wrapping_add(i32::from(input) * i32::from(weight));
-    }
-    sum >> LAYER_BITS
 }
 
 fn layer<const PAIRS: usize, const OUT: usize>(numbers: &mut impl Iterator<Item = i32>) -> Layer<PAIRS, OUT> {

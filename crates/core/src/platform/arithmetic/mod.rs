@@ -8,7 +8,7 @@ mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(crate) use plain::{Arithmetic, Block, LAYER_BITS, Layer, NetworkJob, Sums};
+pub(crate) use plain::{Arithmetic, Block, Layer, NetworkJob, Sums};
 
 use super::simd::Simd;
 

@@ -32,13 +32,6 @@ impl Arithmetic for NeonArithmetic {
     }
 
     #[inline(always)]
-    fn activate(self, one: Block, other: Block) -> Block {
-        let [one, other]: [[int8x16_t; 2]; 2] = cast([one, other]);
-        // SAFETY: as above.
-        cast([0, 1].map(|half| unsafe { vmaxq_s8(vqaddq_s8(one[half], other[half]), vdupq_n_s8(0)) }))
-    }
-
-    #[inline(always)]
     fn add_active(self, sums: Sums, more: Sums) -> Sums {
         let [sums, more]: [[int16x8_t; 4]; 2] = cast([sums, more]);
         // SAFETY: as above.
@@ -53,12 +46,16 @@ impl Arithmetic for NeonArithmetic {
     }
 
     #[inline(always)]
-    fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
-        let ([even, odd], [old, new]): ([[int16x8_t; 2]; 2], [[int8x16_t; 2]; 2]) =
+    fn add_change(self, sums: Sums, old: [Block; 2], new: [Block; 2]) -> Sums {
+        let ([even, odd], [old, new]): ([[int16x8_t; 2]; 2], [[[int8x16_t; 2]; 2]; 2]) =
             (cast(sums), cast([old, new]));
         // SAFETY: see the top of the file. These work on registers alone.
         cast(unsafe {
-            let pairs = [0, 1].map(|half| vreinterpretq_s16_s8(vsubq_s8(new[half], old[half])));
+            let active = |[one, other]: [[int8x16_t; 2]; 2], half: usize| {
+                vmaxq_s8(vqaddq_s8(one[half], other[half]), vdupq_n_s8(0))
+            };
+            let pairs =
+                [0, 1].map(|half| vreinterpretq_s16_s8(vsubq_s8(active(new, half), active(old, half))));
             [
                 [0, 1].map(|half| vaddw_s8(even[half], vmovn_s16(pairs[half]))),
                 [0, 1].map(|half| vsraq_n_s16::<8>(odd[half], pairs[half])),

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use bytemuck::{Pod, Zeroable};
-pub(crate) use inarow_network::LAYER_BITS;
+pub(super) use inarow_network::LAYER_BITS;
 
 /// The channels that the inner loops work on at once.
 pub(crate) const BLOCK: usize = 32;
@@ -33,13 +33,9 @@ pub(crate) trait Arithmetic: Copy {
     fn exchange(self, Block(sum): Block, Block(old): Block, Block(new): Block) -> Block {
         Block(from_fn(|i| sum[i].wrapping_sub(old[i]).wrapping_add(new[i])))
     }
-    /// The active numbers of `one + other`, at most 127.
-    #[inline(always)]
-    fn activate(self, Block(one): Block, Block(other): Block) -> Block {
-        Block(from_fn(|i| one[i].saturating_add(other[i]).max(0)))
-    }
-    /// Adds `new - old` to `sums`. No number of either may be negative.
-    fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums;
+    /// Takes the active numbers of the sum of the two `old` blocks out of `sums`, and puts those of `new` in. Each is at
+    /// most 127.
+    fn add_change(self, sums: Sums, old: [Block; 2], new: [Block; 2]) -> Sums;
     /// Adds the active numbers of `more` to `sums`.
     #[inline(always)]
     fn add_active(self, Sums(sums): Sums, Sums(more): Sums) -> Sums {
@@ -76,8 +72,9 @@ pub(super) struct Plain;
 #[cfg(not(wasm_host))]
 impl Arithmetic for Plain {
     #[inline(always)]
-    fn add_change(self, Sums(sums): Sums, Block(old): Block, Block(new): Block) -> Sums {
-        let changes: [i8; BLOCK] = from_fn(|i| new[i] - old[i]);
+    fn add_change(self, Sums(sums): Sums, old: [Block; 2], new: [Block; 2]) -> Sums {
+        let active = |[one, other]: &[Block; 2], i: usize| one.0[i].saturating_add(other.0[i]).max(0);
+        let changes: [i8; BLOCK] = from_fn(|i| active(&new, i) - active(&old, i));
         let pairs: [i16; BLOCK / 2] =
             from_fn(|i| i16::from_le_bytes([changes[2 * i] as u8, changes[2 * i + 1] as u8]));
         let [even, odd]: [[i16; BLOCK / 2]; 2] = bytemuck::cast(sums);

@@ -22,12 +22,6 @@ impl Arithmetic for WasmArithmetic {
     }
 
     #[inline(always)]
-    fn activate(self, one: Block, other: Block) -> Block {
-        let [one, other]: [[v128; 2]; 2] = cast([one, other]);
-        cast([0, 1].map(|half| active(i8x16_add_sat(one[half], other[half]))))
-    }
-
-    #[inline(always)]
     fn add_active(self, sums: Sums, more: Sums) -> Sums {
         let [sums, more]: [[v128; 4]; 2] = cast([sums, more]);
         cast([0, 1, 2, 3].map(|part| i16x8_add(sums[part], i16x8_max(more[part], i16x8_splat(0)))))
@@ -40,10 +34,10 @@ impl Arithmetic for WasmArithmetic {
     }
 
     #[inline(always)]
-    fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
-        let [[a, b, c, d], [old_low, old_high, new_low, new_high]]: [[v128; 4]; 2] =
-            [cast(sums), cast([old, new])];
-        let (low, high) = (i8x16_sub(new_low, old_low), i8x16_sub(new_high, old_high));
+    fn add_change(self, sums: Sums, old: [Block; 2], new: [Block; 2]) -> Sums {
+        let ([a, b, c, d], [old, new]): ([v128; 4], [[[v128; 2]; 2]; 2]) = (cast(sums), cast([old, new]));
+        let sum = |[one, other]: [[v128; 2]; 2], half: usize| active(i8x16_add_sat(one[half], other[half]));
+        let [low, high] = [0, 1].map(|half| i8x16_sub(sum(new, half), sum(old, half)));
         let even = |pairs| i16x8_shr(i16x8_shl(pairs, 8), 8);
         cast([
             i16x8_add(a, even(low)),

@@ -6,7 +6,7 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::{Zeroable, cast};
 
 use super::plain::{Arithmetic, Block, LAYER_BITS, Layer, NetworkJob, Plain, Sums};
 use crate::platform::simd::{Simd, Width};
@@ -17,7 +17,7 @@ pub(super) fn run<J: NetworkJob>(simd: Simd, job: J) -> J::Output {
     fn with_avx2<J: NetworkJob>(job: J) -> J::Output {
         job.run(Avx2Arithmetic)
     }
-    #[target_feature(enable = "avx2,bmi1,bmi2,avx512f,avx512bw,avx512vl,avx512vnni")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,avx512f,avx512bw,avx512vl,avx512vbmi,avx512vnni")]
     fn with_avx512<J: NetworkJob>(job: J) -> J::Output {
         job.run(Avx512Arithmetic)
     }
@@ -45,12 +45,6 @@ impl Arithmetic for Avx2Arithmetic {
     }
 
     #[inline(always)]
-    fn activate(self, one: Block, other: Block) -> Block {
-        // SAFETY: as above.
-        cast(unsafe { _mm256_max_epi8(_mm256_adds_epi8(cast(one), cast(other)), _mm256_setzero_si256()) })
-    }
-
-    #[inline(always)]
     fn add_active(self, sums: Sums, more: Sums) -> Sums {
         let [[low, high], [more_low, more_high]]: [[__m256i; 2]; 2] = [cast(sums), cast(more)];
         // SAFETY: as above.
@@ -71,11 +65,15 @@ impl Arithmetic for Avx2Arithmetic {
     }
 
     #[inline(always)]
-    fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
-        let [low, high]: [__m256i; 2] = cast(sums);
+    fn add_change(self, sums: Sums, old: [Block; 2], new: [Block; 2]) -> Sums {
+        let [[low, high], old, new]: [[__m256i; 2]; 3] = [cast(sums), cast(old), cast(new)];
         // SAFETY: see the top of the file. These work on registers alone.
         cast(unsafe {
-            let change = _mm256_sub_epi8(cast(new), cast(old));
+            let zero = _mm256_setzero_si256();
+            let change = _mm256_sub_epi8(
+                _mm256_max_epi8(_mm256_adds_epi8(new[0], new[1]), zero),
+                _mm256_max_epi8(_mm256_adds_epi8(old[0], old[1]), zero),
+            );
             [
                 _mm256_add_epi16(low, _mm256_maddubs_epi16(_mm256_set1_epi16(1), change)),
                 _mm256_add_epi16(high, _mm256_srai_epi16::<8>(change)),
@@ -149,15 +147,30 @@ impl Arithmetic for Avx2Arithmetic {
 #[derive(Clone, Copy)]
 struct Avx512Arithmetic;
 
+impl Avx512Arithmetic {
+    /// Each channel's old number beside its new one, in the order of [`Sums`]. One instruction then subtracts and widens them.
+    #[inline(always)]
+    fn paired(old: Block, new: Block) -> __m512i {
+        const SOURCES: [u8; 64] = {
+            let (mut sources, mut place) = ([0; 64], 0);
+            while place < 64 {
+                sources[place] = (place % 32 / 2 * 2 + place / 32 + place % 2 * 64) as u8;
+                place += 1;
+            }
+            sources
+        };
+        // SAFETY: see the top of the file. These work on registers alone, and no source is in an upper half.
+        unsafe {
+            let (old, new) = (_mm512_castsi256_si512(cast(old)), _mm512_castsi256_si512(cast(new)));
+            _mm512_permutex2var_epi8(old, cast(SOURCES), new)
+        }
+    }
+}
+
 impl Arithmetic for Avx512Arithmetic {
     #[inline(always)]
     fn exchange(self, sum: Block, old: Block, new: Block) -> Block {
         Avx2Arithmetic.exchange(sum, old, new)
-    }
-
-    #[inline(always)]
-    fn activate(self, one: Block, other: Block) -> Block {
-        Avx2Arithmetic.activate(one, other)
     }
 
     #[inline(always)]
@@ -173,13 +186,13 @@ impl Arithmetic for Avx512Arithmetic {
     }
 
     #[inline(always)]
-    fn add_change(self, sums: Sums, old: Block, new: Block) -> Sums {
+    fn add_change(self, sums: Sums, old: [Block; 2], new: [Block; 2]) -> Sums {
+        const MINUS_AND_PLUS: i16 = i16::from_le_bytes([-1_i8 as u8, 1]);
         // SAFETY: see the top of the file. These work on registers alone.
         cast(unsafe {
-            let change = _mm256_sub_epi8(cast(new), cast(old));
-            let both =
-                _mm512_inserti64x4::<1>(_mm512_castsi256_si512(_mm256_slli_epi16::<8>(change)), change);
-            _mm512_add_epi16(cast(sums), _mm512_srai_epi16::<8>(both))
+            let both = _mm512_adds_epi8(Self::paired(old[0], new[0]), Self::paired(old[1], new[1]));
+            let active = _mm512_max_epi8(both, _mm512_setzero_si512());
+            _mm512_add_epi16(cast(sums), _mm512_maddubs_epi16(active, _mm512_set1_epi16(MINUS_AND_PLUS)))
         })
     }
 
@@ -200,24 +213,28 @@ impl Arithmetic for Avx512Arithmetic {
         input: &[i16],
         floor: i16,
     ) -> [i16; OUT] {
-        const { assert!(PAIRS.is_multiple_of(4)) };
+        const MOST_PARTS: usize = 4;
+        const { assert!(PAIRS.is_multiple_of(4) && OUT <= 16 * MOST_PARTS) };
         let (pairs, mut output) = (&input.as_chunks::<2>().0[..PAIRS], [0; OUT]);
-        for (part, output) in output.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-            // Four sums, so that no instruction waits for the one before.
-            let mut sums: [__m512i; 4] =
-                cast([layer.biases.as_chunks::<16>().0[part], [0; 16], [0; 16], [0; 16]]);
-            for (pairs, weights) in pairs.as_chunks::<4>().0.iter().zip(layer.weights.as_chunks::<4>().0) {
-                for (index, sum) in sums.iter_mut().enumerate() {
-                    let weights = cast(weights[index].as_chunks::<16>().0[part]);
+        // Four sums for each part of 16 outputs, so that no instruction waits for the one before.
+        let mut sums: [[__m512i; 4]; MOST_PARTS] = Zeroable::zeroed();
+        for (pairs, weights) in pairs.as_chunks::<4>().0.iter().zip(layer.weights.as_chunks::<4>().0) {
+            for index in 0..4 {
+                for (sums, &weights) in sums.iter_mut().zip(weights[index].as_chunks::<16>().0) {
                     // SAFETY: see the top of the file. These work on registers alone.
-                    *sum =
-                        unsafe { _mm512_dpwssd_epi32(*sum, _mm512_set1_epi32(cast(pairs[index])), weights) };
+                    sums[index] = unsafe {
+                        _mm512_dpwssd_epi32(sums[index], _mm512_set1_epi32(cast(pairs[index])), cast(weights))
+                    };
                 }
             }
+        }
+        for (part, output) in output.as_chunks_mut::<16>().0.iter_mut().enumerate() {
             // SAFETY: as above.
             *output = cast(unsafe {
-                let sum =
-                    _mm512_add_epi32(_mm512_add_epi32(sums[0], sums[1]), _mm512_add_epi32(sums[2], sums[3]));
+                let mut sum = cast(layer.biases.as_chunks::<16>().0[part]);
+                for more in sums[part] {
+                    sum = _mm512_add_epi32(sum, more);
+                }
                 let packed = _mm512_cvtsepi32_epi16(_mm512_srai_epi32::<{ LAYER_BITS as u32 }>(sum));
                 _mm256_max_epi16(packed, _mm256_set1_epi16(floor))
             });
