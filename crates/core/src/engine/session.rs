@@ -52,16 +52,18 @@ impl SessionTables {
     /// A network's cache gets a quarter too.
     fn new(game: Game, megabytes: usize) -> Self {
         const SMALL_TABLE: usize = MEGABYTE / 8;
+        const PARTS: usize = 4;
         let has_threats = is_large(game) && ThreatKind::Vct.check(game).is_ok();
         let has_network = Network::suits(game);
-        let share = |is_wanted: bool, parts: usize| if is_wanted { megabytes / parts } else { 0 };
-        let asked = megabytes - share(has_threats, 4) - share(has_network, 4);
+        let share = |is_wanted: bool| if is_wanted { megabytes / PARTS } else { 0 };
+        let asked = megabytes - share(has_threats) - share(has_network);
         let main = HashTables::new(game, asked, Purpose::Play);
         let megabytes = if main.megabytes == asked { megabytes } else { main.megabytes };
-        let bytes = if has_threats { megabytes * (MEGABYTE / 8) } else { SMALL_TABLE };
+        let part = megabytes * (MEGABYTE / PARTS);
+        let bytes = if has_threats { part / 2 } else { SMALL_TABLE };
         let threats = ThreatTable::new(bytes).or_else(|_| ThreatTable::new(SMALL_TABLE));
         let cache = has_network.then(|| {
-            let cache = NetworkCache::new(megabytes * (MEGABYTE / 4));
+            let cache = NetworkCache::new(part);
             cache.or_else(|_| NetworkCache::new(SMALL_TABLE)).expect("a small cache can be had")
         });
         Self { main, threats: threats.expect("a small table can be had"), cache, megabytes }

@@ -14,10 +14,9 @@ pub(super) struct History {
     plain: Box<[[i16; SQUARES]; 2]>,
     /// Continuation history: by a move, and either of the two before it.
     continuations: Box<[i16; PAIRS]>,
-    /// Correction history: how far searches have ended above the static evaluation, by the moves that led there.
-    corrections: Box<[i16; PAIRS]>,
-    /// The same by all the new stones of one side, since a plan that the evaluation misjudges often survives many replies.
-    stone_corrections: Box<[i16; PAIRS]>,
+    /// Correction history: how far searches have ended above the static evaluation. One table is by the last moves. The other
+    /// is by all the new stones of one side, since a plan that the evaluation misjudges often survives many replies.
+    corrections: Box<[[i16; PAIRS]; 2]>,
 }
 
 /// How a node was reached.
@@ -46,14 +45,11 @@ impl Approach {
         Self { side, last: square, moves: [hash(square, 0) as usize, hash(self.last, 1) as usize], stones }
     }
 
-    /// They differ by the side to move.
-    fn stone_keys(self) -> [usize; 2] {
-        self.stones.map(|hash| (usize::from(hash) ^ self.side) % PAIRS)
-    }
-
-    /// For the last two moves, and for the last alone.
-    fn keys(self) -> [usize; 2] {
-        [(self.moves[0] ^ self.moves[1]) % PAIRS, self.moves[0] % PAIRS]
+    /// The table and the entry of each correction: for the last two moves, the last alone, and each side's stones.
+    #[inline(always)]
+    fn correction_keys(self) -> [(usize, usize); 4] {
+        let [first, second] = self.stones.map(|hash| (1, (usize::from(hash) ^ self.side) % PAIRS));
+        [(0, (self.moves[0] ^ self.moves[1]) % PAIRS), (0, self.moves[0] % PAIRS), first, second]
     }
 
     fn continued(self, square: Square) -> [usize; 2] {
@@ -67,7 +63,6 @@ impl History {
             plain: bytemuck::zeroed_box(),
             continuations: bytemuck::zeroed_box(),
             corrections: bytemuck::zeroed_box(),
-            stone_corrections: bytemuck::zeroed_box(),
         }
     }
 
@@ -97,8 +92,8 @@ impl History {
     /// What to add to the static evaluation.
     #[inline(always)]
     pub fn correction(&self, parameters: &Parameters, approach: Approach) -> RawScore {
-        let [pair, last] = approach.keys().map(|key| i32::from(self.corrections[key]));
-        let [first, second] = approach.stone_keys().map(|key| i32::from(self.stone_corrections[key]));
+        let [pair, last, first, second] =
+            approach.correction_keys().map(|(table, key)| i32::from(self.corrections[table][key]));
         ((4 * pair + last) * parameters.correction_weight
             + (first + second) * parameters.stone_correction_weight)
             / CEILING
@@ -107,11 +102,8 @@ impl History {
     /// A search of this depth has ended `surprise` above the corrected evaluation.
     pub fn correct(&mut self, approach: Approach, depth: Depth, surprise: RawScore) {
         let change = (3 * surprise * depth.max(PLY / 2) / (2 * PLY)).clamp(-CEILING / 4, CEILING / 4);
-        for key in approach.keys() {
-            nudge(&mut self.corrections[key], change);
-        }
-        for key in approach.stone_keys() {
-            nudge(&mut self.stone_corrections[key], change);
+        for (table, key) in approach.correction_keys() {
+            nudge(&mut self.corrections[table][key], change);
         }
     }
 }
