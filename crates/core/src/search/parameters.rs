@@ -48,6 +48,8 @@ parameters! {
     futility_per_ply: 72, 7, 0..=200;
     futility_by_fall: 0, 33, 0..=128;
     futility_if_improving: 17, 30, 0..=150;
+    // The higher, the less the later plies add. With 0 all add the same.
+    futility_bend: 0, 16, 0..=32;
     // The sixteenths of its lead over beta that a pruned node does not claim.
     futility_damping: 0, 8, 0..=16;
 
@@ -86,6 +88,7 @@ parameters! {
     threat_reply_cost: 11, 12, 2..=24;
     cost_per_doubt: 0, 11, 0..=20;
     cost_by_shortfall: 0, 30, 0..=64;
+    cost_by_calm: 0, 5, 0..=16;
     shortfall_cost_limit: 0, 24, 0..=64;
 
     // Singular extensions.

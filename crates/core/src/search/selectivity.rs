@@ -57,9 +57,19 @@ impl Parameters {
     #[inline(always)]
     pub fn futility_score(&self, node: NodeInfo, estimate: RawScore, beta: RawScore) -> Option<RawScore> {
         let per_ply = self.futility_per_ply + node.margins.fall * self.futility_by_fall / 128;
-        let margin = per_ply * node.depth / PLY - self.futility_if_improving * RawScore::from(node.improving);
+        let margin = per_ply * self.futility_depth(node.depth) / PLY
+            - self.futility_if_improving * RawScore::from(node.improving);
         let lead = estimate - beta;
         (lead >= margin.max(0)).then(|| estimate - lead * self.futility_damping / 16)
+    }
+
+    /// The depth that counts toward the futility margin. A deep search strays little further from the evaluation than a
+    /// middling one. Half the depth always counts, so that every node is searched in the end.
+    #[inline(always)]
+    fn futility_depth(&self, depth: Depth) -> Depth {
+        const PIVOT: Depth = 7 * PLY / 2;
+        const SPAN: Depth = 10 * PLY;
+        (depth * SPAN / (SPAN + (depth.max(0) - PIVOT) * self.futility_bend / 16)).max(depth / 2)
     }
 
     /// Razoring: whether the evaluation is so far below alpha that only a VCF is left to hope for.
@@ -140,12 +150,15 @@ impl Parameters {
     }
 
     /// What a move costs on top of that: more where the policy has no favourite, and where the evaluation is unlikely
-    /// to rise to alpha.
+    /// to rise much, or to rise to alpha.
     fn surcharge(&self, node: NodeInfo, doubt: i32) -> Depth {
         const USUAL_DOUBT: i32 = 24;
         const LEAST_RISE: RawScore = 60;
+        const USUAL_RISE: RawScore = 220;
         let by_shortfall = node.shortfall.max(0) * self.cost_by_shortfall / (node.margins.rise + LEAST_RISE);
+        let calm = (USUAL_RISE - node.margins.rise).max(-USUAL_RISE);
         (doubt - USUAL_DOUBT) * self.cost_per_doubt / ScoredMove::E_FOLD
+            + calm * self.cost_by_calm / USUAL_RISE
             + by_shortfall.min(self.shortfall_cost_limit)
     }
 
@@ -167,5 +180,39 @@ impl Parameters {
     /// Half the width of the first aspiration window around a root move's last score.
     pub fn aspiration_reach(&self, last: RawScore) -> RawScore {
         self.aspiration + last.abs() / 8
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn node(plies: Depth, margin: i32) -> NodeInfo {
+        let margins = Margins { fall: margin, rise: margin };
+        NodeInfo { depth: plies * PLY, node_type: NodeType::Cut, improving: false, margins, shortfall: 0 }
+    }
+
+    #[test]
+    fn a_networks_futility_margin_grows_more_slowly_than_the_depth_but_without_end() {
+        let parameters = Parameters::of(true);
+        let margin = |plies| {
+            let is_pruned = |&lead: &RawScore| parameters.futility_score(node(plies, 400), lead, 0).is_some();
+            (0..EVAL_LIMIT).find(is_pruned).unwrap()
+        };
+        let [none, shallow, deep, deepest] = [0, 4, 12, 120].map(margin);
+        assert!(none == 0 && shallow < deep && deep < 2 * shallow && deepest > 5 * deep);
+    }
+
+    #[test]
+    fn a_move_costs_more_depth_where_the_evaluation_is_unlikely_to_rise() {
+        let cost = |has_network, rise| Parameters::of(has_network).cost(node(8, rise), false, false, 24);
+        assert!(cost(true, 50) > PLY && cost(true, 400) < PLY);
+        assert_eq!([cost(true, 1000), cost(false, 0)], [cost(true, 500), PLY]);
+    }
+
+    #[test]
+    fn a_move_gets_more_time_the_harder_its_rivals_are_to_refute() {
+        let factor = |best_share| Parameters::of(true).time_factor(0.0, best_share);
+        assert!(0.0 < factor(1.0) && factor(1.0) < factor(0.5) && factor(0.5) < factor(0.0));
     }
 }
