@@ -17,6 +17,10 @@ from .tool import CP_PER_LOGIT, Arrays, arrays
 TAIL = 0.1
 # A proven result counts as a change of no more logits than this.
 WIDEST_MARGIN = 5
+# A surprise is measured in margins of at least so many logits, and its weight rises so steeply about one margin.
+LEAST_MARGIN, STEEPNESS = 0.2, 4
+# Above 2, large errors count for more than they do in a mean.
+ERROR_POWER = 2.5
 
 
 def read(paths: list[Path], size: int) -> dict[str, tuple[Iterator[Arrays], list[Arrays]]]:
@@ -58,16 +62,30 @@ def log_policy(opinion: Opinion, cells: jax.Array) -> jax.Array:
 
 
 def losses(opinion: Opinion, batch: Arrays) -> Arrays:
-    """The Kullback-Leibler divergences of the value and of the policy, and the margins' pinball loss."""
+    """The mean of each loss. A fit chooses how much each counts.
+
+    `value` and `policy` are Kullback-Leibler divergences, `error` is a power of the value's error, `optimism` is the
+    policy's loss where the mover did better than expected, and `margins` is a pinball loss.
+    """
     target, best, entropy = batch["target"], batch["best"].astype(float), jax.scipy.special.entr
     value = optax.sigmoid_binary_cross_entropy(opinion.value, target) - entropy(target) - entropy(1 - target)
-    logs = log_policy(opinion, batch["cells"])
-    policy = -(best * logs + entropy(best)).sum(1)
-    change = batch["score"] - jax.lax.stop_gradient(opinion.value)
-    spare = opinion.margins - jnp.clip(jnp.stack([-change, change], 1), -WIDEST_MARGIN, WIDEST_MARGIN)
+    error = abs(jax.nn.sigmoid(opinion.value) - target) ** ERROR_POWER
+    policy = -(best * log_policy(opinion, batch["cells"]) + entropy(best)).sum(1)
+    change, outcome = (
+        jnp.clip(logit - jax.lax.stop_gradient(opinion.value), -WIDEST_MARGIN, WIDEST_MARGIN)
+        for logit in (batch["score"], jax.scipy.special.logit(target))
+    )
+    surprise = (
+        (change + outcome) / 2 / jnp.maximum(jax.lax.stop_gradient(opinion.margins[:, 1]), LEAST_MARGIN)
+    )
+    optimism = policy * jax.nn.sigmoid(STEEPNESS * (surprise - 1))
+    spare = opinion.margins - jnp.stack([-change, change], 1)
     margins = jnp.maximum(TAIL * spare, (TAIL - 1) * spare).sum(1)
-    return {
-        "value": (value * batch["weight"]).mean(),
-        "policy": (policy * batch["weight"]).mean(),
-        "margins": (margins * batch["margin_weight"]).mean(),
-    }
+    each = {"value": value, "error": error, "policy": policy, "optimism": optimism, "margins": margins}
+    return {name: (each[name] * weight).mean() for name, weight in weights_of(batch).items()}
+
+
+def weights_of(batch: Arrays) -> Arrays:
+    """For each loss, in the order of src/losses.rs: how much each position counts."""
+    weights = dict.fromkeys(("value", "error", "policy", "optimism"), batch["weight"])
+    return weights | {"margins": batch["margin_weight"]}

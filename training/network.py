@@ -21,9 +21,10 @@ from .tool import Arrays, arrays, write_network
 ROUNDING_FROM = 0.7
 # The gates multiply many large numbers, so at the full rate they would upset the policy.
 GATE_PACE = 0.2
-# How much each loss counts.
-FACTORS = {"value": 1, "policy": 0.08, "margins": 0.1}
-GUIDE_FACTORS = {"value": 1, "policy": 0.25, "margins": 0}
+# How much each loss counts. A search loses more by pruning a rare winning move than by trying a usual one late, so a
+# network for play learns its policy mostly where the mover did better than expected.
+FACTORS = {"value": 0.05, "error": 4, "policy": 0.003, "optimism": 0.6, "margins": 0.1}
+GUIDE_FACTORS = {"value": 1, "policy": 0.25}
 # After so many of the teacher's batches comes one of games.
 MARGINS_EVERY = 10
 

@@ -70,9 +70,16 @@ def worth(value: jax.Array) -> jax.Array:
 
 def lesson(boards: Boards, target: jax.Array, best: jax.Array, weight: jax.Array) -> Arrays:
     cells, mover, *_ = boards.position
-    nothing = jnp.zeros_like(target)
+    unsearched = {"score": boards.value, "margin_weight": jnp.zeros_like(target)}
     taught = {"target": target, "best": best.astype(jnp.float16), "weight": weight.astype(float)}
-    return {"cells": cells, "mover": mover, "score": nothing, "margin_weight": nothing} | taught
+    return (
+        {
+            "cells": cells,
+            "mover": mover,
+        }
+        | unsearched
+        | taught
+    )
 
 
 @partial(jax.jit, static_argnums=4)

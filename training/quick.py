@@ -8,6 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 import safetensors.numpy
 
+from .lessons import weights_of
 from .tool import Arrays, command
 
 
@@ -34,9 +35,13 @@ def total_loss(network: Arrays, batch: Arrays, factors: dict[str, float]) -> tup
     for kind in ("", "_bias"):
         ends = [network.pop(name + kind) for name in ("value", "fall", "rise")]
         network["ends" + kind] = jnp.concatenate(ends + [jnp.zeros_like(ends[0])] * 13, -1)
-    weights = jnp.stack([batch["weight"], batch["weight"], batch["margin_weight"]], 1) / len(batch["weight"])
+    by_loss = weights_of(batch)
+    weights = jnp.stack(list(by_loss.values()), 1) / len(batch["weight"])
     question = {key: batch[key].astype(float) for key in ("mover", "target", "best", "score")}
-    question |= {"cells": batch["cells"], "shares": weights * jnp.array(list(factors.values()))}
+    question |= {
+        "cells": batch["cells"],
+        "shares": weights * jnp.array([factors.get(name, 0) for name in by_loss]),
+    }
     answer = jax.pure_callback(ask, network | {"losses": weights}, jax.lax.stop_gradient(network | question))
     total = jnp.stack([jnp.vdot(array, answer[name]) for name, array in network.items()]).sum()
-    return total, dict(zip(factors, (answer["losses"] * weights).sum(0), strict=True))
+    return total, dict(zip(by_loss, (answer["losses"] * weights).sum(0), strict=True))

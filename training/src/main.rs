@@ -3,6 +3,7 @@
 
 mod arrays;
 mod layer;
+mod losses;
 mod network;
 mod openings;
 mod record;

@@ -13,14 +13,13 @@ use wide::f32x16;
 
 use crate::arrays::Arrays;
 use crate::layer::{Layer, add, add_times, clipped, passed, products, times, zip};
+use crate::losses::{Aim, ByLoss, divergence};
 
 const CHOICE: u8 = 4;
 /// The ranges that numbers are clipped to.
 const ACTIVE: (f32, f32) = (0.0, f32::MAX);
 const BYTE: (f32, f32) = (0.0, 127.0 / 32.0);
 const MOVE_WEIGHT_RANGE: (f32, f32) = (-8.0, 127.0 / 16.0);
-const TAIL: f32 = 0.1;
-const WIDEST_MARGIN: f32 = 5.0;
 
 type Line = [f32; LINE_CHANNELS];
 type Own = [f32; CELL_CHANNELS];
@@ -68,14 +67,12 @@ struct Trainee {
     line_count: usize,
 }
 
-/// One position of a batch. `shares` are what the value's, the policy's and the margins' losses count in the total.
+/// One position of a batch.
 struct Lesson<'a> {
     cells: &'a [u8],
     mover: usize,
-    target: f32,
     best: &'a [f32],
-    score: f32,
-    shares: [f32; 3],
+    aim: Aim,
 }
 
 /// Answers each batch on standard input. A question and its answer are each a length and then named arrays.
@@ -122,15 +119,13 @@ fn slopes(arrays: &SafeTensors) -> Result<Arrays> {
         let lesson = Lesson {
             cells,
             mover: movers[index] as usize,
-            target: targets[index],
             best: &best[index * area..][..area],
-            score: scores[index],
-            shares: shares.as_chunks().0[index],
+            aim: Aim { target: targets[index], score: scores[index], shares: shares.as_chunks().0[index] },
         };
         trainee.look(cells, &mut picture);
         let (losses, slopes) = trainee.learn(&lesson, &picture, &offset);
         add_times(&mut empty_slopes, &slopes, -1.0);
-        answer.push("losses", &[3], &losses);
+        answer.push("losses", &[losses.len()], &losses);
     }
     empty_slopes[peaks].fill(0.0);
     trainee.back(&empty, &empty_slopes, vec![Line::zeroed(); empty.lines.len()], &[], &Own::zeroed());
@@ -214,37 +209,29 @@ impl Trainee {
         lines[0] = Line::zeroed();
     }
 
-    /// Adds one position's slopes. Returns its three losses, and the slopes of the first layer's inputs.
+    /// Adds one position's slopes. Returns its losses, and the slopes of the first layer's inputs.
     fn learn(
         &mut self,
         lesson: &Lesson,
         picture: &Picture,
         offset: &[f32; INPUTS],
-    ) -> ([f32; 3], [f32; INPUTS]) {
-        let (side, [value_share, _, margin_share], mut pooled) =
-            (lesson.mover, lesson.shares, picture.pooled());
+    ) -> (ByLoss, [f32; INPUTS]) {
+        let (side, mut pooled) = (lesson.mover, picture.pooled());
         add_times(&mut pooled, offset, -1.0);
         let first = clipped(&self.first.apply(side, &pooled), ACTIVE);
         let second = clipped(&self.second.apply(side, &first), ACTIVE);
         let [value, fall, rise, ..] = self.ends.apply(side, &second);
 
-        let (target, chance) = (lesson.target, 1.0 / (1.0 + (-value).exp()));
-        let value_loss = divergence(target, chance.ln()) + divergence(1.0 - target, chance.ln() - value);
-        let change = (lesson.score - value).clamp(-WIDEST_MARGIN, WIDEST_MARGIN);
-        let spares = [fall + change, rise - change];
-        let tilts = spares.map(|spare| if spare > 0.0 { TAIL } else { TAIL - 1.0 });
+        let marks = lesson.aim.mark([value, fall, rise]);
         let mut slopes = [0.0; 16];
-        slopes[..3].copy_from_slice(&[
-            value_share * (chance - target),
-            margin_share * tilts[0],
-            margin_share * tilts[1],
-        ]);
+        slopes[..3].copy_from_slice(&marks.slopes);
         let slopes = self.ends.back(side, &second, &slopes);
         let mut slopes = self.second.back(side, &first, &passed(&slopes, &second, ACTIVE));
 
         let eighth = times(&first, 1.0 / 8.0);
         let move_weights = clipped(&self.policy.apply(side, &eighth), MOVE_WEIGHT_RANGE);
-        let (policy_loss, logit_slopes, line_slopes) = self.rate(lesson, picture, &move_weights);
+        let (policy_loss, logit_slopes, line_slopes) =
+            self.rate(lesson, marks.policy_share, picture, &move_weights);
         let mut weight_slopes = Own::zeroed();
         for (cell, &slope) in picture.cells.iter().zip(&logit_slopes).filter(|(_, slope)| **slope != 0.0) {
             add_times(&mut weight_slopes, &cell.active, slope);
@@ -254,11 +241,17 @@ impl Trainee {
 
         let slopes = self.first.back(side, &pooled, &passed(&slopes, &first, ACTIVE));
         self.back(picture, &slopes, line_slopes, &logit_slopes, &move_weights);
-        ([value_loss, policy_loss, tilts[0] * spares[0] + tilts[1] * spares[1]], slopes)
+        (marks.losses(policy_loss), slopes)
     }
 
     /// The policy's loss, and its slopes by each empty cell's logit and by each line. It adds those of the gates.
-    fn rate(&mut self, lesson: &Lesson, picture: &Picture, move_weights: &Own) -> (f32, Vec<f32>, Vec<Line>) {
+    fn rate(
+        &mut self,
+        lesson: &Lesson,
+        share: f32,
+        picture: &Picture,
+        move_weights: &Own,
+    ) -> (f32, Vec<f32>, Vec<Line>) {
         let seen: Vec<Line> = picture.lines.iter().map(|line| times(&clipped(line, BYTE), 2.0)).collect();
         let logit = |cell: &EmptyCell| {
             let mut sum = products(&cell.active, move_weights);
@@ -278,9 +271,9 @@ impl Trainee {
             (vec![0.0; picture.cells.len()], vec![Line::zeroed(); seen.len()]);
         for (number, cell, logit) in logits {
             loss += divergence(lesson.best[cell.index], logit - scale);
-            let slope = lesson.shares[1] * (mass * (logit - scale).exp() - lesson.best[cell.index]);
+            let slope = share * (mass * (logit - scale).exp() - lesson.best[cell.index]);
             // Most moves are too unlikely to matter.
-            if slope.abs() > 1e-4 * lesson.shares[1] {
+            if slope.abs() > 1e-4 * share {
                 slopes[number] = slope;
                 for (row, line) in cell.rows.into_iter().zip(cell.lines) {
                     add_times(&mut line_slopes[line], &self.rows[row].gates[lesson.mover], 2.0 * slope);
@@ -330,9 +323,4 @@ impl Trainee {
             }
         }
     }
-}
-
-/// One outcome's term of the Kullback-Leibler divergence.
-fn divergence(chance: f32, log_guess: f32) -> f32 {
-    if chance > 0.0 { chance * (chance.ln() - log_guess) } else { 0.0 }
 }

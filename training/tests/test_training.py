@@ -122,6 +122,21 @@ def test_the_hand_written_slopes_are_those_of_the_definition(games):
         assert np.linalg.norm(slope - plain[name]) < 0.01 * np.linalg.norm(plain[name]), name
 
 
+def test_optimism_counts_a_move_only_if_the_mover_did_better_than_his_margin():
+    def share(score, rise):
+        cells = np.full((1, 2, 2), model.CHOICE)
+        samples = {"cells": cells, "mover": [0], "best": np.array([3]), "score": np.array([score])}
+        batch = lessons.as_lesson(samples | {"target": jax.nn.sigmoid(samples["score"] / tool.CP_PER_LOGIT)})
+        opinion = model.Opinion(np.zeros(1, np.float32), np.array([[1.0, rise]]), np.zeros((1, 4)))
+        figures = lessons.losses(opinion, batch)
+        assert figures["policy"] == pytest.approx(np.log(4))
+        return figures["optimism"] / figures["policy"]
+
+    assert share(-30_000, 1) < share(0, 1) < 0.02
+    assert [share(200, 1), share(400, 2)] == pytest.approx([0.5, 0.5], abs=1e-3)
+    assert share(30_000, 1) > 0.99
+
+
 def value_loss(path, batch):
     opinion, _ = jax.jit(model.judge)(tool.arrays("unpack", path), batch["cells"], batch["mover"])
     return lessons.losses(opinion, batch)["value"]
