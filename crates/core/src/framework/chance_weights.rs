@@ -1,7 +1,7 @@
 //! The weights of the winning chances, from `python -m training chances`.
 
-pub(super) const GRAVITY: [i32; 6] = [100, 4481, 0, -681, 10028, -16076];
-pub(super) const FREESTYLE: [i32; 6] = [451, 3574, 0, 938, -5905, -21766];
-pub(super) const EXACT: [i32; 6] = [475, 436, 0, 1399, -861, -22725];
-pub(super) const RENJU: [i32; 6] = [400, 1155, 247, 1487, -3567, -16525];
-pub(super) const CARO: [i32; 6] = [598, 1696, 203, -305, -3320, -15559];
+pub(super) const GRAVITY: [i32; 6] = [100, 4482, 0, -688, 9805, -15783];
+pub(super) const FREESTYLE: [i32; 6] = [500, 3449, 0, 1503, -9963, -6513];
+pub(super) const EXACT: [i32; 6] = [514, 1861, 0, 1622, -5769, -15239];
+pub(super) const RENJU: [i32; 6] = [503, 1817, 0, 2322, -6913, -10790];
+pub(super) const CARO: [i32; 6] = [286, 3855, 0, 46, -4692, -12599];
