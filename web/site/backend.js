@@ -37,23 +37,23 @@ function threadOf(lane) {
 }
 
 /**
- * Runs a request with the files at hand. If it lacks one that it may wait for, it is stopped, and that is the result.
- * @type {(route: string, body: Uint8Array, take: (line: string) => void, awaited: string[], signal?: AbortSignal) => Promise<string | null>}
+ * Runs a request with the files at hand. If it lacks any that it may wait for, it is stopped, and those are the result.
+ * @type {(route: string, body: Uint8Array, take: (line: string) => void, awaited: string[], signal?: AbortSignal) => Promise<string[]>}
  */
 async function attempt(route, body, take, awaited, signal) {
   const lane = LANES[route] ?? 'clerk';
   const thread = await threadOf(lane);
-  if (signal?.aborted) return null;
+  if (signal?.aborted) return [];
   const signaller = LANES[route] ? new Signaller() : null;
   const stop = () => signaller?.raise('stop');
-  /** @type {string | null} */
-  let lacked = null;
+  /** @type {string[]} */
+  const lacked = [];
   signal?.addEventListener('abort', stop);
   try {
     await thread.run({ route, body, movetime, files, flags: signaller?.flags ?? [] }, ({ kind, text }) => {
-      if (kind === 'output' && !lacked) take(text);
+      if (kind === 'output' && !lacked.length) take(text);
       if (kind !== 'missing' || awaited.includes(text)) return;
-      lacked = text;
+      lacked.push(text);
       stop();
     });
     return lacked;
@@ -69,8 +69,8 @@ export async function request(route, question, take, signal) {
   const body = new Uint8Array(await question.arrayBuffer());
   /** @type {string[]} */
   const awaited = [];
-  for (let name; (name = await attempt(route, body, take, awaited, signal)); awaited.push(name))
-    await awaitFile(name);
+  for (let names; (names = await attempt(route, body, take, awaited, signal)).length; awaited.push(...names))
+    await Promise.all(names.map(awaitFile));
 }
 
 // The copy for use offline waits until the page has what it needs. Browsers allow it only over HTTPS and on localhost.

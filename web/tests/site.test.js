@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import { against, linked } from './harness.js';
 
 const QUICK_HINT_MS = 100;
+const MOST_HINTS = 20;
 
 against(
   ['site'],
@@ -18,8 +19,12 @@ against(
         assert.deepEqual(large(), []);
         await tab.page.goto(site.address + linked('renju', 'h8'));
         await tab.sees('h1', 'Renju');
-        await tab.press('Hint');
-        await tab.sees('#byline', 'Hint: play');
+        // On a busy machine a hint may end before the threat solver has had a turn, and asked for its networks.
+        for (let hints = 0; hints < MOST_HINTS && large().length < 2; hints++) {
+          await tab.reload();
+          await tab.press('Hint');
+          await tab.sees('#byline', 'Hint: play');
+        }
         assert.deepEqual(
           large().sort(),
           ['renju-threats-o', 'renju-threats-x', 'renju'].map((name) => `engine/dist/${name}.net`),
