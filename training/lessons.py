@@ -75,10 +75,8 @@ def losses(opinion: Opinion, batch: Arrays) -> Arrays:
         jnp.clip(logit - jax.lax.stop_gradient(opinion.value), -WIDEST_MARGIN, WIDEST_MARGIN)
         for logit in (batch["score"], jax.scipy.special.logit(target))
     )
-    surprise = (
-        (change + outcome) / 2 / jnp.maximum(jax.lax.stop_gradient(opinion.margins[:, 1]), LEAST_MARGIN)
-    )
-    optimism = policy * jax.nn.sigmoid(STEEPNESS * (surprise - 1))
+    rise = jnp.maximum(jax.lax.stop_gradient(opinion.margins[:, 1]), LEAST_MARGIN)
+    optimism = policy * jax.nn.sigmoid(STEEPNESS * ((change + outcome) / 2 / rise - 1))
     spare = opinion.margins - jnp.stack([-change, change], 1)
     margins = jnp.maximum(TAIL * spare, (TAIL - 1) * spare).sum(1)
     each = {"value": value, "error": error, "policy": policy, "optimism": optimism, "margins": margins}

@@ -72,14 +72,7 @@ def lesson(boards: Boards, target: jax.Array, best: jax.Array, weight: jax.Array
     cells, mover, *_ = boards.position
     unsearched = {"score": boards.value, "margin_weight": jnp.zeros_like(target)}
     taught = {"target": target, "best": best.astype(jnp.float16), "weight": weight.astype(float)}
-    return (
-        {
-            "cells": cells,
-            "mover": mover,
-        }
-        | unsearched
-        | taught
-    )
+    return {"cells": cells, "mover": mover} | unsearched | taught
 
 
 @partial(jax.jit, static_argnums=4)
