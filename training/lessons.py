@@ -71,12 +71,10 @@ def losses(opinion: Opinion, batch: Arrays) -> Arrays:
     value = optax.sigmoid_binary_cross_entropy(opinion.value, target) - entropy(target) - entropy(1 - target)
     error = abs(jax.nn.sigmoid(opinion.value) - target) ** ERROR_POWER
     policy = -(best * log_policy(opinion, batch["cells"]) + entropy(best)).sum(1)
-    change, outcome = (
-        jnp.clip(logit - jax.lax.stop_gradient(opinion.value), -WIDEST_MARGIN, WIDEST_MARGIN)
-        for logit in (batch["score"], jax.scipy.special.logit(target))
-    )
+    ends = jnp.stack([batch["score"], jax.scipy.special.logit(target)])
+    change = jnp.clip(ends - jax.lax.stop_gradient(opinion.value), -WIDEST_MARGIN, WIDEST_MARGIN).mean(0)
     rise = jnp.maximum(jax.lax.stop_gradient(opinion.margins[:, 1]), LEAST_MARGIN)
-    optimism = policy * jax.nn.sigmoid(STEEPNESS * ((change + outcome) / 2 / rise - 1))
+    optimism = policy * jax.nn.sigmoid(STEEPNESS * (change / rise - 1))
     spare = opinion.margins - jnp.stack([-change, change], 1)
     margins = jnp.maximum(TAIL * spare, (TAIL - 1) * spare).sum(1)
     each = {"value": value, "error": error, "policy": policy, "optimism": optimism, "margins": margins}

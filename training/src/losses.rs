@@ -34,9 +34,10 @@ impl Aim {
         let raised = error * error.abs().powf(ERROR_POWER - 2.0);
         let value_slope = value_share * error + error_share * ERROR_POWER * raised * chance * (1.0 - chance);
 
-        let [change, outcome] = [self.score, (target / (1.0 - target)).ln()]
+        let [searched, played] = [self.score, (target / (1.0 - target)).ln()]
             .map(|logit| (logit - value).clamp(-WIDEST_MARGIN, WIDEST_MARGIN));
-        let surprise = (change + outcome) / 2.0 / rise.max(LEAST_MARGIN);
+        let change = (searched + played) / 2.0;
+        let surprise = change / rise.max(LEAST_MARGIN);
         let optimism = sigmoid(STEEPNESS * (surprise - 1.0));
 
         let spares = [fall + change, rise - change];

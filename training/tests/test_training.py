@@ -137,6 +137,18 @@ def test_optimism_counts_a_move_only_if_the_mover_did_better_than_his_margin():
     assert share(30_000, 1) > 0.99
 
 
+def test_the_margins_are_measured_midway_between_the_search_and_the_rest_of_the_game():
+    samples = {"cells": np.full((1, 2, 2), model.CHOICE), "mover": [0], "best": np.array([3])}
+    ends = {"score": np.array([tool.CP_PER_LOGIT]), "target": jax.nn.sigmoid(np.array([3.0]))}
+    batch = lessons.as_lesson(samples | ends)
+
+    def loss(rise):
+        opinion = model.Opinion(np.zeros(1, np.float32), np.array([[0.0, rise]]), np.zeros((1, 4)))
+        return lessons.losses(opinion, batch)["margins"]
+
+    assert min([1, 1.5, 2, 2.5, 3], key=loss) == 2
+
+
 def value_loss(path, batch):
     opinion, _ = jax.jit(model.judge)(tool.arrays("unpack", path), batch["cells"], batch["mover"])
     return lessons.losses(opinion, batch)["value"]

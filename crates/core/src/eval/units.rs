@@ -14,7 +14,7 @@ pub struct Appraisal {
     pub margins: Margins,
 }
 
-/// How far a short search may end below an estimate, or above it. One search in ten ends beyond each.
+/// How far a short search may end below an estimate, or above it. About one in ten ends beyond each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Margins {
     pub fall: i32,

@@ -182,8 +182,8 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
             // Only a refutation settles it. A move that may be better needs its full depth, and its line.
             return Some(score).filter(|&score| score >= beta);
         }
-        let Appraisal { estimate, margins } = cache.appraisal(key, || self.board.appraise_after(square));
-        let static_eval = self.corrected(estimate, self.approach(ply));
+        let appraisal = cache.appraisal(key, || self.board.appraise_after(square));
+        let (static_eval, margins) = (self.corrected(appraisal, self.approach(ply)), appraisal.margins);
         let (improving, estimate) =
             (self.is_improving(ply, static_eval), self.refined_by_table(static_eval, known));
         let node = NodeInfo { depth, node_type: NodeType::Cut, improving, margins, shortfall: 0 };
@@ -210,8 +210,9 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         self.approaches[ply as usize]
     }
 
-    fn corrected(&self, static_eval: RawScore, approach: Approach) -> RawScore {
-        (static_eval + self.history.correction(&self.parameters, approach)).clamp(-EVAL_LIMIT, EVAL_LIMIT)
+    fn corrected(&self, appraisal: Appraisal, approach: Approach) -> RawScore {
+        let correction = self.history.correction(&self.parameters, approach);
+        (self.parameters.stretched(appraisal) + correction).clamp(-EVAL_LIMIT, EVAL_LIMIT)
     }
 
     /// A shallower search knows better than the static evaluation, if its bound points the right way.
@@ -269,8 +270,8 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         let (static_eval, margins) = if faces_four {
             (-self.static_evals[ply as usize - 1], Margins::UNKNOWN)
         } else {
-            let Appraisal { estimate, margins } = self.appraise();
-            (self.corrected(estimate, approach), margins)
+            let appraisal = self.appraise();
+            (self.corrected(appraisal, approach), appraisal.margins)
         };
         self.static_evals[ply as usize] = static_eval;
         let estimate = self.refined_by_table(static_eval, known);
@@ -438,7 +439,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
                     _ => next_depth,
                 },
                 reduction: if is_selective && has_defence {
-                    self.parameters.late_move_reduction(node, late, self.board.may_win_in_three(square))
+                    self.parameters.late_move_reduction(node, late)
                 } else {
                     0
                 },

@@ -149,7 +149,7 @@ impl<'a, B: Board> IterativeDeepening<'a, B> {
                 continue;
             }
             let reduction =
-                if is_selective { self.search.parameters.late_move_reduction(node, late, false) } else { 0 };
+                if is_selective { self.search.parameters.late_move_reduction(node, late) } else { 0 };
             let attempt = Attempt { depth: depth - PLY, reduction, is_first: index == rank };
             let bar = alpha - RawScore::from(root.luck > self.moves[rank].luck);
             let (square, nodes_before) = (root.line[0], counter.nodes());

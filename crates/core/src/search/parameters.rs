@@ -42,11 +42,12 @@ macro_rules! parameters {
 // Each line has the number for linear weights, that for a network, and the range to tune in.
 parameters! {
     // The depth that a table's score may lack, by its distance from the window.
-    slack_per_100_cp: 0, 9, 0..=80;
+    slack_per_100_cp: 0, 12, 0..=80;
 
-    // Reverse futility pruning. A part of the network's margin, in 128ths, is added for each ply.
-    futility_per_ply: 72, 7, 0..=200;
+    // Reverse futility pruning. A part of each of the network's margins, in 128ths, is added for each ply.
+    futility_per_ply: 72, 1, 0..=200;
     futility_by_fall: 0, 33, 0..=128;
+    futility_by_rise: 0, 6, 0..=64;
     futility_if_improving: 17, 30, 0..=150;
     // The higher, the less the later plies add. With 0 all add the same.
     futility_bend: 0, 16, 0..=32;
@@ -54,27 +55,26 @@ parameters! {
     futility_damping: 0, 8, 0..=16;
 
     // Razoring, likewise, and the VCF search that it drops into.
-    razor_depth: 22, 44, 0..=80;
+    razor_depth: 22, 42, 0..=80;
     razor_base: 22, 22, 0..=200;
     razor_per_ply: 116, 20, 0..=300;
-    razor_by_rise: 0, 48, 0..=128;
+    razor_by_rise: 0, 36, 0..=128;
     vcf_margin: 814, 800, 1..=1600;
 
     // Late move pruning: by the move count in sixteenths, by the policy, and by the count while every move loses.
-    moves_base: 40, 48, 16..=120;
-    moves_per_ply: 31, 44, 4..=80;
-    lag_base: 84, 86, 20..=200;
-    lag_per_ply: 13, 18, 0..=40;
+    moves_base: 40, 42, 16..=120;
+    moves_per_ply: 31, 29, 4..=80;
+    lag_base: 84, 90, 20..=200;
+    lag_per_ply: 13, 23, 0..=40;
     losing_moves_base: 8, 9, 2..=20;
     losing_moves_per_ply: 2, 3, 0..=10;
 
     // Late move reductions.
-    reduction_by_lateness: 10, 4, 0..=30;
+    reduction_by_lateness: 10, 6, 0..=30;
     reduction_per_e_fold: 4, 7, 0..=30;
-    reduction_at_cut_nodes: 29, 25, 0..=64;
+    reduction_at_cut_nodes: 29, 24, 0..=64;
     reduction_if_worsening: 3, 0, 0..=32;
-    reduction_spared_in_pv: 16, 18, 0..=48;
-    reduction_spared_for_fours: 0, 10, 0..=48;
+    reduction_spared_in_pv: 16, 14, 0..=48;
     // The extension of a reduced move that beats alpha by far, and the reduction of a node each time that alpha rises.
     surprise_extension: 0, 12, 0..=24;
     reduction_as_alpha_rises: 0, 14, 0..=32;
@@ -86,9 +86,9 @@ parameters! {
     // The depth that a move takes up: as a reply to a four or to an open three, and by what the network says of its node.
     four_reply_cost: 3, 3, 0..=16;
     threat_reply_cost: 11, 12, 2..=24;
-    cost_per_doubt: 0, 11, 0..=20;
+    cost_per_doubt: 0, 8, 0..=20;
     cost_by_shortfall: 0, 30, 0..=64;
-    cost_by_calm: 0, 5, 0..=16;
+    cost_by_calm: 0, 7, 0..=16;
     shortfall_cost_limit: 0, 24, 0..=64;
 
     // Singular extensions.
@@ -100,7 +100,9 @@ parameters! {
     history_weight: 32, 22, 0..=100;
     continuation_weight: 0, 54, 0..=120;
 
-    // What mends the static evaluation: the correction histories, and with 1 a bound in the table.
+    // What mends the static evaluation: a stretch in 128ths where the margins are twice as wide as usual, the correction
+    // histories, and with 1 a bound in the table.
+    stretch_by_margins: 0, 12, 0..=40;
     correction_weight: 0, 56, 0..=160;
     stone_correction_weight: 0, 70, 0..=160;
     table_estimate: 0, 1, 0..=1;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::parameters::{Depth, PLY, Parameters};
 use super::raw_score::RawScore;
-use crate::eval::{EVAL_LIMIT, Margins, ScoredMove};
+use crate::eval::{Appraisal, EVAL_LIMIT, Margins, ScoredMove};
 
 /// Knuth's node types: on the principal variation, expected to fail high, or expected to fail low.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +43,15 @@ pub(super) struct Lateness {
 }
 
 impl Parameters {
+    /// The evaluation as the search takes it. A lead counts for more in a sharp position than in a calm one.
+    #[inline(always)]
+    pub fn stretched(&self, Appraisal { estimate, margins }: Appraisal) -> RawScore {
+        const USUAL_WIDTH: RawScore = 420;
+        const WIDEST: RawScore = 2040;
+        let excess = (margins.fall + margins.rise).min(WIDEST) - USUAL_WIDTH;
+        estimate + estimate * excess * self.stretch_by_margins / (128 * USUAL_WIDTH)
+    }
+
     /// How much depth a table's score may lack. One that is far from beta would hardly cross it in a deeper search.
     pub fn table_slack(&self, score: RawScore, beta: RawScore) -> Depth {
         const WIDEST_GAP: RawScore = 300;
@@ -56,7 +65,9 @@ impl Parameters {
     /// No search backs that lead, so the score has only a part of it.
     #[inline(always)]
     pub fn futility_score(&self, node: NodeInfo, estimate: RawScore, beta: RawScore) -> Option<RawScore> {
-        let per_ply = self.futility_per_ply + node.margins.fall * self.futility_by_fall / 128;
+        let Margins { fall, rise } = node.margins;
+        let per_ply =
+            self.futility_per_ply + (fall * self.futility_by_fall + rise * self.futility_by_rise) / 128;
         let margin = per_ply * self.futility_depth(node.depth) / PLY
             - self.futility_if_improving * RawScore::from(node.improving);
         let lead = estimate - beta;
@@ -96,8 +107,7 @@ impl Parameters {
     }
 
     /// Late move reductions (LMR): a move that comes late, or that the policy dislikes, is first searched less deeply.
-    /// A four has one reply, so it is cheap to search in full.
-    pub fn late_move_reduction(&self, node: NodeInfo, late: Lateness, is_four: bool) -> Depth {
+    pub fn late_move_reduction(&self, node: NodeInfo, late: Lateness) -> Depth {
         // `libm`, so that node counts are the same on every platform.
         static LOGS: LazyLock<[i32; 128]> =
             LazyLock::new(|| std::array::from_fn(|n| (32.0 * libm::log(n.max(1) as f64)) as i32));
@@ -110,8 +120,7 @@ impl Parameters {
                 NodeType::Cut => self.reduction_at_cut_nodes,
                 NodeType::All => 0,
             };
-        (reduction.min(node.depth - PLY - 1) - if is_four { self.reduction_spared_for_fours } else { 0 })
-            .max(0)
+        reduction.min(node.depth - PLY - 1).max(0)
     }
 
     /// The extension of a move whose reduced search has beaten alpha by `lead`.
@@ -152,7 +161,7 @@ impl Parameters {
     /// What a move costs on top of that: more where the policy has no favourite, and where the evaluation is unlikely
     /// to rise much, or to rise to alpha.
     fn surcharge(&self, node: NodeInfo, doubt: i32) -> Depth {
-        const USUAL_DOUBT: i32 = 24;
+        const USUAL_DOUBT: i32 = 20;
         const LEAST_RISE: RawScore = 60;
         const USUAL_RISE: RawScore = 220;
         let by_shortfall = node.shortfall.max(0) * self.cost_by_shortfall / (node.margins.rise + LEAST_RISE);
@@ -204,8 +213,19 @@ mod tests {
     }
 
     #[test]
+    fn wide_margins_stretch_a_networks_evaluation_and_narrow_ones_shrink_it() {
+        let stretched = |has_network, estimate, margin| {
+            let margins = Margins { fall: margin, rise: margin };
+            Parameters::of(has_network).stretched(Appraisal { estimate, margins })
+        };
+        assert!((250..300).contains(&stretched(true, 300, 0)) && stretched(true, 300, 500) > 300);
+        assert_eq!(stretched(true, -300, 500), -stretched(true, 300, 500));
+        assert_eq!(stretched(false, 300, 0), 300);
+    }
+
+    #[test]
     fn a_move_costs_more_depth_where_the_evaluation_is_unlikely_to_rise() {
-        let cost = |has_network, rise| Parameters::of(has_network).cost(node(8, rise), false, false, 24);
+        let cost = |has_network, rise| Parameters::of(has_network).cost(node(8, rise), false, false, 20);
         assert!(cost(true, 50) > PLY && cost(true, 400) < PLY);
         assert_eq!([cost(true, 1000), cost(false, 0)], [cost(true, 500), PLY]);
     }
