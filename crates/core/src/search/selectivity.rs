@@ -47,6 +47,7 @@ impl Parameters {
     #[inline(always)]
     pub fn stretched(&self, Appraisal { estimate, margins }: Appraisal) -> RawScore {
         const USUAL_WIDTH: RawScore = 420;
+        // The most that the cache can hold. With no cache, wider margins could overflow the product.
         const WIDEST: RawScore = 2040;
         let excess = (margins.fall + margins.rise).min(WIDEST) - USUAL_WIDTH;
         estimate + estimate * excess * self.stretch_by_margins / (128 * USUAL_WIDTH)
