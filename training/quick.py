@@ -38,7 +38,7 @@ def total_loss(network: Arrays, batch: Arrays, factors: dict[str, float]) -> tup
     by_loss = weights_of(batch)
     weights = jnp.stack(list(by_loss.values()), 1) / len(batch["weight"])
     question = {key: batch[key].astype(float) for key in ("mover", "target", "best", "score")}
-    shares = weights * jnp.array([factors.get(name, 0) for name in by_loss])
+    shares = weights * jnp.array(list((dict.fromkeys(by_loss, 0.0) | factors).values()))
     question |= {"cells": batch["cells"], "shares": shares}
     answer = jax.pure_callback(ask, network | {"losses": weights}, jax.lax.stop_gradient(network | question))
     total = jnp.stack([jnp.vdot(array, answer[name]) for name, array in network.items()]).sum()

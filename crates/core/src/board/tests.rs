@@ -80,9 +80,9 @@ fn check_step<B: Board>(mut board: B, last: Move, position: &Position) {
 #[test]
 fn a_grid_kept_up_through_a_whole_game_agrees_with_a_fresh_one() {
     let summary = |grid: &Grid| {
-        let (mut moves, mut fours) = (MoveList::new(), MoveList::new());
+        let mut moves = MoveList::new();
         let omitted = grid.verdict().is_none().then(|| grid.generate(&mut moves));
-        grid.fours(None, &mut fours);
+        let fours = (omitted.is_some() && !grid.faces_four()).then(|| grid.guess_vcf(None));
         format!("{:?}", (grid.verdict(), grid.evaluate(), grid.legal_moves(), omitted, moves, fours))
     };
     for (game, count) in [

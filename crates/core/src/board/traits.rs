@@ -22,6 +22,14 @@ pub enum Omitted {
     Unproven,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VcfGuess {
+    /// A four that seems to win. That is no proof.
+    pub first: Option<Square>,
+    /// The fours that were tried.
+    pub nodes: u32,
+}
+
 /// An unfinished position as the searches see it. Everything is for the side to move.
 pub trait Board: Clone + Send {
     fn new(position: &Position) -> Self;
@@ -56,8 +64,10 @@ pub trait Board: Clone + Send {
     fn generate(&self, moves: &mut MoveList) -> Omitted;
     /// Adds the legal moves that `generate` called [`Omitted::Unproven`].
     fn generate_rest(&self, _choices: &mut MoveList) {}
-    /// Adds the fours worth trying in a VCF search, in which our last move was `previous`.
-    fn fours(&self, _previous: Option<Square>, _choices: &mut MoveList) {}
+    /// A quick look for a victory by continuous fours, in which our last move was `previous`. We must not face a four.
+    fn guess_vcf(&self, _previous: Option<Square>) -> VcfGuess {
+        VcfGuess { first: None, nodes: 0 }
+    }
     /// False only if this move cannot lead to a win with our next.
     fn may_win_in_three(&self, _spot: Square) -> bool {
         true

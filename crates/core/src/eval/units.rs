@@ -24,6 +24,8 @@ pub struct Margins {
 impl Margins {
     /// Only a network knows its margins.
     pub const UNKNOWN: Self = Self { fall: 0, rise: 0 };
+    /// The search takes a wider one for this.
+    pub const WIDEST: i32 = 1020;
 }
 
 impl From<i32> for Appraisal {

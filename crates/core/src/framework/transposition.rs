@@ -1,5 +1,6 @@
 //! The transposition table of alpha-beta and of the general solvers, shared by all threads without locks.
 
+use std::hint::select_unpredictable;
 use std::io;
 
 use super::abdada::AbdadaTable;
@@ -116,16 +117,15 @@ impl TranspositionTable {
     pub fn put(&self, key: u64, entry: TableEntry) {
         const DEPTH_LOST_PER_SEARCH: i64 = 16;
         let line = self.pages.line_of(key);
-        let worth = |(owner, packed): (u64, Packed)| match () {
-            () if packed.epoch() != self.epoch => i64::MIN + 1,
-            () if owner == key => i64::MIN,
-            () => {
-                let searches_ago = self.age.wrapping_sub(packed.age()) % Packed::AGES;
-                i64::from(packed.entry().depth) - DEPTH_LOST_PER_SEARCH * searches_ago as i64
-            }
-        };
-        let (index, _) =
-            slots(line).map(worth).enumerate().min_by_key(|&(_, worth)| worth).expect("four slots");
+        // With no branch, as none could be predicted.
+        let (mut index, mut least) = (0, i64::MAX);
+        for (slot, (owner, packed)) in slots(line).enumerate() {
+            let searches_ago = self.age.wrapping_sub(packed.age()) % Packed::AGES;
+            let worth = i64::from(packed.entry().depth) - DEPTH_LOST_PER_SEARCH * searches_ago as i64;
+            let worth = select_unpredictable(owner == key, i64::MIN, worth);
+            let worth = select_unpredictable(packed.epoch() == self.epoch, worth, i64::MIN + 1);
+            (index, least) = (select_unpredictable(worth < least, slot, index), least.min(worth));
+        }
         let Packed(word) = Packed::new(entry, self.epoch, self.age);
         line.set_entry(index, key, word);
     }

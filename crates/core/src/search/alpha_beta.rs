@@ -283,8 +283,7 @@ impl<'a, B: Board> AlphaBeta<'a, B> {
         // Step 5. Quiescence search at the horizon, and razoring: with the evaluation far below alpha and little
         // depth left, only a win by continuous fours (VCF) can help, so nothing else is searched.
         if depth <= 0 && !faces_four || may_prune && self.parameters.is_razored(node) {
-            let tries = PV || estimate < window.beta && self.parameters.tries_vcf(node);
-            let win = if tries { self.vcf(ply, None, counter)? } else { None };
+            let win = if PV || estimate < window.beta { self.vcf(ply, None, counter)? } else { None };
             return Ok(win.unwrap_or(estimate));
         }
 

@@ -92,8 +92,10 @@ impl History {
     /// What to add to the static evaluation.
     #[inline(always)]
     pub fn correction(&self, parameters: &Parameters, approach: Approach) -> RawScore {
-        let [pair, last, first, second] =
-            approach.correction_keys().map(|(table, key)| i32::from(self.corrections[table][key]));
+        let (keys, read) = (approach.correction_keys(), |(table, key): (usize, usize)| {
+            i32::from(self.corrections[table][key])
+        });
+        let [pair, last, first, second] = [read(keys[0]), read(keys[1]), read(keys[2]), read(keys[3])];
         ((4 * pair + last) * parameters.correction_weight
             + (first + second) * parameters.stone_correction_weight)
             / CEILING

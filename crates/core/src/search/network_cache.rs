@@ -13,7 +13,7 @@ use super::shortlist::Shortlist;
 use crate::eval::{Appraisal, Margins};
 use crate::platform::{Pages, prefetch};
 
-const MARGIN_STEP: i32 = 4;
+const MARGIN_STEP: i32 = Margins::WIDEST / u8::MAX as i32;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]

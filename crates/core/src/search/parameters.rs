@@ -54,12 +54,11 @@ parameters! {
     // The sixteenths of its lead over beta that a pruned node does not claim.
     futility_damping: 0, 8, 0..=16;
 
-    // Razoring, likewise, and the VCF search that it drops into.
+    // Razoring, likewise.
     razor_depth: 22, 42, 0..=80;
     razor_base: 22, 22, 0..=200;
     razor_per_ply: 116, 20, 0..=300;
     razor_by_rise: 0, 36, 0..=128;
-    vcf_margin: 814, 800, 1..=1600;
 
     // Late move pruning: by the move count in sixteenths, by the policy, and by the count while every move loses.
     moves_base: 40, 42, 16..=120;

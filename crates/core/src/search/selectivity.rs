@@ -47,9 +47,8 @@ impl Parameters {
     #[inline(always)]
     pub fn stretched(&self, Appraisal { estimate, margins }: Appraisal) -> RawScore {
         const USUAL_WIDTH: RawScore = 420;
-        // The most that the cache can hold. With no cache, wider margins could overflow the product.
-        const WIDEST: RawScore = 2040;
-        let excess = (margins.fall + margins.rise).min(WIDEST) - USUAL_WIDTH;
+        // With no cache, nothing else keeps the product from overflowing.
+        let excess = (margins.fall + margins.rise).min(2 * Margins::WIDEST) - USUAL_WIDTH;
         estimate + estimate * excess * self.stretch_by_margins / (128 * USUAL_WIDTH)
     }
 
@@ -170,11 +169,6 @@ impl Parameters {
         (doubt - USUAL_DOUBT) * self.cost_per_doubt / ScoredMove::E_FOLD
             + calm * self.cost_by_calm / USUAL_RISE
             + by_shortfall.min(self.shortfall_cost_limit)
-    }
-
-    /// Whether a VCF is likely enough to look for.
-    pub fn tries_vcf(&self, node: NodeInfo) -> bool {
-        node.shortfall < self.vcf_margin
     }
 
     /// The factor on the time of an undecided move. The best one has taken `best_share` of the recent nodes, which is low

@@ -1,10 +1,12 @@
 //! The quiescence search: victory by continuous fours (VCF). The attacker only makes fours, and the defender only blocks.
+//!
+//! The board guesses each four, and here it is played against every block, so a win is a proof.
 
 use super::alpha_beta::AlphaBeta;
 use super::raw_score::{self, RawScore};
 use crate::bitboard::Square;
 use crate::board::Board;
-use crate::eval::{MoveList, ScoredMove, take_best};
+use crate::eval::{MoveList, ScoredMove};
 use crate::framework::{Bound, NodeCounter, Stopped, TableEntry};
 
 impl<B: Board> AlphaBeta<'_, B> {
@@ -15,16 +17,18 @@ impl<B: Board> AlphaBeta<'_, B> {
         previous: Option<Square>,
         counter: &mut NodeCounter,
     ) -> Result<Option<RawScore>, Stopped> {
-        let mut fours = MoveList::new();
-        if self.board.faces_four() {
+        let (mut fours, is_forced) = (MoveList::new(), self.board.faces_four());
+        if is_forced {
             self.board.generate(&mut fours);
         } else {
-            self.board.fours(previous, &mut fours);
+            let guess = self.board.guess_vcf(previous);
+            (0..guess.nodes).try_for_each(|_| counter.tick())?;
+            fours.extend(guess.first.map(|square| ScoredMove { square, policy: 0 }));
         }
-        while let Some(ScoredMove { square: four, .. }) = take_best(&mut fours) {
+        for &ScoredMove { square: four, .. } in &fours {
             counter.tick()?;
             self.board.play(four);
-            let loss = self.vcf_defence(ply + 1, four, counter);
+            let loss = self.vcf_defence(ply + 1, (!is_forced).then_some(four), counter);
             self.board.undo(four);
             if let Some(loss) = loss? {
                 self.extend_line(ply, four);
@@ -40,11 +44,11 @@ impl<B: Board> AlphaBeta<'_, B> {
         Ok(None)
     }
 
-    /// The defender's score after `four`, if every block loses.
+    /// The defender's score after a four, if every block loses.
     fn vcf_defence(
         &mut self,
         ply: u32,
-        four: Square,
+        previous: Option<Square>,
         counter: &mut NodeCounter,
     ) -> Result<Option<RawScore>, Stopped> {
         self.seldepth = self.seldepth.max(ply);
@@ -63,7 +67,7 @@ impl<B: Board> AlphaBeta<'_, B> {
             self.lines[ply as usize + 1].clear();
             let win = match self.board.verdict() {
                 Some(verdict) => Ok(Some(raw_score::of_verdict(verdict, ply + 1)).filter(|&score| score > 0)),
-                None => self.vcf(ply + 1, Some(four), counter),
+                None => self.vcf(ply + 1, previous, counter),
             };
             self.board.undo(block);
             let Some(win) = win? else { return Ok(None) };

@@ -9,7 +9,7 @@ use super::guide::Guide;
 use super::vcf::{NoVcf, VcfEffort, VcfSearch};
 use super::{ThreatKind, ThreatSearch, ThreatTable};
 use crate::bitboard::{Square, coordinates, square_of};
-use crate::board::FourBoard;
+use crate::board::{Board, FourBoard, Grid};
 use crate::eval::{Network, ScoredMove};
 use crate::framework::{Budget, Line, NodeCounter, Signals, Value};
 use crate::game::{Cell, DIRECTIONS, Game, Outcome, Player, Position};
@@ -210,6 +210,35 @@ fn a_search_of_chains_claims_only_what_is_true() {
         }
     }
     assert!(missed > 0);
+}
+
+#[test]
+fn a_grid_guesses_most_wins_by_fours_and_no_others() {
+    let signals = Signals::default();
+    let budget = Budget::unlimited(&signals);
+    for (game, stones) in [
+        ("renju 11x11", [19, 17]),
+        ("gomoku 11x11", [17, 17]),
+        ("gomoku 11x11 rule exact", [20, 20]),
+        ("gomoku 7x7 k 4", [6, 6]),
+        ("gomoku 11x11 k 7", [38, 38]),
+    ] {
+        let (mut wins, mut guessed) = (0, 0);
+        for position in scattered(game, stones, 1500) {
+            let grid = Grid::new(&position);
+            if grid.verdict().is_some() || grid.faces_four() {
+                continue;
+            }
+            let (mut board, side) = (FourBoard::new(&position), position.to_move() as usize);
+            let (effort, mut counter) = (VcfEffort::All(u64::MAX), NodeCounter::new(&budget));
+            let is_win =
+                VcfSearch::new(1 << 16).find(&mut board, side, 99, effort, &mut counter).unwrap().is_ok();
+            let is_guessed = grid.guess_vcf(None).first.is_some();
+            assert!(is_win || !is_guessed, "{game}: {}", position.fen());
+            (wins, guessed) = (wins + usize::from(is_win), guessed + usize::from(is_guessed));
+        }
+        assert!(wins > 20 && 3 * guessed > 2 * wins, "{game}: {guessed} of {wins}");
+    }
 }
 
 #[test]

@@ -1,76 +1,18 @@
-//! Every row, column and diagonal as a word, and the table that reads shapes off them.
-//!
-//! The low half of a word has a bit for each X stone and the high half for each O stone. A cell off the
-//! board has both. Each half starts with [`MARGIN`] such cells, which also close the other half's far end.
+//! Every row, column and diagonal as a word, and what a stone would make on them.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, Ordering};
 
 use super::pattern::BothShapes;
-use super::shape::{CENTRE, LineView, Shape};
+use super::shape::{CENTRE, Shape, bits};
+use super::shape_table::{LineWord, MARGIN, ShapeTable};
 use crate::bitboard::{Square, along, coordinates, square_of};
 use crate::eval::{REACH, Stretch};
-use crate::game::{Cell, Game, Player, WinCondition};
-
-/// The cells off the board at each end of a line. It is also the longest reach that [`ShapeTable`] holds, in a
-/// million entries.
-const MARGIN: u32 = 5;
-
-/// The pattern table: the shapes of both sides, by the cells around a point. An entry is computed when it is
-/// first needed, so starting the engine costs nothing.
-pub(super) struct ShapeTable {
-    conditions: [WinCondition; 2],
-    /// How far away a stone can change a cell's shape.
-    pub reach: u32,
-    /// As [`LineWords::shapes`], inverted so that zero means unknown. Empty if `reach` is too long.
-    known: Box<[AtomicU8]>,
-}
-
-impl ShapeTable {
-    pub fn new(game: Game) -> Self {
-        let reach = game.k() as u32 - u32::from(game.has_plain_lines());
-        let size = if reach <= MARGIN { 1 << (4 * reach) } else { 0 };
-        let conditions = [Player::X, Player::O].map(|player| game.win_condition(player));
-        Self { conditions, reach, known: std::iter::repeat_with(AtomicU8::default).take(size).collect() }
-    }
-}
-
-/// The shapes of every line, for the trainer: X's in the low four bits, and O's in the high. A line's number has a
-/// bit for each of the five cells before the point and the five after it: first X's ten bits, and then O's.
-pub fn line_shapes(game: Game) -> Vec<u8> {
-    let (table, side) = (ShapeTable::new(game), (1 << MARGIN) - 1);
-    let spread = |cells: u64| cells & side | (cells >> MARGIN & side) << (MARGIN + 1);
-    let line =
-        |number| LineWord { word: spread(number) | spread(number >> (2 * MARGIN)) << 32, place: MARGIN };
-    (0..1 << (4 * MARGIN)).map(|number| table.shapes(line(number), &table.known, table.reach)).collect()
-}
+use crate::game::{Cell, Game};
 
 #[derive(Clone)]
 pub(super) struct LineWords {
     words: [[u64; 64]; 4],
     table: Arc<ShapeTable>,
-}
-
-/// One line, and a place on it.
-#[derive(Clone, Copy)]
-pub(super) struct LineWord {
-    word: u64,
-    place: u32,
-}
-
-impl LineWord {
-    /// The empty cells within `reach` of the place, itself included, as bits from `place - reach` up.
-    fn empty_nearby(self, reach: u32) -> u64 {
-        let empty = u64::from(!(self.word | self.word >> 32) as u32);
-        (empty << reach) >> self.place & ((2 << (2 * reach)) - 1)
-    }
-
-    fn view(self, side: usize) -> LineView {
-        let clear = [self.word as u32, (self.word >> 32) as u32]
-            .map(|half| u64::from(!half) << (CENTRE - self.place));
-        let (not_own, not_enemy) = (clear[side], clear[side ^ 1]);
-        LineView { own: !not_own & not_enemy, enemy: not_own & !not_enemy, wall: !not_own & !not_enemy }
-    }
 }
 
 impl LineWords {
@@ -106,13 +48,6 @@ impl LineWords {
         ]
     }
 
-    /// The stones of `side` on `square` and up to [`MARGIN`] cells from it, along `direction`.
-    #[inline(always)]
-    pub fn stones_near(&self, side: usize, square: Square, direction: usize) -> u32 {
-        let own = self.line(square, direction).view(side).own;
-        (own >> (CENTRE - MARGIN) & ((2 << (2 * MARGIN)) - 1)).count_ones()
-    }
-
     /// The four lines through `square`, as far as the network sees.
     pub fn stretches(&self, square: Square) -> [Stretch; 4] {
         let stretch = |direction| {
@@ -123,10 +58,15 @@ impl LineWords {
         [stretch(0), stretch(1), stretch(2), stretch(3)]
     }
 
+    #[inline(always)]
+    pub fn is_empty(&self, square: Square) -> bool {
+        self.line(square, 0).empty_nearby(0) != 0
+    }
+
     /// The numbers of the shapes at the empty `square`: X's in the low four bits, O's in the high four.
     #[inline(always)]
-    fn shapes(&self, square: Square, direction: usize) -> u8 {
-        self.table.shapes(self.line(square, direction), &self.table.known, self.table.reach)
+    pub fn shapes(&self, square: Square, direction: usize) -> u8 {
+        self.table.shapes(self.line(square, direction))
     }
 
     /// The shapes of the empty `square` on all its lines.
@@ -143,19 +83,44 @@ impl LineWords {
     #[inline(always)]
     pub fn for_each_neighbour(&self, square: Square, direction: usize, mut visit: impl FnMut(Square, u8)) {
         let (line, table, reach) = (self.line(square, direction), &*self.table, self.table.reach);
-        let (known, mut empty) = (&*table.known, line.empty_nearby(reach));
+        let mut empty = line.empty_nearby(reach);
         while empty != 0 {
             let distance = empty.trailing_zeros() as i32 - reach as i32;
             empty &= empty - 1;
             let there = LineWord { place: line.place.wrapping_add_signed(distance), ..line };
-            visit(along(square, direction, distance), table.shapes(there, known, reach));
+            visit(along(square, direction, distance), table.shapes(there));
         }
     }
 
-    /// The cells along `direction` that would make five once `side` has played `square`.
-    pub fn five_points(&self, side: usize, square: Square, direction: usize) -> impl Iterator<Item = Square> {
-        let points = self.table.conditions[side].five_points(self.line(square, direction).view(side));
-        super::shape::bits(points)
+    /// Calls `visit` as [`LineWords::for_each_neighbour`] does, with the direction too, but only for the cells whose
+    /// forcing shapes the stone of `side` on `square` may have changed.
+    #[inline(always)]
+    pub fn for_each_disturbed(&self, side: usize, square: Square, mut visit: impl FnMut(Square, usize, u8)) {
+        // All four lines share one loop, as its end is hard to predict.
+        const LINE_BITS: u32 = 16;
+        let (table, mut cells) = (&*self.table, 0);
+        let lines = [self.line(square, 0), self.line(square, 1), self.line(square, 2), self.line(square, 3)];
+        for line in lines.into_iter().rev() {
+            cells = cells << LINE_BITS | table.disturbed(side, line);
+        }
+        for bit in bits(cells).map(u64::trailing_zeros) {
+            let (direction, distance) =
+                ((bit / LINE_BITS) as usize % 4, (bit % LINE_BITS) as i32 - MARGIN as i32);
+            let there =
+                LineWord { place: lines[direction].place.wrapping_add_signed(distance), ..lines[direction] };
+            visit(along(square, direction, distance), direction, table.shapes(there));
+        }
+    }
+
+    /// Once `side` has played `square`, along `direction`: the five points of a four, or the four points of a three.
+    #[inline(always)]
+    pub fn gaps(
+        &self,
+        side: usize,
+        square: Square,
+        direction: usize,
+    ) -> impl Iterator<Item = Square> + use<> {
+        bits(self.table.gaps(side, self.line(square, direction)))
             .map(move |point| along(square, direction, point.trailing_zeros() as i32 - CENTRE as i32))
     }
 
@@ -213,36 +178,6 @@ impl LineWords {
     fn black_shapes(&self, square: Square) -> [Shape; 4] {
         let shapes = self.all_shapes(square).of(0);
         [shapes.along(0), shapes.along(1), shapes.along(2), shapes.along(3)]
-    }
-}
-
-impl ShapeTable {
-    /// `known` and `reach` are its own, passed in to stay in registers.
-    #[inline(always)]
-    fn shapes(&self, line: LineWord, known: &[AtomicU8], reach: u32) -> u8 {
-        if reach > MARGIN {
-            return self.work_out(line);
-        }
-        // Both halves at once: the cells before the place, then those after it.
-        let around = line.word.rotate_right(line.place - reach);
-        let side = ((1_u64 << reach) - 1) * (1 << 32 | 1);
-        let packed = around & side | around >> 1 & side << reach;
-        let slot = &known[(packed | packed >> (32 - 2 * reach)) as u32 as usize];
-        match slot.load(Ordering::Relaxed) {
-            0 => {
-                let shapes = self.work_out(line);
-                slot.store(!shapes, Ordering::Relaxed);
-                shapes
-            }
-            inverted => !inverted,
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn work_out(&self, line: LineWord) -> u8 {
-        let [x, o] = [0, 1].map(|side| self.conditions[side].shape(line.view(side)) as u8);
-        x | o << 4
     }
 }
 

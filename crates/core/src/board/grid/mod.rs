@@ -1,11 +1,13 @@
 //! The board of every free-placement game. Each empty cell knows what a stone of either side would make
 //! there, and a move refreshes only the cells on its four lines.
 
+mod chains;
 mod four_board;
 mod lines;
 mod pattern;
 mod refresh;
 mod shape;
+mod shape_table;
 mod tables;
 mod tactics;
 mod totals;
@@ -15,16 +17,14 @@ use std::sync::Arc;
 
 pub(crate) use four_board::FourBoard;
 use lines::LineWords;
-pub use lines::line_shapes;
 use pattern::{BothShapes, Pattern, Shapes, ThreatClass};
+pub use shape_table::line_shapes;
 use tables::GridTables;
 use totals::Totals;
 
 use super::features::Features;
-use super::traits::{Board, Omitted, Verdict};
-use crate::bitboard::{
-    SQUARES, Square, SquareSet, Squares, coordinates, position_key, share_a_line, square_of, stone_key,
-};
+use super::traits::{Board, Omitted, VcfGuess, Verdict};
+use crate::bitboard::{SQUARES, Square, SquareSet, Squares, coordinates, position_key, square_of, stone_key};
 use crate::eval::{
     Accumulator, Appraisal, EVAL_LIMIT, MoveList, Network, PATTERN_FEATURES, ScoredMove, evaluate_patterns,
     pattern_features,
@@ -37,8 +37,8 @@ pub struct Grid {
     tables: Arc<GridTables>,
     /// In a `RefCell` because the test for a forbidden point puts stones down, and takes them off again.
     lines: RefCell<LineWords>,
-    /// Each side's shapes at each empty square. With a network only the fours and the suspects are updated, as
-    /// nothing reads the weaker shapes then. A *suspect* is a cell that Renju may forbid to Black.
+    /// Each side's shapes at each empty square. With a network it has only the forcing ones, which make the fours
+    /// and the suspects. A *suspect* is a cell that Renju may forbid to Black.
     cells: Box<[BothShapes; SQUARES]>,
     /// Where a network suits the game, it takes the place of the shapes' weights.
     network: Option<RefCell<Accumulator>>,
@@ -101,7 +101,8 @@ impl Grid {
 
     fn add_moves(&self, squares: impl Iterator<Item = Square>, moves: &mut MoveList) {
         for square in squares.filter(|&square| !self.is_forbidden(square)) {
-            moves.push(ScoredMove { square, policy: self.shape_policy(square) });
+            let policy = if self.has_network() { 0 } else { self.shape_policy(square) };
+            moves.push(ScoredMove { square, policy });
         }
     }
 
@@ -139,12 +140,14 @@ impl Board for Grid {
                 }
             }
         }
-        for square in empty.iter() {
-            cells[usize::from(square)] = lines.all_shapes(square);
-            now.replace(tables.patterns, square, BothShapes::NONE, cells[usize::from(square)]);
-        }
         let side = position.to_move() as usize;
         let network = Network::of(tables.game).map(|network| accumulator(network, tables.game, &lines));
+        let kept = |both: u8| if network.is_some() { tables.forcing[usize::from(both)] } else { both };
+        for square in empty.iter() {
+            let cell = &mut cells[usize::from(square)];
+            (0..4).for_each(|direction| *cell = cell.with(direction, kept(lines.shapes(square, direction))));
+            now.replace(tables.patterns, square, BothShapes::NONE, *cell);
+        }
         Self {
             tables,
             lines: lines.into(),
@@ -182,16 +185,13 @@ impl Board for Grid {
         self.earlier.push(self.now);
         let shapes = self.cells[usize::from(square)];
         self.empty.toggle(square);
-        let lines = self.lines.get_mut();
+        self.lines.get_mut().toggle(self.side, square);
         if let Some(network) = &mut self.network {
             network.get_mut().play(self.side, square);
             self.now.replace_threats(self.tables.patterns, square, shapes, BothShapes::NONE);
-            let made = lines.all_shapes(square).of(self.side);
-            lines.toggle(self.side, square);
-            self.refresh_tactics(square, made);
+            self.refresh_forcing(square);
         } else {
             self.now.replace(self.tables.patterns, square, shapes, BothShapes::NONE);
-            lines.toggle(self.side, square);
             self.refresh_all(square);
         }
         self.now.key = self.key_after(square);
@@ -260,17 +260,8 @@ impl Board for Grid {
         self.add_moves((self.empty & !self.now.candidates).iter(), moves);
     }
 
-    fn fours(&self, previous: Option<Square>, moves: &mut MoveList) {
-        // The VCF search skips fours that build no other line, or share no line with the last one: they rarely
-        // help, and multiply the move orders. Skipping attacks can miss a win, but never invents one.
-        let leads_on = |&square: &Square| match self.class(self.side, square) {
-            ThreatClass::Four => self.tables.game.has_fouls() && self.side == 1 && previous.is_none(),
-            ThreatClass::FourPlus => {
-                previous.is_none_or(|previous| share_a_line(previous, square, self.tables.game.k()))
-            }
-            _ => true,
-        };
-        self.add_moves(self.now.fours[self.side].iter().filter(leads_on), moves);
+    fn guess_vcf(&self, previous: Option<Square>) -> VcfGuess {
+        self.search_chains(previous)
     }
 
     fn may_win_in_three(&self, square: Square) -> bool {

@@ -45,6 +45,15 @@ impl Shape {
         Self::ALL[usize::from(bits & 15).min(Self::ALL.len() - 1)]
     }
 
+    /// The shape as far as it can force a reply, or make a point forbidden to a side that `can_foul`. Any other is dead.
+    pub fn forcing(self, can_foul: bool) -> Self {
+        match self {
+            Self::OpenThree | Self::FreeThree if can_foul => Self::OpenThree,
+            Self::Foul | Self::Four | Self::OpenFour | Self::Five => self,
+            _ => Self::Dead,
+        }
+    }
+
     pub fn is_open_three(self) -> bool {
         matches!(self, Self::OpenThree | Self::FreeThree)
     }
@@ -95,12 +104,20 @@ impl WinCondition {
         }
     }
 
-    /// The cells that would make five once the centre is played.
-    pub(super) fn five_points(self, view: LineView) -> u64 {
-        match self.nearest_lines(view.with(1 << CENTRE)) {
-            Some((1, gaps)) => gaps,
-            _ => 0,
-        }
+    /// Once the centre is played: the empty cells of the winning lines through it that lack the fewest stones.
+    pub(super) fn gaps(self, view: LineView) -> u64 {
+        self.nearest_lines(view.with(1 << CENTRE)).map_or(0, |(_, gaps)| gaps)
+    }
+
+    /// All the cells whose [`Shape::forcing`] a stone on the centre may change, and a few more. It is ours if `is_own`.
+    pub(super) fn disturbed(self, view: LineView, is_own: bool) -> u64 {
+        // An overline or a second shut end spoils a line from just outside it.
+        let outside = u32::from(if is_own { !self.overline_wins } else { self.can_be_shut_in });
+        let (own, most_missing) = (view.own | u64::from(is_own) << CENTRE, 2 + u32::from(self.can_foul));
+        let lines =
+            (CENTRE + 1 - self.k - outside..=CENTRE + outside).map(|start| ((1 << self.k) - 1) << start);
+        let gaps = lines.filter(|line| line & (view.enemy | view.wall) == 0).map(|line: u64| line & !own);
+        gaps.filter(|gaps| gaps.count_ones() <= most_missing).fold(0, |all, gaps| all | gaps) & !(1 << CENTRE)
     }
 
     /// The fewest stones that a winning line through the centre lacks, and the gaps of all such lines.

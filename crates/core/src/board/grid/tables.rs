@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::lines::ShapeTable;
 use super::pattern::PatternTable;
+use super::shape::Shape;
+use super::shape_table::ShapeTable;
 use crate::bitboard::{SQUARES, SquareSet, square_of};
 use crate::board::traits::is_large;
 use crate::eval::Network;
@@ -23,8 +24,8 @@ pub(super) struct GridTables {
     pub patterns: [&'static PatternTable; 2],
     /// The candidates that a stone on each square brings.
     pub surroundings: Vec<SquareSet>,
-    /// The cells whose shapes depend on each square.
-    pub stars: Vec<SquareSet>,
+    /// By a line's shapes, X's in the low four bits and O's in the high: the same for their [`Shape::forcing`].
+    pub forcing: [u8; 256],
     /// The candidates before any stone is played.
     pub first_candidates: SquareSet,
 }
@@ -39,22 +40,23 @@ impl GridTables {
     }
 
     fn new(game: Game) -> Self {
-        let shapes = Arc::new(ShapeTable::new(game));
-        let [mut surroundings, mut stars] = [(); 2].map(|()| vec![SquareSet::default(); SQUARES]);
+        let forcing = |bits: usize, can_foul| Shape::from_bits(bits as u16).forcing(can_foul) as u8;
+        let mut surroundings = vec![SquareSet::default(); SQUARES];
         let near_in_line = if Network::suits(game) { NEAR_IN_LINE_FOR_A_NETWORK } else { NEAR_IN_LINE };
         for cell in game.cells() {
             let block = (-NEAR..=NEAR).flat_map(|across| (-NEAR..=NEAR).map(move |up| (across, up)));
             let block: SquareSet = block.filter_map(|step| game.step(cell, step, 1)).map(square_of).collect();
             surroundings[usize::from(square_of(cell))] = block | star(game, cell, near_in_line);
-            stars[usize::from(square_of(cell))] = star(game, cell, shapes.reach as i32);
         }
         let is_central = |&cell: &Cell| game.off_centre(cell).into_iter().all(|far| far <= 1);
         Self {
             game,
-            shapes,
+            shapes: Arc::new(ShapeTable::new(game)),
             patterns: [game.has_fouls(), false].map(PatternTable::of_side),
             surroundings,
-            stars,
+            forcing: std::array::from_fn(|both| {
+                forcing(both, game.has_fouls()) | forcing(both >> 4, false) << 4
+            }),
             first_candidates: game
                 .cells()
                 .filter(|cell| !is_large(game) || is_central(cell))

@@ -119,6 +119,6 @@ impl Grid {
     fn spoilers(&self, point: Square) -> SquareSet {
         let (them, lines) = (self.side ^ 1, self.lines.borrow());
         let fours = (0..4).filter(|&direction| self.shapes(them, point).along(direction).is_four());
-        fours.flat_map(|direction| lines.five_points(them, point, direction)).chain([point]).collect()
+        fours.flat_map(|direction| lines.gaps(them, point, direction)).chain([point]).collect()
     }
 }

@@ -3,8 +3,8 @@
 use super::pattern::{BothShapes, PatternTable, ThreatClass};
 use crate::bitboard::{Square, SquareSet};
 
-/// Sums over the empty cells, updated incrementally. With a network, `worth` and the classes below a four are not
-/// updated, and not read.
+/// Sums over the empty cells, updated incrementally. With a network only the sets, the suspects and the counts of open
+/// fours and fives are kept up, and nothing else is read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Totals {
     pub key: u64,
