@@ -134,6 +134,9 @@ fn verdicts_and_omitted_moves_are_proven() {
         "tictactoe 5x5 k 4",
         "gomoku 6x5 k 4 rule exact",
         "gomoku 6x5 k 4 rule caro",
+        "gomoku 8x3 k 4 rule caro-exact",
+        "gomoku 7x3 k 3 rule caro",
+        "gomoku 9x2 k 3 rule caro-exact",
     ];
     for position in games.into_iter().chain(["renju 7x5"]).flat_map(|game| random_games(game, 8)) {
         with_board!(&position, |board| check_claims(&board, &position));

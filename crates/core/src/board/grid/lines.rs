@@ -112,7 +112,7 @@ impl LineWords {
         }
     }
 
-    /// Once `side` has played `square`, along `direction`: the five points of a four, or the four points of a three.
+    /// Once `side` has played `square`, along `direction`: the blocks of a four, or the four points of a three.
     #[inline(always)]
     pub fn gaps(
         &self,

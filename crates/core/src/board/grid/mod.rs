@@ -277,9 +277,7 @@ impl Board for Grid {
         const DECIDED: i32 = 2000;
         match &self.network {
             Some(_) if self.has(self.side, ThreatClass::Five) => DECIDED.into(),
-            // In caro one stone can spoil a double four or an open four.
-            Some(network) if self.tables.game.has_shut_in_lines() => network.borrow_mut().appraise(self.side),
-            Some(_) if self.now.classes[self.side ^ 1][ThreatClass::Five as usize] > 1 => (-DECIDED).into(),
+            Some(_) if self.faces_double_four() => (-DECIDED).into(),
             Some(_) if self.has(self.side, ThreatClass::OpenFour) && !self.faces_four() => DECIDED.into(),
             Some(network) => network.borrow_mut().appraise(self.side),
             None => self.weigh_shapes().clamp(-EVAL_LIMIT, EVAL_LIMIT).into(),

@@ -26,7 +26,7 @@ pub(super) enum Shape {
     /// Two or more do.
     FreeThree,
     Four,
-    /// Two cells would make five.
+    /// Two cells would make five, and no one stone stops both.
     OpenFour,
     Five,
 }
@@ -85,7 +85,7 @@ impl WinCondition {
             |wanted: fn(Shape) -> bool| bits(gaps).filter(|&gap| wanted(self.shape(view.with(gap)))).count();
         match missing {
             0 => Shape::Five,
-            1 if gaps.is_power_of_two() => Shape::Four,
+            1 if gaps.is_power_of_two() || self.double_blocks(view, gaps) != 0 => Shape::Four,
             1 if self.can_foul && view.run_length() < self.k - 1 => Shape::Foul,
             1 => Shape::OpenFour,
             2 => match moves_making(|shape| shape == Shape::OpenFour) {
@@ -104,9 +104,23 @@ impl WinCondition {
         }
     }
 
-    /// Once the centre is played: the empty cells of the winning lines through it that lack the fewest stones.
+    /// Once the centre is played: the empty cells of the winning lines through it that lack the fewest stones. Of a
+    /// plain four's, only those that stop it.
     pub(super) fn gaps(self, view: LineView) -> u64 {
-        self.nearest_lines(view.with(1 << CENTRE)).map_or(0, |(_, gaps)| gaps)
+        let view = view.with(1 << CENTRE);
+        match self.nearest_lines(view) {
+            Some((1, gaps)) if self.double_blocks(view, gaps) != 0 => self.double_blocks(view, gaps),
+            nearest => nearest.map_or(0, |(_, gaps)| gaps),
+        }
+    }
+
+    /// In caro, a stone on one of the `five_points` may shut in the line of another. These do so for all.
+    fn double_blocks(self, view: LineView, five_points: u64) -> u64 {
+        let stops_all = |&stone: &u64| {
+            self.nearest_lines(LineView { enemy: view.enemy | stone, ..view })
+                .is_none_or(|(missing, _)| missing > 1)
+        };
+        if self.can_be_shut_in { bits(five_points).filter(stops_all).sum() } else { 0 }
     }
 
     /// All the cells whose [`Shape::forcing`] a stone on the centre may change, and a few more. It is ours if `is_own`.

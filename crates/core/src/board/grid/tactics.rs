@@ -23,13 +23,16 @@ impl Grid {
         self.squares_of_class(side, class).next().expect("the counts agree with the cells")
     }
 
-    /// Whether two five points always win. In caro one stone can spoil both, and in Renju the game ends early
-    /// if only forbidden moves are left.
-    fn double_threats_win(&self) -> bool {
+    /// Whether an open four always wins. In Renju the game ends early if only forbidden moves are left.
+    fn open_fours_win(&self) -> bool {
         const MOVES_BEFORE_THE_FIVE: u32 = 3;
-        let game = self.tables.game;
-        !game.has_shut_in_lines()
-            && (!game.has_fouls() || self.now.empty_count > self.now.suspect_count + MOVES_BEFORE_THE_FIVE)
+        !self.tables.game.has_fouls() || self.now.empty_count > self.now.suspect_count + MOVES_BEFORE_THE_FIVE
+    }
+
+    /// Whether the mover faces two five points. That is no loss in caro, where one stone can spoil both.
+    pub(super) fn faces_double_four(&self) -> bool {
+        self.now.classes[self.side ^ 1][ThreatClass::Five as usize] > 1
+            && !self.tables.game.has_shut_in_lines()
     }
 
     pub(super) fn is_forbidden(&self, square: Square) -> bool {
@@ -73,13 +76,11 @@ impl Grid {
         {
             return Some(Verdict::Draw);
         }
-        match self.now.classes[them][ThreatClass::Five as usize] {
-            0 if self.has(us, ThreatClass::OpenFour) && self.double_threats_win() => {
-                win(3, ThreatClass::OpenFour)
-            }
-            2.. if self.double_threats_win() => Some(Verdict::Loss { plies: 2 }),
-            _ => None,
+        if self.has(us, ThreatClass::OpenFour) && !self.has(them, ThreatClass::Five) && self.open_fours_win()
+        {
+            return win(3, ThreatClass::OpenFour);
         }
+        (self.faces_double_four() && self.open_fours_win()).then_some(Verdict::Loss { plies: 2 })
     }
 
     /// Under a threat: the only cells that may help, and the plies within which any other move loses.
@@ -100,7 +101,7 @@ impl Grid {
     /// make all his other moves forbidden, which is a draw.
     fn open_threes_force(&self) -> bool {
         let can_stall = self.tables.game.has_fouls() && self.side == 0;
-        self.double_threats_win()
+        self.open_fours_win()
             && !(can_stall && self.now.empty_count <= self.now.suspect_count + CELLS_IN_REACH + 2)
     }
 
@@ -115,10 +116,18 @@ impl Grid {
         blocks
     }
 
-    /// The cells that the opponent needs empty to win by an open four on `point`.
+    /// The cells that the opponent may need empty to win by an open four on `point`.
     fn spoilers(&self, point: Square) -> SquareSet {
         let (them, lines) = (self.side ^ 1, self.lines.borrow());
         let fours = (0..4).filter(|&direction| self.shapes(them, point).along(direction).is_four());
+        if self.tables.game.has_shut_in_lines() {
+            // A stone beyond a five point may help to shut it in.
+            let mut near = SquareSet::default();
+            fours.for_each(|direction| {
+                lines.for_each_neighbour(point, direction, |cell, _| near.insert(cell))
+            });
+            return near;
+        }
         fours.flat_map(|direction| lines.gaps(them, point, direction)).chain([point]).collect()
     }
 }
