@@ -64,11 +64,6 @@ impl SquareSet {
     }
 
     /// With no branch, for a condition that is hard to predict.
-    pub fn insert_if(&mut self, square: Square, condition: bool) {
-        self.0[usize::from(square) / 64] |= u64::from(condition) << (square % 64);
-    }
-
-    /// With no branch, for a condition that is hard to predict.
     pub fn toggle_if(&mut self, square: Square, condition: bool) {
         self.0[usize::from(square) / 64] ^= u64::from(condition) << (square % 64);
     }

@@ -108,10 +108,9 @@ impl WinCondition {
     /// plain four's, only those that stop it.
     pub(super) fn gaps(self, view: LineView) -> u64 {
         let view = view.with(1 << CENTRE);
-        match self.nearest_lines(view) {
-            Some((1, gaps)) if self.double_blocks(view, gaps) != 0 => self.double_blocks(view, gaps),
-            nearest => nearest.map_or(0, |(_, gaps)| gaps),
-        }
+        let Some((missing, gaps)) = self.nearest_lines(view) else { return 0 };
+        let blocks = if missing == 1 { self.double_blocks(view, gaps) } else { 0 };
+        if blocks == 0 { gaps } else { blocks }
     }
 
     /// In caro, a stone on one of the `five_points` may shut in the line of another. These do so for all.
