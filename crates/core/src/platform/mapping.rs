@@ -10,6 +10,8 @@ impl Mapping {
     const HUGE_PAGE: usize = 2 << 20;
 
     pub fn zeroed(bytes: usize) -> io::Result<Self> {
+        // A nearly whole last huge page is filled out, or it would cost hundreds of page faults.
+        let bytes = bytes.max((bytes + Self::HUGE_PAGE / 4) / Self::HUGE_PAGE * Self::HUGE_PAGE);
         let mapping = Self(memmap2::MmapMut::map_anon(bytes + Self::HUGE_PAGE)?.into());
         mapping.use_huge_pages(true);
         Ok(mapping)

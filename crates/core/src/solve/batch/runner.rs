@@ -14,6 +14,8 @@ use crate::platform::{lock, search_thread};
 
 /// The longest that an answer waits for others to be taken with it.
 const TAKE_DELAY: Duration = Duration::from_millis(4);
+/// How often the caller looks in once every item is begun, when answers wake it anyway. Each look takes a core from a search.
+const POLL_DELAY: Duration = Duration::from_millis(25);
 /// How long a thread is idle before it joins another's position: most are done by then.
 const JOIN_DELAY: Duration = Duration::from_millis(1);
 
@@ -56,7 +58,7 @@ impl<In: Send, Out: Send> Batch<In, Out> {
     }
 
     /// Gives each evaluator a thread on which to `answer` items, and hands the answers to `take` in order. While there
-    /// is work `take` is called every few milliseconds, with answers or without. An error from it ends the batch.
+    /// is work `take` is called many times a second, with answers or without. An error from it ends the batch.
     pub fn run<E: Evaluator>(
         &self,
         evaluators: Vec<E>,
@@ -127,8 +129,8 @@ impl<In: Send, Out: Send> Batch<In, Out> {
                 return Ok(());
             }
             if queue.can_start() || !queue.has_answer() {
-                queue =
-                    self.for_taker.wait_timeout(queue, TAKE_DELAY).unwrap_or_else(PoisonError::into_inner).0;
+                let delay = if queue.can_start() { TAKE_DELAY } else { POLL_DELAY };
+                queue = self.for_taker.wait_timeout(queue, delay).unwrap_or_else(PoisonError::into_inner).0;
             }
             let answers = queue.take_answers();
             drop(queue);
