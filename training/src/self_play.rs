@@ -126,7 +126,7 @@ impl<B: Board> SelfPlayer<'_, B> {
         let rank = libm::pow(ASIDE_WIDTH, self.random.random_range(0.0..1.0)) as usize - 1;
         let &played = moves.iter().filter(|&&played| played != best).nth(rank)?;
         self.advance(played);
-        let label = self.judge(self.plan.nodes / 2).map(|(value, reply)| (score(value), reply.to_string()));
+        let label = self.judge(self.plan.nodes).map(|(value, reply)| (score(value), reply.to_string()));
         self.retreat();
         label.is_some().then(|| SelfPlayStep { played: played.to_string(), is_aside: true, label })
     }
