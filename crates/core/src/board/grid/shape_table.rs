@@ -82,8 +82,8 @@ impl ShapeTable {
             conditions: [Player::X, Player::O].map(|player| game.win_condition(player)),
             reach,
             numbers: [before, after],
-            shapes: unknown(),
-            cells: unknown(),
+            shapes: bytemuck::zeroed_box(),
+            cells: bytemuck::zeroed_box(),
         }
     }
 
@@ -152,11 +152,6 @@ impl ShapeTable {
         slot.store(!sets, Relaxed);
         sets
     }
-}
-
-fn unknown<T: Default>() -> Box<[T; SLOTS]> {
-    let slots: Box<[T]> = std::iter::repeat_with(T::default).take(SLOTS).collect();
-    slots.try_into().ok().expect("one for each pair of arms")
 }
 
 /// `arm`, with its nearest cell lowest, less the stones that cannot matter.
