@@ -70,10 +70,8 @@ pub fn run(args: ProveArgs) -> Result<ExitCode> {
             .map(|file| &file.path)
             .filter(|path| path.metadata().is_ok_and(|file| file.len() > 0))
     };
-    let saved = saved_path().map(|path| {
-        tell(&format!("resuming from {}", path.display()));
-        fs::read(path).with_context(|| format!("cannot read {}", path.display()))
-    });
+    let saved =
+        saved_path().map(|path| fs::read(path).with_context(|| format!("cannot read {}", path.display())));
     let mut options = ProveOptions::default();
     (options.hash_mb, options.threads, options.max_size) = (args.hash, args.threads, args.max_size);
     options.movetime = args.movetime;
@@ -82,9 +80,19 @@ pub fn run(args: ProveArgs) -> Result<ExitCode> {
 
     let (signals, bar, mut due) = (stopped_by_ctrl_c(), ProgressBar::new_spinner(), Duration::ZERO);
     bar.enable_steady_tick(Duration::from_millis(200));
-    let note = |progress: &ProofProgress| note(progress, &bar, checkpoint.as_ref(), &mut due);
+    // Only the first progress, or an end without a refusal, shows that the checkpoint was taken.
+    let mut resumed = saved_path();
+    let mut tell_resumed =
+        || resumed.take().inspect(|path| bar.suspend(|| tell(&format!("resuming from {}", path.display()))));
+    let note = |progress: &ProofProgress| {
+        tell_resumed();
+        note(progress, &bar, checkpoint.as_ref(), &mut due);
+    };
     let outcome = prove_with(&position, &options, &signals, saved.transpose()?.as_deref(), note);
     bar.finish_and_clear();
+    if !matches!(outcome, Err(ProofError::Checkpoint(_))) {
+        tell_resumed();
+    }
     let proof = match outcome {
         Ok(proof) => proof,
         Err(error) => {

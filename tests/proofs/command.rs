@@ -74,7 +74,7 @@ fn a_proof_that_is_killed_is_resumed() {
         "{text}"
     );
     let (status, text) = run(folder.path(), &["prove", "3 3 4 4", "--out", "p.json"]);
-    assert!(status == 2 && text.contains("another position"), "{text}");
+    assert!(status == 2 && text.contains("another position") && !text.contains("resuming"), "{text}");
 }
 
 #[cfg(unix)]
