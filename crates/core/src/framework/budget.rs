@@ -192,6 +192,10 @@ impl<'a> NodeCounter<'a> {
         outcome
     }
 
+    pub fn note_moves_solved(&self, solved: usize, all: usize) {
+        self.path.inspect(|path| path.moves_solved.set(Some((solved, all))));
+    }
+
     pub fn note_bounds(&self, range: impl FnOnce() -> ValueRange) {
         self.bounds.inspect(|bounds| bounds.set(Some(range())));
     }

@@ -34,6 +34,9 @@ pub struct Effort {
     /// is settled, in thousandths.
     #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
     pub settled: Option<u32>,
+    /// In the progress of a solver that is asked for the value of every move: how many it has, and of how many.
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub moves_solved: Option<(usize, usize)>,
 }
 
 impl Effort {
@@ -42,7 +45,8 @@ impl Effort {
         let bounds = self.bounds.map(|bounds| format!("; the score is {bounds}"));
         let settled =
             self.settled.map(|it| format!("; the next bound is about {}.{}% settled", it / 10, it % 10));
-        bounds.into_iter().chain(settled).collect()
+        let moves = self.moves_solved.map(|(solved, all)| format!("; {solved} of {all} moves solved"));
+        [bounds, moves, settled].into_iter().flatten().collect()
     }
 }
 

@@ -4,16 +4,20 @@ use std::cell::Cell;
 
 const PLIES: usize = 16;
 
-/// For each ply from the root, how many moves are refuted, and of how many. The path ends at a ply with none.
 #[derive(Debug, Default)]
-pub struct SearchPath([Cell<(u32, u32)>; PLIES]);
+pub struct SearchPath {
+    /// For each ply from the root, how many moves are refuted, and of how many. The path ends at a ply with none.
+    plies: [Cell<(u32, u32)>; PLIES],
+    /// As [`Effort::moves_solved`](super::Effort::moves_solved).
+    pub moves_solved: Cell<Option<(usize, usize)>>,
+}
 
 impl SearchPath {
     #[inline(always)]
     pub fn note(&self, ply: usize, refuted: u32, all: u32) {
         if ply < PLIES - 1 {
-            self.0[ply].set((refuted, all));
-            self.0[ply + 1].take();
+            self.plies[ply].set((refuted, all));
+            self.plies[ply + 1].take();
         }
     }
 
@@ -22,7 +26,7 @@ impl SearchPath {
     /// One side needs a single move at each turn, and every move of the other must be refuted. Which is which is not
     /// known yet, so the side with more refuted moves is taken for the loser.
     pub fn settled(&self) -> Option<u32> {
-        let path: Vec<_> = self.0.iter().map(Cell::get).take_while(|&(_, all)| all > 0).collect();
+        let path: Vec<_> = self.plies.iter().map(Cell::get).take_while(|&(_, all)| all > 0).collect();
         let share = |side: usize| {
             let turns = path.iter().skip(side).step_by(2).rev();
             turns.fold(0.0, |below, &(refuted, all)| (f64::from(refuted) + below) / f64::from(all))

@@ -80,7 +80,9 @@ pub(super) fn answer(
 
     let (mut moves, mut proven) = (Vec::new(), Bounds::widest(empty));
     if query.all_moves {
-        for played in position.legal_moves() {
+        let legal = position.legal_moves();
+        for &played in &legal {
+            counter.note_moves_solved(moves.len(), legal.len());
             let value =
                 counter.without_bounds(|counter| value_of(prover, position, played, query.weak, counter))?;
             moves.push((played, value));

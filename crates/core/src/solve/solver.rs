@@ -332,6 +332,7 @@ impl Solver {
                         hashfull: 0,
                         bounds: bounds.get(),
                         settled: path.settled(),
+                        moves_solved: path.moves_solved.get(),
                     });
                 }
             };

@@ -65,6 +65,17 @@ fn the_moves_refuted_at_the_root_count_as_settled() {
 }
 
 #[test]
+fn the_progress_of_solving_every_move_counts_the_moves() {
+    let start = position("connect4 6x6", "");
+    let (solver, last) = (Solver::new(start.game()), Cell::default());
+    let query = Query::exact().with_all_moves();
+    solver.attempt(&start, &query, &Signals::default(), Some(&|effort| last.set(effort))).unwrap();
+    // The last three moves mirror the first three, so they may cost too little to be reported.
+    let counts = (2..6).map(|solved| format!("; {solved} of 6 moves solved"));
+    assert!(counts.into_iter().any(|count| last.get().standing().contains(&count)), "{:?}", last.get());
+}
+
+#[test]
 fn a_table_that_grows_gives_the_same_answer() {
     let start = position("connect4 9x4", "");
     for threads in [1, 3] {
