@@ -2,7 +2,7 @@
 
 use inarow::Outcome::{Draw, Win};
 use inarow::Player::{O, X};
-use inarow::proof::{Proof, ProofError, ProveOptions, prove, prove_with};
+use inarow::proof::{Proof, ProofError, ProofProgress, ProveOptions, prove, prove_with};
 use inarow::{Game, GameReader, Position, Signals};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -92,6 +92,9 @@ fn a_checkpoint_saves_the_work_of_both_kinds_of_search() {
     let (saved, searched) = outgrow(&threats, 1, None);
     assert!(outgrow(&threats, 1, Some(&saved)).1 < searched / 2);
     assert_eq!(resume(&threats, &saved).unwrap().result(), Win(X));
+    let released = include_bytes!("../samples/checkpoint-v1-threats.checkpoint");
+    assert!(outgrow(&threats, 1, Some(released)).1 < searched / 2);
+    assert_eq!(resume(&threats, released).unwrap().result(), Win(X));
 
     let small = position("connect4 4x4", "-");
     let (answers, _) = outgrow(&small, 200, None);
@@ -133,6 +136,17 @@ fn the_samples_of_version_1_are_read() {
     let start = Position::new(Game::TICTACTOE);
     let resumed = prove_with(&start, &ProveOptions::default(), &Signals::default(), Some(checkpoint), |_| ());
     assert_eq!(resumed.unwrap().result(), Draw);
+}
+
+#[test]
+fn a_saved_table_of_version_1_is_taken_in_whole() {
+    let sample = include_bytes!("../samples/checkpoint-v1-table.checkpoint");
+    let (stopped, mut length) = (Signals::default(), 0);
+    stopped.stop();
+    let save = |progress: &ProofProgress| length = progress.checkpoint().len();
+    let ended =
+        prove_with(&position("connect4 5x5", "-"), &ProveOptions::default(), &stopped, Some(sample), save);
+    assert_eq!((ended, length), (Err(ProofError::Unfinished), sample.len()));
 }
 
 #[test]
