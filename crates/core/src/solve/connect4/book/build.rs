@@ -1,5 +1,6 @@
 //! Building a book: from the deepest ply up, solve each position with the book so far, and keep it if it was slow.
 
+use std::iter;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -64,7 +65,7 @@ impl BookBuilder {
         self.levels[ply].chunks(BATCH).nth(batch).unwrap_or_default()
     }
 
-    /// Fills in `draft` until it is done or `signals` stop it. Calls `on_progress` after each batch, and each second.
+    /// Fills in `draft` until it is done or `signals` stop it. Calls `on_progress` after each position, and each second.
     pub fn run(
         &self,
         draft: &mut Draft,
@@ -75,27 +76,36 @@ impl BookBuilder {
         for ply in self.plies() {
             let pending: Vec<usize> =
                 self.batches(ply).filter(|&batch| !draft.has_finished(batch_id(ply, batch))).collect();
-            // The deepest ply has nothing below it to look up.
-            let deeper = (ply < self.plan.plies.into()).then(|| draft.to_book());
-            let (next, (sender, finished)) = (AtomicUsize::new(0), mpsc::channel());
+            let queue = Queue::new(pending.iter().map(|&batch| self.batch(ply, batch)));
+            let (known, mut done) = (draft.to_book(), vec![0; pending.len()]);
+            let (sender, answers) = mpsc::channel();
             thread::scope(|scope| {
                 for sender in vec![sender; threads] {
-                    let (pending, next, deeper) = (&pending, &next, deeper.as_ref());
+                    let (queue, known) = (&queue, &known);
                     let work = move || {
-                        let mut worker = BatchWorker::new(self, deeper, signals);
-                        while let Some(&batch) = pending.get(next.fetch_add(1, Ordering::Relaxed)) {
-                            let Ok(scores) = worker.slow_positions(ply, batch) else { break };
-                            sender.send((batch, scores)).expect("the receiver outlives the workers");
+                        let mut worker = Worker::new(self, ply, known, signals);
+                        for (index, candidate) in queue.share() {
+                            let Ok(entry) = worker.new_entry(candidate) else { break };
+                            sender.send((index, entry)).expect("the receiver outlives the workers");
                         }
                     };
                     search_thread().spawn_scoped(scope, work).expect("a thread starts");
                 }
                 loop {
-                    match finished.recv_timeout(Duration::from_secs(1)) {
-                        Ok((batch, scores)) => {
-                            draft.scores.extend(scores);
-                            draft.finished.insert(batch_id(ply, batch));
-                            self.under_way.fetch_sub(self.batch(ply, batch).len(), Ordering::Relaxed);
+                    let answer = answers.try_recv().or_else(|_| {
+                        // Lets answers gather, as waking for each would take a core from the searches.
+                        thread::sleep(Duration::from_millis(5));
+                        answers.recv_timeout(Duration::from_secs(1))
+                    });
+                    match answer {
+                        Ok((index, entry)) => {
+                            draft.scores.extend(entry);
+                            done[index] += 1;
+                            self.under_way.fetch_add(1, Ordering::Relaxed);
+                            if done[index] == self.batch(ply, pending[index]).len() {
+                                draft.finished.insert(batch_id(ply, pending[index]));
+                                self.under_way.fetch_sub(done[index], Ordering::Relaxed);
+                            }
                         }
                         Err(RecvTimeoutError::Timeout) => {}
                         Err(RecvTimeoutError::Disconnected) => break,
@@ -141,36 +151,60 @@ fn batch_id(ply: usize, batch: usize) -> u32 {
     (ply << 26 | batch) as u32
 }
 
-struct BatchWorker<'a> {
+/// Hands out each position of some batches once.
+struct Queue<'a> {
+    /// Each with the number of its next position.
+    batches: Vec<(&'a [Candidate], AtomicUsize)>,
+    next: AtomicUsize,
+}
+
+impl<'a> Queue<'a> {
+    fn new(batches: impl Iterator<Item = &'a [Candidate]>) -> Self {
+        Self { batches: batches.map(|batch| (batch, 0.into())).collect(), next: 0.into() }
+    }
+
+    /// One thread's positions, each with the index of its batch. Neighbours share most of their search, so a thread
+    /// joins the batches of others only when none is left to begin.
+    fn share(&self) -> impl Iterator<Item = (usize, &'a Candidate)> {
+        let take = |next: &AtomicUsize| next.fetch_add(1, Ordering::Relaxed);
+        let all = 0..self.batches.len();
+        let own = iter::repeat_with(move || take(&self.next)).take_while(move |&index| index < all.end);
+        own.chain(all).flat_map(move |index| {
+            let (batch, next) = &self.batches[index];
+            iter::from_fn(move || Some((index, batch.get(take(next))?)))
+        })
+    }
+}
+
+struct Worker<'a> {
     builder: &'a BookBuilder,
-    deeper: Option<&'a Book>,
+    ply: usize,
+    /// The deeper plies, and what an earlier run stored of this one.
+    known: &'a Book,
     signals: &'a Signals,
     /// Measures what a position costs a user. It is emptied before each one, as the shared table makes all look cheap.
     cold: Connect4Solver,
 }
 
-impl<'a> BatchWorker<'a> {
-    fn new(builder: &'a BookBuilder, deeper: Option<&'a Book>, signals: &'a Signals) -> Self {
+impl<'a> Worker<'a> {
+    fn new(builder: &'a BookBuilder, ply: usize, known: &'a Book, signals: &'a Signals) -> Self {
         let cold = Connect4Solver::new(builder.plan.game, MEGABYTE / 2).expect("half a megabyte can be had");
-        Self { builder, deeper, signals, cold }
+        Self { builder, ply, known, signals, cold }
     }
 
-    fn slow_positions(&mut self, ply: usize, batch: usize) -> Result<Vec<(u64, i8)>, Stopped> {
-        let BookBuilder { plan, solver, under_way, .. } = self.builder;
-        let mut slow = Vec::new();
-        for candidate in self.builder.batch(ply, batch) {
-            let (position, limit) =
-                (candidate.to_position(plan.game), self.builder.allowance(candidate, ply));
-            self.cold.store.zero();
-            if self.solve(&self.cold, &position, Some(limit)).is_err() {
-                slow.push((
-                    code(plan.game, solver.key(&position)),
-                    self.solve(solver, &position, None)? as i8,
-                ));
-            }
-            under_way.fetch_add(1, Ordering::Relaxed);
+    /// The code and the score of `candidate`, if it is slow to solve and not yet stored.
+    fn new_entry(&mut self, candidate: &Candidate) -> Result<Option<(u64, i8)>, Stopped> {
+        let BookBuilder { plan, solver, .. } = self.builder;
+        let position = candidate.to_position(plan.game);
+        let code = code(plan.game, solver.key(&position));
+        if self.known.find(code).is_some() {
+            return Ok(None);
         }
-        Ok(slow)
+        self.cold.store.zero();
+        match self.solve(&self.cold, &position, Some(self.builder.allowance(candidate, self.ply))) {
+            Ok(_) => Ok(None),
+            Err(_) => Ok(Some((code, self.solve(solver, &position, None)? as i8))),
+        }
     }
 
     fn solve(
@@ -180,6 +214,8 @@ impl<'a> BatchWorker<'a> {
         node_limit: Option<u64>,
     ) -> Result<i32, Stopped> {
         let budget = Budget::unlimited(self.signals).with_nodes(node_limit);
-        Ok(solver.prover(self.deeper).value(position, false, &mut NodeCounter::new(&budget))?.lower)
+        // The deepest ply has nothing below it to look up.
+        let deeper = (self.ply < self.builder.plan.plies.into()).then_some(self.known);
+        Ok(solver.prover(deeper).value(position, false, &mut NodeCounter::new(&budget))?.lower)
     }
 }

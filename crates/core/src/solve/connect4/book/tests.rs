@@ -119,6 +119,25 @@ fn parts_threads_and_interruptions_give_the_same_book() {
 }
 
 #[test]
+fn a_position_is_stored_before_its_batch_ends_and_is_not_solved_again() {
+    // Each ply is a single batch, which the threads must share.
+    let empty = Draft::new(BookPlan { plies: 3, ..small_plan() }).unwrap();
+    let (mut whole, mut saved) = (empty.clone(), empty);
+    BookBuilder::new(whole.plan, None, 4).unwrap().run(&mut whole, 1, &Signals::default(), |draft| {
+        if saved.scores.is_empty() {
+            saved = draft.to_book().to_draft();
+        }
+    });
+    assert_eq!((saved.position_count(), saved.finished.len()), (1, 0));
+    assert_eq!(build(saved.clone(), None, 3).to_book(), whole.to_book());
+
+    // A second solve would put this score right.
+    let (code, score) = saved.scores.pop_first().unwrap();
+    saved.scores.insert(code, score + 1);
+    assert_eq!(build(saved, Some(BookPart { index: 0, count: 1 }), 1).scores[&code], score + 1);
+}
+
+#[test]
 fn any_changed_or_missing_byte_is_refused() {
     let bytes =
         build(Draft::new(BookPlan { plies: 3, ..small_plan() }).unwrap(), None, 1).to_book().bytes().to_vec();
