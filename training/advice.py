@@ -20,6 +20,12 @@ PLANES = 2 * 4 * SHAPE_COUNT + 8
 KERNELS = "first", "second"
 
 
+def known(rule: str) -> str:
+    if rule not in BASES:
+        raise SystemExit(f"a teacher knows {', '.join(BASES)}, and not {rule}")
+    return rule
+
+
 def new_teacher(blocks: int, channels: int) -> Arrays:
     """Each block and each head ends in zeros, so it begins with its bases' opinions."""
     random = np.random.default_rng(1)
@@ -32,11 +38,11 @@ def new_teacher(blocks: int, channels: int) -> Arrays:
         base = arrays("unpack", CORE / f"eval/network/{name}.net")
         base["rows"] = base["rows"].astype(np.float16)
         weights |= {f"{rule}.{name}": array for name, array in base.items()}
-    known, kernel = (
+    facts, kernel = (
         base["policy"].shape[-1] + 4 * base["line_bias"].shape[-1],
         (blocks, 3, 3, channels, channels),
     )
-    weights |= {"planes": drawn(16, PLANES, channels), "known": drawn(known, len(BASES), 2, known, channels)}
+    weights |= {"planes": drawn(16, PLANES, channels), "known": drawn(facts, len(BASES), 2, facts, channels)}
     weights |= {"side": np.zeros((len(BASES), 2, channels), np.float32)}
     weights |= {"first": drawn(9 * channels / 2, *kernel), "second": np.zeros(kernel, np.float32)}
     weights |= {"spread": drawn(8 * channels, blocks // 2, 2 * channels, channels)}

@@ -54,7 +54,7 @@ def adamw() -> optax.GradientTransformation:
 def descend(
     weights: Arrays,
     loss: Loss,
-    lessons: Callable[[Callable[[], Arrays]], Iterator[Arrays]],
+    lessons: Callable[[int, Callable[[], Arrays]], Iterator[Arrays]],
     held_out: dict[str, list[Arrays]],
     state: Path,
     *,
@@ -65,7 +65,7 @@ def descend(
 ) -> Arrays:
     """The rate rises quickly, holds for the share `steady` of the steps, and then falls evenly to nothing.
 
-    `lessons` gives the batches, and may ask for the latest weights to make them.
+    `lessons` gives the batches that follow so many steps, and may ask for the latest weights to make them.
     """
 
     @jax.jit
@@ -87,7 +87,7 @@ def descend(
     weights = jax.device_put(weights)
     moments, learnt = optimiser.init(weights), list[Arrays]()
     report(first, learnt)
-    batches = lessons(lambda: weights)
+    batches = lessons(first, lambda: weights)
     for step, batch in zip(range(first + 1, steps + 1), batches, strict=False):
         done = (step - 1) / steps
         pace = rate * min((step - first) / WARM_UP, 1, (1 - done) / (1 - steady))

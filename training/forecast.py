@@ -46,7 +46,14 @@ def forecast(out: Path, games: int = 170_000, steps: int = 12_000, seed: int = 1
     state = out.with_suffix(".state")
     batches, held_out = split(samples, 1024)
     weights = descend(
-        weights, loss, lambda _: batches, {"7x6": held_out}, state, optimiser=adamw(), steps=steps, rate=0.006
+        weights,
+        loss,
+        lambda *_: batches,
+        {"7x6": held_out},
+        state,
+        optimiser=adamw(),
+        steps=steps,
+        rate=0.006,
     )
     layers = (np.round(as_bytes(weights[name]) * WEIGHT_UNIT).astype(np.int8) for name in SHAPES)
     out.write_bytes(b"".join(layer.tobytes() for layer in layers))

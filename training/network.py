@@ -11,7 +11,7 @@ import numpy as np
 import safetensors.numpy
 
 from . import lessons, quick
-from .advice import BASES, take_apart
+from .advice import known, take_apart
 from .descent import adamw, descend, shuffled, split
 from .model import REACH, STEPS, O, X, judge, row_table
 from .practice import rounds
@@ -113,13 +113,11 @@ def network(
     """Train a network for the rule of the first file of games: on the games, or from a teacher."""
     sets = lessons.read(games, batch)
     rule = lessons.rule_of(next(iter(sets)))
-    if teacher and rule not in BASES:
-        raise SystemExit(f"a teacher knows {', '.join(BASES)}, and not {rule}")
     batches: Iterator[Arrays] = chain.from_iterable(
         zip(*(endless for endless, _ in sets.values()), strict=True)
     )
     if teacher:
-        batches = taught(opinions(teacher, rule, batch, teacher_rounds), batches, batch)
+        batches = taught(opinions(teacher, known(rule), batch, teacher_rounds), batches, batch)
     if rule != "renju":
         batches = map(lessons.half_swapped, batches)
     held_out = {game: held for game, (_, held) in sets.items()}
@@ -164,7 +162,7 @@ def fit(
     held_out = {game: [each | {"fixed": fixed} for each in held] for game, held in held_out.items()}
     state, losses = out.with_suffix(".state"), partial(loss, factors)
     changes = descend(
-        changes, losses, lambda _: batches, held_out, state, optimiser=adamw(), steps=steps, rate=rate
+        changes, losses, lambda *_: batches, held_out, state, optimiser=adamw(), steps=steps, rate=rate
     )
     write_network(built(changes, fixed, True), rule, out)
     state.unlink()

@@ -1,7 +1,7 @@
 """Training the teacher."""
 
 from collections.abc import Callable, Iterator
-from itertools import cycle
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 import jax
@@ -10,7 +10,7 @@ import optax
 import safetensors.numpy
 
 from . import lessons
-from .advice import KERNELS, advise, new_teacher, take_apart
+from .advice import KERNELS, advise, known, new_teacher, take_apart
 from .descent import descend, shuffled
 from .practice import rounds
 from .tool import Arrays
@@ -28,7 +28,8 @@ def loss(weights: Arrays, batch: Arrays) -> tuple[jax.Array, Arrays]:
 
 def teacher(
     out: Path,
-    judge_by: list[Path] | None = None,
+    games: list[Path] | None = None,
+    game_steps: int = 0,
     start: Path | None = None,
     blocks: int = 6,
     channels: int = 128,
@@ -36,20 +37,28 @@ def teacher(
     batch: int = 1024,
     rate: float = 0.001,
 ) -> None:
-    """Train a teacher by its own play. It wants a GPU. Files of games only show its progress."""
+    """Train a teacher: on files of games for the first --game-steps, and then by its own play. It wants a GPU."""
+    if game_steps and not games:
+        raise SystemExit("--game-steps needs --games")
     whole = safetensors.numpy.load_file(start) if start else new_teacher(blocks, channels)
     weights, rules = take_apart(whole)
-    held_out = {
-        game: [each | {"rule": rules[lessons.rule_of(game)]} for each in batches]
-        for game, (_, batches) in lessons.read(judge_by or [], batch).items()
-    }
+    sets = lessons.read(games or [], batch)
+    rule_of = {game: {"rule": rules[known(lessons.rule_of(game))]} for game in sets}
 
-    def batches(latest: Callable[[], Arrays]) -> Iterator[Arrays]:
-        games = {name: rounds(latest, rule, 2 * batch) for name, rule in rules.items()}
+    def of_games() -> Iterator[Arrays]:
+        for game in cycle(sets):
+            yield next(sets[game][0]) | rule_of[game]
+
+    def of_own_play(latest: Callable[[], Arrays]) -> Iterator[Arrays]:
+        boards = {name: rounds(latest, rule, 2 * batch) for name, rule in rules.items()}
         for name in cycle(TURNS):
-            played, _ = next(games[name])
+            played, _ = next(boards[name])
             yield from (each | {"rule": rules[name]} for each in shuffled(played, batch, played["weight"]))
 
+    def batches(first: int, latest: Callable[[], Arrays]) -> Iterator[Arrays]:
+        return chain(islice(of_games(), max(0, game_steps - first)), of_own_play(latest))
+
+    held_out = {game: [each | rule_of[game] for each in held] for game, (_, held) in sets.items()}
     # Muon orthogonalises the convolutions' steps, and so learns from fewer positions. The rest get AdamW.
     kernel = optax.contrib.MuonDimensionNumbers(reduction_axis=(1, 2, 3), output_axis=4)
     shapes = {name: kernel if name in KERNELS else None for name in weights}

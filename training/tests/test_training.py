@@ -13,7 +13,7 @@ import safetensors.numpy
 BUILD = Path(__file__).parents[2] / "target/debug"
 os.environ.setdefault("INAROW_TRAINING", str(BUILD / "inarow-training"))
 
-from training import forecast, lessons, linear, model, network, quick, tactics, teacher, tool
+from training import advice, forecast, lessons, linear, model, network, quick, tactics, teacher, tool
 
 NETWORKS = tool.CORE / "eval/network"
 
@@ -163,6 +163,22 @@ def test_a_taught_network_learns_and_the_engine_reads_it(games, tmp_path):
     assert_the_engine_agrees(out, games)
     batch = lessons.as_lesson(tool.arrays("network-samples", *games))
     assert value_loss(out, batch) < value_loss(start, batch)
+
+
+def test_a_teacher_learns_from_games_what_its_base_misses(games, tmp_path):
+    out = tmp_path / "teacher"
+    teacher.teacher(out, games, game_steps=150, blocks=2, channels=8, steps=150, batch=8, rate=0.01)
+    weights, rules = advice.take_apart(safetensors.numpy.load_file(out))
+    batch = lessons.as_lesson(tool.arrays("network-samples", *games))
+    _, figures = jax.jit(teacher.loss)(weights, batch | {"rule": rules["renju"]})
+    assert figures["value"] < 0.9 * value_loss(NETWORKS / "renju.net", batch)
+
+
+def test_a_teacher_refuses_games_that_it_cannot_learn_from(tmp_path):
+    with pytest.raises(SystemExit, match="needs --games"):
+        teacher.teacher(tmp_path / "teacher", game_steps=1)
+    with pytest.raises(SystemExit, match="and not caro"):
+        teacher.teacher(tmp_path / "teacher", [play(tmp_path, "gomoku rule caro", 1)], batch=1)
 
 
 def test_a_guide_learns_from_the_threat_solver_and_is_refused_for_play(games, tmp_path):
