@@ -25,8 +25,6 @@ GATE_PACE = 0.2
 # network for play learns its policy mostly where the mover did better than expected.
 FACTORS = {"value": 0.05, "error": 4, "policy": 0.003, "optimism": 0.6, "margins": 0.1}
 GUIDE_FACTORS = {"value": 1, "policy": 0.25}
-# After so many of the teacher's batches comes one of games.
-MARGINS_EVERY = 10
 
 
 def traits_of(line: tuple[int, ...]) -> list[Hashable]:
@@ -90,14 +88,12 @@ def opinions(teacher: Path, rule: str, boards: int, count: int) -> list[Arrays]:
 
 
 def taught(labelled: list[Arrays], games: Iterator[Arrays], size: int) -> Iterator[Arrays]:
-    """Endless batches of a teacher's opinions. It cannot tell where a search ends, so `games` teach the margins."""
+    """A teacher's opinions and `games` by turns. Only searches have surprises, which teach optimism and margins."""
     while True:
         turns = zip(*(shuffled(each, size, each["weight"]) for each in labelled), strict=False)
-        for number, batch in enumerate(chain.from_iterable(turns)):
+        for batch in chain.from_iterable(turns):
             yield batch
-            if number % MARGINS_EVERY == 0:
-                searched = next(games)
-                yield searched | {"weight": 0 * searched["weight"]}
+            yield next(games)
 
 
 def network(
