@@ -1,7 +1,7 @@
 """Stochastic gradient descent for the networks, which goes on where it was stopped."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -38,6 +38,11 @@ def in_batches(samples: Arrays, rows: np.ndarray, size: int) -> Iterator[Arrays]
 
 def shuffled(samples: Arrays, size: int, among: np.ndarray) -> Iterator[Arrays]:
     return in_batches(samples, np.random.default_rng().permutation(np.flatnonzero(among)), size)
+
+
+def by_turns(streams: Iterable[Iterator[Arrays]]) -> Iterator[Arrays]:
+    """A batch of each in turn, until one runs out."""
+    return chain.from_iterable(zip(*streams, strict=False))
 
 
 def split(samples: Arrays, size: int) -> tuple[Iterator[Arrays], list[Arrays]]:

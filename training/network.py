@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 import jax
@@ -12,7 +12,7 @@ import safetensors.numpy
 
 from . import lessons, quick
 from .advice import known, take_apart
-from .descent import adamw, descend, shuffled, split
+from .descent import adamw, by_turns, descend, shuffled, split
 from .model import REACH, STEPS, O, X, judge, row_table
 from .practice import rounds
 from .tool import Arrays, arrays, write_network
@@ -90,8 +90,7 @@ def opinions(teacher: Path, rule: str, boards: int, count: int) -> list[Arrays]:
 def taught(labelled: list[Arrays], games: Iterator[Arrays], size: int) -> Iterator[Arrays]:
     """A teacher's opinions and `games` by turns. Only searches have surprises, which teach optimism and margins."""
     while True:
-        turns = zip(*(shuffled(each, size, each["weight"]) for each in labelled), strict=False)
-        for batch in chain.from_iterable(turns):
+        for batch in by_turns(shuffled(each, size, each["weight"]) for each in labelled):
             yield batch
             yield next(games)
 
@@ -106,12 +105,10 @@ def network(
     batch: int = 2048,
     rate: float = 0.001,
 ) -> None:
-    """Train a network for the rule of the first file of games: on the games, or from a teacher."""
+    """Train a network for the rule of the first file of games: on the games, and from a teacher if given."""
     sets = lessons.read(games, batch)
     rule = lessons.rule_of(next(iter(sets)))
-    batches: Iterator[Arrays] = chain.from_iterable(
-        zip(*(endless for endless, _ in sets.values()), strict=True)
-    )
+    batches = by_turns(endless for endless, _ in sets.values())
     if teacher:
         batches = taught(opinions(teacher, known(rule), batch, teacher_rounds), batches, batch)
     if rule != "renju":

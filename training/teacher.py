@@ -11,7 +11,7 @@ import safetensors.numpy
 
 from . import lessons
 from .advice import KERNELS, advise, known, new_teacher, take_apart
-from .descent import descend, shuffled
+from .descent import by_turns, descend, shuffled
 from .practice import rounds
 from .tool import Arrays
 
@@ -45,9 +45,8 @@ def teacher(
     sets = lessons.read(games or [], batch)
     rule_of = {game: {"rule": rules[known(lessons.rule_of(game))]} for game in sets}
 
-    def of_games() -> Iterator[Arrays]:
-        for game in cycle(sets):
-            yield next(sets[game][0]) | rule_of[game]
+    def of_game(game: str) -> Iterator[Arrays]:
+        return (each | rule_of[game] for each in sets[game][0])
 
     def of_own_play(latest: Callable[[], Arrays]) -> Iterator[Arrays]:
         boards = {name: rounds(latest, rule, 2 * batch) for name, rule in rules.items()}
@@ -56,7 +55,7 @@ def teacher(
             yield from (each | {"rule": rules[name]} for each in shuffled(played, batch, played["weight"]))
 
     def batches(first: int, latest: Callable[[], Arrays]) -> Iterator[Arrays]:
-        return chain(islice(of_games(), max(0, game_steps - first)), of_own_play(latest))
+        return chain(islice(by_turns(map(of_game, sets)), max(0, game_steps - first)), of_own_play(latest))
 
     held_out = {game: [each | rule_of[game] for each in held] for game, (_, held) in sets.items()}
     # Muon orthogonalises the convolutions' steps, and so learns from fewer positions. The rest get AdamW.

@@ -165,6 +165,12 @@ def test_a_taught_network_learns_and_the_engine_reads_it(games, tmp_path):
     assert value_loss(out, batch) < value_loss(start, batch)
 
 
+def test_a_student_gets_whole_batches_of_games_between_those_of_its_teacher():
+    opinions = [{"weight": np.full(2, weight)} for weight in (1, 2)]
+    batches = network.taught(opinions, ({"weight": np.array([weight])} for weight in range(10, 20)), 1)
+    assert [int(next(batches)["weight"][0]) for _ in range(10)] == [1, 10, 2, 11, 1, 12, 2, 13, 1, 14]
+
+
 def test_a_teacher_learns_from_games_what_its_base_misses(games, tmp_path):
     out = tmp_path / "teacher"
     teacher.teacher(out, games, game_steps=150, blocks=2, channels=8, steps=150, batch=8, rate=0.01)
