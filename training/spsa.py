@@ -11,10 +11,10 @@ import shlex
 import subprocess
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-# The two settings lie this share of each range from the present one, and at least a whole number.
-SPREAD = 0.1
+import typer
+
 # The rate falls to this share of itself by the last step.
 LAST_RATE = 0.3
 FAIR_ENDS = ("line", "no_moves", "only_forbidden", "max_plies", "adjudicated")
@@ -36,14 +36,16 @@ def tune(
     engine: str,
     state: Path,
     match: list[str],
-    only: str = "network.",
+    only: Annotated[str, typer.Option(help="A regular expression that the names begin with.")] = "network.",
+    spread: Annotated[float, typer.Option(help="The share of its range that a number varies by.")] = 0.1,
     steps: int = 1000,
     games: int = 16,
     rate: float = 0.03,
 ) -> None:
     """Tune the search of a build with the Cargo feature `tuning`. The flags after -- go to its `match`."""
     greeting = subprocess.run([engine], input="uci\n", capture_output=True, text=True, check=True).stdout
-    spins = re.findall(rf"name ({re.escape(only)}\S*) type spin default (\d+) min (\d+) max (\d+)", greeting)
+    spins = re.findall(r"name (\S+) type spin default (\d+) min (\d+) max (\d+)", greeting)
+    spins = [spin for spin in spins if re.match(only, spin[0])]
     ranges = {name: (int(least), int(most)) for name, _, least, most in spins}
     fresh: dict[str, Any] = {"steps": 0, "values": {name: int(default) for name, default, *_ in spins}}
     run = json.loads(state.read_bytes()) if state.exists() else fresh
@@ -52,7 +54,7 @@ def tune(
 
     def shifted(name: str, spreads: float) -> float:
         least, most = ranges[name]
-        return float(min(max(run["values"][name] + spreads * max(1, SPREAD * (most - least)), least), most))
+        return float(min(max(run["values"][name] + spreads * max(1, spread * (most - least)), least), most))
 
     for step in range(run["steps"], steps):
         dice = random.Random(step)
